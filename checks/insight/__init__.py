@@ -1,0 +1,1 @@
+"""What lies beyond a verdict: repairs, sharp constants and needed hypotheses."""

@@ -1,0 +1,1 @@
+"""Terms, shapes, the vocabulary and claims: what every other part reads."""

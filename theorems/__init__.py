@@ -1,0 +1,1 @@
+"""The library: one topic a module."""
