@@ -1,0 +1,50 @@
+"""What the reader hands to the judge."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..language.claim import Claim
+from ..language.location import Edit, Span
+from ..language.terms import Term
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The claim that a small edit to the notes would give."""
+
+    description: str
+    edits: tuple[Edit, ...]
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class Assertion:
+    """One relation or property that the notes assert."""
+
+    span: Span
+    kind: Literal["statement", "step"]
+    label: str | None = None
+    claim: Claim | None = None
+    unread: str | None = None
+    """Why there is no claim, when the fault may be ours."""
+    malformed: str | None = None
+    """Why there is no claim, when the fault is certainly in the notes."""
+    doubts: tuple[str, ...] = ()
+    """Why a failure may be a misreading. With any, a counterexample gives `suspect`."""
+    ambiguities: tuple[str, ...] = ()
+    """Unread words that may change what a symbol means. With any, nothing is `proved` or `refuted`."""
+    alternatives: tuple[Claim, ...] = ()
+    """Other fair readings. The line is refuted only if all of them fail."""
+    undeclared: tuple[Term, ...] = ()
+    """Symbols of the claim that the notes never introduce."""
+    statement: int | None = None
+    """The number of the statement that this is part of, or whose proof it stands in."""
+    chain: int | None = None
+    """The number of the chain that this is a link of."""
+    remedy: str | None = None
+    """The comment that would settle an unread or doubtful line."""
+    variants: Callable[[], Iterator[Variant]] | None = field(default=None, compare=False)
+    """Nearby claims, likeliest slip first, for the repair search."""
