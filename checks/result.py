@@ -1,0 +1,163 @@
+"""What checking yields. Every renderer draws from these records alone."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from .language.claim import Claim
+from .language.evidence import Counterexample, Derivation, Shown
+from .language.location import Edit, Span
+from .notes.assertion import Problem
+
+Verdict = Literal["proved", "tested", "refuted", "ill-formed", "suspect", "unchecked"]
+Kind = Literal["statement", "step", "slip"]
+Level = Literal["pass", "error", "warning", "unchecked"]
+
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+
+
+class Rule(NamedTuple):
+    verdict: Verdict
+    level: Level
+
+
+RULES = {
+    "proved": Rule("proved", "pass"),
+    "tested": Rule("tested", "pass"),
+    "known-slip": Rule("refuted", "pass"),
+    "false-statement": Rule("refuted", "error"),
+    "false-step": Rule("refuted", "error"),
+    "ill-formed": Rule("ill-formed", "error"),
+    "stray-letter": Rule("ill-formed", "error"),
+    "doubtful-reading": Rule("suspect", "warning"),
+    "undeclared-symbol": Rule("suspect", "warning"),
+    "contradictory-hypotheses": Rule("suspect", "warning"),
+    "refused-proof": Rule("suspect", "warning"),
+    "unread": Rule("unchecked", "unchecked"),
+    "undecided": Rule("unchecked", "unchecked"),
+    "internal-fault": Rule("unchecked", "error"),
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A claim as it was understood."""
+
+    goal: Shown
+    given: tuple[Shown, ...] = ()
+    definitions: tuple[Shown, ...] = ()
+    sides: tuple[Shown, ...] = ()
+    """The left and right of the goal, if it is a relation."""
+
+    @staticmethod
+    def of(claim: Claim) -> Reading:
+        from .language.printing import definitions, shown
+
+        goal = claim.goal
+        sides = goal.args if goal.op in ("le", "lt", "ge", "gt", "eq") else ()
+        given = tuple(map(shown, claim.given))
+        return Reading(shown(goal), given, definitions(goal, *claim.given), tuple(map(shown, sides)))
+
+    def __str__(self) -> str:
+        clauses = [("", [self.goal]), (", given ", self.given), (", where ", self.definitions)]
+        return "".join(word + "; ".join(part.text for part in parts) for word, parts in clauses if parts)
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A small edit after which the line checks."""
+
+    description: str
+    edits: tuple[Edit, ...]
+    verdict: Literal["proved", "tested"]
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Result:
+    span: Span
+    kind: Kind
+    rule: str
+    """A key of RULES, which settles the verdict and its level."""
+    message: str = ""
+    """The headline of a finding, or why a line is unchecked."""
+    label: str | None = None
+    statement: int | None = None
+    """Shared, within a file, by a statement and the steps of its proof."""
+    reading: Reading | None = None
+    instances: int = 0
+    """How many of the instances searched met every hypothesis."""
+    counterexample: Counterexample | None = None
+    derivation: Derivation | None = None
+    repair: Repair | None = None
+    notes: tuple[str, ...] = ()
+    remedy: str | None = None
+    """The comment in the notes that would settle an unchecked or suspect line."""
+    caused_by: Span | None = None
+    """The place of the earlier finding that this one follows from."""
+    reason: str | None = None
+    """The reason that a step written in Python gives for itself."""
+    intuition: str | None = None
+    garbles: str | None = None
+    """The name of the theorem that a known slip gets wrong."""
+    claim: Claim | None = field(default=None, compare=False, repr=False)
+    """The claim itself, for figures and further questions. It is the one field that JSON leaves out."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return RULES[self.rule].verdict
+
+    @property
+    def level(self) -> Level:
+        return RULES[self.rule].level
+
+    @property
+    def is_finding(self) -> bool:
+        return self.level in ("error", "warning")
+
+
+@dataclass(frozen=True)
+class Run:
+    """The results of one command, in the order of the files and of their text. Iterate over it to get them."""
+
+    results: tuple[Result, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    sources: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    """The lines of each file that a span can name."""
+    library: bool = False
+    """Whether these are the built-in results, where anything short of a proof is a failure."""
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, index: int) -> Result:
+        return self.results[index]
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        found = Counter(result.verdict for result in self.results)
+        return {verdict: found[verdict] for verdict in VERDICTS}
+
+    @property
+    def checked_nothing(self) -> bool:
+        return all(result.verdict == "unchecked" for result in self.results)
+
+    @property
+    def exit_status(self) -> int:
+        if any(problem.fatal for problem in self.problems) or any(r.rule == "internal-fault" for r in self.results):
+            return 2
+        if self.library:
+            return int(any(r.rule != ("known-slip" if r.kind == "slip" else "proved") for r in self.results))
+        return int(any(r.level == "error" for r in self.results) or (bool(self.results) and self.checked_nothing))
+
+    def steps_of(self, statement: Result) -> list[Result]:
+        if statement.statement is None:
+            return []
+        place = (statement.span.file, statement.statement)
+        return [r for r in self.results if r.kind == "step" and (r.span.file, r.statement) == place]
