@@ -1,6 +1,25 @@
 """From a path to a document: files, macros and blocks."""
 
+from .loading import load, parse
 from .model import Block, Directive, Document, Mark, Math, Paragraph, Prose, Reference, Run, walk
+from .project import find_notes
+from .spans import span_of
 from .text import Text
 
-__all__ = ["Block", "Directive", "Document", "Mark", "Math", "Paragraph", "Prose", "Reference", "Run", "Text", "walk"]
+__all__ = [
+    "Block",
+    "Directive",
+    "Document",
+    "Mark",
+    "Math",
+    "Paragraph",
+    "Prose",
+    "Reference",
+    "Run",
+    "Text",
+    "find_notes",
+    "load",
+    "parse",
+    "span_of",
+    "walk",
+]

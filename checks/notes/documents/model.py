@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -18,6 +19,13 @@ class Prose:
     text: Text
     emphasised: tuple[tuple[int, int], ...] = ()
     """The stretches of `text` in italics or bold, which often mark a term being defined."""
+
+    def part(self, start: int, end: int | None = None) -> Prose:
+        end = len(self.text) if end is None else end
+        first = bisect_right(self.emphasised, start, key=lambda stretch: stretch[1])
+        last = bisect_left(self.emphasised, end, key=lambda stretch: stretch[0])
+        stretches = ((max(low, start) - start, min(high, end) - start) for low, high in self.emphasised[first:last])
+        return Prose(self.text[start:end], tuple(stretches))
 
 
 @dataclass(frozen=True)

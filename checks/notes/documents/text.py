@@ -156,6 +156,6 @@ class Text:
             and origin.source is edited.source
             and origin.start < edited.end
             and edited.start < origin.end
-            and (origin.verbatim or edited.start <= origin.start or origin.end <= edited.end)
+            and (origin.verbatim or edited.start <= origin.start or origin.end < edited.end)
             for string, origin in outside
         )

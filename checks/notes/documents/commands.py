@@ -1,0 +1,126 @@
+"""What the standard commands and environments of LaTeX mean to a reader."""
+
+from __future__ import annotations
+
+import re
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+PREAMBLE, END_PREAMBLE = r"\@preamble", r"\@endpreamble"
+"""Around tokens that count for their definitions alone."""
+RULE = r"\hrule"
+
+HEADINGS = {
+    "\\" + name: level
+    for level, name in enumerate(
+        ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"], -1
+    )
+}
+REFERENCES = _commands("ref eqref cref Cref autoref Autoref vref nameref labelcref prettyref pageref")
+EMPHASIS = _commands("emph textit textbf textsl textsc underline alert")
+EMPHASIS_SWITCHES = _commands("em it bf sl sc itshape bfseries slshape scshape")
+END_OF_PROOF = _commands("qed qedsymbol QED endproof blacksquare square Box hfillqed")
+PARAGRAPH_BREAKS = _commands("par bigskip medskip smallskip newpage clearpage framebreak State STATE Statex")
+SPACES = _commands(r"\ , ; : quad qquad newline linebreak hfill enspace space thinspace and") | {"\\ ", "\\"}
+TEXT_IN_MATH = _commands("text textrm textnormal textit textbf textsf texttt textup mbox hbox emph tag intertext")
+
+SILENT = {
+    "\\" + name: count
+    for count, names in enumerate(
+        [
+            """noindent indent centering raggedright raggedleft maketitle titlepage tableofcontents vfill pause
+            tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge normalfont rm sf tt rmfamily
+            sffamily ttfamily upshape mdseries selectfont boldmath unboldmath hline toprule midrule bottomrule
+            appendix nonumber notag qedhere allowdisplaybreaks displaybreak pagebreak nopagebreak nobreak allowbreak
+            leavevmode strut sloppy begingroup endgroup bgroup egroup footnotemark printbibliography onslide
+            frontmatter mainmatter backmatter FloatBarrier endlecture hrulefill dotfill EndFor EndWhile EndIf ENDFOR
+            ENDWHILE ENDIF DontPrintSemicolon / - @""",
+            """cite citep citet citealp citeauthor citeyear parencite textcite autocite footcite nocite index vspace
+            includegraphics color bibliography bibliographystyle title author date institute subtitle thanks todo
+            pagestyle thispagestyle theoremstyle hypersetup usetheme usecolortheme usetikzlibrary tikzset lstset
+            geometry graphicspath newcounter stepcounter refstepcounter phantom hphantom vphantom marginpar
+            lstinputlisting includepdf cline linespread framesubtitle note url sout Comment COMMENT tcp tcc
+            hyperlink hypertarget href textcolor colorbox scalebox raisebox rotatebox require""",
+            """setlength addtolength setcounter addtocounter numberwithin fontsize rule setbeamertemplate
+            setbeamercolor markboth resizebox fcolorbox multicolumn multirow colorlet""",
+            "definecolor addcontentsline",
+        ]
+    )
+    for name in names.split()
+}
+"""Commands that say nothing, with the number of arguments that go with them."""
+TRANSPARENT = _commands(
+    """textcolor colorbox fcolorbox scalebox resizebox raisebox boxed Aboxed fbox ensuremath alert only uncover visible
+    onslide smash mathclap mathllap mathrlap lefteqn shoveleft shoveright"""
+)
+"""In a formula, their last argument stands for itself."""
+
+CHARACTERS = {
+    "\\" + name: text
+    for name, text in (
+        dict(zip("%&$#_{}", "%&$#_{}", strict=True))
+        | dict.fromkeys(["dots", "ldots", "textellipsis"], "...")
+        | {"ss": "ß", "o": "ø", "l": "ł", "L": "Ł", "i": "i", "ae": "æ", "S": "§", "LaTeX": "LaTeX", "TeX": "TeX"}
+        | {"textendash": "-", "textemdash": "—", "textquotesingle": "'", "slash": "/", "ie": "i.e.", "eg": "e.g."}
+        | {"iid": "i.i.d.", "Require": "Input: ", "REQUIRE": "Input: ", "KwIn": "Input: ", "Ensure": "Output: "}
+        | {"ENSURE": "Output: ", "KwOut": "Output: ", "For": " for ", "FOR": " for ", "Return": " return "}
+    ).items()
+}
+ACCENTS = dict(
+    zip(
+        (rf"\{sign}" for sign in "\"'`^~=.Hcvuk"),
+        "\u0308\u0301\u0300\u0302\u0303\u0304\u0307\u030b\u0327\u030c\u0306\u0328",
+        strict=True,
+    )
+)
+
+DISPLAYS = frozenset(
+    [
+        "equation",
+        "align",
+        "alignat",
+        "flalign",
+        "gather",
+        "multline",
+        "eqnarray",
+        "displaymath",
+        "dmath",
+        "IEEEeqnarray",
+        "empheq",
+        "xalignat",
+    ]
+)
+INNER_DISPLAYS = frozenset(["aligned", "gathered", "split", "cases", "array", "alignedat"])
+"""These belong inside a formula, but MathJax also takes them alone."""
+LISTS = re.compile("itemize|enumerate|description|(?:compact|inpara)(?:item|enum)|^list$", re.IGNORECASE)
+FIGURES = frozenset(["figure", "table", "wrapfigure", "marginfigure", "sidewaysfigure"])
+PICTURES = frozenset(
+    ["tikzpicture", "tikzcd", "picture", "pspicture", "axis", "thebibliography", "asy", "forest", "titlepage"]
+)
+TITLED_BOXES = frozenset(["block", "alertblock", "exampleblock"])
+BOXES = frozenset(["framed", "mdframed", "tcolorbox", "shaded", "quote", "quotation", "boxedminipage"])
+ENVIRONMENT_ARGUMENTS = {
+    **dict.fromkeys(
+        ["minipage", "boxedminipage", "column", "tabular", "longtable", "multicols", "subfigure", "spacing"], 1
+    ),
+    **dict.fromkeys(["alignat", "alignedat", "xalignat", "IEEEeqnarray", "empheq", "adjustbox"], 1),
+    **dict.fromkeys(["wrapfigure", "tabularx", "list", "adjustwidth"], 2),
+}
+
+_FIXED = (
+    HEADINGS.keys()
+    | REFERENCES
+    | _commands(
+        """item label tag caption footnote emph textbf textit text proof endproof qed qedhere par maketitle cite left
+        right frac sqrt sum [ ] ( ) \\ frametitle"""
+    )
+)
+_FIXED_ENVIRONMENTS = DISPLAYS | INNER_DISPLAYS | FIGURES | {"itemize", "enumerate", "frame", "document"}
+
+
+def keeps_meaning(name: str) -> bool:
+    """Whether redefining this command or environment can only change how it looks."""
+    return name in _FIXED or name.partition("{")[2].rstrip("*}") in _FIXED_ENVIRONMENTS

@@ -1,0 +1,99 @@
+"""From a path or a string to a document."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ...language.location import Span
+from ..assertion import Problem
+from .expansion import Expander, usual_macros
+from .files import NOTE_SUFFIXES, TEX_SUFFIXES, Tree, Unreadable, read_source, source_of
+from .inputs import Inputs
+from .latex import Context, read_blocks, read_runs
+from .model import Directive, Document
+from .notebook import markdown_cells
+from .project import preambles
+from .proofs import with_proofs_linked
+from .settings import project_macros
+from .text import Source, Text
+from .tokens import Comment, Findings, Token, lex
+
+
+def load(path: str | Path) -> Document:
+    """Never raises for bad input: a file that cannot be read gives a document with one fatal problem."""
+    path = Path(path)
+    try:
+        return _document(read_source(path), Tree(path))
+    except Unreadable as reason:
+        return _refused(str(path), reason)
+
+
+def parse(content: str, suffix: str = ".tex") -> Document:
+    """Notes given as a string, in the format of `suffix`. They can read no file."""
+    try:
+        return _document(source_of("notes" + suffix, content), None)
+    except Unreadable as reason:
+        return _refused("notes" + suffix, reason)
+
+
+def _refused(name: str, reason: Unreadable) -> Document:
+    return Document(problems=(Problem(Span(name, 1, 1, 1, 1), str(reason), fatal=True),))
+
+
+def _document(source: Source, tree: Tree | None) -> Document:
+    suffix = Path(source.name).suffix.lower()
+    if suffix not in NOTE_SUFFIXES + TEX_SUFFIXES:
+        raise Unreadable(f"notes must be in a file that ends in one of {', '.join(NOTE_SUFFIXES)}")
+    if not source.content.strip():
+        raise Unreadable("the file is empty")
+    findings = Findings()
+    inputs = Inputs(tree, findings)
+    expander = Expander(inputs, usual_macros())
+    text = inputs.add(source)
+    is_latex = suffix in TEX_SUFFIXES or (suffix == ".txt" and r"\begin{document}" in source.content)
+    if is_latex:
+        tokens = _latex_tokens(text, expander)
+    else:
+        tokens = _markdown_tokens(markdown_cells(source) if suffix == ".ipynb" else text, expander, suffix)
+    context = Context(findings, expander.theorems, ocr=suffix == ".txt" and not is_latex)
+    content = with_proofs_linked(read_blocks(tokens, context))
+    directives = [_directive(comment, expander, context) for comment in tuple(findings.comments)]
+    return Document(content, tuple(filter(None, directives)), tuple(findings.problems), inputs.sources, context.ocr)
+
+
+def _latex_tokens(text: Text, expander: Expander) -> list[Token]:
+    inputs, findings = expander.inputs, expander.findings
+    for root in preambles(text.origins[0].source, inputs.tree) if inputs.tree else ():
+        whole = inputs.add(root)
+        opening = re.search(r"(?m)^[^%\n]*?\\begin\s*\{document\}", root.content)
+        expander.expand(lex(whole[: opening.end()] if opening else whole, findings))
+    return _body(expander.expand(lex(text, findings)))
+
+
+def _body(tokens: list[Token]) -> list[Token]:
+    """What lies inside the `document` environment, if there is one."""
+    marks = [(tokens[at - 2].text, at) for at, token in enumerate(tokens) if token.text == "document" and at >= 2]
+    start = next((at + 2 for command, at in marks if command == r"\begin"), 0)
+    source = tokens[start - 1].origin.source if 0 < start <= len(tokens) else None
+    ends = [at - 2 for command, at in marks if command == r"\end"]
+    end = next((at for at in ends if tokens[at].origin.source is source), ends[-1] if ends else len(tokens))
+    return tokens[start:end]
+
+
+def _markdown_tokens(text: Text, expander: Expander, suffix: str) -> list[Token]:
+    from .markdown import markdown_tokens  # LaTeX notes need not wait for markdown-it to load.
+
+    expander.scoped = False
+    macros = project_macros(text.origin(0, 0), expander.inputs)
+    return expander.expand(macros + markdown_tokens(text, expander.inputs, plain=suffix == ".txt"))
+
+
+def _directive(comment: Comment, expander: Expander, context: Context) -> Directive | None:
+    words = comment.words
+    command = re.match(r"(assume|ignore)\b:?\s*", words.string, re.IGNORECASE)
+    if command is None:
+        context.findings.report(words.origin(), "a lemmacheck comment must say `assume ...` or `ignore`")
+        return None
+    argument = read_runs(expander.expand(lex(words[command.end() :], context.findings)), context)
+    return Directive("assume" if command[1].lower() == "assume" else "ignore", argument, words.span(), comment.trailing)

@@ -1,0 +1,79 @@
+"""Markdown, Quarto, MyST and plain text, rewritten as the LaTeX that says the same.
+
+Formulas, code and fences are masked first, since Markdown would read a line `- y` of a formula as a list.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+
+from . import commands, limits
+from .inputs import Inputs
+from .islands import Islands
+from .markup import inline_tokens
+from .text import Text
+from .tokens import Token, normalised, written_for
+
+_HEADINGS = {f"h{level}": name for name, level in commands.HEADINGS.items()} | {"h6": r"\subparagraph"}
+_ENVIRONMENTS = {"bullet_list": "itemize", "ordered_list": "enumerate", "blockquote": "quote"}
+_ATTRIBUTES = re.compile(r"\s\{(?:[#.-])[^{}]*\}$")
+
+
+@cache
+def _parser(plain: bool) -> MarkdownIt:
+    """Indented text is no code here: in notes it is nearly always a formula or the body of a box."""
+    unused = ["inline", "code", "fence", "html_block", "reference", *(["lheading"] if plain else [])]
+    return MarkdownIt("commonmark", {"maxNesting": limits.BLOCK_DEPTH + 3}).disable(unused)
+
+
+def markdown_tokens(text: Text, inputs: Inputs, plain: bool) -> list[Token]:
+    text = normalised(text)
+    islands = Islands(text, inputs, lambda included: markdown_tokens(included, inputs, plain))
+    masked = islands.masked
+    starts = [0, *(newline.end() for newline in re.finditer("\n", masked)), len(masked) + 1]
+    tokens: list[Token] = []
+    done = 0
+
+    def write(tex: str, offset: int) -> None:
+        offset = min(offset, len(masked))
+        tokens.extend(written_for(tex, text.origin(offset, offset)))
+
+    heading = None
+    for block in _parser(plain).parse(masked):
+        name, _, side = block.type.rpartition("_")
+        start = starts[block.map[0]] if block.map else done
+        if plain and block.markup in ("-", "*", "+"):
+            write(r"\par ", start)
+        elif name in _ENVIRONMENTS:
+            write(rf"\{'begin' if side == 'open' else 'end'}{{{_ENVIRONMENTS[name]}}}\relax ", start)
+        elif block.type == "list_item_open":
+            write(r"\item\relax{}", start)
+        elif block.type == "heading_open":
+            heading = _HEADINGS[block.tag]
+        elif block.type == "hr" and block.map:
+            done = starts[block.map[1]] - 1
+            fence = islands.fences.get(start)
+            tokens += written_for(commands.RULE, text.origin(start, done)) if fence is None else fence
+        elif block.type == "inline" and block.map and block.content:
+            stretches = []
+            for number, line in enumerate(block.content.split("\n"), block.map[0]):
+                found = masked.rfind(line.strip(), starts[number], starts[number + 1])
+                stretches.append((found, found + len(line.strip()))) if found >= 0 else None
+            if not stretches:
+                continue
+            done = stretches[-1][1]
+            if heading:
+                attributes = _ATTRIBUTES.search(masked, *stretches[-1])
+                stretches[-1] = stretches[-1][0], attributes.start() if attributes else done
+                label = re.search(r"#([\w:.-]+)", attributes[0]) if attributes else None
+                write(heading + "{", start)
+                tokens += inline_tokens(text, islands, stretches)
+                write(rf"}}\label{{{label[1]}}}" if label else "}", done)
+            else:
+                tokens += inline_tokens(text, islands, stretches)
+                write(r"\par ", done)
+            heading = None
+    return tokens
