@@ -1,1 +1,3 @@
 """Checks the mathematics in machine-learning-theory course notes."""
+
+__version__ = "0.1.0"

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, get_args
 from .language.claim import Claim
 from .language.evidence import Counterexample, Derivation, Shown
 from .language.location import Edit, Span
+from .language.printing import definitions, shown
 from .notes.assertion import Problem
 
 Verdict = Literal["proved", "tested", "refuted", "ill-formed", "suspect", "unchecked"]
@@ -54,12 +55,13 @@ class Reading:
 
     @staticmethod
     def of(claim: Claim) -> Reading:
-        from .language.printing import definitions, shown
-
         goal = claim.goal
         sides = goal.args if goal.op in ("le", "lt", "ge", "gt", "eq") else ()
-        given = tuple(map(shown, claim.given))
-        return Reading(shown(goal), given, definitions(goal, *claim.given), tuple(map(shown, sides)))
+        try:
+            given = tuple(map(shown, claim.given))
+            return Reading(shown(goal), given, definitions(goal, *claim.given), tuple(map(shown, sides)))
+        except RecursionError:
+            return Reading(Shown("a formula nested too deeply to print", r"\ldots"))
 
     def __str__(self) -> str:
         clauses = [("", [self.goal]), (", given ", self.given), (", where ", self.definitions)]

@@ -171,10 +171,18 @@ class _Printer:
                 return _Piece("√" + self.at(inside, Binding.ATOM), Binding.POWER)
             case Term("if", (condition, then, otherwise)) if then is number(1) and otherwise is number(0):
                 return _Piece(self.form("indicator", self.at(condition)))
-            case Term("if", (condition, then, otherwise)):
-                parts = self.at(then, Binding.MAP), self.at(condition, Binding.OR), self.at(otherwise, Binding.MAP)
-                return _Piece(self.sentence("{0} if {1}, else {2}", *parts), Binding.SENTENCE)
+            case Term("if"):
+                return self.cases(term)
         return None
+
+    def cases(self, term: Term) -> _Piece:
+        rows = []
+        while term.op == "if":
+            condition, then, term = term.args
+            rows.append((self.at(then, Binding.MAP), self.form.words("if ") + self.at(condition, Binding.OR)))
+        rows.append((self.at(term, Binding.MAP), self.form.words("otherwise")))
+        written = self.form("next case").join(self.form("case", *row) for row in rows)
+        return _Piece(self.form("cases", written), Binding.SERIES if self.form is LATEX else Binding.ATOM)
 
     def product(self, left: _Piece, right: _Piece) -> _Piece:
         signed = left.binding == Binding.SIGNED and (self.form is LATEX or not re.search("[/Σ∏∫]", left.written))
@@ -280,6 +288,10 @@ class _Printer:
                     where, f = [self.at(f.args[0]), *where], f.args[1]
                 under = form.script("_", f" {form('member')} ".join(where)) if where else ""
                 return _Piece(f"{form('operator', term.op)}{under} {self.at(f, Binding.SERIES)}", Binding.SERIES, True)
+            case Term("choice", (Term("set_of", (variable, condition)),)):
+                return _Piece(
+                    self.sentence("some {0} with {1}", self.at(variable), self.at(condition)), Binding.SENTENCE
+                )
             case Term("set_of", (variable, condition)):
                 return _Piece(form("set_of", self.at(variable), self.at(condition)))
         return None

@@ -1,0 +1,175 @@
+"""The `lemmacheck` command. Each command imports what it needs itself, so that --help is instant."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from . import __version__
+
+if TYPE_CHECKING:
+    from .result import Run
+    from .settings import Settings
+
+FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class Commands(click.Group):
+    """Whatever goes wrong, the user gets a sentence and a status that cannot be taken for a verdict."""
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            status = super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            status = INTERRUPTED
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
+            status = PIPE_CLOSED
+        except Exception as error:
+            from .runner import describe
+            from .settings import UserError
+
+            _complain("error", str(error) if isinstance(error, UserError | OSError) else describe(error))
+            status = FAILED
+        ctx.exit(status)
+
+
+def _complain(level: str, message: str) -> None:
+    from .report.terminal import COLOURS, Row, write
+
+    write([Row(level, f": {message}", COLOURS[level])], sys.stderr)
+
+
+def running_options(command: Callable[..., int]) -> Callable[..., int]:
+    options = [
+        click.option("--seed", type=int, help="Seed of the search for counterexamples.  [default: 0]"),
+        click.option("--jobs", type=int, help="Number of worker processes.  [default: the cores, at most 8]"),
+        click.option("--instances", type=int, help="Instances to try on an unproved claim.  [default: 20000]"),
+        click.option("--timeout", type=float, help="Seconds allowed for one proof or search.  [default: 60]"),
+        click.option("--cache/--no-cache", default=None, help="Use and update the cache.  [default: cache]"),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+format_option = click.option(
+    "--format", type=click.Choice(["text", "concise", "json", "github"]), help="How to print.  [default: text]"
+)
+
+
+def _settings(near: Path, options: dict[str, Any]) -> Settings:
+    from .settings import Settings
+
+    return Settings.near(near).updated(options)
+
+
+def _check(settings: Settings, paths: tuple[Path, ...]) -> Run:
+    from .api import check_all
+    from .report.terminal import ProgressBar
+
+    with ProgressBar() as progress:
+        return check_all(settings, paths, progress=progress)
+
+
+def _library(settings: Settings, names: tuple[str, ...]) -> Run:
+    from .api import run_library
+    from .report.terminal import ProgressBar
+
+    with ProgressBar() as progress:
+        return run_library(settings, names, progress)
+
+
+def _print(run: Run, format: str, verbose: bool = False) -> int:
+    from .report import github, json_output, table, terminal, text
+
+    if format == "json":
+        print(json_output.render(run), flush=True)
+    elif format == "text":
+        terminal.write(table.render(run) if run.library else text.render(run, verbose))
+    else:
+        terminal.write(text.concise(run) if format == "concise" else github.render(run))
+    return run.exit_status
+
+
+def _print_patch(run: Run) -> int:
+    from .report import patch, terminal, text
+
+    content, left_out = patch.render(run)
+    if sys.stdout.isatty():
+        terminal.write(terminal.Row(line) for line in content.decode(errors="replace").splitlines())
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    for file in left_out:
+        _complain("warning", f"no patch can carry the repairs to {file}; run without --diff to see them")
+    terminal.write(text.concise(run), sys.stderr)
+    return run.exit_status
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="lemmacheck", message="%(prog)s %(version)s")
+def main() -> None:
+    """Check the mathematics in machine-learning-theory course notes.
+
+    Exit status: 0 no error, 1 something is false, ill-formed or wholly unchecked, 2 the run itself failed.
+    """
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@format_option
+@click.option("--diff", is_flag=True, help="Print the repairs as a patch, and the findings on standard error.")
+@click.option("-v", "--verbose", is_flag=True, help="Also list every claim, with its verdict and how it was read.")
+@running_options
+def check(paths: tuple[Path, ...], diff: bool, verbose: bool, **options: Any) -> int:
+    """Check notes, folders of notes, or the claims in a Python file.
+
+    Notes are .tex, .md, .qmd, .txt or .ipynb files. A .py file is run, and only when it is named itself.
+    """
+    if diff and options["format"]:
+        raise click.UsageError("--diff prints a patch, so it takes no --format")
+    settings = _settings(paths[0], options)
+    run = _check(settings, paths)
+    return _print_patch(run) if diff else _print(run, settings.format, verbose)
+
+
+@main.command()
+@click.argument("names", nargs=-1)
+@format_option
+@running_options
+def library(names: tuple[str, ...], **options: Any) -> int:
+    """Prove and test the built-in results, and refute the known slips."""
+    settings = _settings(Path(), options)
+    return _print(_library(settings, names), settings.format)
+
+
+@main.command()
+@click.argument("target", metavar="NAME | FILE:LINE")
+@running_options
+def explain(target: str, **options: Any) -> int:
+    """Show one result in full: its reading, and its proof or counterexample."""
+    from .api import results_at
+    from .report import explanation, terminal
+    from .settings import UserError
+
+    if place := re.fullmatch(r"(.+?):(\d{1,9})(?::\d+)?:?", target):  # a column may be pasted along
+        path = Path(place[1])
+        run = _check(_settings(path, options), (path,))
+        results = results_at(run, path, int(place[2]))
+    elif Path(target).suffix:
+        raise UserError(f"say which line to explain, as in {target}:12")
+    else:
+        run = _library(_settings(Path(), options), (target,))
+        results = [run[0]]
+    for number, result in enumerate(results):
+        terminal.write([terminal.Row()] * bool(number) + list(explanation.render(result, run)))
+    return 0

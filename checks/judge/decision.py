@@ -1,0 +1,120 @@
+"""One claim, decided by proof and by search."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from ..language.build import Not
+from ..language.claim import Claim
+from ..language.evidence import Derivation
+from ..language.location import Span
+from ..language.terms import number
+from ..result import Kind, Reading, Result
+from ..runner import Failed, Plan, ask
+from . import tasks
+from .tasks import Lemmas, Searched
+
+_RELATIONS = {"eq": "equality", "le": "inequality", "lt": "inequality", "ge": "inequality", "gt": "inequality"}
+
+
+@dataclass(frozen=True)
+class Decision:
+    claim: Claim
+    searched: Searched
+    derivation: Derivation | None = None
+    contradictory: bool = False
+    """Whether the kernel proved that nothing meets the hypotheses."""
+    trouble: str | None = None
+    """Why the prover did not finish."""
+
+    @property
+    def fails(self) -> bool:
+        return self.searched.counterexample is not None
+
+    @property
+    def proved(self) -> bool:
+        return self.derivation is not None and not self.fails and not self.contradictory
+
+    @property
+    def holds(self) -> bool:
+        return self.proved or (self.searched.instances > 0 and not self.fails)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a further try at a proof could change the verdict."""
+        return self.derivation is None and not (self.fails or self.contradictory or self.trouble)
+
+    def result(self, span: Span, kind: Kind) -> Result:
+        """The verdict on the claim exactly as it stands."""
+        searched, notes = self.searched, []
+        if self.fails and self.derivation:
+            rule, message = "internal-fault", "both proved and refuted: this is a bug in lemmacheck, please report it"
+        elif self.fails:
+            rule = "false-step" if kind == "step" else "false-statement"
+            message = f"this {_RELATIONS.get(self.claim.goal.op, 'claim')} is false"
+        elif self.contradictory:
+            rule, message = "contradictory-hypotheses", "the hypotheses contradict each other, so this says nothing"
+        elif self.holds:
+            rule, message = "proved" if self.proved else "tested", ""
+            if searched.reason:
+                notes.append(f"no instance was tried: {searched.reason}")
+        else:
+            rule, message = "undecided", f"no proof was found, and {searched.reason or 'no instance could be tried'}"
+        if self.trouble and not self.fails:
+            notes.append(f"the search for a proof stopped: {self.trouble}")
+        return Result(
+            span,
+            kind,
+            rule,
+            message,
+            reading=Reading.of(self.claim),
+            instances=searched.instances,
+            counterexample=searched.counterexample,
+            derivation=None if self.contradictory else self.derivation,
+            notes=tuple(notes),
+            claim=self.claim,
+        )
+
+
+@dataclass(frozen=True)
+class Judge:
+    lemmas: Lemmas
+    seed: int
+    instances: int
+
+    def search(self, claim: Claim, instances: int | None) -> Plan[Searched]:
+        try:
+            return (yield from ask(tasks.search, claim, self.seed, instances))
+        except Failed as failure:
+            return Searched(reason=str(failure))
+
+    def prove(self, decision: Decision, premises: tuple[Claim, ...] = ()) -> Plan[Decision]:
+        """The caller guarantees that the kernel has proved every premise."""
+        try:
+            derivation = yield from ask(tasks.prove, decision.claim, self.lemmas, premises)
+        except Failed as failure:
+            return replace(decision, trouble=str(failure))
+        return replace(decision, derivation=derivation)
+
+    def proves(self, claim: Claim, premises: tuple[Claim, ...] = ()) -> Plan[bool]:
+        return (yield from self.prove(Decision(claim, Searched()), premises)).proved
+
+    def decide(self, claim: Claim) -> Plan[Decision]:
+        """Cheapest first: most false claims fail at once, and a proved one needs no long search."""
+        decision = Decision(claim, (yield from self.search(claim, None)))
+        if decision.fails:
+            return decision
+        decision = yield from self.prove(decision)
+        searchable = decision.searched.instances > 0 or decision.searched.unsatisfied
+        if not decision.proved and searchable:
+            longer = yield from self.search(claim, self.instances)
+            decision = replace(decision, searched=longer) if longer.instances or longer.counterexample else decision
+        return (yield from self.look_for_contradiction(decision))
+
+    def look_for_contradiction(self, decision: Decision) -> Plan[Decision]:
+        claim = decision.claim
+        if decision.searched.instances or decision.fails or not claim.given:
+            return decision
+        # The prover picks its points from the goal, so a proved goal's negation is the easier absurdity.
+        absurd = Not(claim.goal) if decision.proved else number(1) <= 0
+        return replace(decision, contradictory=(yield from self.proves(Claim(claim.given, absurd))))

@@ -1,0 +1,103 @@
+"""Whole files of notes, in stages. Each stage runs on all the files at once."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..notes.assertion import Assertion
+from ..result import Result
+from ..runner import Plan, Runner
+from . import premises, repairs
+from .decision import Judge
+from .lines import Line
+
+MOST_USES_OF_A_STRAY = 2
+"""A side in the middle of a chain is read twice."""
+
+
+def judge_files(runner: Runner, judge: Judge, files: Sequence[Sequence[Assertion]]) -> list[list[Result]]:
+    all_lines = [[Line(assertion) for assertion in assertions] for assertions in files]
+    stages = [("checking", _first_tries), *[("proving", _second_tries)] * premises.ROUNDS]
+    for label, stage in [*stages, ("repairing", _repairs), ("tracing", _causes)]:
+        runner.run([plan for lines in all_lines for plan in stage(judge, lines)], label)
+    return [with_remarks_on_proofs(_results(lines)) for lines in all_lines]
+
+
+def _first_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    uses = Counter(letter for line in lines for letter in line.assertion.undeclared)
+    rare = {letter for letter, count in uses.items() if count <= MOST_USES_OF_A_STRAY}
+    return (line.decide(judge, rare) for line in lines)
+
+
+def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    for index, line in enumerate(lines):
+        if line.decision and line.decision.is_open:
+            proved = premises.available(lines, index)
+            if proved and tuple(other.claim for other in proved) != line.premises:
+                yield premises.retry(judge, line, proved)
+
+
+def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    def link(index: int, line: Line) -> Line | None:
+        chain = line.assertion.chain
+        linked = chain is not None and 0 <= index < len(lines) and lines[index].assertion.chain == chain
+        return lines[index] if linked else None
+
+    for index, line in enumerate(lines):
+        if (line.fails or line.assertion.malformed) and line.assertion.variants:
+            yield repairs.mend(judge, line, link(index - 1, line), link(index + 1, line))
+
+
+def _causes(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    findings = [line for line in lines if line.fails or line.assertion.malformed]
+    for index, line in enumerate(findings):
+        if line.cause:
+            line.repair = None  # the repair of the link before it mends both
+        else:
+            yield repairs.trace_cause(judge, line, findings[max(0, index - repairs.MOST_CAUSES) : index])
+
+
+def _results(lines: list[Line]) -> list[Result]:
+    """An error is never folded under a mere warning, and what is folded hangs from the first finding."""
+    results: dict[int, Result] = {}
+    for line in lines:
+        if line.cause:
+            line.cause = line.cause.cause or line.cause
+            if results[id(line.cause)].level != "error" and line.result().level == "error":
+                line.cause = None
+        results[id(line)] = line.result()
+    return list(results.values())
+
+
+def with_remarks_on_proofs(results: list[Result]) -> list[Result]:
+    """A statement and its proof get separate verdicts. Where they disagree, say so."""
+    results = list(results)
+    groups: dict[int, list[int]] = defaultdict(list)
+    for index, result in enumerate(results):
+        if result.statement is not None:
+            groups[result.statement].append(index)
+
+    def remark(index: int, note: str) -> None:
+        results[index] = replace(results[index], notes=(*results[index].notes, note))
+
+    for members in groups.values():
+        statements = [index for index in members if results[index].kind == "statement"]
+        steps = [index for index in members if results[index].kind == "step"]
+        verdicts = {results[index].verdict for index in statements}
+        wrong = [index for index in steps if results[index].level == "error" and not results[index].caused_by]
+        if wrong and statements and verdicts <= {"proved", "tested"}:
+            stated = results[statements[0]]
+            name = f"the statement at line {stated.span.line}"
+            if verdicts == {"proved"}:
+                remark(wrong[0], f"{name} is true; only its proof is wrong")
+            else:
+                remark(wrong[0], f"{name} passed every test, so it may be only its proof that is wrong")
+        if steps and all(results[index].verdict == "proved" for index in steps):
+            for index in statements:
+                if results[index].verdict == "refuted":
+                    remark(index, "every line of its proof is true, but they do not reach this statement")
+                elif results[index].verdict == "tested":
+                    remark(index, "every line of its proof is true, but no way was found from them to this statement")
+    return results

@@ -1,0 +1,151 @@
+"""One line of notes: its claim is decided, then weighed against the doubts about its reading."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..language.claim import Claim
+from ..language.printing import text
+from ..language.sorts import fits
+from ..language.substitution import plain, substitute
+from ..language.terms import Term, subterms
+from ..notes.assertion import Assertion
+from ..result import Repair, Result
+from ..runner import Plan
+from .decision import Decision, Judge
+
+MOST_ALTERNATIVES = 4
+MOST_STAND_INS = 8
+
+
+@dataclass
+class Line:
+    """What is known of one assertion so far."""
+
+    assertion: Assertion
+    decision: Decision | None = None
+    reread: bool = False
+    """Whether the first reading failed, and the decision is about another."""
+    undecided_reading: bool = False
+    stray: tuple[Term, Term] | None = None
+    """A letter that the notes never introduce, and the one in scope that makes the line check."""
+    premises: tuple[Claim, ...] = ()
+    """Those of the latest try at a proof."""
+    repair: Repair | None = None
+    cause: Line | None = None
+
+    @property
+    def proved(self) -> bool:
+        return self.decision is not None and self.decision.proved
+
+    @property
+    def holds(self) -> bool:
+        return self.decision is not None and self.decision.holds
+
+    @property
+    def fails(self) -> bool:
+        return self.decision is not None and self.decision.fails
+
+    @property
+    def claim(self) -> Claim:
+        assert self.decision is not None
+        return self.decision.claim
+
+    def decide(self, judge: Judge, rare_letters: set[Term]) -> Plan[None]:
+        assertion = self.assertion
+        if assertion.claim is None:
+            return
+        self.decision = yield from judge.decide(assertion.claim)
+        if not self.fails:
+            return
+        self.undecided_reading = len(assertion.alternatives) > MOST_ALTERNATIVES
+        for alternative in assertion.alternatives[:MOST_ALTERNATIVES]:
+            other = yield from judge.decide(alternative)
+            if other.holds:
+                self.decision, self.reread = other, True
+                return
+            self.undecided_reading |= not other.fails
+        if not (assertion.doubts or assertion.ambiguities or self.undecided_reading):
+            yield from self._look_for_stray(judge, rare_letters)
+
+    def _look_for_stray(self, judge: Judge, rare_letters: set[Term]) -> Plan[None]:
+        """A letter that many lines use was introduced in a way that we missed, so only a rare one can be stray."""
+        claim, undeclared = self.claim, self.assertion.undeclared
+        for stray in (letter for letter in undeclared if letter in rare_letters):
+            for meant in list(_stand_ins(claim, stray, undeclared))[:MOST_STAND_INS]:
+                mended = Claim(claim.given, substitute(claim.goal, {stray: meant}))
+                if _says_less(mended.goal, claim.goal):
+                    continue
+                decision = yield from judge.decide(mended)
+                if decision.proved or (decision.holds and claim.goal.op == "eq"):
+                    self.stray = stray, meant
+                    return
+
+    def result(self) -> Result:
+        assertion = self.assertion
+        if self.decision is not None:
+            result = self._weighed(self.decision.result(assertion.span, assertion.kind))
+        elif assertion.malformed:
+            result = Result(assertion.span, assertion.kind, "ill-formed", assertion.malformed)
+        else:
+            result = Result(assertion.span, assertion.kind, "unread", assertion.unread or "it could not be read")
+        return replace(
+            result,
+            label=assertion.label,
+            statement=assertion.statement,
+            repair=self.repair,
+            remedy=assertion.remedy if result.verdict in ("suspect", "unchecked") else None,
+            caused_by=self.cause.assertion.span if self.cause else None,
+        )
+
+    def _weighed(self, result: Result) -> Result:
+        assertion = self.assertion
+        if self.reread:
+            result = replace(result, notes=(*result.notes, "it has several readings, and the first one fails"))
+        if result.verdict == "proved" and assertion.ambiguities:
+            doubt = "; ".join(assertion.ambiguities)
+            if not result.instances:
+                return replace(result, rule="undecided", message=f"it holds as read, but {doubt}", derivation=None)
+            return replace(result, rule="tested", derivation=None, notes=(*result.notes, f"not proved, since {doubt}"))
+        if result.verdict != "refuted":
+            return result
+        if self.stray:
+            stray, meant = map(text, self.stray)
+            message = f"{stray} is never introduced, and with {meant} in its place the line checks"
+            return replace(result, rule="stray-letter", message=message, counterexample=None)
+        doubts = [*assertion.ambiguities, *assertion.doubts]
+        if self.undecided_reading:
+            doubts.append("it has another reading, which could not be decided")
+        if doubts:
+            return replace(result, rule="doubtful-reading", message=f"this fails as read, but {'; '.join(doubts)}")
+        if assertion.undeclared:
+            letters = ", ".join(map(text, assertion.undeclared))
+            message = f"this fails for some value of {letters}, which the notes never introduce"
+            return replace(result, rule="undeclared-symbol", message=message)
+        return result
+
+
+def _stand_ins(claim: Claim, stray: Term, undeclared: tuple[Term, ...]) -> Iterator[Term]:
+    if any(stray in hypothesis.free for hypothesis in claim.given):
+        return
+    symbols = set(claim.symbols)
+    for term in subterms(claim.goal, *claim.given):
+        in_scope = term.op in ("symbol", "named", "dimension") and symbols.issuperset(term.free)
+        if in_scope and term not in undeclared and stray not in term.free and fits(term.sort, stray.sort):
+            yield term
+
+
+def _says_less(mended: Term, original: Term) -> bool:
+    """Whether merging two letters only made the line trivial, as x for y does in f(y) ≤ f(x) or in ‖x − y‖."""
+
+    def collapses(goal: Term) -> int:
+        pairs = (term for term in subterms(plain(goal)) if len(term.args) == 2)
+        return sum(
+            term.args[0] is term.args[1]
+            if term.op in ("eq", "le", "lt")
+            else term.op == "add" and term.args[1].op == "neg" and term.args[1].args[0] is term.args[0]
+            for term in pairs
+        )
+
+    return collapses(mended) > collapses(original)

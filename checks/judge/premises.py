@@ -1,0 +1,59 @@
+"""A second try at a proof, from what the notes have already proved."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from ..language.claim import Claim
+from ..language.terms import make
+from ..runner import Plan
+from .decision import Judge
+from .lines import Line
+
+ROUNDS = 3
+"""A line proved in one round is a premise in the next."""
+MOST_STEPS = 10
+MOST_STATEMENTS = 4
+LOOK_BACK = 80
+
+_CHAINS = {"le": ("lt", "le", "eq"), "ge": ("gt", "ge", "eq")}
+
+
+def available(lines: Sequence[Line], index: int) -> list[Line]:
+    """The proved lines that a line may rest on. A step never gets the statement that it helps to prove."""
+    line = lines[index]
+    number, kind = line.assertion.statement, line.assertion.kind
+    earlier = [other for other in lines[max(0, index - LOOK_BACK) : index] if other.proved]
+    if kind == "statement" and number is not None:
+        later = lines[index + 1 : index + 1 + LOOK_BACK]
+        earlier += [o for o in later if o.proved and (o.assertion.statement, o.assertion.kind) == (number, "step")]
+    own = [o for o in earlier if o.assertion.statement == number and (o.assertion.kind == "step" or kind != "step")]
+    others = [o for o in earlier if o.assertion.statement != number]
+    letters = set(line.claim.goal.free)
+    related = [o for o in others if o.assertion.kind == "statement" or letters.issuperset(o.claim.goal.free)]
+    related = [o for o in related if letters.intersection(o.claim.symbols)]
+    return related[-MOST_STATEMENTS:] + own[-MOST_STEPS:]
+
+
+def retry(judge: Judge, line: Line, proved: list[Line]) -> Plan[None]:
+    assert line.decision is not None
+    premises = line.premises = tuple(other.claim for other in proved)
+    for chain, links in groupby(proved, key=lambda other: other.assertion.chain):
+        claims = tuple(link.claim for link in links)
+        whole = end_to_end(claims) if chain is not None and len(claims) > 1 else None
+        if whole is not None and (yield from judge.proves(whole, claims)):
+            premises += (whole,)
+    line.decision = yield from judge.prove(line.decision, premises)
+
+
+def end_to_end(links: Sequence[Claim]) -> Claim | None:
+    """What consecutive links say about their first and last sides. It is a proposal, for the kernel to prove."""
+    goals = [link.goal for link in links]
+    used = {goal.op for goal in goals}
+    for relations in _CHAINS.values():
+        if used.issubset(relations) and all(a.args[1] is b.args[0] for a, b in zip(goals, goals[1:], strict=False)):
+            strongest = next(relation for relation in relations if relation in used)
+            given = dict.fromkeys(hypothesis for link in links for hypothesis in link.given)
+            return Claim(tuple(given), make(strongest, goals[0].args[0], goals[-1].args[1]))
+    return None

@@ -1,0 +1,100 @@
+"""Repairs, each checked before it is offered, and which findings share one cause."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from ..language.claim import Claim
+from ..language.substitution import rebuilt
+from ..notes.assertion import Variant
+from ..result import Reading, Repair
+from ..runner import Plan, ask
+from . import tasks
+from .decision import Judge
+from .lines import Line
+
+BATCH = 24
+"""Candidates are built and screened this many at a time."""
+MOST_DECIDED = 4
+"""How many of those that survive a quick search get the prover and a long one."""
+MOST_CAUSES = 3
+
+_RELATIONS = ("le", "lt", "ge", "gt", "eq")
+
+
+def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
+    """A side in the middle of a chain belongs to two links, so an edit to it answers to both."""
+    with suppress(Exception):  # a fault in building candidates costs the repair, never the finding
+        yield from _mend(judge, line, before, after)
+
+
+def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
+    from ..insight.repair import candidates  # SCAFFOLD
+
+    def with_link_before(variant: Variant) -> tuple[Claim, ...]:
+        return variant.claim, *(_neighbour(line, variant, before, 0) if before and before.holds else ())
+
+    def with_link_after(variant: Variant) -> tuple[Claim, ...]:
+        changed = _neighbour(line, variant, after, 1) if after else ()
+        return (*with_link_before(variant), *changed) if changed else ()
+
+    if after and after.fails:
+        line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_after)
+        if line.repair:
+            after.cause = line
+            return
+    line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_before)
+
+
+def _neighbour(line: Line, variant: Variant, other: Line, side: int) -> tuple[Claim, ...]:
+    """The neighbouring link after the edit, if the edit changes the side that the two share."""
+    if line.decision is None:
+        return ()
+    old, new, link = line.claim.goal, variant.claim.goal, other.claim.goal
+    if any(goal.op not in _RELATIONS for goal in (old, new, link)) or link.args[1 - side] is not old.args[side]:
+        return ()
+    if new.args[side] is old.args[side] or new.args[side].sort.is_scalar != old.args[side].sort.is_scalar:
+        return ()
+    sides = [new.args[1], link.args[1]] if side else [link.args[0], new.args[0]]
+    return (Claim(other.claim.given, rebuilt(link, sides)),)
+
+
+def _first_that_checks(
+    judge: Judge, line: Line, variants: Iterable[Variant], needs: Callable[[Variant], tuple[Claim, ...]]
+) -> Plan[Repair | None]:
+    options = ((variant, claims) for variant in variants if (claims := needs(variant)))
+    batch: list[tuple[Variant, tuple[Claim, ...]]] = []
+    decided = 0
+    while decided < MOST_DECIDED and (batch := batch or list(islice(options, BATCH))):
+        screened = tuple(claims for _, claims in batch)
+        index = yield from ask(tasks.first_standing, line.assertion.claim, screened, judge.seed)
+        if index is None:
+            batch = []
+            continue
+        (variant, claims), batch = batch[index], batch[index + 1 :]
+        decided += 1
+        decisions = []
+        for claim in claims:
+            decisions.append((yield from judge.decide(claim)))
+        if all(decision.holds for decision in decisions):
+            reading = Reading.of(variant.claim)
+            return Repair(variant.description, variant.edits, "proved" if decisions[0].proved else "tested", reading)
+    return None
+
+
+def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]:
+    """A false line that follows from an earlier false line of the same argument only carries its slip along."""
+    same_argument = [other for other in earlier if other.assertion.statement == line.assertion.statement]
+    for other in reversed(same_argument[-MOST_CAUSES:]):
+        if line.repair and other.repair and line.repair.edits == other.repair.edits:
+            line.cause = other
+            return
+        if not (line.fails and other.fails and set(line.claim.symbols).issuperset(other.claim.goal.free)):
+            continue
+        carried = Claim.of([*line.claim.given, other.claim.goal], line.claim.goal)
+        searched = yield from judge.search(carried, None)
+        if searched.instances and not searched.counterexample and (yield from judge.proves(carried)):
+            line.cause = other
+            return

@@ -1,0 +1,49 @@
+"""One JSON object for other programs to read."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from ..language.evidence import Shown
+from ..plain_data import encode
+from ..result import Result, Run
+from .summary import advice, severity
+
+
+def render(run: Run) -> str:
+    problems = [{**encode(p.span), "level": severity(p), "message": p.message} for p in run.problems]
+    results = [as_data(result) for result in run]
+    return json.dumps({"version": 1, "results": results, "problems": problems, "counts": run.counts})
+
+
+def _plain(value: Any) -> Any:
+    return encode(value, {Shown: lambda shown: shown.text})
+
+
+def as_data(result: Result) -> dict[str, Any]:
+    repair = result.repair
+    copied = (
+        "message",
+        "instances",
+        "counterexample",
+        "derivation",
+        "notes",
+        "remedy",
+        "caused_by",
+        "reason",
+        "garbles",
+    )
+    return {
+        **encode(result.span),
+        "kind": result.kind,
+        "label": result.label,
+        "verdict": result.verdict,
+        "level": result.level,
+        "rule": result.rule,
+        "reading": str(result.reading) if result.reading else None,
+        **{name: _plain(getattr(result, name)) for name in copied},
+        "repair": repair and advice(repair),
+        "repair_verdict": repair and repair.verdict,
+        "repair_edits": [{**encode(edit.span), "text": edit.text} for edit in (repair.edits if repair else ())],
+    }

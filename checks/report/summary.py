@@ -1,0 +1,58 @@
+"""The sentences that every format shares."""
+
+from __future__ import annotations
+
+from ..language.location import Span
+from ..notes.assertion import Problem
+from ..result import Repair, Result, Run
+
+MARKS = {"proved": "✓", "tested": "~", "refuted": "✗", "ill-formed": "✗", "suspect": "?", "unchecked": "-"}
+
+
+def place(span: Span) -> str:
+    return f"{span.file}:{span.line}:{span.column}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def severity(problem: Problem) -> str:
+    return "error" if problem.fatal else "warning"
+
+
+def setting(result: Result) -> str:
+    return ", ".join(part.text for part in result.counterexample.setting) if result.counterexample else ""
+
+
+def advice(repair: Repair) -> str:
+    outcome = "is then proved" if repair.verdict == "proved" else "then passes every test, but is not proved"
+    return f"{repair.description}; the line {outcome}"
+
+
+def in_one_line(result: Result) -> str:
+    line, example = result.message, result.counterexample
+    if example and example.left and example.right:
+        line += f": left is {example.left.text}, right is {example.right.text}"
+    return f"{line} at {setting(result)}" if setting(result) else line
+
+
+def tally(run: Run) -> str:
+    if not run.results:
+        return "nothing was checked: no assertion was found"
+    if run.library:
+        return _library_tally(run)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in run.counts.items() if count)
+    return f"{'nothing was checked; ' * run.checked_nothing}{counted(len(run), 'claim')}: {counts}"
+
+
+def _library_tally(run: Run) -> str:
+    parts = []
+    for kind, noun, wanted in [
+        ("statement", "theorem", "proved"),
+        ("step", "step", "proved"),
+        ("slip", "known slip", "refuted"),
+    ]:
+        if results := [result for result in run if result.kind == kind]:
+            parts.append(f"{sum(r.verdict == wanted for r in results)} of {counted(len(results), noun)} {wanted}")
+    return f"{', '.join(parts)}; {counted(sum(result.instances for result in run), 'instance')} tested"

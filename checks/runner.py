@@ -1,0 +1,193 @@
+"""Runs many plans at once. A plan is a generator that yields tasks and is sent their answers.
+
+Plans stay in this process and only decide what to ask next. Tasks run in workers that can be killed, and their
+answers depend on their arguments alone, so the outcome is the same for any number of workers, cached or not.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+from .cache import Cache, digest
+from .language.substitution import TooLarge
+from .plain_data import decode, encode, hints
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from pebble import ProcessPool
+
+T = TypeVar("T")
+
+
+class Failed(Exception):
+    """A task passed a limit or crashed. It is raised inside the plan that asked, and is never cached."""
+
+
+@dataclass(frozen=True)
+class Task:
+    function: Callable[..., Any]
+    args: tuple[Any, ...]
+
+
+Plan: TypeAlias = Generator[Task, Any, T]
+Progress: TypeAlias = Callable[[str, int, int], None]
+"""Is told the name of the stage, how many of its plans are done, and how many there are."""
+
+
+def ask(function: Callable[..., T], *args: Any) -> Plan[T]:
+    """`yield from ask(f, x)` is `f(x)`, computed in a worker or recalled from the cache."""
+    return (yield Task(function, args))
+
+
+class Inherited(Generic[T]):
+    """An argument that cannot be pickled, and reaches the workers through their fork. Make it before the run.
+
+    A task that takes one is cached only if it has an `identity`, which must settle its value within one version.
+    """
+
+    _all: WeakValueDictionary[int, Inherited[Any]] = WeakValueDictionary()
+
+    def __init__(self, value: T, identity: str | None = None) -> None:
+        self.value, self.identity = value, identity
+        self._all[id(self)] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _inherited, (id(self),)
+
+    def __repr__(self) -> str:
+        return f"Inherited({self.identity or id(self)!r})"
+
+
+def _inherited(address: int) -> Inherited[Any]:
+    return Inherited._all[address]
+
+
+def _start_worker() -> None:
+    # Native code never returns to a Python handler, and stray prints must not reach the JSON.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.stdout = sys.stderr
+
+
+def _attempt(task: Task) -> Any:
+    try:
+        return task.function(*task.args)
+    except Exception as error:
+        return Failed(describe(error))  # the error itself might not survive pickling
+
+
+def describe(error: BaseException) -> str:
+    """One line about an error that nothing expected, with enough in it for a bug report."""
+    if isinstance(error, TooLarge):
+        return str(error)
+    if isinstance(error, RecursionError):
+        return "the formula is nested too deeply"
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" in {os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
+    return f"lemmacheck failed on it ({type(error).__name__}{place}: {error})"
+
+
+class Runner:
+    """A context manager: leaving it, by Ctrl-C too, ends every worker."""
+
+    def __init__(
+        self,
+        jobs: int,
+        timeout: float,
+        cache: Cache | None = None,
+        prepare: Callable[[], None] = lambda: None,
+        progress: Progress | None = None,
+    ) -> None:
+        """`prepare` runs once before the workers fork, and not at all if the cache has every answer."""
+        self.jobs, self.timeout, self.cache, self.prepare, self.progress = jobs, timeout, cache, prepare, progress
+        self._pool: ProcessPool | None = None
+        self._answers: dict[str, Any] = {}
+
+    def __enter__(self) -> Runner:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._pool is not None:
+            self._pool.stop()
+            self._pool.join()
+            gc.unfreeze()
+
+    def run(self, plans: Sequence[Plan[T]], label: str = "") -> list[T]:
+        outcomes: dict[int, T] = {}
+        ready: deque[tuple[int, Any]] = deque((index, None) for index in range(len(plans)))
+        waiting: dict[str, list[int]] = {}
+        finished: SimpleQueue[tuple[str, Task, Future[Any]]] = SimpleQueue()
+        while len(outcomes) < len(plans):
+            if self.progress:
+                self.progress(label, len(outcomes), len(plans))
+            if not ready:
+                key, task, future = finished.get()
+                self._record(key, task, future)
+                ready.extend((index, self._answers[key]) for index in waiting.pop(key))
+            index, answer = ready.pop()
+            try:
+                task = plans[index].throw(answer) if isinstance(answer, Failed) else plans[index].send(answer)
+            except StopIteration as end:
+                outcomes[index] = end.value
+                continue
+            try:
+                key = digest((task.function.__qualname__, *task.args))
+            except RecursionError as error:
+                ready.append((index, Failed(describe(error))))
+                continue
+            if key in waiting:
+                waiting[key].append(index)
+            elif self._recall(key, task):
+                ready.append((index, self._answers[key]))
+            else:
+                waiting[key] = [index]
+                self._submit(key, task, finished)
+        return [outcomes[index] for index in range(len(plans))]
+
+    def _recall(self, key: str, task: Task) -> bool:
+        if key not in self._answers and self.cache is not None:
+            try:
+                self._answers[key] = decode(hints(task.function)["return"], self.cache[key])
+            except KeyError:
+                return False
+        return key in self._answers
+
+    def _record(self, key: str, task: Task, future: Future[Any]) -> None:
+        try:
+            answer = future.result()
+        except TimeoutError:
+            answer = Failed(f"it passed the limit of {self.timeout:g} s of work (the `timeout` setting)")
+        except Exception as error:
+            answer = Failed(f"its worker stopped ({error})")
+        self._answers[key] = answer
+        repeatable = all(arg.identity for arg in task.args if isinstance(arg, Inherited))
+        if self.cache is not None and repeatable and not isinstance(answer, Failed):
+            self.cache[key] = encode(answer)
+
+    def _submit(self, key: str, task: Task, finished: SimpleQueue[tuple[str, Task, Future[Any]]]) -> None:
+        self._pool = self._pool or self._fork()
+        future = self._pool.schedule(_attempt, (task,), timeout=self.timeout)
+        future.add_done_callback(lambda done: finished.put((key, task, done)))
+
+    def _fork(self) -> ProcessPool:
+        import multiprocessing
+
+        import pebble
+
+        # The arrays are small and each core has its own worker, so threads in BLAS only compete.
+        for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+            os.environ.setdefault(variable, "1")
+        self.prepare()
+        gc.freeze()  # or each worker's collector would copy every page that the imports filled
+        pebble.CONSTS.sleep_unit = 0.01
+        return pebble.ProcessPool(self.jobs, initializer=_start_worker, context=multiprocessing.get_context("fork"))
