@@ -1,0 +1,365 @@
+"""Numbers, sums, products, powers, norms and the named functions."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ...language import build
+from ...language.build import If, Lambda, Sum, dimension, exp, inner, log, named, sqrt
+from ...language.sorts import INTEGER, REAL, Sort, matrix, vector
+from ...language.substitution import fresh
+from ...language.terms import Term, make, number, subterms
+from . import hints
+from .context import Context, Row, Value, rule
+from .ellipses import without_dots
+from .linear import alike, multiplied, transposed
+from .names import derivative, following, indexed, known, pointwise
+from .syntax import NOTHING, Node, Unread, bare, is_iteration, items, name
+
+DIGIT_LIMIT = 60
+EXPONENT_LIMIT = 10_000
+
+
+@rule("number")
+def _number(context: Context, node: Node, want: Sort | None) -> Term:
+    if len(node.text) > DIGIT_LIMIT:
+        raise Unread(f"a number is past the limit of {DIGIT_LIMIT} digits")
+    return number(node.text)
+
+
+@rule("infinity", "dots", "label")
+def _not_a_value(context: Context, node: Node, want: Sort | None) -> Term:
+    reasons = {"infinity": "∞ is not a number here", "dots": "we cannot tell what the dots stand for"}
+    raise Unread(reasons.get(node.kind, f"“{node.text}” is not understood"))
+
+
+@rule("either")
+def _either(context: Context, node: Node, want: Sort | None) -> Value:
+    return context.value(context.choose(("scope", node.start), node.parts, fair=True), want)
+
+
+def _at_point(context: Context, value: Value) -> Value:
+    return value if isinstance(value, Row) else context.at_point(value)
+
+
+@rule("add")
+def _add(context: Context, node: Node, want: Sort | None) -> Value:
+    values: list[Value] = []
+    parts = without_dots(node.parts)
+    for part in parts:
+        if part.text == "±":
+            raise Unread("± stands for two formulas")
+        value = _at_point(context, context.value(part.parts[0], want))
+        values.append(value)
+        if isinstance(value, Term) and (value.free or not value.sort.is_scalar) and want != INTEGER:
+            want = REAL if value.sort.is_scalar else value.sort
+    rows = [isinstance(value, Row) for value in values]
+    if any(rows) and not all(rows):
+        raise Unread("a row vector is added to something that is not one")
+    terms = alike([value.column if isinstance(value, Row) else value for value in values])
+    signed = [-term if part.text == "-" else term for part, term in zip(parts, terms, strict=True)]
+    total = make("add", *signed) if len(signed) > 1 else signed[0]
+    return Row(total) if rows[0] else total
+
+
+@rule("product")
+def _product(context: Context, node: Node, want: Sort | None) -> Value:
+    factors: list[Value] = []
+    dots = set()
+    for position, part in enumerate(node.parts):
+        if part.kind == "times":
+            dots.add(len(factors))
+            continue
+        shaped = next((f for f in reversed(factors) if isinstance(f, Row) or not f.sort.is_scalar), None)
+        expected = want if shaped is None else following(shaped, want)
+        if isinstance(shaped, Term) and shaped.sort.kind == "vector" and len(factors) in dots:
+            expected = shaped.sort
+        elif position < len(node.parts) - 1 and expected != INTEGER:
+            expected = _inner_factor(part, expected, shaped)
+        factors += context.factors(part, expected)
+    return factors[0] if len(factors) == 1 else multiplied(context, [_at_point(context, f) for f in factors], dots)
+
+
+def _inner_factor(part: Node, expected: Sort | None, shaped: Value | None) -> Sort | None:
+    """What is expected of a factor that is not the last."""
+    if expected is None or expected.is_scalar or part.kind != "name":
+        return None
+    if hints.initial(part.text) in hints.MATRICES and expected.is_linear:
+        return matrix(expected.parts[0], expected.parts[0])
+    return expected if shaped is not None else None
+
+
+def _quotient(context: Context, top: Value, bottom: Value) -> Value:
+    top, bottom = _at_point(context, top), _at_point(context, bottom)
+    if isinstance(bottom, Row) or not bottom.sort.is_scalar:
+        raise Unread("division by a vector or matrix is not read")
+    for factor in _factors(bottom):
+        is_count = factor.op == "symbol" or factor.op == "add" and factor.args[0].op in ("symbol", "dimension")
+        if factor.sort == INTEGER and is_count and len(factor.free) <= 1:
+            context.presuppose(factor >= 1)
+    return Row(top.column / bottom) if isinstance(top, Row) else top / bottom
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op in ("mul", "sqrt", "pow"):
+        return [factor for arg in term.args[: 1 if term.op == "pow" else 2] for factor in _factors(arg)]
+    return [term]
+
+
+@rule("fraction")
+def _fraction(context: Context, node: Node, want: Sort | None) -> Value:
+    top, bottom = node.parts
+    return _quotient(context, context.value(top, None if want == INTEGER else want), context.value(bottom, REAL))
+
+
+@rule("slash")
+def _slash(context: Context, node: Node, want: Sort | None) -> list[Value]:
+    """a/bc is a/(bc), or else (a/b)c. A norm or a vector after the slash is more likely a further factor."""
+    top = context.value(node.parts[0], want if want != INTEGER else None)
+    below = node.parts[1].parts if node.parts[1].kind == "product" else node.parts[1:]
+    factors = [factor for part in below for factor in context.factors(part, REAL)]
+    numbers = next((n for n, f in enumerate(factors) if isinstance(f, Row) or not f.sort.is_scalar), len(factors))
+    has_norm = [any(t.op in ("norm", "inner") for t in subterms(f)) for f in factors[:numbers] if isinstance(f, Term)]
+    likely = has_norm.index(True, 1) if True in has_norm[1:] else max(numbers, 1)
+    count = context.choose(("slash", node.start), list(dict.fromkeys([likely, 1, max(numbers, 1)])), fair=True)
+    return [_quotient(context, top, multiplied(context, factors[:count], set())), *factors[count:]]
+
+
+@rule("transpose")
+def _transpose(context: Context, node: Node, want: Sort | None) -> list[Value]:
+    *before, last = context.factors(node.parts[0], _transposable(context, node.parts[0]))
+    return [*before, transposed(_at_point(context, last))]
+
+
+def _transposable(context: Context, node: Node) -> Sort:
+    size = context.table.dimension
+    return matrix(size, size) if node.kind == "name" and hints.initial(node.text).isupper() else vector(size)
+
+
+@rule("power")
+def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Term:
+    base, exponent = node.parts
+    table = context.table
+    if base.kind == "name" and base.parts[1] == NOTHING:
+        euler = table.get("e")
+        if base == name("e") and (euler is None or not euler.sort.is_scalar):
+            return exp(context.scalar(exponent))
+        if (entry := _iterate(context, base, exponent, want)) is not None:
+            return entry
+    is_transpose = exponent == name("T") or (exponent == name("t") and "t" not in table)
+    hinted = base.kind == "name" and table.hints.get(base.key) in ("vector", "matrix")
+    *before, last = context.factors(base, _transposable(context, base) if is_transpose and hinted else None)
+    last = _at_point(context, last)
+    if is_transpose and (isinstance(last, Row) or not last.sort.is_scalar):
+        is_square = isinstance(last, Term) and last.sort.kind == "matrix" and len(set(last.sort.parts)) == 1
+        if is_square and "T" in table and base.kind == "group":
+            raise Unread("the T on a matrix may be a power or a transpose")
+        return [*before, transposed(last)]
+    if isinstance(last, Row) or last.sort.kind == "vector":
+        raise Unread("a power of a vector is not read")
+    return [*before, power(last, context.scalar(exponent))]
+
+
+def _iterate(context: Context, base: Node, exponent: Node, want: Sort | None) -> Term | None:
+    """x^k as the k-th iterate."""
+    table, entry = context.table, name(base.text, base.parts[0], exponent)
+    family = base.text + "^"
+    if exponent == name("T") and not context.choose(("iterate", base.start), (False, family in table.entries)):
+        return None
+    plain = table.get(base.key)
+    if plain is not None and plain.sort.kind in ("real", "integer", "matrix") and family not in table.entries:
+        return None
+    is_family = family in table.entries or family + "?" in table.hints
+    is_family &= exponent.text != "2" or plain is None and not base.indices
+    is_vector = plain is not None and plain.sort.kind == "vector" and is_iteration(exponent)
+    if is_vector or (
+        is_family and exponent.kind != "group" and not (exponent.kind == "add" and exponent.parts[0].text)
+    ):
+        return context.term(entry, want)
+    return None
+
+
+def constant(term: Term) -> Fraction | None:
+    """The value of plain arithmetic on numerals."""
+    if term.op == "number":
+        return term.data
+    if term.free or term.op not in ("neg", "add", "mul", "div", "pow", "named"):
+        return None
+    values = [value for arg in term.args if (value := constant(arg)) is not None]
+    if len(values) < len(term.args):
+        return None
+    first, last = values[0], values[-1]
+    if term.op == "pow":
+        return first**last.numerator if last.denominator == 1 and (first or last > 0) else None
+    if term.op == "div":
+        return first / last if last else None
+    return -first if term.op == "neg" else first * last if term.op == "mul" else sum(values, Fraction(0))
+
+
+def _growth(term: Term) -> Fraction:
+    """A bound on the total exponent that nested powers give."""
+    if term.op == "pow":
+        return _growth(term.args[0]) * max(abs(constant(term.args[1]) or 1), 1)
+    inside = term.args if term.op in ("neg", "add", "mul", "div", "named") and term.size < 500 else ()
+    return max(map(_growth, inside), default=Fraction(1))
+
+
+def power(base: Term, exponent: Term) -> Term:
+    value = constant(exponent)
+    if value is not None and abs(value) * _growth(base) > EXPONENT_LIMIT:
+        raise Unread(f"an exponent is past the limit of {EXPONENT_LIMIT}")
+    if base.sort.kind == "matrix":
+        if value is None or value.denominator != 1 or not 0 < abs(value) <= 8:
+            raise Unread("only small whole powers of a matrix are read")
+        return base ** number(value)
+    if not base.sort.is_scalar:
+        raise Unread(f"a power of {base.sort} is not read")
+    return base ** (exponent if value is None else number(value))
+
+
+@rule("sqrt")
+def _root(context: Context, node: Node, want: Sort | None) -> Term:
+    inside, degree = node.parts
+    radicand = context.scalar(inside)
+    return sqrt(radicand) if degree == NOTHING else power(radicand, 1 / context.scalar(degree))
+
+
+@rule("prime")
+def _prime(context: Context, node: Node, want: Sort | None) -> Value:
+    term = pointwise(context, node.parts[0])
+    if term.sort.kind in ("vector", "matrix"):
+        return transposed(term)
+    if term.sort.kind != "function" or term.sort.parts[0] != REAL:
+        raise Unread("we cannot tell which variable the prime differentiates by")
+    return derivative(term)
+
+
+@rule("compose")
+def _compose(context: Context, node: Node, want: Sort | None) -> Term:
+    outer, first = (pointwise(context, part) for part in node.parts)
+    if outer.sort.kind != "function" or first.sort.kind != "function":
+        raise Unread("∘ is read only between two functions")
+    x = fresh("x", first.sort.parts[0], outer, first)
+    return Lambda(x, outer(first(x)))
+
+
+@rule("entry")
+def _entry(context: Context, node: Node, want: Sort | None) -> list[Value]:
+    base, index = node.parts
+    *before, whole = context.factors(base)
+    if isinstance(whole, Term) and whole.sort.is_scalar and index.text in ("+", "-"):
+        return [*before, build.Max(whole if index.text == "+" else -whole, 0)]
+    if isinstance(whole, Row):
+        raise Unread("a subscript on a row vector is not read")
+    return [*before, indexed(context, whole, items(index))]
+
+
+@rule("group")
+def _group(context: Context, node: Node, want: Sort | None) -> Value:
+    inside = node.parts[0]
+    if node.text == "⟨⟩":
+        return _inner(context, items(inside))
+    if node.text in ("⌊⌋", "⌈⌉"):
+        return make("floor" if node.text == "⌊⌋" else "ceil", context.scalar(inside))
+    if node.text == "[]" and inside.kind == "chain":
+        return build.indicator(context.term(inside))
+    if inside.kind == "list" or (want is not None and want.kind == "set"):
+        return context.value(Node("collection", "", (node,)), want)
+    return context.value(inside, want)
+
+
+def _inner(context: Context, pair: tuple[Node, ...]) -> Term:
+    if len(pair) != 2:
+        raise Unread("angle brackets are read only around two arguments")
+    left = context.operand(pair[0], vector(context.table.dimension))
+    return inner(*alike([left, context.operand(pair[1], left.sort)]))
+
+
+@rule("norm")
+def _norm(context: Context, node: Node, want: Sort | None) -> Term:
+    inside, index = node.parts
+    if node.text == "|" and bare(inside).kind == "name":
+        whole = known(context, bare(inside))
+        sizes = [] if whole is None else [context.table.sizes[s] for s in whole.free if s in context.table.sizes]
+        if sizes and whole is not None and whole.sort.kind == "function":
+            return sizes[0]
+    x = context.operand(inside, vector(context.table.dimension) if node.text == "‖" else None)
+    if x.sort.is_scalar:
+        return abs(x)
+    if x.sort.kind == "matrix" and node.text == "‖":
+        return _matrix_norm(context, x, index)
+    if x.sort.kind != "vector":
+        raise Unread(f"bars around {x.sort} are not read")
+    if index == NOTHING or index.text == "2":
+        return build.norm(x)
+    if index.kind == "infinity" or index.text == "1":
+        return build.norm1(x) if index.text == "1" else build.norm_inf(x)
+    if index.text == "0" or (index.kind == "name" and index.key not in context.table and index.text not in "pq"):
+        raise Unread("we do not know which norm this is")
+    weight = context.term(index)
+    if weight.sort.kind == "matrix":
+        return sqrt(inner(x, weight * x))
+    context.presuppose(weight >= 1)
+    i = fresh("i", INTEGER, x, weight)
+    return power(Sum(i, 1, dimension(x.sort.parts[0]), power(abs(x[i]), weight)), 1 / weight)
+
+
+def _matrix_norm(context: Context, a: Term, index: Node) -> Term:
+    kind = {"F": "frobenius", "Fro": "frobenius", "fro": "frobenius", "op": "spectral"}.get(index.text)
+    if index.kind == "product" and [part.text for part in index.parts] == ["o", "p"]:
+        kind = "spectral"
+    if kind is None and index != NOTHING and index.text != "2":
+        raise Unread("of the matrix norms, only the spectral and the Frobenius norm are read")
+    if kind is None and hints.FROBENIUS in context.table.hints and index != NOTHING:
+        kind = "spectral"
+    kind = kind or context.table.matrix_norm or context.choose(("norm",), ("spectral", "frobenius"), fair=True)
+    return build.spectral_norm(a) if kind == "spectral" else build.norm(a)
+
+
+@rule("cases")
+def _cases(context: Context, node: Node, want: Sort | None) -> Term:
+    if not node.parts or NOTHING in node.parts[1:-1:2]:
+        raise Unread("the cases are not understood")
+    values = alike([context.operand(part, want) for part in node.parts[::2]])
+    conditions = [context.term(part) for part in node.parts[1::2] if part != NOTHING]
+    result = values[-1]
+    for value, condition in reversed(list(zip(values[:-1], conditions, strict=False))):
+        result = If(condition, value, result)
+    return result
+
+
+_HYPERBOLIC = {
+    "sinh": lambda x: (exp(x) - exp(-x)) / 2,
+    "cosh": lambda x: (exp(x) + exp(-x)) / 2,
+    "tanh": lambda x: (exp(x) - exp(-x)) / (exp(x) + exp(-x)),
+    "tan": lambda x: make("sin", x) / make("cos", x),
+}
+
+
+@rule("operator")
+def _operator(context: Context, node: Node, want: Sort | None) -> Term:
+    argument, base, exponent = node.parts
+    if node.text in ("min", "max", "inf", "sup"):
+        return context.term(Node("extremum", node.text, (argument,)), want)
+    if node.text in ("tr", "det", "diag"):
+        size = context.table.dimension
+        x = context.operand(argument, vector(size) if node.text == "diag" else matrix(size, size))
+        if x.sort.is_scalar and node.text != "diag":
+            return x
+        if x.sort.kind == "matrix" and node.text == "diag":
+            raise Unread("diag is read only for a vector")
+        result = make({"tr": "trace"}.get(node.text, node.text), x)
+    else:
+        x = context.scalar(argument)
+        if node.text in _HYPERBOLIC:
+            result = _HYPERBOLIC[node.text](x)
+            result = named(f"{node.text}({x})", result) if x.size < 8 else result
+        else:
+            result = make({"ln": "log", "lg": "log"}.get(node.text, node.text), x)
+    if node.text == "lg" or base != NOTHING and base != name("e"):
+        if node.text not in ("log", "lg"):
+            raise Unread(f"a subscript on {node.text} is not read")
+        result = result / log(2 if base == NOTHING else context.scalar(base))
+    if exponent.kind == "add":
+        raise Unread("inverse functions are not read")
+    return result if exponent == NOTHING else power(result, context.scalar(exponent))

@@ -1,0 +1,142 @@
+"""Pairing of brackets, environments and bars into groups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .syntax import Unread
+from .tokens import NESTING_LIMIT, TOO_DEEP, Token
+
+_PARTNERS = {"(": ")", "[": "]", "⦃": "⦄", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
+_PAIRING_STEPS = 2000
+
+
+def nested(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
+    """Make a group of each pair of brackets. One that has no partner becomes a `stray`."""
+    levels: list[list[Token]] = [[]]
+    for token in _with_plain_brackets(tokens):
+        if token.kind == "group":
+            token = token._replace(inside=tuple(nested(token.inside, depth + len(levels))))
+        if token.kind == "open" or (token.kind == "begin" and _is_object(token, levels)):
+            levels.append([token])
+            if depth + len(levels) > NESTING_LIMIT:
+                raise Unread(TOO_DEEP)
+        elif token.kind in ("close", "end"):
+            _close(token, levels)
+        elif token.kind != "begin":
+            levels[-1].append(token)
+    while len(levels) > 1:
+        _abandon(levels)
+    return levels[0]
+
+
+def _is_object(begin: Token, levels: list[list[Token]]) -> bool:
+    """Whether an environment is a value, not merely the layout of the rows."""
+    after_bracket = len(levels) > 1 and len(levels[-1]) == 1
+    return "cases" in begin.text or "matrix" in begin.text or after_bracket
+
+
+def _close(closing: Token, levels: list[list[Token]]) -> None:
+    for level in range(len(levels) - 1, 0, -1):
+        opening, *inside = levels[level]
+        if closing.kind == "end":
+            fits = opening.kind == "begin" and opening.text == closing.text
+        else:
+            half_open = opening.text + closing.text in ("(]", "[)") and sum(t.means(",") for t in inside) == 1
+            fits = half_open or _PARTNERS.get(opening.text) == closing.text
+        if fits:
+            while len(levels) > level + 1:
+                _abandon(levels)
+            name = opening.text + closing.text if closing.kind == "close" else opening.text
+            name = "cases" if "cases" in name else name.replace("⦃⦄", "{}")
+            group = Token("group", name, opening.start, closing.end, tuple(levels.pop()[1:]))
+            levels[-1].append(group)
+            return
+    if closing.kind == "close":
+        levels[-1].append(closing._replace(kind="stray"))
+
+
+def _abandon(levels: list[list[Token]]) -> None:
+    opening, *inside = levels.pop()
+    if opening.text == "⦃" and inside and inside[0].kind == "group" and inside[0].text.isalpha():
+        levels[-1] += [inside[0]._replace(text="cases", start=opening.start), *inside[1:]]
+    else:
+        levels[-1] += [opening._replace(kind="stray" if opening.kind == "open" else "unknown"), *inside]
+
+
+def _with_plain_brackets(tokens: Sequence[Token]) -> list[Token]:
+    """Read `<x, y>` as an inner product and `]a, b[` as an interval."""
+    result = list(tokens)
+    for start, token in enumerate(tokens):
+        before = tokens[start - 1] if start else None
+        if token.kind == "relation" and token.text == "<":
+            end = next((i for i in range(start + 1, len(tokens)) if tokens[i].kind == "relation"), start)
+            after = tokens[end + 1] if end + 1 < len(tokens) else None
+            dangling = (
+                before is None or not _ends_operand(before) or after is None or after.kind in ("relation", "mark")
+            )
+            is_pair = tokens[end].text == ">" and any(t.means(",") for t in tokens[start:end])
+            if is_pair and (dangling or after and after.means("+")) and not (before and before.kind in ("cell", "row")):
+                result[start] = token._replace(kind="open", text="⟨")
+                result[end] = tokens[end]._replace(kind="close", text="⟩")
+        elif before and before.means("∈") and token.text in ("[", "]"):
+            end = next((i for i in range(start + 1, len(tokens)) if tokens[i].text in ("[", "]")), start)
+            if any(t.means(",") for t in tokens[start:end]) and not any(t.text == ")" for t in tokens[start:end]):
+                result[start] = token._replace(kind="open", text=token.text.replace("]", "("))
+                result[end] = tokens[end]._replace(kind="close", text=tokens[end].text.replace("[", ")"))
+    return result
+
+
+def _ends_operand(token: Token) -> bool:
+    return token.kind in ("number", "letter", "group", "close", "bar") or token.means("′", "*", "⊤", "∞", "†", "…")
+
+
+def with_bars_paired(tokens: Sequence[Token]) -> list[Token]:
+    """Make a group of each `|…|` and `‖…‖`. The bars stay as they are if they cannot all be paired."""
+    if not any(token.kind == "bar" for token in tokens):
+        return list(tokens)
+    for trusting in (True, False):
+        paired = _paired(tokens, trusting)
+        if paired is not None:
+            return paired
+    return list(tokens)
+
+
+_Levels = tuple[tuple[Token, ...], ...]
+
+
+def _paired(tokens: Sequence[Token], trusting: bool) -> list[Token] | None:
+    """Search depth first, closing a bar before opening another, and reading `||` as `‖` before two bars."""
+    stack: list[tuple[int, _Levels]] = [(0, ((),))]
+    for _ in range(_PAIRING_STEPS):
+        if not stack:
+            break
+        position, levels = stack.pop()
+        stop = next((i for i in range(position, len(tokens)) if tokens[i].kind == "bar"), len(tokens))
+        between = tuple(tokens[position:stop])
+        if len(levels) > NESTING_LIMIT or (len(levels) > 1 and any(t.kind in ("relation", "mark") for t in between)):
+            continue
+        levels = (*levels[:-1], levels[-1] + between)
+        if stop == len(tokens):
+            if len(levels) == 1:
+                return list(levels[0])
+            continue
+        bar = tokens[stop]
+        stack += [(stop + 1, after) for after in _moves(bar, levels, trusting)]
+        if bar.text == "|" and stop + 1 < len(tokens) and tokens[stop + 1][:2] == ("bar", "|"):
+            double = bar._replace(text="‖", end=tokens[stop + 1].end)
+            stack += [(stop + 2, after) for after in _moves(double, levels, trusting)]
+    return None
+
+
+def _moves(bar: Token, levels: _Levels, trusting: bool) -> list[_Levels]:
+    """What a bar can do, the likelier last."""
+    side = bar.side if trusting else ""
+    moves = [] if side == "r" else [(*levels, (bar,))]
+    if side != "l" and len(levels) > 1 and len(levels[-1]) > 1 and levels[-1][0].text == bar.text:
+        opening, *inside = levels[-1]
+        last = next((token for token in reversed(inside) if token.kind != "space"), bar)
+        if _ends_operand(last) or len(inside) == 1 or inside[-2].means("^", "_"):
+            group = Token("group", bar.text, opening.start, bar.end, tuple(inside))
+            moves.append((*levels[:-2], (*levels[-2], group)))
+    return moves

@@ -1,0 +1,196 @@
+"""Expectations, variances and probabilities, over the outcomes that the table lists."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack
+
+from ...language import build
+from ...language.build import Expect, Sum, iid, named, outer
+from ...language.sorts import INTEGER, Sort, distribution, element, function
+from ...language.substitution import substitute
+from ...language.terms import Term, number, symbol
+from . import hints
+from .context import Context, Row, Value, rule
+from .names import known
+from .sets import collection
+from .syntax import NOTHING, Node, Unread, bare, is_letter, items, spelled
+from .table import Entry
+
+_UNIFORM = ("U", "𝒰", "Unif", "unif", "Uniform", "uniform")
+_OUTCOME = symbol("ω", element("Ω"))
+
+
+def law(context: Context, node: Node) -> tuple[Term, Term | None]:
+    """A distribution, or the set of a uniform index, and how many independent draws `D^m` asks for."""
+    if node.kind == "power":
+        return law(context, node.parts[0])[0], context.integer(node.parts[1])
+    if node.kind == "group" or (node.kind == "call" and node.parts[0].text in _UNIFORM):
+        group = node.parts[-1] if node.kind == "call" else node
+        inside = group.parts[0]
+        is_listed = inside.kind == "list" and any(entry.kind == "dots" for entry in inside.parts)
+        indices = collection(context, Node("group", "{}", (inside,)) if is_listed else group)
+        if indices.sort.parts[0] != INTEGER:
+            raise Unread("only a uniform choice of an index is read")
+        return indices, None
+    if node.kind != "name":
+        raise Unread(f"the distribution {spelled(node)} is not read")
+    found = context.term(node, hints.of_kind(context.table, node.key, "distribution"))
+    if found.sort.kind != "distribution":
+        raise Unread(f"{spelled(node)} is {found.sort} here, and a distribution is wanted")
+    return found, None
+
+
+def _mean(variable: Term, source: Term, body: Term) -> Term:
+    if source.sort.kind == "distribution":
+        return Expect(variable, source, body)
+    limits = build.conjuncts(build.In(variable, source))
+    if len(limits) != 2 or any(limit.op != "le" for limit in limits):
+        raise Unread("only a uniform choice from a range of integers is read")
+    first, last = limits[0].args[0], limits[1].args[1]
+    return Sum(variable, first, last, body) / (last if first is number(1) else last - first + 1)
+
+
+def _draws(context: Context, subscript: Node, stack: ExitStack) -> dict[Term, Term]:
+    """What a subscript such as `S ∼ Dᵐ, i` averages over. A letter that it draws afresh is bound until the end."""
+    table, draws = context.table, {}
+    for part in subscript.parts if subscript.kind in ("list", "conditions") else (subscript,):
+        if part.kind == "chain" and part.parts[1].text in "∼∈":
+            source, count = law(context, part.parts[2])
+            letters = items(bare(part.parts[0]).parts[0] if part.parts[0].kind == "group" else part.parts[0])
+            if part.parts[0].kind == "group" and count is None:
+                draws |= _pair(context, letters, source, stack)
+                continue
+            for letter in letters:
+                draws |= _fresh_draw(context, letter, source, count, len(letters) > 1, stack)
+            continue
+        for letter in items(part):
+            term = known(context, letter) if letter.kind == "name" else None
+            found = {} if term is None else {s: table.outcomes[s] for s in term.free if s in table.outcomes}
+            if term is not None and term.sort.kind == "distribution":
+                found = {s: source for s, source in table.outcomes.items() if term in source.free}
+            elif term is not None and term in table.sizes and not found:
+                raise Unread(f"the notes do not say how {spelled(letter)} is drawn")
+            if not found or (term is not None and term.op == "apply" and term.args[0] in table.sizes):
+                raise Unread(f"we cannot tell what the expectation over {spelled(letter)} averages")
+            draws |= found
+    return draws
+
+
+def _fresh_draw(
+    context: Context, letter: Node, source: Term, count: Term | None, shared: bool, stack: ExitStack
+) -> dict[Term, Term]:
+    table = context.table
+    if not is_letter(letter):
+        raise Unread(f"we cannot read a draw of {spelled(letter)}")
+    old = table.get(letter.key)
+    if count is not None and (not shared or hints.initial(letter.text) == "S"):
+        if shared:
+            count = table.sizes.get(old, None) if old is not None else None
+            if count is None:
+                raise Unread(f"we cannot tell how long {letter.text} is")
+        source = iid(source, count)
+        context.presuppose(count >= 1)
+    sort = source.sort.parts[0]
+    variable = old if old is not None and old.op == "symbol" and old.sort == sort else symbol(letter.key, sort)
+    if source.op == "iid" and count is not None:
+        table.sizes[variable] = count
+    stack.enter_context(context.binding(letter.key, variable))
+    return {variable: source}
+
+
+def _pair(context: Context, letters: tuple[Node, ...], source: Term, stack: ExitStack) -> dict[Term, Term]:
+    """(x, y) ∼ D: both are functions of one example."""
+    z = symbol("z", source.sort.parts[0])
+    for letter in letters:
+        if not is_letter(letter):
+            raise Unread(f"we cannot read a draw of {spelled(letter)}")
+        sort = context.choose(letter.key, hints.candidates(context.table, letter.key, None))
+        stack.enter_context(context.binding(letter.key, symbol(letter.key, function(z.sort, sort))(z)))
+    return {z: source}
+
+
+def _guess_random(context: Context, body: Node) -> None:
+    """Take the undeclared X, Y and Z under an expectation to be jointly distributed."""
+    table = context.table
+    for node in body.walk():
+        if is_letter(node) and hints.initial(node.text) in "XYZ" and known(context, node) is None:
+            sorts = [s for s in hints.candidates(table, node.text.lower(), None) if s.kind != "matrix"]
+            if table.hints.get(node.key) == "matrix":
+                sorts.reverse()
+            variable = symbol(node.key, function(_OUTCOME.sort, context.choose(node.key, sorts)))
+            table.entries[node.key] = Entry(variable(_OUTCOME), guessed=True, certain=False)
+            table.outcomes.setdefault(_OUTCOME, symbol("P", distribution(_OUTCOME.sort)))
+
+
+def written_out(context: Context, term: Term, varying: list[Term]) -> Term:
+    """Put for each minimiser that depends on something that varies the `argmin` that it is."""
+    for _ in context.table.dependent:
+        values = {}
+        for free in term.free:
+            tie = context.table.dependent.get(free)
+            if tie is not None and _depends(context, tie, varying, {free}):
+                if tie.sort != free.sort:
+                    raise Unread(f"{free.data} depends on chance through its update rule, which we cannot average over")
+                values[free] = tie
+        if not values:
+            break
+        term = substitute(term, values)
+    return term
+
+
+def _depends(context: Context, tie: Term, varying: list[Term], seen: set[Term]) -> bool:
+    dependent = context.table.dependent
+    further = [free for free in tie.free if free in dependent and free not in seen]
+    seen.update(further)
+    return any(free in varying for free in tie.free) or any(
+        _depends(context, dependent[f], varying, seen) for f in further
+    )
+
+
+@rule("expect")
+def _expect(context: Context, node: Node, want: Sort | None) -> Value:
+    subscript, argument = node.parts
+    inside = bare(argument)
+    inside = inside.parts[0] if inside.kind == "group" and node.text == "Cov" else inside
+    with ExitStack() as stack:
+        if subscript == NOTHING:
+            _guess_random(context, inside)
+        draws = {} if subscript == NOTHING else _draws(context, subscript, stack)
+        values = [context.value(part, want if node.text == "𝔼" else None) for part in items(inside)]
+    terms = [context.at_point(value.column if isinstance(value, Row) else value) for value in values]
+    terms = [written_out(context, term, [*(draws or context.table.outcomes)]) for term in terms]
+    free = [symbol for term in terms for symbol in term.free]
+    if subscript == NOTHING:
+        draws = {outcome: source for outcome, source in context.table.outcomes.items() if outcome in free}
+    guessed = [entry.term for entry in context.table.entries.values() if entry.guessed]
+    if not any(outcome in free for outcome in draws) and (
+        not context.table.outcomes or any(s in guessed for s in free)
+    ):
+        raise Unread("we cannot tell what is random under the expectation")
+    if any(
+        s in guessed and (s.sort.kind == "vector" or s.sort.parts[:1] == (INTEGER,)) and s not in draws for s in free
+    ):
+        context.doubts.append("an undeclared letter under the expectation is read as not random")
+
+    def mean(term: Term) -> Term:
+        for variable, source in reversed(draws.items()):
+            term = _mean(variable, source, term)
+        return term
+
+    if len(terms) != 1 and (len(terms), node.text) != (2, "Cov"):
+        raise Unread(f"{node.text} has {len(terms)} arguments here")
+    if node.text == "Pr":
+        return mean(build.indicator(terms[0])) if terms[0].sort.kind == "truth" else _no_event()
+    if node.text == "𝔼":
+        return Row(mean(terms[0])) if isinstance(values[0], Row) else mean(terms[0])
+    x, y = (term - mean(term) for term in (terms[0], terms[-1]))
+    if x.sort.kind == "vector" and node.text == "Var":
+        spread = context.choose(("variance",), (outer(x, y), build.norm(x) ** 2), fair=True)
+    else:
+        spread = outer(x, y) if x.sort.kind == "vector" else x**2 if x is y else x * y
+    title = ", ".join(map(spelled, items(inside)))
+    return named(f"{node.text}({title})", mean(spread)) if len(title) < 12 else mean(spread)
+
+
+def _no_event() -> Term:
+    raise Unread("a probability is read only for an event written as a relation")

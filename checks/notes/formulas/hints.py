@@ -1,0 +1,190 @@
+"""What the use of an undeclared letter says about its sort."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable
+
+from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, matrix, sequence, subset, vector
+from .syntax import NOTHING, Node, bare, head, is_iteration, is_letter, items
+from .table import Table, unstyled
+
+POINTS = "xywuvzθ"
+PARAMETERS = "αβγδεηκλμνρστ"
+COUNTERS = "ijkmnNT"
+FUNCTIONS = "fghFGHJLlRφψΦΨ"
+MATRICES = "ABHKMPQUVWXΣΦΛ"
+GEOMETRIC, FROBENIUS, FROM_ZERO = " geometric", " frobenius", " from zero"
+"""Keys of hints about the whole passage: it has norms or gradients, it writes ‖·‖_F, it counts from 0."""
+
+
+def initial(key: str) -> str:
+    """The letter that a name is built on."""
+    return unicodedata.normalize("NFKD", key)[0]
+
+
+def is_bold(key: str) -> bool:
+    return "BOLD" in unicodedata.name(key[0], "")
+
+
+def note(nodes: Iterable[Node], table: Table) -> None:
+    """Record how these formulas use their letters. The first use wins, and replaces what earlier passages said."""
+    found: dict[str, str] = {}
+    for top in nodes:
+        for node in top.walk():
+            for key, hint in _uses(node):
+                if key not in found or key.endswith("=") and hint < found[key] or found[key] == "point":
+                    found[key] = hint
+    table.hints |= found
+
+
+def _uses(node: Node) -> Iterable[tuple[str, str]]:
+    match node:
+        case Node("name") if node.indices:
+            for index in node.indices:
+                yield from _counters(index)
+                if index.kind == "number" and index.text in "01":
+                    yield node.key + "=", index.text
+                elif index.kind != "number":
+                    yield node.key + "?", "family"
+        case Node("power", _, (Node("name") as base, exponent)):
+            if is_iteration(exponent) and exponent.kind == "add" and initial(base.text) in POINTS + "gλ":
+                yield base.text + "^?", "family"
+                yield from _counters(exponent)
+            elif exponent == Node("name", "T", (NOTHING, NOTHING)) and initial(base.text) in POINTS + MATRICES:
+                yield from _vectors(base)
+            elif exponent.kind == "number" and exponent.text not in "01" and initial(base.text) in POINTS:
+                yield base.key, "number"
+            elif unstyled(base.text) == "R":
+                yield from _counters(exponent)
+        case Node("big", text, (binder, top, _)):
+            yield from _counters(top) if text in "∑∏" else ()
+            if binder.kind == "chain" and binder.parts[-1].text == "0" and binder.parts[1].text == "=":
+                yield FROM_ZERO, "yes"
+        case Node("chain", _, (Node("name", "t" | "k"), Node("relation", "≥" | "="), right)):
+            yield from [(FROM_ZERO, "yes")] if items(right)[0].text == "0" else []
+        case Node("norm", "‖", (inside, subscript)):
+            yield (FROBENIUS if subscript.text == "F" else GEOMETRIC), "yes"
+            yield from _vectors(inside)
+        case Node("group", "⟨⟩", (inside,)) | Node("transpose", _, (inside,)):
+            yield GEOMETRIC, "yes"
+            for part in items(inside):
+                yield from _vectors(part)
+        case Node("operator", "tr" | "det", (inside, *_)):
+            yield from ((key, "matrix") for key in inside.letters if initial(key) in MATRICES)
+        case Node("nabla", _, (operand, *_)):
+            yield GEOMETRIC, "yes"
+            yield from [(operand.key, "function")] if operand.kind == "name" else []
+        case Node("call", _, (called, Node("group", "()", (inside,)))):
+            yield from _call(called, items(inside))
+        case Node("product", _, factors):
+            for left, right in zip(factors, factors[1:], strict=False):
+                if left.kind == "transpose" or (left.kind == "power" and left.parts[1].text == "T"):
+                    yield from _vectors(right)
+
+
+def _call(called: Node, arguments: tuple[Node, ...]) -> Iterable[tuple[str, str]]:
+    if called.kind == "nabla":
+        yield from _vectors(arguments[0])
+    if called.kind == "name" and "′" in called.text and initial(called.text) in FUNCTIONS + "σ":
+        yield called.key.replace("′", ""), "curve"
+    elif called.kind == "name" and (len(arguments) > 1 or arguments[0].kind == "name"):
+        yield called.key, "function" if len(arguments) == 1 else "loss"
+        yield from (
+            (part.key, "point") for part in arguments[:1] if part.kind == "name" and initial(part.text) in POINTS
+        )
+
+
+def _counters(node: Node) -> Iterable[tuple[str, str]]:
+    for part in node.walk():
+        if is_letter(part) and part.text in COUNTERS + "tsdplrbKMI":
+            yield part.key, "integer"
+
+
+def _vectors(node: Node) -> Iterable[tuple[str, str]]:
+    """The letters that make an expression a vector."""
+    node = bare(node)
+    if node.kind in ("add", "signed"):
+        for part in node.parts:
+            yield from _vectors(part)
+    elif node.kind == "product":
+        yield from _vectors(node.parts[-1])
+        yield from ((part.key, "matrix") for part in node.parts[:-1] if part.kind == "name" and part.text in MATRICES)
+    elif node.kind in ("name", "power") and (found := head(node)):
+        letter = initial(found.text)
+        if letter not in "αηλγ":
+            yield found.key, "matrix" if letter in MATRICES else "vector"
+
+
+def candidates(table: Table, key: str, want: Sort | None) -> list[Sort]:
+    """The sorts that an undeclared letter, or an entry of an undeclared family, may have, likeliest first."""
+    letter, hint = initial(key), table.hints.get(key)
+    point, square = vector(table.dimension), matrix(table.dimension, table.dimension)
+    if want is not None and not want.is_linear:
+        return [want]
+    if want == INTEGER:
+        return [INTEGER]
+    if want is not None and want.kind == "vector":
+        point = want
+    if want is not None and want.kind == "matrix":
+        square = want
+    relative = _relative(table, key)
+    is_point = hint == "point" and GEOMETRIC in table.hints
+    likely = [
+        relative if want is None or (relative and relative.kind == want.kind) else None,
+        {"integer": INTEGER, "matrix": square, "vector": point, "number": REAL}.get(hint or ""),
+        (square if letter.isupper() else point) if is_bold(key) else None,
+        square if want == square and letter in MATRICES else None,
+        point if (want == point and letter not in PARAMETERS) or (is_point and want != REAL) else None,
+        INTEGER if key in tuple("ijknNT") else None,
+        REAL,
+        square if letter.isupper() else point,
+        point if letter.isupper() else None,
+    ]
+    return list(dict.fromkeys(sort for sort in likely if sort))
+
+
+def _relative(table: Table, key: str) -> Sort | None:
+    """The sort of x, for x′, x* or xₜ."""
+    for other, entry in reversed(table.entries.items()):
+        if initial(other) == initial(key) and other[0].isalpha() and (len(other) < 4 or not other.isalpha()):
+            sort = entry.term.sort
+            sort = sort.parts[1] if other[-1] in "_^" and not entry.parameters and sort.kind == "function" else sort
+            is_coordinate = other[-1] in "_^" and sort.is_scalar
+            if sort.kind in ("vector", "matrix", "element") or (sort.is_scalar and not is_coordinate and key[1:]):
+                return sort
+    return None
+
+
+def of_kind(table: Table, key: str, kind: str) -> Sort:
+    """The sort of a letter that is said to be a vector, matrix, function, set, distribution or sample."""
+    point = vector(table.dimension)
+    if kind == "function":
+        hint = table.hints.get(key)
+        if hint == "loss" or (initial(key) == "l" and hint is None and "S" in table):
+            return function(example(table), function(hypothesis(table)))
+        return function(REAL if hint == "curve" else point)
+    if kind == "set":
+        letter = initial(key)
+        return subset(hypothesis(table) if letter == "H" else example(table) if letter == "Z" else point)
+    sorts = {"vector": point, "matrix": matrix(table.dimension, table.dimension), "sample": sequence(example(table))}
+    return sorts.get(kind) or distribution(example(table))
+
+
+def example(table: Table) -> Sort:
+    """The sort of one data point."""
+    for law in table.outcomes.values():
+        outcome = law.sort.parts[0]
+        if law.sort.kind == "distribution" and outcome.kind != "function" and "Ω" not in outcome.parts:
+            return outcome
+    entry = table.entries.get("z_")
+    return entry.term.sort.parts[1] if entry and not entry.parameters and entry.certain else element("Z")
+
+
+def hypothesis(table: Table) -> Sort:
+    """The sort of what a learner returns: a vector, unless nothing in the passage is geometric."""
+    entry = table.entries.get("H") or table.entries.get("ℋ")
+    if entry and entry.term.sort.kind == "set":
+        return entry.term.sort.parts[0]
+    is_abstract = GEOMETRIC not in table.hints and not any(initial(key) in "wθ" for key in table.hints)
+    return element("H") if is_abstract else vector(table.dimension)

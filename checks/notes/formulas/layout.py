@@ -1,0 +1,171 @@
+"""A display as formulas, words and marks: which rows go on with a chain, and which commas end a clause."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from .brackets import nested
+from .clauses import cut, is_sign, separated
+from .parser import parse
+from .syntax import Formula, Link, Mark, Node, Piece, Unread, Words
+from .tokens import Token, tokenize
+
+_BLANK = ("space", "gap", "cell")
+_Run = list[Token]
+
+
+@lru_cache(maxsize=4096)
+def split(text: str, inline: bool = False) -> tuple[Piece, ...]:
+    """The pieces of some mathematics, in order. Inline, a bracket at either end may belong to the sentence."""
+    try:
+        tokens = nested(tokenize(text))
+    except Unread as limit:
+        return (Formula((Node("unread", str(limit), (), 0, len(text)),), (), 0, len(text)),)
+    if inline:
+        solid = [i for i, token in enumerate(tokens) if token.kind not in (*_BLANK, "mark")]
+        for edge, bracket in zip(solid[:1] + solid[-1:], "()", strict=False):
+            if tokens[edge][:2] == ("stray", bracket):
+                tokens[edge] = tokens[edge]._replace(kind="mark")
+    remarks: dict[int, _Run] = {}
+    return _pieces(_joined(tokens, remarks), remarks)
+
+
+def continues(text: str) -> bool:
+    """Whether a display starts in the middle of a chain or a sum."""
+    return _goes_on(_solid(text))
+
+
+def unfinished(text: str) -> bool:
+    """Whether a display stops in the middle of a chain or a sum."""
+    return _breaks_off(_solid(text))
+
+
+def _solid(text: str) -> _Run:
+    try:
+        return [token for token in tokenize(text) if token.kind not in (*_BLANK, "row", "begin", "end")]
+    except Unread:
+        return []
+
+
+def _goes_on(row: _Run) -> bool:
+    if not row or not row[0].means("-"):
+        return bool(row) and (row[0].kind == "relation" or row[0].means("+", "·", "×"))
+    return not any(token.kind == "relation" for token in row)
+
+
+def _breaks_off(row: _Run) -> bool:
+    is_script = len(row) > 1 and row[-2].means("^", "_")
+    return bool(row) and not is_script and (row[-1].kind == "relation" or row[-1].means("+", "-", "·", "×"))
+
+
+def _joined(tokens: _Run, remarks: dict[int, _Run]) -> _Run:
+    """Join each row to the one it goes on with, and file what stood between them under where it started."""
+    result: _Run = []
+    remark: _Run = []
+    for row, ending in cut(tokens, lambda token: token.kind == "row"):
+        solid = [token for token in row if token.kind not in _BLANK]
+        body, aside = _without_remark(row)
+        if not body:
+            remark += row
+            continue
+        before = [token for token in result[-8:] if token.kind not in _BLANK]
+        if before and (_goes_on(solid) or _breaks_off(before)):
+            remarks[before[-1].end] = [token for token in remark if token.kind != "row"]
+            result += body
+        else:
+            result += remark + body
+        remark = aside + ([ending] if ending else [])
+    return result + remark
+
+
+def _without_remark(row: _Run) -> tuple[_Run, _Run]:
+    """The mathematics of a row, and the words, punctuation or further columns that follow it."""
+    solid = [i for i, token in enumerate(row) if token.kind not in _BLANK]
+    if all(row[i].kind == "text" or _is_aside(row[i]) for i in solid):
+        return [], row
+    for last, here in zip(solid, solid[1:], strict=False):
+        if _ends_clause(row, last, here) or row[here].means(",", ".", ";") and here == solid[-1]:
+            if row[last].kind not in ("text", "mark"):
+                return row[: last + 1], row[last + 1 :]
+    return row, []
+
+
+def _is_aside(token: Token) -> bool:
+    return token.kind == "group" and token.text in ("()", "[]") and any(t.kind == "text" for t in token.inside[:2])
+
+
+def _ends_clause(run: _Run, last: int, here: int) -> bool:
+    """Whether words, a wide space or a new column end a clause between two neighbouring tokens."""
+    if run[last].means("^", "_"):
+        return False
+    if run[here].kind == "text" or (_is_aside(run[here]) and (here > last + 1 or len(run[here].inside) > 1)):
+        return True
+    between = [token.kind for token in run[last + 1 : here]]
+    is_wide = "gap" in between or between.count("cell") > 1
+    if "cell" in between and not is_wide:
+        is_wide = any(token.kind == "relation" for token in run[:last])
+    takes_body = any(token.kind == "word" or token.means("∑") for token in run[max(last - 2, 0) : last + 1 : 2])
+    joins = run[here].kind == "relation" or run[here].means("+", "-", "·", "×") or _breaks_off(run[: last + 1][-2:])
+    return is_wide and not (joins or takes_body or run[last].means(",") or run[here].means(","))
+
+
+def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
+    pieces: list[Piece] = []
+    run: _Run = []
+
+    def flush() -> None:
+        for clause, comma in separated(run):
+            if any(token.kind not in _BLANK for token in clause):
+                pieces.append(_formula(clause, remarks))
+            if comma:
+                pieces.append(Mark(",", comma.start, comma.end))
+        run.clear()
+
+    for position, token in enumerate(tokens):
+        last = next((i for i in range(len(run) - 1, -1, -1) if run[i].kind not in _BLANK), None)
+        is_script = last is not None and run[last].means("^", "_")
+        if token.kind not in _BLANK and last is not None and _ends_clause([*run, token], last, len(run)):
+            gap = Mark("gap", run[last].end, token.start)
+            flush()
+            pieces += [gap] if token.kind != "text" else []
+        if token.kind == "text" and not is_script:
+            flush()
+            pieces.append(Words(token.text, token.end - 1 - len(token.text), token.end - 1))
+        elif not run and _is_aside(token):
+            inside = _pieces(list(token.inside), {})
+            pieces += [Mark("(", token.start, token.start + 1), *inside, Mark(")", token.end - 1, token.end)]
+        elif token.kind == "row" or (token.kind == "mark" and not token.means(",") and not _is_colon(tokens, position)):
+            flush()
+            pieces.append(Mark("row" if token.kind == "row" else token.text, token.start, token.end))
+        elif run or token.kind not in _BLANK:
+            run.append(token._replace(kind="relation") if token.means(":") else token)
+    flush()
+    return tuple(pieces)
+
+
+def _is_colon(tokens: _Run, position: int) -> bool:
+    """Whether this is the colon of `f: A → B`."""
+    if not tokens[position].means(":"):
+        return False
+    following = next((t for t in tokens[position + 1 :] if t.kind in ("relation", "mark") or t.means("↦")), None)
+    return following is not None and following.means("→", "↦")
+
+
+def _formula(tokens: _Run, remarks: dict[int, _Run]) -> Formula:
+    sides, signs = [], []
+    position = tokens[0].start
+    for side, sign in cut(tokens, is_sign):
+        sides.append(parse(side, position))
+        if sign:
+            note = (Node("condition"),) if any(token.kind == "relation" for token in sign.inside) else ()
+            signs.append(Node("relation", sign.text, note, sign.start, sign.end))
+            position = sign.end
+    links = [
+        Link(left, sign, right, sign.start if number else left.start, right.end)
+        for number, (left, sign, right) in enumerate(zip(sides, signs, sides[1:], strict=False))
+    ]
+    for number, link in enumerate(links):
+        beside = [token for end, run in remarks.items() if link.start < end <= link.end for token in run]
+        links[number] = replace(link, remarks=_pieces(beside, {})) if beside else link
+    return Formula(tuple(sides), tuple(links), sides[0].start, sides[-1].end)

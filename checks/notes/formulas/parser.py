@@ -1,0 +1,439 @@
+"""A precedence parser from tokens to syntax. What only the meaning of the letters can settle is left open."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .brackets import with_bars_paired
+from .clauses import cut, is_sign, separated
+from .scoping import joined, product, summed
+from .syntax import NOTHING, Malformed, Node, Unread, is_letter
+from .tokens import NESTING_LIMIT, TOO_DEEP, Token
+
+FACTOR_LIMIT = 60
+_BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
+_RANDOM = ("𝔼", "Var", "Cov", "Pr")
+_BRACKETS = ("()", "[]", "{}")
+_MARKS = {"*": "*", "+": "⁺", "-": "⁻", "∘": "°", "†": "†", "′": "′"}
+_UNREAD = {"lim": "limits are not checked", "arg": "`arg` is not followed by min or max"}
+
+
+def parse(tokens: Sequence[Token], position: int) -> Node:
+    """One side of a relation. A fault gives a node of kind `unread` or `malformed`, so it costs this side alone."""
+    solid = [token for token in tokens if token.kind not in ("space", "gap", "cell")]
+    start, end = (solid[0].start, solid[-1].end) if solid else (position, position)
+    try:
+        _check_balance(solid)
+        return content(tokens, 0) if solid else Node("unread", "a side of the relation is missing", (), start, end)
+    except Unread as fault:
+        return Node("unread", str(fault), (), start, end)
+    except Malformed as fault:
+        strays = tuple(Node("stray", token.text, (), token.start, token.end) for token in _strays(solid))
+        return Node("malformed", str(fault), strays, start, end)
+
+
+def _strays(tokens: Sequence[Token]) -> list[Token]:
+    return [found for token in tokens for found in ([token] if token.kind == "stray" else _strays(token.inside))]
+
+
+def _check_balance(tokens: Sequence[Token]) -> None:
+    for stray in _strays(tokens):
+        bracket = stray.text.replace("⦃", "{").replace("⦄", "}")
+        raise Malformed(f"the bracket {bracket} is never {'closed' if bracket in '([{⟨⌊⌈' else 'opened'}")
+
+
+def content(tokens: Sequence[Token], depth: int) -> Node:
+    """What stands in brackets or under a sum: an expression, a list, a chain, or several conditions."""
+    tokens = [token for token in tokens if token.kind not in ("gap", "cell", "row")]
+    tokens = [token._replace(text=",") if token.means(";", "∧") else token for token in tokens]
+    if not any(is_sign(token) for token in tokens):
+        return _listing(tokens, depth)
+    tokens = [t._replace(kind="mark", text=",") if t.means(":") or t.text.strip() == "and" else t for t in tokens]
+    clauses = []
+    for clause, _ in separated(tokens):
+        parts = []
+        for side, sign in cut(clause, is_sign):
+            parts += [_listing(side, depth), *([Node("relation", sign.text, (), sign.start, sign.end)] if sign else [])]
+        clauses.append(joined("chain", "", *parts) if len(parts) > 1 else parts[0])
+    return joined("conditions", "", *clauses) if len(clauses) > 1 else clauses[0]
+
+
+def _listing(tokens: Sequence[Token], depth: int) -> Node:
+    entries = [_Parser(run, depth + 1).whole() for run, _ in cut(tokens, lambda token: token.means(","))]
+    return joined("list", "", *entries) if len(entries) > 1 else entries[0]
+
+
+def _leaf(kind: str, token: Token, text: str | None = None, parts: tuple[Node, ...] = ()) -> Node:
+    return Node(kind, token.text if text is None else text, parts, token.start, token.end)
+
+
+class _Parser:
+    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
+        paired = with_bars_paired(tokens)
+        self.spaced = {after.start for before, after in zip(paired, paired[1:], strict=False) if before.kind == "space"}
+        self.rest = [token for token in reversed(paired) if token.kind != "space"]
+        self.depth = depth
+        self.end = 0
+        self._deeper(0)
+
+    def _deeper(self, levels: int = 1) -> None:
+        self.depth += levels
+        if self.depth > 2 * NESTING_LIMIT:
+            raise Unread(TOO_DEEP)
+
+    def _peek(self, ahead: int = 0) -> Token:
+        return self.rest[-1 - ahead] if ahead < len(self.rest) else Token("end", "", self.end, self.end)
+
+    def _take(self) -> Token:
+        if not self.rest:
+            raise Unread("the formula breaks off")
+        self.end = self.rest[-1].end
+        return self.rest.pop()
+
+    def _node(self, kind: str, text: str, start: int, *parts: Node) -> Node:
+        return Node(kind, text, parts, start, self.end)
+
+    def _alone(self, tokens: Sequence[Token]) -> Node:
+        return _Parser(tokens, self.depth + 1).whole()
+
+    def whole(self) -> Node:
+        if len(self.rest) == 1 and self._peek().means("·"):
+            return _leaf("hole", self._take())
+        left = self._sum()
+        while self._peek().means("↦", "∪", "∩", "∖", "over"):
+            self._deeper()
+            sign = self._take().text
+            left = joined({"↦": "mapsto", "over": "fraction"}.get(sign, "sets"), sign, left, self._sum())
+        if self.rest:
+            raise self._unexpected(self._peek())
+        return left
+
+    def _unexpected(self, token: Token) -> Unread:
+        if token.kind == "bar" or token.means("∣"):
+            return Unread("a bar has no partner, or marks a condition")
+        if token.kind == "text":
+            return Unread(f"the words “{token.text.strip()}” stand inside the formula")
+        return Unread(f"{token.text} is not understood" + ("" if token.kind == "unknown" else " here"))
+
+    def _sum(self) -> Node:
+        terms: list[Node] = []
+        while not terms or self._peek().means("+", "-", "±"):
+            start = self._peek().start
+            sign = self._take().text if self._peek().means("+", "-", "±") else ""
+            terms.append(self._node("signed", sign, start, self._product()))
+        return summed(terms)
+
+    def _starts_factor(self) -> bool:
+        token = self._peek()
+        return token.kind in ("number", "letter", "word", "group") or token.means(*"∑∏∫√⁄∇∂∞…")
+
+    def _product(self, stop: tuple[str, ...] = ()) -> Node:
+        factors = [self._factor()]
+        for _ in range(FACTOR_LIMIT):
+            if self._peek().means(*stop):
+                break
+            if self._peek().means("·", "×", "*"):
+                factors += [_leaf("times", self._take()), self._factor()]
+            elif self._peek().means("/"):
+                self._take()
+                self._deeper()
+                factors = [joined("slash", "", product(factors), self._run(("/",)))]
+            elif self._peek().means("∘"):
+                self._take()
+                self._deeper()
+                factors[-1] = joined("compose", "", factors[-1], self._factor())
+            elif self._starts_factor():
+                factors.append(self._factor())
+            else:
+                break
+        else:
+            raise Unread(f"a product is past the limit of {FACTOR_LIMIT} factors")
+        return product(factors)
+
+    def _run(self, also: tuple[str, ...] = ()) -> Node:
+        """Factors that stand close together, as after `log` or a slash."""
+        factors = [self._factor()]
+        while self._peek().start not in self.spaced and len(factors) < FACTOR_LIMIT:
+            token = self._peek()
+            if token.kind != "letter" and not (also and (token.text in ("()", "‖", "|") or token.means("√"))):
+                break
+            factors.append(self._factor())
+        return product(factors)
+
+    def _factor(self) -> Node:
+        depth = self.depth
+        self._deeper()
+        if self._peek().means("-"):
+            start = self._take().start
+            node = summed([self._node("signed", "-", start, self._factor())])
+        else:
+            node = self._postfixes(self._primary())
+        self.depth = depth
+        return node
+
+    def _postfixes(self, node: Node) -> Node:
+        while True:
+            token = self._peek()
+            if token.means("^"):
+                self._take()
+                node = self._raised(node, self._argument())
+            elif token.means("_"):
+                self._take()
+                node = self._lowered(node, self._script(self._argument()))
+            elif token.means("′", "⊤"):
+                node = self._raised(node, self._take())
+            elif token.kind == "group" and token.text in _BRACKETS and self._is_callable(node, token):
+                node = joined("call", "", node, self._group(self._take()))
+            else:
+                return node
+            self._deeper()
+
+    def _is_callable(self, node: Node, group: Token) -> bool:
+        if node.kind == "number":
+            return node.text == "1" and any(is_sign(token) for token in group.inside)
+        return node.kind not in ("fraction", "sqrt", "norm", "operator", "expect")
+
+    def _argument(self) -> Token:
+        """What TeX takes as one argument: `\\frac12` and `x^2y` take one character each time."""
+        token = self._take()
+        if token.kind == "number" and len(token.text) > 1:
+            rest = token._replace(text=token.text[1:], start=token.start + 1)
+            self.rest.append(rest)
+            self.end = rest.start
+            return token._replace(text=token.text[0], end=rest.start)
+        if token.means("-") and self._peek().text == "1" and self._peek().start == token.end:
+            raise Unread("an exponent of -1 has no braces")
+        return token
+
+    def _tokens(self, argument: Token) -> list[Token]:
+        inside = argument.inside if argument[:2] == ("group", "") else (argument,)
+        return [token for token in inside if token.kind != "space"]
+
+    def _script(self, argument: Token) -> Node:
+        tokens = self._tokens(argument)
+        if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, "⊥")):
+            return _leaf("label", argument, tokens[0].text.strip())
+        node = content(tokens, self.depth)
+        return Node(node.kind, node.text, node.parts, argument.start, argument.end)
+
+    def _scripts(self) -> tuple[Node, Node]:
+        found = {"_": NOTHING, "^": NOTHING}
+        while self._peek().means("_", "^") and found[self._peek().text] == NOTHING:
+            place = self._take().text
+            found[place] = self._script(self._argument())
+        return found["_"], found["^"]
+
+    def _renamed(self, node: Node, suffix: str, lower: Node | None = None, upper: Node | None = None) -> Node:
+        stem, label, rest = node.text.partition("_")
+        text = node.text + suffix if suffix.startswith("_") else stem + suffix + label + rest
+        return self._node("name", text, node.start, lower or node.parts[0], upper or node.parts[1])
+
+    def _raised(self, node: Node, argument: Token) -> Node:
+        tokens = self._tokens(argument)
+        if not tokens:
+            return node
+        is_name = node.kind == "name"
+        if tokens[0].means("⊤") and len(tokens) == 1:
+            return self._node("transpose", "", node.start, node)
+        if tokens[0].means("′") or (is_name and tokens[0].means("*")):
+            mark = tokens[0].text
+            node = self._renamed(node, mark) if is_name else self._node("prime", "", node.start, node)
+            return self._raised(node, argument._replace(kind="group", text="", inside=tuple(tokens[1:])))
+        if len(tokens) == 2 and tokens[0].means("-") and tokens[1].text in ("⊤", "T"):
+            inverse = summed([_leaf("signed", tokens[0], parts=(_leaf("number", tokens[0], "1"),))])
+            return self._node("transpose", "", node.start, self._node("power", "", node.start, node, inverse))
+        if is_name and len(tokens) == 2 and tokens[0].means("∖") and node.parts[1] == NOTHING:
+            return self._renamed(node, "⁻", upper=self._alone(tokens[1:]))
+        if is_name and tokens[0].text in ("()", "[]") and len(tokens) == 1 and node.parts[1] == NOTHING:
+            inside = self._tokens(tokens[0]._replace(text=""))
+            omitted = len(inside) == 2 and inside[0].means("-", "∖") and inside[1].kind == "letter"
+            if node.text != "e":
+                return self._renamed(node, "⁻" * omitted, upper=content(inside[omitted:], self.depth))
+        if is_name and tokens[0].text in ("()", "[]") and tokens[-1].text in ("⊤", "T") and len(tokens) == 2:
+            return self._node("transpose", "", node.start, self._raised(node, tokens[0]))
+        exponent = self._script(argument)
+        if is_name and (exponent.kind == "label" or (is_letter(exponent) and _is_word(exponent.text))):
+            return self._renamed(node, _MARKS.get(exponent.text, "_" + exponent.text))
+        return self._node("power", "", node.start, node, exponent)
+
+    def _lowered(self, node: Node, index: Node) -> Node:
+        if node.kind in ("power", "transpose") and node.parts[0].kind in ("name", "norm"):
+            return self._node(node.kind, "", node.start, self._lowered(node.parts[0], index), *node.parts[1:])
+        if node.kind == "norm" and node.parts[1] == NOTHING:
+            return self._node("norm", node.text, node.start, node.parts[0], index)
+        if node.kind != "name" or node.parts[0] != NOTHING:
+            return self._node("entry", "", node.start, node, index)
+        letters = index.parts if index.kind == "product" else (index,)
+        word = "".join(letter.text for letter in letters) if all(map(is_letter, letters)) else ""
+        if index.kind == "label" or _is_word(word):
+            return self._renamed(node, "*" if index.text == "*" else "_" + (word or index.text))
+        if len(letters) > 1 and word:
+            index = Node("list", "", letters, index.start, index.end)
+        match index:
+            case Node("add", _, (Node("signed", "-", (omitted,)),)) if is_letter(omitted):
+                return self._renamed(node, "⁻", lower=omitted)
+        return self._renamed(node, "", lower=index)
+
+    def _primary(self) -> Node:
+        token = self._take()
+        if token.kind == "number":
+            return _leaf("number", token)
+        if token.kind == "letter" and token.text in ("E", "𝐄") and self._expects():
+            return self._random(token._replace(text="𝔼"))
+        if token.kind == "letter":
+            return _leaf("name", token, parts=(NOTHING, NOTHING))
+        if token.kind == "group":
+            return self._group(token)
+        if token.means("∞", "…"):
+            return _leaf("infinity" if token.text == "∞" else "dots", token)
+        if token.means(*_UNREAD):
+            raise Unread(_UNREAD[token.text])
+        if token.means(*_BIG):
+            return self._big(token)
+        if token.means(*_RANDOM):
+            return self._random(token)
+        if token.kind == "word":
+            return self._operator(token)
+        special = {"⁄": self._fraction, "√": self._root, "∫": self._integral, "∇": self._nabla, "∂": self._nabla}
+        if token.means(*special):
+            return special[token.text](token)
+        raise self._unexpected(token)
+
+    def _expects(self) -> bool:
+        """Whether a plain E is followed as only an expectation is."""
+        has_law = self._peek().means("_") and any(token.means("∼") for token in self._peek(1).inside)
+        return has_law or self._peek(2 * self._peek().means("_")).text == "[]"
+
+    def _group(self, token: Token) -> Node:
+        if token.text == "cases":
+            return self._cases(token)
+        if token.text.isalpha():
+            raise Unread("matrices written entry by entry are not read")
+        if token.text == "{}":
+            inside = list(token.inside)
+            colon = next((i for i, t in enumerate(inside) if t.means(":", "∣")), None)
+            if colon is None and any(t.kind == "bar" for t in with_bars_paired(inside)):
+                colon = next(i for i, t in enumerate(inside) if t.kind == "bar")
+            if colon is not None:
+                parts = content(inside[:colon], self.depth), content(inside[colon + 1 :], self.depth)
+                return _leaf("set_of", token, "", parts)
+        inner = content(token.inside, self.depth)
+        if token.text in ("|", "‖"):
+            return _leaf("norm", token, parts=(inner, NOTHING))
+        if not token.text and inner.kind in ("name", "number", "norm"):
+            return _leaf(inner.kind, token, inner.text, inner.parts)
+        return _leaf("group", token, parts=(inner,))
+
+    def _cases(self, token: Token) -> Node:
+        parts = []
+        for row, _ in cut(token.inside, lambda t: t.kind == "row"):
+            cells = [
+                [t for t in cell if not (t.kind in ("space", "gap") or t.means(",", ".", ";"))]
+                for cell, _ in cut(row, lambda t: t.kind == "cell")
+            ]
+            if any(cells):
+                value, *others = [cell for cell in cells if cell]
+                condition = [t for cell in others for t in cell if not _says(t, "if", "for", "when")]
+                is_rest = len(condition) == 1 and _says(condition[0], "otherwise", "else", "ow", "o/w", "elsewhere")
+                parts += [self._alone(value), NOTHING if is_rest else content(condition, self.depth)]
+        return _leaf("cases", token, "", tuple(parts))
+
+    def _fraction(self, token: Token) -> Node:
+        top, bottom = self._argument(), self._argument()
+        above, below = self._tokens(top), self._tokens(bottom)
+        if above and len(below) > 1 and above[0].text == below[0].text and above[0].text in ("∂", "d"):
+            if above[0].text == "∂" or (below[1].kind == "letter" and not any(t.means("+", "-") for t in below)):
+                return self._derivative(token, above, below)
+        return self._node("fraction", "", token.start, self._script(top), self._script(bottom))
+
+    def _derivative(self, token: Token, above: list[Token], below: list[Token]) -> Node:
+        variables = []
+        for run, _ in cut(below[1:], lambda t: t.text == below[0].text):
+            variable = self._alone(run)
+            twice = variable.kind == "power" and variable.parts[1] == Node("number", "2")
+            variables += [variable.parts[0]] * 2 if twice else [variable]
+        operand = above[3:] if above[1:] and above[1].means("^") else above[1:]
+        return self._node("derivative", "", token.start, self._alone(operand) if operand else self._body(), *variables)
+
+    def _body(self) -> Node:
+        """What a derivative acts on: a bracket, or else the rest of the term."""
+        return self._factor() if self._peek().text == "[]" else self._product()
+
+    def _root(self, token: Token) -> Node:
+        degree = self._group(self._take()) if self._peek().text == "[]" else NOTHING
+        return self._node("sqrt", "", token.start, self._script(self._argument()), degree)
+
+    def _integral(self, token: Token) -> Node:
+        low, high = self._scripts()
+        ahead, nesting = self.rest[::-1], 0
+        for position, (here, variable) in enumerate(zip(ahead, ahead[1:], strict=False)):
+            nesting += here.means("∫")
+            if here[:2] == ("letter", "d") and variable.kind == "letter" and variable.text != "d":
+                nesting -= 1
+                if nesting < 0:
+                    del self.rest[-position - 2 :]
+                    self.end = variable.end
+                    body = self._alone(ahead[:position]) if position else _leaf("number", here, "1")
+                    return self._node("integral", "", token.start, self._alone([variable]), body, low, high)
+        raise Unread("the integral does not say what it runs over")
+
+    def _nabla(self, token: Token) -> Node:
+        variable, order = self._scripts()
+        if self._peek().kind == "letter":
+            rest, end = self.rest[:], self.end
+            operand = self._primary()
+            while self._peek().means("_", "′") or (self._peek().means("^") and self._peek(1).text in ("*", "")):
+                place = self._take()
+                argument = place if place.means("′") else self._argument()
+                operand = (
+                    self._lowered(operand, self._script(argument))
+                    if place.means("_")
+                    else self._raised(operand, argument)
+                )
+            if variable != NOTHING and self._peek().text != "()" and operand.kind == "name":
+                self.rest, self.end = rest, end
+                operand = self._body()
+        elif self._peek().text in _BRACKETS and (variable == NOTHING or self._peek(1).text == "()"):
+            operand = self._primary()
+        else:
+            operand = self._body()
+        return self._node("nabla" if token.text == "∇" else "partial", "", token.start, operand, variable, order)
+
+    def _big(self, token: Token) -> Node:
+        binder, top = self._scripts()
+        if binder == NOTHING and self._peek().text in _BRACKETS:
+            following = self._peek().inside
+            if token.means("min", "max", "inf", "sup") and any(t.means(",", ":", "∣") for t in following):
+                return self._node("operator", token.text, token.start, self._group(self._take()), NOTHING, NOTHING)
+        return self._node("big", token.text, token.start, binder, top, self._product())
+
+    def _operator(self, token: Token) -> Node:
+        base, exponent = self._scripts()
+        argument = self._group(self._take()) if self._peek().text in _BRACKETS else self._run()
+        return self._node("operator", token.text, token.start, argument, base, exponent)
+
+    def _random(self, token: Token) -> Node:
+        law, exponent = self._scripts()
+        following = self._peek(1)
+        if self._peek().text not in _BRACKETS:
+            body = self._product(stop=(*_RANDOM, "·", "/"))
+        elif self._peek().text == "()" and _has_sum(self._peek()) and (following.means("^") or following.text == "()"):
+            body = self._product(stop=(*_RANDOM, "·", "/"))
+        else:
+            body = self._group(self._take())
+        node = self._node("expect", token.text, token.start, law, body)
+        return node if exponent == NOTHING else self._node("power", "", token.start, node, exponent)
+
+
+def _has_sum(group: Token) -> bool:
+    return any(token.means("+", "-") for token in group.inside)
+
+
+def _is_word(text: str) -> bool:
+    return (
+        text.isascii() and text.isalpha() and (len(text) > 2 or (len(text) == 2 and text.isupper())) and text != "ijk"
+    )
+
+
+def _says(token: Token, *words: str) -> bool:
+    return token.kind in ("text", "letter") and token.text.strip(" .,~").replace(".", "") in words

@@ -1,0 +1,183 @@
+"""The many spellings of each symbol, reduced to one."""
+
+from __future__ import annotations
+
+import unicodedata
+from functools import cache
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    """From each symbol with its command names and other characters, to a map from every spelling to the symbol."""
+    return {
+        ("\\" + spelling if spelling.isascii() and spelling.isalpha() else spelling): symbol
+        for symbol, spellings in table.items()
+        for spelling in (symbol, *spellings.split())
+    }
+
+
+RELATIONS = _spellings(
+    {
+        "=": "equiv ≡ ==",
+        "≔": "coloneqq coloneq triangleq doteq defeq ≜ ≝ ≐ :=",
+        "≕": "eqqcolon eqcolon =:",
+        "←": "leftarrow gets longleftarrow",
+        "≤": "le leq leqslant leqq ⩽ ≦ <=",
+        "<": "lt",
+        "≥": "ge geq geqslant geqq ⩾ ≧ >=",
+        ">": "gt",
+        "≠": "ne neq",
+        "⪯": "preceq preccurlyeq ≼",
+        "≺": "prec",
+        "⪰": "succeq succcurlyeq ≽",
+        "≻": "succ",
+        "∈": "in ∊",
+        "∉": "notin",
+        "⊆": "subseteq subset ⊂",
+        "⊇": "supseteq supset ⊃",
+        "∼": "sim",
+        "≈": "approx simeq cong asymp propto lesssim gtrsim lessapprox ll gg ≃ ≅ ∝ ≲ ≳ ≪ ≫",
+        "→": "to rightarrow longrightarrow downarrow uparrow ⟶ ->",
+        "⊥": "perp",
+        "≰": "nleq nle ngeq nge nless ngtr npreceq nsucceq subsetneq ni",
+    }
+)
+MARKS = _spellings(
+    {
+        ",": "",
+        ";": "",
+        ".": "",
+        ":": "colon",
+        "⇒": "Rightarrow implies Longrightarrow therefore Downarrow leadsto ⟹ ∴ =>",
+        "⇐": "Leftarrow impliedby Longleftarrow because ⟸ ∵",
+        "⇔": "Leftrightarrow iff Longleftrightarrow Updownarrow leftrightarrow longleftrightarrow ⟺ <=>",
+        "∀": "forall",
+        "∃": "exists",
+        "∧": "land wedge",
+        "∨": "lor vee",
+    }
+)
+OPERATORS = _spellings(
+    {
+        "+": "",
+        "-": "− –",
+        "±": "pm mp",
+        "·": "cdot ⋅ ∙ centerdot",
+        "×": "times",
+        "/": "div slash ÷ ∕",
+        "*": "ast star ∗ ⋆ ★",
+        "∘": "circ °",
+        "∪": "cup",
+        "∩": "cap",
+        "∖": "setminus backslash smallsetminus",
+        "^": "",
+        "_": "",
+        "′": "prime ' ’",
+        "⊤": "top intercal transpose ⊺",
+        "†": "dagger dag",
+        "…": "dots ldots cdots dotsc dotsb dotsm vdots ddots hdots ⋯",
+        "∞": "infty",
+        "∇": "nabla triangledown bigtriangledown",
+        "∂": "partial",
+        "↦": "mapsto longmapsto ⟼",
+        "∑": "sum",
+        "∏": "prod",
+        "∫": "int",
+        "√": "sqrt surd",
+        "⁄": "frac dfrac tfrac cfrac nicefrac sfrac",
+        "∣": "mid",
+    }
+)
+OPENING = _spellings(
+    {"(": "lparen", "[": "lbrack llbracket ⟦", "⦃": r"\{ lbrace", "⟨": "langle 〈", "⌊": "lfloor", "⌈": "lceil"}
+)
+CLOSING = _spellings(
+    {")": "rparen", "]": "rbrack rrbracket ⟧", "⦄": r"\} rbrace", "⟩": "rangle 〉", "⌋": "rfloor", "⌉": "rceil"}
+)
+BARS = _spellings({"|": "vert lvert rvert", "‖": r"\| Vert lVert rVert parallel ∥"})
+
+LETTERS = _spellings(
+    {
+        **{
+            unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): f"{title} {other}"
+            for name in "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+            "upsilon phi chi psi omega".split()
+            for case, title, other in (
+                ("SMALL", name, f"var{name} up{name}"),
+                ("CAPITAL", name.title(), f"var{name.title()}"),
+            )
+        },
+        "ℓ": "ell",
+        "i": "imath",
+        "j": "jmath",
+    }
+) | {"ϵ": "ε", "ϕ": "φ", "ϑ": "θ", "ϱ": "ρ", "µ": "μ", "∆": "Δ"}
+
+ACCENTS = _spellings(
+    {"\u0302": "hat widehat", "\u0303": "tilde widetilde", "\u0304": "bar overline widebar", "\u030c": "check"}
+    | {"\u0307": "dot", "\u0308": "ddot", "\u0332": "underline", "\u0306": "breve", "\u030a": "mathring"}
+)
+FONTS = _spellings(
+    {
+        "BOLD": "mathbf boldsymbol bm pmb vec bf symbf mathbfit overrightarrow boldmath",
+        "SCRIPT": "mathcal mathscr cal",
+        "DOUBLE-STRUCK": "mathbb mathds mathbbm Bbb",
+        "FRAKTUR": "mathfrak",
+    }
+)
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+SWITCHES = _commands("bf cal boldmath")
+UPRIGHT = _commands("operatorname operatornamewithlimits mathrm mathsf mathit mathtt mathnormal")
+TEXT = _commands("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph intertext")
+TEXT |= _commands("shortintertext")
+TRANSPARENT = _commands("mathop mathbin mathrel mathord mathinner mathopen mathclose boxed cancel bcancel xcancel")
+TRANSPARENT |= _commands("smash ensuremath underbrace overbrace underbracket overbracket mathclap mathrlap mathllap")
+TRANSPARENT |= _commands("lefteqn substack Aboxed")
+DROPPED_WITH_ARGUMENT = _commands("tag label phantom hphantom vphantom vspace color eqref ref textcircled cite")
+SPACES = _commands(", ; : ! > enspace thinspace medspace thickspace") | {"\\ ", "\\\n", "~"}
+GAPS = _commands("quad qquad hspace hfill")
+DROPPED = _commands("displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed")
+DROPPED |= _commands("square blacksquare Box bullet allowbreak nobreak rm it sf small footnotesize scriptsize tiny")
+DROPPED |= _commands("normalsize large Large nearrow searrow strut mathstrut hline checkmark relax displaybreak") | {
+    "$"
+}
+SIZES = _commands("left right middle") | {
+    f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+}
+
+WORDS = {
+    spelling: word
+    for word, spellings in {
+        **dict.fromkeys("log ln lg exp sin cos tan sinh cosh tanh det diag max min sup inf lim".split(), ""),
+        "sqrt": "",
+        "sign": "sgn Sign",
+        "tr": "Tr trace Trace",
+        "diag": "Diag",
+        "argmin": "Argmin ArgMin",
+        "argmax": "Argmax ArgMax",
+        "lim": "limsup liminf",
+        "arg": "Arg",
+        "𝔼": "",
+        "Var": "var 𝕍",
+        "Cov": "cov",
+        "Pr": "ℙ Prob",
+    }.items()
+    for spelling in (word, *spellings.split())
+}
+CONNECTIVES = frozenset("if for and or where with when by since as then so on in is to from all of using use".split())
+
+
+@cache
+def styled(character: str, font: str) -> str:
+    """The letter or digit in a mathematical font, where Unicode has one."""
+    name = unicodedata.name(character, "").removeprefix("LATIN ").removeprefix("GREEK ").replace("LETTER ", "")
+    for full in (f"MATHEMATICAL {font} {name}", f"{font} {name}"):
+        try:
+            return unicodedata.lookup(full)
+        except KeyError:
+            continue
+    return character

@@ -1,0 +1,136 @@
+"""What the letters mean at one place in the notes."""
+
+from __future__ import annotations
+
+import unicodedata
+from copy import copy
+from dataclasses import dataclass, field
+
+from ...language import sorts
+from ...language.sorts import Dimension, Sort
+from ...language.terms import Term, symbol
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The meaning of one key."""
+
+    term: Term
+    """For a family such as `x_`, a function of the index, unless there are parameters."""
+    parameters: tuple[Term, ...] = ()
+    """Symbols of `term` that the name's indices stand for: S in `L_S`, t in `g_t = ∇f(x_t)`."""
+    guessed: bool = False
+    """Whether the notes never introduced it."""
+    certain: bool = True
+    """Whether the notes state its shape. Only such shapes can make a formula ill-formed."""
+    first: Term | None = None
+    last: Term | None = None
+    """The ends of a family's range of indices, where they are known."""
+    others: tuple[Entry, ...] = ()
+    """Earlier meanings whose parameters have other sorts, as `L_D` is to `L_S`."""
+
+
+@dataclass
+class Table:
+    """Keys are those of `Node.key`. Reading a formula adds the letters that it had to guess."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    outcomes: dict[Term, Term] = field(default_factory=dict)
+    """Each random symbol with its law, or with the set `integers(1, m)` if it is a uniform index."""
+    sizes: dict[Term, Term] = field(default_factory=dict)
+    """The length of each sample."""
+    domains: dict[Term, Term] = field(default_factory=dict)
+    """The set that a function, or each function of a family, is declared on, if it is not the whole space."""
+    dependent: dict[Term, Term] = field(default_factory=dict)
+    """A symbol that a hypothesis ties to other symbols, with its `argmin` term or else that hypothesis.
+    Under an expectation the term takes its place; with only a hypothesis, the expectation is not read."""
+    hints: dict[str, str] = field(default_factory=dict)
+    """How letters are used further on, from `foresee`."""
+    dimension: Dimension = "d"
+    """The size of a vector that nothing else settles: that of the latest declaration."""
+    matrix_norm: str | None = None
+    """`spectral` or `frobenius`, if the notes say what ‖A‖ means."""
+
+    def copy(self) -> Table:
+        return Table(**{name: copy(value) for name, value in vars(self).items()})
+
+    def __contains__(self, key: str) -> bool:
+        """Whether the notes have introduced it."""
+        return key in self.entries and not self.entries[key].guessed
+
+    def get(self, key: str) -> Term | None:
+        return self.entries[key].term if key in self.entries else None
+
+    def bind(
+        self,
+        key: str,
+        term: Term,
+        parameters: tuple[Term, ...] = (),
+        first: Term | None = None,
+        last: Term | None = None,
+        certain: bool = True,
+    ) -> Term:
+        """Let a key mean any term."""
+        old = self.entries.pop(key, None)
+        shape = [parameter.sort for parameter in parameters]
+        earlier = (old, *old.others) if old and not old.guessed else ()
+        others = tuple(
+            Entry(e.term, e.parameters, False, e.certain, e.first, e.last)
+            for e in earlier
+            if [parameter.sort for parameter in e.parameters] != shape and (e.parameters or key[-1] in "_^")
+        )
+        self.entries[key] = Entry(term, parameters, False, certain, first, last, others)
+        return term
+
+    def declare(self, key: str, sort: Sort, certain: bool = True) -> Term:
+        """Let a key be a new symbol. For a family, `sort` is that of one entry."""
+        for size in sorts.dimensions(sort)[-1:] if certain else ():
+            self.dimension = size
+        stem = key.rstrip("_^")
+        return self.bind(key, symbol(stem, sort if stem == key else sorts.sequence(sort)), certain=certain)
+
+    def forget(self, key: str) -> None:
+        self.entries.pop(key, None)
+
+    def twin(self, key: str) -> str | None:
+        """The latest key that differs from this one only in its font, as 𝐱 from x, 𝒟 from D or ℓ from l."""
+        plain = unstyled(key)
+        return next((other for other in reversed(self.entries) if other != key and unstyled(other) == plain), None)
+
+
+def unstyled(key: str) -> str:
+    return key if key.isascii() else unicodedata.normalize("NFKD", key)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a formula means."""
+
+    term: Term
+    alternatives: tuple[Term, ...] = ()
+    """Other fair readings."""
+    undeclared: tuple[Term, ...] = ()
+    """Its symbols that the notes never introduced."""
+    indices: tuple[tuple[Term, Term], ...] = ()
+    """Each undeclared index with the range that its families give it. A hypothesis holds for all of these."""
+    conditions: tuple[Term, ...] = ()
+    """What the notation presupposes, to be added to the hypotheses: m ≥ 1 for a sample, x ∈ C for f on C."""
+    doubts: tuple[str, ...] = ()
+    """Liberties that the reading took."""
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a declaration or definition put in the table."""
+
+    subjects: tuple[Term, ...]
+    """What was introduced. For a family it is the entry at `index`, such as x(i)."""
+    facts: tuple[Term, ...] = ()
+    """The hypotheses that it states, already quantified over `index`."""
+    index: Term | None = None
+    where: Term | None = None
+    """The range of `index`. A further property P of the subjects is `ForAll(index, P, where)`."""
+    domain: Term | None = None
+    """The set of a membership, or the domain of a signature."""
+    undeclared: tuple[Term, ...] = ()
+    doubts: tuple[str, ...] = ()

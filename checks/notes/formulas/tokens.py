@@ -1,0 +1,301 @@
+"""TeX or Unicode mathematics as a tree of tokens, with fonts and accents folded into letters and annotations gone."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from . import symbols
+from .syntax import Unread
+
+LENGTH_LIMIT = 20_000
+NESTING_LIMIT = 40
+TOO_DEEP = f"the formula is nested past the limit of {NESTING_LIMIT} levels"
+
+
+class Token(NamedTuple):
+    kind: str
+    """number, letter, word, operator, relation, mark, open, close, bar, text, group, space, gap, row, cell, begin,
+    end, stray or unknown."""
+    text: str
+    start: int
+    end: int
+    inside: tuple[Token, ...] = ()
+    """The content of a group, or what is written over a relation."""
+    side: str = ""
+    """For a bar, `l` or `r` if the author says which it is."""
+
+    def means(self, *texts: str) -> bool:
+        return self.text in texts and self.kind in ("operator", "relation", "mark", "word")
+
+
+_SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵏᵗᵈᵐ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜₛₚ"
+_RAW = re.compile(
+    rf"""\\(?:begin|end)\s*\{{[a-zA-Z*]+\}} | \\\\\*?(?:\[-?[\d.]+\s*[a-z]{{2}}\])? | \\(?:operatorname|tag|hspace)\*
+    | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
+    | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
+    re.VERBOSE | re.DOTALL,
+)
+_NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
+_SHORT_NAMES = frozenset({"LHS", "RHS", "MSE", "RSS", "OPT", "ERM", "Reg", "err", "dom", "ReLU", "KL", "opt", "rank"})
+_CLASSES = (
+    ("relation", symbols.RELATIONS),
+    ("mark", symbols.MARKS),
+    ("operator", symbols.OPERATORS),
+    ("open", symbols.OPENING),
+    ("close", symbols.CLOSING),
+    ("letter", symbols.LETTERS),
+)
+_SIMPLE = {spelling: (kind, symbol) for kind, table in _CLASSES for spelling, symbol in table.items()}
+
+
+def tokenize(text: str) -> list[Token]:
+    """Braces become groups. Other brackets are still single tokens."""
+    if len(text) > LENGTH_LIMIT:
+        raise Unread(f"the formula is past the limit of {LENGTH_LIMIT} characters")
+    stack: list[list[Token]] = [[]]
+    for match in _RAW.finditer(text):
+        token = Token("raw", match[0], *match.span())
+        if token.text == "{":
+            stack.append([token])
+            if len(stack) > NESTING_LIMIT:
+                raise Unread(TOO_DEEP)
+        elif token.text == "}" and len(stack) > 1:
+            opening, *inside = stack.pop()
+            stack[-1].append(Token("group", "", opening.start, token.end, tuple(inside)))
+        else:
+            stack[-1].append(token)
+    return _Lexer(text, [token for level in stack for token in level], "", 0).run()
+
+
+def _letters(token: Token) -> str:
+    return "".join(part.text for part in token.inside if part.text not in symbols.SPACES) or token.text
+
+
+class _Lexer:
+    def __init__(self, text: str, raw: list[Token], font: str, depth: int) -> None:
+        if depth > NESTING_LIMIT:
+            raise Unread(TOO_DEEP)
+        self.text, self.font, self.depth = text, font, depth
+        self.pending = raw[::-1]
+        self.done: list[Token] = []
+
+    def run(self) -> list[Token]:
+        while self.pending:
+            self.done += self._step(self.pending.pop())
+        return self.done
+
+    def _within(self, raw: list[Token] | tuple[Token, ...], font: str = "") -> list[Token]:
+        return _Lexer(self.text, list(raw), font or self.font, self.depth + 1).run()
+
+    def _next(self) -> str:
+        return self.pending[-1].text if self.pending else ""
+
+    def _argument(self, command: Token) -> list[Token]:
+        """The raw tokens of a command's argument: a group, one character, or a command with its own argument."""
+        taken = [command]
+        while self.pending and len(taken) < NESTING_LIMIT:
+            token = self.pending.pop()
+            if token.kind == "raw" and token.text.isalnum() and len(token.text) > 1:
+                self.pending.append(token._replace(text=token.text[1:], start=token.start + 1))
+                token = token._replace(text=token.text[0], end=token.start + 1)
+            taken.append(token)
+            if not any(token.text in table for table in (symbols.FONTS, symbols.ACCENTS, symbols.UPRIGHT)):
+                break
+        return taken[1:] or [Token("group", "", command.end, command.end)]
+
+    def _unwrapped(self, command: Token, font: str = "") -> list[Token]:
+        """A command's argument without its braces, stretched over the command."""
+        raw = self._argument(command)
+        tokens = self._within(raw[0].inside if raw[0].kind == "group" else raw, font)
+        if tokens:
+            tokens[0] = tokens[0]._replace(start=command.start)
+            tokens[-1] = tokens[-1]._replace(end=raw[-1].end)
+        return tokens
+
+    def _step(self, token: Token) -> list[Token]:
+        text = token.text
+        if token.kind == "group":
+            return self._braces(token)
+        if text in _SIMPLE:
+            kind, symbol = _SIMPLE[text]
+            return [self._letter(token, symbol) if kind == "letter" else Token(kind, symbol, token.start, token.end)]
+        if text in symbols.BARS:
+            side = text[1] if text[1:] in ("lvert", "rvert", "lVert", "rVert") else ""
+            return [token._replace(kind="bar", text=symbols.BARS[text], side=side)]
+        if text in symbols.DROPPED:
+            return []
+        if text in symbols.SPACES or text == "\\":
+            return [token._replace(kind="space")]
+        if text in ("&", "\\cr", "\\newline") or text.startswith("\\\\"):
+            return [token._replace(kind="cell" if text == "&" else "row")]
+        if text[0] == "\\":
+            return self._command(token)
+        if text[-1] in "0123456789.":
+            return [self._numeral(token)]
+        if text[0] in _SUPERSCRIPTS + _SUBSCRIPTS:
+            return self._raised(token)
+        if unicodedata.name(text[0], "").startswith("VULGAR FRACTION"):
+            top, _, bottom = unicodedata.normalize("NFKD", text).partition("⁄")
+            parts = (("operator", "⁄"), ("number", top), ("number", bottom))
+            return [token._replace(kind=kind, text=part) for kind, part in parts]
+        if text[0].isalpha() or text in "𝟎𝟏𝟙":
+            return self._run_of_letters(token)
+        return [token._replace(kind="unknown")]
+
+    def _braces(self, token: Token) -> list[Token]:
+        inside = self._within(token.inside)
+        is_script = bool(self.done) and self.done[-1].means("^", "_")
+        if len(inside) == 1 and inside[0].kind not in ("number", "text") and not is_script:
+            return [inside[0]._replace(start=token.start, end=token.end)]
+        return [token._replace(inside=tuple(inside))] if inside or is_script else []
+
+    def _numeral(self, token: Token) -> Token:
+        if token.text[-1] == ".":
+            return token._replace(kind="operator", text="…")
+        if self.font and token.text in ("0", "1"):
+            return token._replace(kind="letter", text="𝟎" if token.text == "0" else "𝟏")
+        return token._replace(kind="number")
+
+    def _raised(self, token: Token) -> list[Token]:
+        plain = unicodedata.normalize("NFKC", token.text)
+        raw = [Token("raw", m[0], token.start + m.start(), token.start + m.end()) for m in _RAW.finditer(plain)]
+        sign = Token("operator", "^" if token.text[0] in _SUPERSCRIPTS else "_", token.start, token.start)
+        return [sign, token._replace(kind="group", text="", inside=tuple(self._within(raw)))]
+
+    def _letter(self, token: Token, letter: str) -> Token:
+        letter = symbols.styled(letter[0], self.font) + letter[1:] if self.font else letter
+        return self._word(token, letter)
+
+    def _word(self, token: Token, word: str) -> Token:
+        """An operator such as `log`, or else a name."""
+        if word in ("min", "max") and self.done and self.done[-1].means("arg"):
+            return Token("word", "arg" + word, self.done.pop().start, token.end)
+        if word in symbols.WORDS:
+            return Token("word", symbols.WORDS[word], token.start, token.end)
+        return Token("letter", word, token.start, token.end)
+
+    def _run_of_letters(self, token: Token) -> list[Token]:
+        text = token.text
+        is_script = bool(self.done) and self.done[-1].means("^", "_")
+        if text in symbols.WORDS or text in _SHORT_NAMES or (len(text) > 3 and _NAME_LIKE.fullmatch(text)):
+            if not is_script and not text.startswith("abc"):
+                return [self._word(token, text)]
+        if text in symbols.CONNECTIVES and len(text) > 2:
+            return [token._replace(kind="text")]
+        return [
+            self._letter(
+                Token("raw", "", token.start + found.start(), token.start + found.end()),
+                unicodedata.normalize("NFC", symbols.LETTERS.get(found[0][0], found[0][0]) + found[0][1:]),
+            )
+            for found in re.finditer(r".[\u0300-\u036f]*", text)
+        ]
+
+    def _command(self, token: Token) -> list[Token]:
+        text = token.text.removesuffix("*")
+        if text.endswith("}") and len(text) > 2:
+            name = text[text.index("{") + 1 : -1].removesuffix("*")
+            if text.startswith("\\begin") and name in ("array", "alignat", "alignedat", "subarray", "IEEEeqnarray"):
+                self._argument(token)
+            return [token._replace(kind="begin" if text.startswith("\\begin") else "end", text=name)]
+        if text in symbols.SIZES:
+            return self._delimiter(token)
+        if text in symbols.SWITCHES:
+            self.font = symbols.FONTS[text]
+            return []
+        if text in symbols.FONTS:
+            return self._unwrapped(token, symbols.FONTS[text])
+        if text in symbols.ACCENTS:
+            return self._accented(token)
+        if text in symbols.UPRIGHT or text in symbols.TEXT:
+            return self._written(token, text in symbols.TEXT)
+        if text in ("\\stackrel", "\\overset", "\\underset"):
+            return self._stacked(token)
+        if text in symbols.TRANSPARENT:
+            return self._transparent(token)
+        if text in symbols.DROPPED_WITH_ARGUMENT or text == "\\hspace":
+            self._argument(token)
+        if text in symbols.GAPS or text in symbols.DROPPED_WITH_ARGUMENT:
+            return [token._replace(kind="gap")] if text in symbols.GAPS else []
+        if text == "\\not" and self._next() in symbols.RELATIONS:
+            negated = self.pending.pop()
+            sign = {"=": "≠", "∈": "∉"}.get(symbols.RELATIONS[negated.text], "≰")
+            return [Token("relation", sign, token.start, negated.end)]
+        if text == "\\over":
+            return [token._replace(kind="operator", text="over")]
+        return [self._word(token, text[1:]) if text[1:] in symbols.WORDS else token._replace(kind="unknown")]
+
+    def _delimiter(self, size: Token) -> list[Token]:
+        side = "l" if size.text == "\\left" or size.text[-1] == "l" else "r" if size.text[-1] in "rt" else ""
+        if not self.pending or (self._next() == "." and self.pending.pop()):
+            return []
+        raw = self.pending.pop()
+        if raw.text in ("<", ">"):
+            raw = raw._replace(text="⟨" if raw.text == "<" else "⟩")
+        if raw.text in symbols.SIZES:
+            self.pending.append(raw)
+            return []
+        return [token._replace(start=size.start, side=side or token.side) for token in self._within([raw])]
+
+    def _accented(self, command: Token) -> list[Token]:
+        tokens = self._unwrapped(command)
+        if (
+            not tokens
+            or tokens[0].kind not in ("letter", "word")
+            or (tokens[1:] and not tokens[1].means("_", "^", "′"))
+        ):
+            return [command._replace(kind="unknown")]
+        letter = unicodedata.normalize("NFC", tokens[0].text + symbols.ACCENTS[command.text])
+        return [tokens[0]._replace(kind="letter", text=letter), *tokens[1:]]
+
+    def _written(self, command: Token, is_text: bool) -> list[Token]:
+        """Upright letters are a name, an operator, or words of the sentence."""
+        if not self.pending or self.pending[-1].kind != "group":
+            return self._unwrapped(command)
+        group = self.pending[-1]
+        content = self.text[group.start + 1 : group.end - 1]
+        word = _letters(group)
+        whole = Token("raw", "", command.start, group.end)
+        following = self.pending[-2].text if len(self.pending) > 1 else ""
+        one_word = word.isascii() and word.isalpha() and (len(group.inside) == 1 or word in symbols.WORDS)
+        is_name = word not in symbols.CONNECTIVES and (
+            not is_text
+            or word in symbols.WORDS
+            or (content == word and (len(word) == 1 or following in ("(", "[", "_", "^", "\\left")))
+        )
+        if one_word and is_name:
+            self.pending.pop()
+            if word in ("E", "P") and following in ("[", "_", "\\left", "\\|") or word == "E" and not self.font:
+                word = "𝔼" if word == "E" else word
+            return [self._letter(whole, word) if len(word) == 1 else self._word(whole, word)]
+        if is_text or re.fullmatch(r"[a-zA-Z.~\\ ,-]*", content) and re.search(r"(?<![\\a-zA-Z])[a-z][a-z.]", content):
+            self.pending.pop()
+            if content.strip() in symbols.MARKS:
+                return [whole._replace(kind="mark", text=symbols.MARKS[content.strip()])]
+            return [whole._replace(kind="text" if content.strip() else "space", text=content)]
+        return self._unwrapped(command)
+
+    def _transparent(self, command: Token) -> list[Token]:
+        tokens = self._unwrapped(command)
+        if "brac" in command.text and self._next() in ("_", "^"):
+            label = self._argument(self.pending.pop())
+            return [Token("group", "", command.start, label[-1].end, tuple(tokens))]
+        return [token._replace(kind="mark", text=",") if token.kind == "row" else token for token in tokens]
+
+    def _stacked(self, command: Token) -> list[Token]:
+        raw = self._argument(command)
+        note = re.sub(r"\\(text|math)[a-z]*|[\W_]", "", self.text[raw[0].start : raw[-1].end]).lower()
+        over = tuple(self._within(raw[0].inside or raw))
+        base = self._unwrapped(command)
+        if len(base) == 1 and base[0].kind == "relation":
+            if base[0].text == "=" and note in ("def", "df", "defn", "delta", "triangle", "scriptsizedef"):
+                return [base[0]._replace(text="≔")]
+            is_other = note in ("d", "law", "as", "p") and "(" not in _letters(raw[0]) or _letters(raw[0]) in "?!"
+            return [base[0]._replace(text="≈") if is_other and base[0].text != "∼" else base[0]._replace(inside=over)]
+        if command.text == "\\underset" and base and base[-1].kind in ("word", "operator"):
+            if len(base) == 1 and base[0].means("min", "max"):
+                base = [self._word(base[0], base[0].text)]
+            end = base[-1].end
+            return [*base, Token("operator", "_", end, end), Token("group", "", raw[0].start, end, over)]
+        return base
