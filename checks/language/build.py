@@ -219,6 +219,11 @@ def SetOf(variable: Term, condition: Term) -> Term:
     return make("set_of", variable, condition)
 
 
+def choice(variable: Term, condition: Term) -> Term:
+    """Some value that meets the condition, if any does. Proofs use it to name a thing that exists."""
+    return make("choice", SetOf(variable, condition))
+
+
 def integers(low: Operand, high: Operand) -> Term:
     """The set {low, ..., high}."""
     k = fresh("k", INTEGER, as_term(low), as_term(high))

@@ -140,6 +140,8 @@ def _logic(op: str, sorts: tuple[Sort, ...], data: Any) -> Sort | None:
             return TRUTH
         case "set_of", (variable, Sort("truth")):
             return subset(variable)
+        case "choice", (Sort("set", (member,)),):
+            return member
         case "member", (point, Sort("set", (member,))) if fits(point, member):
             return TRUTH
         case "is", _ if isinstance(data, str):

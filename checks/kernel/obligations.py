@@ -1,0 +1,128 @@
+"""What a finished proof owes, and the last check that makes it a proof of its claim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import InitVar, dataclass
+
+from ..language import vocabulary
+from ..language.build import TRUE, And, ForAll, Implies, In, Ne, Or
+from ..language.claim import Claim
+from ..language.shapes import BINDERS
+from ..language.sorts import INTEGER
+from ..language.substitution import fresh, plain, substitute
+from ..language.terms import Term, number, subterms
+from .axioms import within
+from .facts import Fact, negation, require
+
+_SEAL = object()
+
+
+def _gathered(term: Term, own: Callable[[Term], Term]) -> Term:
+    """The statement that `own` gives for each subterm, under the binders and conditions that lead to it."""
+
+    def under(condition: Term, inside: Term) -> Term:
+        return TRUE if inside is TRUE else Implies(condition, inside)
+
+    def every(variable: Term, condition: Term, inside: Term) -> Term:
+        return TRUE if inside is TRUE else And(*(ForAll(variable, part, condition) for part in _parts(inside)))
+
+    def walk(node: Term) -> Term:
+        args = node.args
+        if node.op == "if":
+            parts = [walk(args[0]), under(args[0], walk(args[1])), under(negation(args[0]), walk(args[2]))]
+        elif node.op == "implies":
+            parts = [under(args[0], walk(args[1]))]
+        elif node.op == "grad" and args[0].op == "lambda":
+            parts = [walk(plain(args[0](args[1]))), walk(args[1])]
+        elif node.op in BINDERS:
+            variable = fresh(args[0].data, args[0].sort, node)
+            inside = within(node, variable) if len(args) == 4 else TRUE
+            parts = [*map(walk, args[2:]), every(variable, inside, walk(substitute(args[1], {args[0]: variable})))]
+        elif args and args[-1].sort.kind == "set":
+            # A function that comes with a domain need only be defined there.
+            x = fresh("x", args[-1].sort.parts[0], node)
+            parts = [every(x, In(x, args[-1]), walk(plain(arg(x)))) if arg.op == "lambda" else walk(arg) for arg in args]
+        else:
+            parts = [walk(arg) for arg in args]
+        return And(*dict.fromkeys(part for whole in [*parts, own(node)] for part in _parts(whole)))
+
+    return plain(walk(term))
+
+
+def _parts(statement: Term) -> tuple[Term, ...]:
+    return statement.args if statement.op == "and" else (statement,)
+
+
+def _side_condition(term: Term) -> Term:
+    match term:
+        case Term("div", (_, bottom)) if bottom.op != "number" or bottom is number(0):
+            return Ne(bottom, 0)
+        case Term("log", (a,)):
+            return a > 0
+        case Term("sqrt", (a,)):
+            return a >= 0
+        case Term("pow", (base, Term("number") as exponent)) if exponent.data >= 0:
+            return TRUE if exponent.sort == INTEGER else base >= 0
+        case Term("pow", (base, exponent)) if exponent.sort == INTEGER:
+            return Or(exponent >= 0, Ne(base, 0))
+        case Term("pow", (base, exponent)):
+            return Or(base > 0, And(base >= 0, exponent > 0))
+        case Term("inverse", (a,)):
+            return vocabulary.Invertible(a)
+    return TRUE
+
+
+def side_conditions(term: Term) -> Term:
+    """That no division, root, logarithm, power or inverse in the term is undefined."""
+    return _gathered(term, _side_condition)
+
+
+def _attained(term: Term) -> Term:
+    if term.op == "argmin" and any(free.sort.kind == "function" and _acts_on(free, term) for free in term.args[0].free):
+        return vocabulary.Minimizer(term, *term.args)
+    return TRUE
+
+
+def _acts_on(f: Term, argmin: Term) -> bool:
+    """Whether an unspecified function takes points of the kind being minimised over."""
+    sort = f.sort
+    while sort.parts[1].kind == "function":
+        sort = sort.parts[1]
+    return sort.parts[0] == argmin.sort != INTEGER
+
+
+def presuppositions(claim: Claim) -> list[Term]:
+    """Notes that write the argmin of an unspecified function are speaking of functions that have one."""
+    if not any(node.op == "argmin" for node in subterms(*claim.given, claim.goal)):
+        return []
+    return [part for whole in (*claim.given, claim.goal) for part in _parts(_gathered(whole, _attained))]
+
+
+@dataclass(frozen=True, eq=False)
+class Proved:
+    """A claim, with the kernel's word for it."""
+
+    claim: Claim
+    fact: Fact
+    defined: Fact
+    seal: InitVar[object] = None
+
+    def __post_init__(self, seal: object) -> None:
+        require(seal is _SEAL, "only the kernel accepts proofs")
+
+
+def as_statement(claim: Claim) -> Term:
+    claim = claim.plain()
+    return plain(ForAll(claim.symbols, claim.goal, where=And(*claim.given, *presuppositions(claim))))
+
+
+def accept(claim: Claim, fact: Fact, defined: Fact, premises: Iterable[Claim] = ()) -> Proved:
+    """Check that the facts prove the claim from its hypotheses, and from premises that were proved before."""
+    stated = claim.plain()
+    allowed = {*stated.given, *presuppositions(stated), *map(as_statement, premises)}
+    require(type(fact) is Fact and type(defined) is Fact, "not facts")
+    require(fact.statement is stated.goal, "the proof is of something else")
+    require(defined.statement is side_conditions(stated.goal), "the goal has not been shown to be defined")
+    require(fact.hypotheses | defined.hypotheses <= allowed, "the proof assumes more than the claim gives")
+    return Proved(claim, fact, defined, _SEAL)

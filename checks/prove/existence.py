@@ -1,0 +1,122 @@
+"""Things that must be shown to exist: minimisers, infima, members of sets and witnesses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..kernel import axioms
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..kernel.polynomial import atoms_of, power_of, scaled
+from ..language.build import FALSE, In, Inf, argmin, conjuncts, norm, spectral_norm, universe
+from ..language.sorts import INTEGER, fits
+from ..language.substitution import plain, substitute
+from ..language.terms import Eq, Term, number, subterms, zero
+from ..language.vocabulary import Minimizer
+from . import goals, inequalities, instances, properties
+from .arithmetic import ground_subterms
+from .context import LOOKUP, NORMAL, QUICK, Context
+
+
+def prove(context: Context, goal: Term, effort: int) -> Fact | None:
+    variable, body = goal.args
+    nodes = [node for statement in [goal, *context.facts] for node in ground_subterms(statement)]
+    near = [node for node in ground_subterms(goal) if node.size < 12] + [s.args[0] for s in context.facts if s.op == "member"]
+    guesses = [number(1), number(0)] if variable.sort.is_scalar else [zero(variable.sort)] if variable.sort.is_linear else []
+    guesses += near + [node for node in nodes if node.op in ("symbol", "choice")]
+    if effort >= NORMAL:
+        guesses += [spectral_norm(node) + 1 for node in goal.free if node.sort.kind == "matrix"]
+        guesses += [norm(node) + 1 for node in goal.free if node.sort.kind == "vector" or node.sort.is_scalar]
+    if variable.sort.kind == "element":
+        guesses.append(context.session.fresh("z", variable.sort))
+    for level in range(QUICK, min(effort, NORMAL) + 1):
+        for guess in [guess for guess in dict.fromkeys(guesses) if fits(guess.sort, variable.sort)][:10]:
+            if fact := goals.prove(context, plain(substitute(body, {variable: guess})), level):
+                return rules.exhibit(goal, guess, fact)
+    return None
+
+
+def finite(context: Context, domain: Term) -> Fact | None:
+    if domain.op != "set_of" or domain.args[0].sort != INTEGER:
+        return None
+    variable, condition = domain.args
+    bounds = [part.args for part in conjuncts(condition) if part.op in ("le", "lt")]
+    lows, highs = [a for a, b in bounds if b is variable], [b for a, b in bounds if a is variable]
+    return goals.detach(context, axioms.finite_range(domain, lows[0], highs[0])) if lows and highs else None
+
+
+def minimiser(context: Context, f: Term, domain: Term) -> Fact | None:
+    """That argmin f is a minimiser."""
+    if fact := goals.prove(context, Minimizer(argmin(f, domain), f, domain), LOOKUP) if f.op != "lambda" else None:
+        return fact
+    if fact := goals.detach(context, axioms.finite_minimum(f, domain)):
+        return fact
+    if f.sort.parts[0].is_linear and f.sort.parts[0] != INTEGER:
+        for grade in properties.grades(context, "StronglyConvex", f, universe(f.sort.parts[0])):
+            inside = context.given(grade, dormant=True)
+            if fact := goals.detach(inside, axioms.existence_of_minimisers(f, grade.statement.args[1], domain)):
+                return fact
+    return None
+
+
+def infimum(context: Context, f: Term, domain: Term) -> Iterator[Fact]:
+    """What is known of inf f: it is attained, or at least it is a lower bound."""
+    wanted = context.algebra.normal(Inf(f, domain))
+    known = (fact for fact in context.properties if fact.statement.data == "Minimizer")
+    attained = next((fact for fact in known if context.algebra.normal(Inf(*fact.statement.args[1:])) is wanted), None)
+    attained = attained or minimiser(context, f, domain)
+    if attained is None:
+        yield from filter(None, [goals.detach(context, axioms.infimum(f, domain, number(0)), NORMAL)])
+        return
+    point, f, domain = attained.statement.args
+    inside = context.given(attained, derived=True)
+    if bounds := goals.detach(inside, axioms.infimum(f, domain, plain(f(point)))):
+        yield attained
+        yield bounds
+
+
+def bound_infimum(context: Context, goal: Term, effort: int) -> Fact | None:
+    """To be below an infimum, be below every value."""
+    if goal.op != "le":
+        return None
+    algebra = context.algebra
+    gap = algebra.gap(goal)
+    for index in atoms_of(gap):
+        atom, size = algebra.atoms[index], gap.get(power_of(index), 0)
+        if atom.op == "inf" and size > 0:
+            bound = algebra.normal(atom - algebra.written(scaled(gap, 1 / size)))
+            if atom not in set(subterms(bound)) and (fact := goals.detach(context, axioms.infimum(*atom.args, bound), effort)):
+                return inequalities.linear(context, goal, rules.split(fact)[:1])
+    return None
+
+
+def membership(context: Context, goal: Term) -> Fact | None:
+    """That an iterate lies in a set: it is the first, or the update rule put it there."""
+    point, domain = goal.args
+    if point.op == "project" and (nearest := goals.detach(context, axioms.nearest_point(*point.args))):
+        inside = rules.split(axioms.unfold(nearest))[0]
+        return context.calculator.convert(inside, goal) if context.calculator.same(inside.statement, goal) else None
+    if point.op != "apply" or point.args[1].sort != INTEGER or ("membership", goal) in context.tried:
+        return None
+    for rule in context.universals:
+        variable, body = rule.statement.args if rule.statement.op == "forall" else (FALSE, FALSE)
+        update = body.args[1] if body.op == "implies" else body
+        if update.op != "eq" or update.args[0].op != "apply" or update.args[0].args[0] is not point.args[0] or update.args[1].op != "project":
+            continue
+        index = point.args[1]
+        step = rules.instantiate(rule, context.algebra.normal(index + variable - update.args[0].args[1]))
+
+        def later(inside: Context, step: Fact = step) -> Fact | None:
+            equation = goals.detach(inside, step)
+            moved = equation and goals.prove(inside, plain(In(equation.statement.args[1], domain)), QUICK)
+            return moved and equation and inside.given(equation).calculator.convert(moved, goal)
+
+        for first in (s.args[0].args[1] for s in context.facts if s.op == "member" and s.args[0].op == "apply" and s.args[0].args[0] is point.args[0]):
+            at_start = goals.prove(context.assuming(index <= first), Eq(index, first), QUICK)
+            if first.op != "number" or at_start is None:
+                continue
+            if start := context.given(at_start).lookup(goal):
+                rest = later(context.assuming(first < index))
+                return rest and rules.cases(rules.excluded_middle(index <= first), [start, rest], goal)
+        return later(context)
+    return None

@@ -1,0 +1,138 @@
+"""The axioms that bear on what a problem mentions: minimisers, projections, coordinates, spectra and integrals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
+
+from ..kernel import axioms
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..kernel.obligations import presuppositions
+from ..language.build import Lambda, inner
+from ..language.calculus import NotDifferentiated
+from ..language.substitution import plain, substitute
+from ..language.terms import Term, subterms, zero
+from ..language.vocabulary import Convex, Differentiable, Symmetric, TwiceDifferentiable
+from . import existence, goals
+from .context import LOOKUP, NORMAL, QUICK, Context
+from .sightings import Sightings, place
+
+
+def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:
+    for node in list(sightings.nodes):
+        source = _SOURCES.get(node.op)
+        if source is None or (key := ("foundation", node.op, *map(context.algebra.normal, node.args[-2:]))) in context.tried:
+            continue
+        context.tried.add(key)
+        found = [fact for fact in source(context, node) if fact]
+        if not found and node.op in ("argmin", "inf"):
+            context.tried.discard(key)  # another way of writing it may show more
+        yield from found
+    yield from _coordinates(context, sightings)
+    yield from _supporting_planes(context, sightings)
+
+
+def _projection(context: Context, node: Term) -> Iterator[Fact | None]:
+    yield goals.detach(context, axioms.nearest_point(*node.args))
+
+
+def _minimiser(context: Context, node: Term) -> Iterator[Fact | None]:
+    yield existence.minimiser(context, *node.args)
+
+
+def _extreme_value(context: Context, node: Term) -> Iterator[Fact | None]:
+    f, domain = node.args
+    if node.op == "sup":
+        x = context.session.fresh("x", f.sort.parts[0])
+        f = plain(Lambda(x, -f(x)))
+    yield from existence.infimum(context, f, domain)
+
+
+def _other_norm(context: Context, node: Term) -> Iterator[Fact | None]:
+    parts = rules.split(axioms.other_norms(node.args[0]))
+    yield from parts[:1] if node.op == "norm1" else parts[1:]
+
+
+def _operator_norm(context: Context, node: Term) -> Iterator[Fact | None]:
+    yield axioms.operator_norm(node.args[0])
+
+
+def _spectrum(context: Context, node: Term) -> Iterator[Fact | None]:
+    if ("spectrum", node.args[0]) not in context.tried:
+        context.tried.add(("spectrum", node.args[0]))
+        yield goals.detach(context, axioms.spectral_theorem(node.args[0]))
+
+
+def _hessian(context: Context, node: Term) -> Iterator[Fact | None]:
+    yield goals.detach(context, axioms.twice_differentiable(*node.args), LOOKUP)
+
+
+def _rounding(context: Context, node: Term) -> Iterator[Fact | None]:
+    yield axioms.rounding(node.args[0])
+
+
+def _circle(context: Context, node: Term) -> Iterator[Fact | None]:
+    yield axioms.circle(node.args[0])
+
+
+def _integral(context: Context, node: Term) -> Iterator[Fact | None]:
+    """Where the integrand holds ∇f along a path, integrate the derivative of f along that path."""
+    variable, body, low, high = node.args
+    t = context.session.fresh("t", variable.sort)
+    for part in subterms(plain(substitute(body, {variable: t}))):
+        if part.op == "grad" and t in part.args[1].free and t not in part.args[0].free:
+            try:
+                yield goals.detach(context, axioms.fundamental_theorem_of_calculus(t, plain(part.args[0](part.args[1])), low, high))
+            except NotDifferentiated:
+                continue
+
+
+_SOURCES: dict[str, Callable[[Context, Term], Iterator[Fact | None]]] = {
+    "project": _projection,
+    "argmin": _minimiser,
+    "inf": _extreme_value,
+    "sup": _extreme_value,
+    "norm1": _other_norm,
+    "norm_inf": _other_norm,
+    "spectral_norm": _operator_norm,
+    "eigenvalue": _spectrum,
+    "eigenvector": _spectrum,
+    "hessian": _hessian,
+    "floor": _rounding,
+    "ceil": _rounding,
+    "sin": _circle,
+    "cos": _circle,
+    "integral": _integral,
+}
+
+
+def _coordinates(context: Context, sightings: Sightings) -> Iterator[Fact]:
+    """Once coordinates are mentioned, write the inner products in them too."""
+    everything = [node for whole in sightings.of("sum", "forall", "inner") for node in subterms(whole)]
+    sorts = {node.sort for node in everything if node.op == "basis"}
+    if not sorts:
+        return
+    pairs = [node.args for node in sightings.of("inner")] + [node.args * 2 for node in sightings.of("norm")]
+    for u, v in pairs:
+        key = ("coordinates", context.algebra.normal(inner(u, v)))
+        if u.sort in sorts and "basis" not in (u.op, v.op) and key not in context.tried:
+            context.tried.add(key)
+            yield axioms.coordinates(u, v)
+
+
+def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]:
+    """A subgradient at a mean or a combination of points gives every form of Jensen's inequality."""
+    for fact in list(context.properties):
+        f = fact.statement.args[0]
+        if fact.statement.data != "StronglyConvex" or fact.statement.args[2].op != "universe" or f.op == "lambda":
+            continue
+        found = place(f(zero(f.sort.parts[0])))
+        for point in sightings.at(found[0]) if found else ():
+            is_mean = any(node.op in ("sum", "expect", "integral") for node in subterms(point)) and point.op not in ("argmin", "apply")
+            is_combination = point.op in ("add", "mul", "div") and len(sightings.at(found[0])) > 3  # type: ignore[index]
+            key = ("supporting plane", f, context.algebra.normal(point))
+            if (is_mean or is_combination) and key not in context.tried and not context.lookup(Differentiable(f)):
+                context.tried.add(key)
+                if plane := goals.detach(context, axioms.supporting_hyperplane(f, point)):
+                    yield rules.choose(plane)

@@ -1,0 +1,133 @@
+"""Taking a goal apart by its logic, down to properties and inequalities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..kernel import axioms
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..language.build import FALSE, TRUE
+from ..language.substitution import plain, substitute
+from ..language.terms import Eq, Term
+from . import existence, inequalities, properties, sidework
+from .context import LOOKUP, NORMAL, QUICK, Context, from_absurdity
+
+Attempt = Callable[[Context], Fact | None]
+
+
+def prove(context: Context, goal: Term, effort: int) -> Fact | None:
+    """A fact whose statement is exactly the goal, which must be plain."""
+    context.session.spend(1)
+    if goal is TRUE:
+        return rules.conjoin()
+    if found := from_absurdity(context, goal) or context.lookup(goal):
+        return found
+    match goal:
+        case Term("and", parts):
+            return prove_all(context, parts, effort)
+        case Term("forall", (variable, body)):
+            opened = context.session.fresh(variable.data, variable.sort)
+            inside = prove(context, plain(substitute(body, {variable: opened})), effort)
+            return inside and rules.generalise(opened, inside, as_stated=goal)
+        case Term("implies", (condition, conclusion)):
+            inside = prove(context.assuming(condition), conclusion, effort)
+            return inside and rules.discharge(condition, inside)
+        case Term("is" | "member"):
+            return properties.prove(context, goal, effort)
+    if effort == LOOKUP:
+        return None
+    match goal:
+        case Term("le" | "lt") | Term("or", ()):
+            return inequalities.prove(context, goal, effort)
+        case Term("eq"):
+            return _equation(context, goal, effort)
+        case Term("not", (inside,)):
+            return _denial(context, goal, inside, effort)
+        case Term("or", options):
+            return _either(context, goal, options, effort)
+        case Term("exists"):
+            return existence.prove(context, goal, effort)
+    return None
+
+
+def prove_all(context: Context, goals: tuple[Term, ...], effort: int) -> Fact | None:
+    facts = []
+    for goal in goals:
+        if (fact := prove(context, goal, effort)) is None:
+            return None
+        facts.append(fact)
+        if effort >= NORMAL and goal.op not in ("le", "lt") and len(facts) < len(goals):
+            context = context.given(fact, derived=True)
+    return rules.conjoin(*facts)
+
+
+def detach(context: Context, implication: Fact, effort: int = QUICK) -> Fact | None:
+    """The conclusion of an implication, if its condition can be shown."""
+    if implication.statement.op != "implies":
+        return implication
+    condition = prove(context, implication.statement.args[0], effort)
+    return condition and rules.modus_ponens(implication, condition)
+
+
+def by_cases(context: Context, disjunction: Fact, goal: Term, attempt: Attempt) -> Fact | None:
+    branches = []
+    for case in disjunction.statement.args:
+        inside = context.assuming(case, sign=case.op in ("le", "lt", "not"))
+        inside.splits += 1
+        absurd = prove(context, rules.negation(case), QUICK) if case.op in ("le", "lt") else None
+        branch = rules.cases(rules.contradiction(absurd, rules.assume(case)), [], goal) if absurd else attempt(inside)
+        if branch is None:
+            return None
+        branches.append(branch)
+    return rules.cases(disjunction, branches, goal)
+
+
+def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
+    left, right = goal.args
+    if left.sort.is_scalar:
+        if effort >= NORMAL:
+            context = sidework.prepared(context, goal)
+            if found := context.lookup(goal):
+                return found
+        below = prove(context, left <= right, effort)
+        above = below and prove(context, right <= left, effort)
+        return above and below and rules.antisymmetry(below, above)
+    if left.sort.kind not in ("vector", "matrix") or effort < NORMAL:
+        return None
+    routes = [axioms.extensionality] + [axioms.definiteness] * (left.sort.kind == "vector")
+    context = sidework.prepared(context, goal)
+    attempts = (detach(context, route(left, right), effort) for route in (routes[::-1] if right.op == "zero" else routes))
+    return context.lookup(goal) or next(filter(None, attempts), None)
+
+
+def _denial(context: Context, goal: Term, inside: Term, effort: int) -> Fact | None:
+    if inside.op in ("le", "lt"):
+        opposite = prove(context, rules.negation(inside), effort)
+        return opposite and rules.by_contradiction(goal, rules.contradiction(opposite, rules.assume(inside)))
+    if inside.op == "eq" and inside.args[0].sort.is_scalar:
+        for small, large in (inside.args[::-1], inside.args):
+            if strict := prove(context, small < large, min(effort, NORMAL)):
+                absurd = inequalities.linear(context, FALSE, [strict, rules.assume(inside)])
+                return absurd and rules.by_contradiction(goal, absurd)
+    if inside.op == "not":
+        return None
+    absurd = prove(context.assuming(inside), FALSE, effort)
+    return absurd and rules.by_contradiction(goal, absurd)
+
+
+def _either(context: Context, goal: Term, options: tuple[Term, ...], effort: int) -> Fact | None:
+    for option in options:
+        if fact := prove(context, option, QUICK):
+            return rules.disjoin(fact, goal)
+    denied = rules.assume(rules.negation(goal))
+    absurd = prove(context.given(denied), FALSE, effort)
+    return absurd and rules.by_contradiction(goal, absurd)
+
+
+def congruent(context: Context, equation: Fact, wrap: Callable[[Term], Term]) -> Fact:
+    """Both sides of an equation, with the same thing done to them."""
+    left = equation.statement.args[0]
+    hole = context.session.fresh("h", equation.statement.args[1].sort if left.sort.kind == "integer" else left.sort)
+    before = plain(wrap(left))
+    return rules.rewrite(equation, hole, Eq(before, wrap(hole)), context.calculator.evident(Eq(before, before)))

@@ -1,0 +1,46 @@
+"""Induction on a number of steps."""
+
+from __future__ import annotations
+
+from ..kernel import axioms
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..language.build import Implies
+from ..language.sorts import INTEGER
+from ..language.substitution import plain, substitute
+from ..language.terms import Term, number, subterms
+from . import goals
+from .context import FULL, NORMAL, Context
+
+
+def prove(context: Context, goal: Term) -> Fact | None:
+    if "induction" in context.tried:
+        return None
+    counters = [node.args[-1] for node in subterms(goal) if node.op in ("sum", "product", "pow", "apply")]
+    for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][:2]:
+        start = next((number(k) for k in (2, 1, 0) if context.algebra.decide(k <= n)), None)
+        if start is not None and (fact := by_induction(context, goal, n, start)):
+            return fact
+    return None
+
+
+def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | None:
+    """The hypotheses may speak of n too, so the induction runs over a second index k, up to n."""
+    context = context.given()
+    context.tried.add("induction")
+    k = context.session.fresh("k", INTEGER)
+    up_to_n = plain(Implies(k <= n, substitute(goal, {n: k})))
+    principle = axioms.induction(k, start, up_to_n)
+    base, step = principle.statement.args[0].args[0], principle.statement.args[0].args[-1]
+    if (first := goals.prove(context, base, NORMAL)) is None:
+        return None
+    condition, following = step.args[1].args
+    inside = context.given(rules.assume(condition), rules.assume(following.args[0]), derived=True)
+    so_far = goals.detach(inside, rules.split(rules.assume(condition))[-1])
+    onward = so_far and goals.prove(inside.given(so_far), following.args[1], FULL)
+    if onward is None:
+        return None
+    every_step = rules.generalise(k, rules.discharge(condition, rules.discharge(following.args[0], onward)))
+    reached = goals.detach(context, rules.instantiate(rules.modus_ponens(principle, rules.conjoin(first, every_step)), n))
+    at_n = reached and goals.detach(context, reached)
+    return at_n and context.calculator.convert(at_n, goal)

@@ -1,0 +1,198 @@
+"""Choosing where to use the statements that hold everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice, product
+
+from ..kernel import facts as rules
+from ..kernel.algebra import REWRITABLE, Algebra
+from ..kernel.facts import Fact
+from ..kernel.polynomial import atoms_of, powers
+from ..language.build import grad
+from ..language.sorts import INTEGER, REAL, fits
+from ..language.substitution import plain, substitute
+from ..language.terms import Term, number, subterms, zero
+from . import foundations, goals, lemmas, sidework
+from .arithmetic import positive_form
+from .context import LOOKUP, QUICK, Context
+from .sightings import Sightings, place
+
+ROUNDS = 5
+INSTANCE_LIMIT = 42
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Where a universal statement's variables stand."""
+
+    variables: tuple[Term, ...]
+    triggers: tuple[tuple[tuple[Hashable, int], ...], ...]
+    """For each variable, the functions that are called on it, or on it plus a constant."""
+    compound: tuple[tuple[Hashable, Term], ...]
+    is_definition: bool
+
+
+@cache
+def pattern(statement: Term) -> Pattern:
+    variables = []
+    while statement.op == "forall":
+        variables.append(statement.args[0])
+        statement = statement.args[1]
+    body = statement.args[1] if statement.op == "implies" else statement
+    is_definition = body.op == "eq" and body.args[0].op in REWRITABLE and set(variables) <= set(body.args[0].free)
+    places = [found for node in subterms(body.args[0] if is_definition else body) if (found := place(node))]
+    triggers = []
+    for variable in variables:
+        own = [(key, offset) for key, point in places if (offset := _offset(point, variable)) is not None]
+        calls = [pair for pair in own if isinstance(pair[0], tuple)]
+        triggers.append(tuple(dict.fromkeys(calls or (own if variable.sort.kind != "vector" else []))))
+    compound = tuple((key, point) for key, point in places if isinstance(key, tuple) and len(set(point.free) & set(variables)) > 1)
+    return Pattern(tuple(variables), tuple(triggers), compound, is_definition)
+
+
+def _offset(point: Term, variable: Term) -> int | None:
+    match point:
+        case Term("add", (first, Term("number") as step)) if first is variable and point.sort == INTEGER:
+            return int(step.data)
+        case Term("add", (first, Term("neg", (Term("number") as step,)))) if first is variable and point.sort == INTEGER:
+            return -int(step.data)
+    return 0 if point is variable else None
+
+
+def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Hashable, Term]] = ()) -> Context:
+    """The context with the instances that bear on these formulas."""
+    sources = [*focus, *context.stated, *context.landmarks]
+    for _ in range(ROUNDS):
+        sightings = Sightings(context.algebra, sources)
+        for key, point in extra:
+            sightings.add(key, point)
+        # Whatever changes normal forms or names new points comes first, so that the rest is made only once.
+        shaping = [*foundations.facts(context, sightings), *_instances(context, sightings, shaping=True)]
+        shaping = shaping or list(lemmas.consequences(context, sightings))
+        if not shaping:
+            break
+        context = context.given(*shaping, derived=True)
+        named = [fact.statement for fact in shaping if fact.statement.op not in ("forall", "implies")]
+        context.landmarks += named
+        sources += named
+        context = sidework.settled(context, named, QUICK)
+    else:
+        context = context.given(*lemmas.consequences(context, Sightings(context.algebra, sources)), derived=True)
+        sightings = Sightings(context.algebra, sources)
+    for _ in range(2):
+        known = len(context.universals)
+        context = context.given(*_instances(context, sightings, shaping=False), derived=True)
+        if len(context.universals) == known:
+            break
+    return context.given(*lemmas.cauchy_schwarz(context, focus), derived=True)
+
+
+def _is_shaping(statement: Term) -> bool:
+    while statement.op in ("forall", "implies"):
+        statement = statement.args[1]
+    if statement.op == "and":
+        return any(map(_is_shaping, statement.args))
+    is_sign = statement.op in ("le", "lt") and statement.size < 9 and all(n.args[1].sort == INTEGER for n in subterms(statement) if n.op == "apply")
+    return statement.op not in ("le", "lt") or (is_sign and any(n.op == "apply" for n in subterms(statement)))
+
+
+def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterator[Fact]:
+    for universal in list(context.universals):
+        statement = universal.statement
+        if _is_shaping(statement) != shaping or positive_form(statement) is not None:
+            continue
+        for values in islice(_choices(context, sightings, pattern(statement)), INSTANCE_LIMIT):
+            key = (statement, *map(context.algebra.normal, values))
+            if key in context.tried:
+                continue
+            context.session.spend(4)
+            instance = rules.instantiate(universal, *values)
+            fact = goals.detach(context, instance, QUICK if shaping or len(values) < 2 else LOOKUP)
+            if fact is not None:
+                context.tried.add(key)
+                if not _adds_roots(context.algebra, fact.statement):
+                    yield fact
+
+
+def _adds_roots(algebra: Algebra, statement: Term) -> bool:
+    """Whether an inequality compares two norms that the problem never mentions."""
+    if statement.op != "le":
+        return False
+    known = len(algebra.atoms)
+    return sum(atom >= known and algebra.atoms[atom].op == "norm" for atom in atoms_of(algebra.gap(statement))) >= 2
+
+
+def _choices(context: Context, sightings: Sightings, found: Pattern) -> Iterator[tuple[Term, ...]]:
+    options: list[list[Term | None]] = []
+    for variable, triggers in zip(found.variables, found.triggers, strict=True):
+        points = [p for key, offset in triggers for p in _shifted(sightings, key, offset, found.is_definition)]
+        if not triggers and variable.sort == REAL and len(found.variables) > 1:
+            options.append([None])
+            continue
+        if not triggers:
+            points = sightings.points(variable.sort)[: 7 if len(found.variables) == 1 else 4]
+        options.append([*sightings.distinct(point for point in points if fits(point.sort, variable.sort))])
+    for values in product(*options):
+        if len(values) > 1 and values[0] is values[1] and values[0].sort != INTEGER:  # type: ignore[union-attr]
+            continue
+        if None in values:
+            yield from _solved(context, sightings, found, values)
+        else:
+            yield values  # type: ignore[misc]
+
+
+def _shifted(sightings: Sightings, key: Hashable, offset: int, is_definition: bool) -> Iterator[Term]:
+    seen, algebra = sightings.at(key), sightings.algebra
+    for point in seen:
+        if not offset:
+            yield point
+            continue
+        earlier = algebra.normal(point - offset)
+        # An update rule is unrolled only where the problem takes a step, or it would never stop.
+        steps_forward = algebra.scalar(point).get(0, 0) >= offset and len(algebra.scalar(point)) > 1
+        is_first_step = point.op == "number" and point.data <= 2
+        if not is_definition or steps_forward or is_first_step or earlier in map(algebra.normal, seen):
+            yield earlier
+
+
+def _solved(context: Context, sightings: Sightings, found: Pattern, values: tuple[Term | None, ...]) -> Iterator[tuple[Term, ...]]:
+    """Choose the one open weight so that a point such as αx + (1 − α)y is one that the problem mentions."""
+    if values.count(None) > 1 or not found.compound or values[0] is None or values[1] is None or values[0].key > values[1].key:
+        return
+    algebra, (key, point) = context.algebra, found.compound[0]
+
+    def at(weight: Term) -> Term:
+        return plain(substitute(point, {v: weight if value is None else value for v, value in zip(found.variables, values, strict=True)}))
+
+    start, slope = at(number(0)), algebra.combination(at(number(1)) - at(number(0)))
+    for target in sightings.at(key):
+        if target in values or not slope or target.op in ("symbol", "apply"):
+            continue
+        moved = algebra.combination(target - start)
+        for word, unit, size in ((word, m, size) for word, p in slope.items() for m, size in p.items()):
+            multiples = {m - unit: c / size for m, c in moved.get(word, {}).items() if all(dict(powers(m)).get(a, 0) >= e for a, e in powers(unit))}
+            weight = algebra.written(multiples)
+            if multiples and not algebra.combination(at(weight) - target):
+                yield tuple(weight if value is None else value for value in values)
+                break
+
+
+def with_auxiliary_points(context: Context, goal: Term) -> Context | None:
+    """Also use what is known at 0, at the plain symbols, and one gradient step from each point."""
+    sightings, extra = Sightings(context.algebra, [goal, *context.stated]), []
+    for fact in context.properties:
+        if fact.statement.data == "Smooth":
+            f, bound, _ = fact.statement.args
+            if (found := place(grad(f, zero(f.sort.parts[0])))) is not None:
+                extra += [(found[0], x - grad(f, x) / bound) for x in sightings.at(found[0])[:2]]
+        elif fact.statement.data == "Minimizer" and fact.statement.args[0].sort.is_linear:
+            point, f, _ = fact.statement.args
+            keys = [found[0] for node in subterms(plain(f(point))) if (found := place(node)) and found[1] is point]
+            extra += [(key, x) for key in [*keys, "member"] for x in [zero(point.sort), *sightings.points(point.sort)[:3]]]
+    if not extra:
+        return None
+    wider = saturated(context.given(), [goal], extra)
+    return wider if len(wider.relations) > len(context.relations) else None

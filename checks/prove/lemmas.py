@@ -1,0 +1,212 @@
+"""Using library results: forward from what is known, and backward from a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..kernel.obligations import as_statement
+from ..kernel.polynomial import atoms_of
+from ..language.build import And, Lambda, conjuncts, inner
+from ..language.claim import Claim
+from ..language.substitution import plain, substitute
+from ..language.terms import Term, subterms
+from . import goals, properties
+from .arithmetic import ground_subterms
+from .context import QUICK, Context
+from .lemma import Lemma
+from .matching import Match
+from .sightings import Sightings, place
+
+PAIR_LIMIT = 10
+
+
+@cache
+def _plain(claim: Claim) -> Claim:
+    return claim.plain()
+
+
+def statement_of(lemma: Lemma) -> Claim:
+    return _plain(lemma.statement)
+
+
+def blank(lemma: Lemma) -> Match:
+    return Match(frozenset(statement_of(lemma).symbols))
+
+
+def used(context: Context, lemma: Lemma, match: Match, effort: int = QUICK, known: Sequence[Fact] = ()) -> Fact | None:
+    """The lemma at the matched values, for every value of its other symbols."""
+    closed = match.retyped(as_statement(lemma.statement))
+    context.session.borrowed[plain(closed)] = (lemma, match.sorts, match.sizes)
+    values = [match.values.get(variable) for variable in statement_of(lemma).symbols]
+    return specialised(context, rules.assume(closed), values, effort, known)
+
+
+def specialised(
+    context: Context, universal: Fact, values: Sequence[Term | None], effort: int, known: Sequence[Fact] = ()
+) -> Fact | None:
+    """Fix some variables, show the conditions that mention no other, and leave the rest quantified."""
+    statement, chosen, opened = universal.statement, [], []
+    for value in values:
+        variable, statement = statement.args
+        if value is None:
+            value = context.session.fresh(variable.data, variable.sort)
+            opened.append(value)
+        chosen.append(value)
+    fact, postponed = rules.instantiate(universal, *chosen), []
+    if fact.statement.op == "implies" and statement.op == "implies":
+        conditions, at_hand = [], {other.statement: other for other in known}
+        for condition in conjuncts(fact.statement.args[0]):
+            if any(variable in condition.free for variable in opened):
+                postponed.append(condition)
+                conditions.append(condition)
+            elif (shown := at_hand.get(condition) or _from(context, known, condition) or goals.prove(context, condition, effort)) is None:
+                return None
+            else:
+                at_hand[condition] = shown
+                conditions.append(condition)
+        at_hand.update((part.statement, part) for part in rules.split(rules.assume(And(*postponed))))
+        fact = rules.modus_ponens(fact, rules.conjoin(*(at_hand[condition] for condition in conditions)))
+        if postponed:
+            fact = rules.discharge(And(*postponed), fact)
+    for variable in reversed(opened):
+        fact = rules.generalise(variable, fact) if variable in fact.statement.free else fact
+    return fact
+
+
+def _from(context: Context, known: Sequence[Fact], statement: Term) -> Fact | None:
+    same = (fact for fact in known if fact.statement.op == statement.op and context.calculator.same(fact.statement, statement))
+    return next((context.calculator.convert(fact, statement) for fact in same), None)
+
+
+def completions(context: Context, conditions: Sequence[Term], match: Match, known: tuple[Fact, ...] = ()) -> Iterator[tuple[Match, tuple[Fact, ...]]]:
+    """Ways to fix the constants and points that the properties among a lemma's conditions leave open."""
+    waiting = [c for c in conditions if _property_in(c) is not None and match.open_variables(c)]
+    if not waiting:
+        yield match, known
+        return
+    condition = waiting[0]
+    for fact in _offers(context, condition, match):
+        if (extended := _matched(match, condition, fact)) is not None:
+            yield from completions(context, waiting[1:], extended, (*known, fact))
+
+
+def _matched(match: Match, condition: Term, fact: Fact) -> Match | None:
+    if condition.op == "is" and not match.open_variables(condition.args[0]) and condition.data in properties.GRADED:
+        found = match.extended(condition.args[1], fact.statement.args[1])
+        return found and found.extended(condition.args[2], fact.statement.args[2])
+    if condition.op == "forall":
+        inside, shown = _property_in(condition), _property_in(fact.statement)
+        assert inside is not None and shown is not None
+        return match.extended(Lambda(condition.args[0], inside.args[1]), Lambda(fact.statement.args[0], shown.args[1]))
+    return match.extended(condition, fact.statement)
+
+
+def _property_in(condition: Term) -> Term | None:
+    """A property, or one that is stated for every member of a family."""
+    if condition.op == "forall":
+        condition = condition.args[1]
+        condition = condition.args[1] if condition.op == "implies" else condition
+    return condition if condition.op == "is" else None
+
+
+def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
+    wanted = _property_in(condition)
+    assert wanted is not None
+    if wanted.data not in properties.GRADED or match.open_variables(wanted.args[0]) or match.open_variables(wanted.args[2]):
+        if condition.op == "is":
+            yield from (fact for fact in context.properties if fact.statement.data == wanted.data and (match.open_variables(wanted.args[0]) or wanted.data not in properties.GRADED or match.applied(wanted.args[0]) is fact.statement.args[0]))
+    elif condition.op == "is":
+        yield from properties.grades(context, wanted.data, match.applied(wanted.args[0]), match.applied(wanted.args[2]))
+    else:
+        variable, body = condition.args
+        index = context.session.fresh(variable.data, match.retyped(variable).sort)
+        at_index = Match(match.variables | {variable}, {**match.values, variable: index}, match.sorts, match.sizes)
+        where = at_index.applied(body.args[0]) if body.op == "implies" else And()
+        inside = context.assuming(where)
+        for fact in properties.grades(inside, wanted.data, at_index.applied(wanted.args[0]), at_index.applied(wanted.args[2])):
+            yield rules.generalise(index, rules.discharge(where, fact))
+
+
+def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
+    """What the lemmas say of the functions, sets and matrices in the problem."""
+    for lemma in context.session.lemmas:
+        claim = statement_of(lemma)
+        if is_closure_rule(claim) or lemma.name == "cauchy_schwarz":
+            continue
+        for anchor, match in _anchors(context, sightings, lemma):
+            for complete, known in completions(context, claim.given, match):
+                key = (lemma.name, anchor, *(fact.statement for fact in known))
+                if key in context.tried or (key, len(context.facts)) in context.tried:
+                    continue
+                context.tried.add((key, len(context.facts)))
+                if fact := used(context, lemma, complete, known=known):
+                    context.tried.add(key)
+                    yield fact
+
+
+def is_closure_rule(claim: Claim) -> bool:
+    """Whether a lemma concludes a property that is worth showing only when it is asked for."""
+    return claim.goal.op == "is" and (claim.goal.data in properties.GRADED or claim.goal.args[0].op != "symbol")
+
+
+def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[tuple[object, Match]]:
+    """A lemma is tried for each known fact like its first property, or else for each sort of what it calls."""
+    claim, start = statement_of(lemma), blank(lemma)
+    first = next((condition for condition in claim.given if condition.op == "is"), None)
+    calls = [found for node in subterms(claim.goal) if (found := place(node)) and isinstance(found[0], str)]
+    if first is not None:
+        for fact in list(context.properties):
+            if fact.statement.data == first.data and (match := start.extended(first, fact.statement)):
+                yield fact.statement, match
+    elif calls:
+        key, variable = next((call for call in calls if call[1].op == "symbol"), calls[0])
+        for sort, point in {point.sort: point for point in sightings.at(key)}.items():
+            if match := start.extended(variable, point):
+                yield sort, Match(match.variables, {}, match.sorts, match.sizes)
+
+
+def cauchy_schwarz(context: Context, focus: Sequence[Term]) -> Iterator[Fact]:
+    """|⟨u, v⟩| ≤ ‖u‖‖v‖, where an unsquared norm is in play and the inner product is too."""
+    lemma = next((lemma for lemma in context.session.lemmas if lemma.name == "cauchy_schwarz"), None)
+    algebra = context.algebra
+    scalar = [s for s in [*focus, *(f.statement for f in context.relations)] if s.op in ("le", "lt", "eq") and s.args[0].sort.is_scalar]
+    present = dict.fromkeys(atom for statement in scalar for atom in atoms_of(algebra.gap(statement)))
+    present.update(dict.fromkeys(a for term in focus if term.sort.is_scalar for a in atoms_of(algebra.scalar(term))))
+    bare = [algebra.atoms[atom].args[0] for atom in present if algebra.atoms[atom].op == "norm"]
+    if lemma is None or not bare:
+        return
+    present.update(dict.fromkeys([a for atom in present for a in atoms_of(algebra.squares.get(atom, ()))]))
+    nodes = [node for statement in [*focus, *context.stated] for node in ground_subterms(statement)]
+    pairs = [node.args for node in nodes if node.op == "inner"] + list(combinations(bare[:6], 2))
+    pairs += [(u, node.args[0]) for node in nodes if node.op == "norm" for u in bare[:3]]
+    pairs += [(u, node) for u in bare[:3] for node in Sightings(algebra, context.landmarks + list(focus)).of("grad", "choice")]
+    count = 0
+    for u, v in pairs:
+        if u.sort != v.sort or count >= PAIR_LIMIT:
+            continue
+        lengths = [frozenset(atoms_of(algebra.scalar(inner(side, side)))) for side in (u, v)]
+        key = ("cauchy_schwarz", frozenset(frozenset(algebra.scalar(inner(side, side)).items()) for side in (u, v)))
+        if key in context.tried or len(key[1]) < 2 or not all(lengths) or not set(present).issuperset(atoms_of(algebra.scalar(inner(u, v)))):
+            continue
+        context.tried.add(key)
+        first, second = statement_of(lemma).symbols
+        match = (match := blank(lemma).extended(first, u)) and match.extended(second, v)
+        if match and (fact := used(context, lemma, match)):
+            count += 1
+            yield fact
+
+
+def from_premise(context: Context, premise: Claim, shared: set[Term]) -> Iterator[Fact]:
+    """An earlier proved line, at the same symbols, and again for any value of its points and indices."""
+    claim, closed = premise.plain(), rules.assume(as_statement(premise))
+    tied = {free for condition in claim.given if condition.op in ("is", "forall", "eq") for free in condition.free}
+    called = {found[1] for node in subterms(claim.goal) if (found := place(node))}
+    loose = {s for s in claim.symbols if s not in tied and (s.sort.kind == "vector" or s in called or any(s in c.free and c.size <= 3 and s.sort.kind == "integer" for c in called))}
+    options = [[s if s in shared or s in tied else None for s in claim.symbols], [None if s in loose else s for s in claim.symbols]]
+    for values in options[: 1 + (options[0] != options[1])]:
+        if fact := specialised(context, closed, values, QUICK):
+            yield fact

@@ -1,0 +1,77 @@
+"""From a claim to a proof that the kernel has accepted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from ..kernel import facts as rules
+from ..kernel.facts import Fact, Rejected
+from ..kernel.obligations import Proved, accept, presuppositions, side_conditions
+from ..language.claim import Claim
+from ..language.evidence import Derivation
+from ..language.sorts import ShapeError
+from ..language.substitution import TooLarge
+from ..language.terms import Term, subterms
+from . import goals, lemmas
+from .context import FULL, NORMAL, Context, Exhausted, Session
+from .lemma import Lemma
+
+BUDGET = 40_000
+"""Units of work for one claim. A unit is about one column of a linear program."""
+
+FAILURES = (Exhausted, Rejected, ShapeError, TooLarge, RecursionError)
+"""A search may go wrong in these ways. Each can lose a proof, and none can forge one."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    proved: Proved
+    written: tuple[tuple[Fact, str], ...] = ()
+    """The author's own lines, with the reasons given for them."""
+
+    def derivation(self) -> Derivation:
+        from .telling import tell
+
+        return tell(self.proved, self.written)
+
+
+def opening(claim: Claim, library: Iterable[Lemma], budget: int = BUDGET, dormant: bool = False) -> Context:
+    """The context that holds just a claim's hypotheses."""
+    claim = claim.plain()
+    names = {node.data for node in subterms(*claim.given, claim.goal) if node.op in ("symbol", "dimension") and (node in claim.symbols or not node.free)}
+    context = Context(Session(tuple(library), budget, names))
+    return context.given(*map(rules.assume, [*claim.given, *presuppositions(claim)]), dormant=dormant)
+
+
+def closing(context: Context, claim: Claim, fact: Fact, premises: Sequence[Claim] = ()) -> Proof | None:
+    """Show that the goal is defined, verify the lemmas that were used, and put it all to the kernel."""
+    context.session.budget = max(context.session.budget, BUDGET // 2)
+    defined = goals.prove(context, side_conditions(claim.plain().goal), NORMAL)
+    return defined and Proof(accept(claim, _repaid(context, fact), _repaid(context, defined), premises))
+
+
+def _repaid(context: Context, fact: Fact) -> Fact:
+    for statement, (lemma, sorts, sizes) in context.session.borrowed.items():
+        if statement in fact.hypotheses:
+            verified = rules.cite(rules.resort(lemma.verified(), sorts, sizes), lemma.name)
+            fact = rules.modus_ponens(rules.discharge(statement, fact), verified)
+    return fact
+
+
+def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], budget: int) -> Proof | None:
+    context = opening(claim, library, budget)
+    shared = set(claim.plain().symbols)
+    context.session.names.update(symbol.data for premise in premises for symbol in premise.symbols)
+    for premise in premises:
+        context = context.given(*lemmas.from_premise(context, premise, shared), derived=True)
+    fact = goals.prove(context, claim.plain().goal, FULL)
+    return fact and closing(context, claim, fact, premises)
+
+
+def prove(claim: Claim, lemmas: Iterable[Lemma] = (), premises: Sequence[Claim] = (), budget: int = BUDGET) -> Proof | None:
+    """Search for a proof. The caller vouches that each premise has been proved."""
+    try:
+        return attempt(claim, lemmas, premises, budget)
+    except FAILURES:
+        return None

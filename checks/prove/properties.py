@@ -1,0 +1,217 @@
+"""Proving properties such as "convex" or "β-smooth", and finding their constants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from ..kernel import axioms
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..language import vocabulary
+from ..language.build import Lambda, inner
+from ..language.calculus import NotDifferentiated
+from ..language.sorts import fits
+from ..language.substitution import plain, substitute
+from ..language.terms import Term, make, number, subterms
+from . import existence, goals, lemmas
+from .context import LOOKUP, NORMAL, QUICK, Context
+from .matching import Match
+
+GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
+"""Properties of the form (function, constant, domain)."""
+
+
+def prove(context: Context, goal: Term, effort: int) -> Fact | None:
+    return next(filter(None, _attempts(context, goal, effort)), None)
+
+
+def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
+    for fact in _from_families(context, goal):
+        yield _if_same(context, fact, goal)
+    if goal.op == "member":
+        yield existence.membership(context, goal) if effort > LOOKUP else None
+        return
+    name, subject = goal.data, goal.args[0]
+    if name == "Differentiable":
+        yield _differentiable(context, goal, effort)
+    elif name == "Finite":
+        yield existence.finite(context, subject)
+    elif name == "Invertible" and effort >= NORMAL:
+        yield goals.detach(context, axioms.invertibility(subject), effort)
+    elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
+        for fact in grades(context, name, subject, goal.args[2], guess=False):
+            yield _adapted(context, fact, goal, min(effort, NORMAL))
+    if effort >= NORMAL and ("backward", goal) not in context.tried:
+        inside = context.given()
+        inside.tried.add(("backward", goal))
+        for lemma in context.session.lemmas:
+            conclusion = lemmas.statement_of(lemma).goal
+            if conclusion.op == "is" and conclusion.data == name and (name not in GRADED or conclusion.args[0].op == "symbol"):
+                match = lemmas.blank(lemma).extended(conclusion, goal)
+                for complete, known in lemmas.completions(inside, lemmas.statement_of(lemma).given, match) if match else ():
+                    fact = lemmas.used(inside, lemma, complete, effort, known)
+                    yield fact and _if_same(context, fact, goal)
+    if vocabulary.definition(goal) is not None and name != "Invertible" and (effort >= NORMAL or name not in GRADED):
+        yield goals.detach(context, axioms.fold(goal), effort)
+
+
+def _if_same(context: Context, fact: Fact, goal: Term) -> Fact | None:
+    return context.calculator.convert(fact, goal) if context.calculator.same(fact.statement, goal) else None
+
+
+def _differentiable(context: Context, goal: Term, effort: int) -> Fact | None:
+    f = goal.args[0]
+    if f.op != "lambda":
+        smooth = next(grades(context, "Smooth", f, None), None)
+        return smooth and rules.split(axioms.unfold(smooth))[0]
+    try:
+        return goals.detach(context, axioms.chain_rule(f), min(effort, QUICK))
+    except NotDifferentiated:
+        return None
+
+
+def _conclusions(statement: Term, variables: tuple[Term, ...] = ()) -> Iterator[tuple[tuple[Term, ...], Term]]:
+    """What a universal statement concludes, with the variables bound on the way there."""
+    if statement.op == "forall":
+        yield from _conclusions(statement.args[1], (*variables, statement.args[0]))
+    elif statement.op in ("implies", "and"):
+        for part in statement.args[1:] if statement.op == "implies" else statement.args:
+            yield from _conclusions(part, variables)
+    else:
+        yield variables, statement
+
+
+def _from_families(context: Context, wanted: Term, subject_only: bool = False) -> Iterator[Fact]:
+    """Instances of the universal facts whose conclusion matches."""
+
+    def reached(fact: Fact | None, values: list[Term]) -> Iterator[Fact]:
+        if fact is None:
+            return
+        if fact.statement.op == "forall" and values and fits(values[0].sort, fact.statement.args[0].sort):
+            yield from reached(rules.instantiate(fact, values[0]), values[1:])
+        elif fact.statement.op == "implies":
+            yield from reached(goals.detach(context, fact), values)
+        elif fact.statement.op == "and":
+            yield from (found for part in rules.split(fact) for found in reached(part, values))
+        elif fact.statement.data == wanted.data and fact.statement.op == wanted.op:
+            yield fact
+
+    for universal in [fact for fact in context.facts.values() if fact.statement.op == "forall"]:
+        for variables, option in _conclusions(universal.statement):
+            if (option.op, option.data) != (wanted.op, wanted.data) or (key := ("family", universal, wanted)) in context.tried:
+                continue
+            match = Match(frozenset(variables)).extended(*((option.args[0], wanted.args[0]) if subject_only else (option, wanted)))
+            if match is not None and len(match.values) == len(variables) and match.changes_no_sort:
+                context.tried.add(key)  # a condition may lead back to this goal
+                found = list(reached(universal, [match.values[variable] for variable in variables]))
+                context.tried.discard(key)
+                yield from (fact for fact in found if context.algebra.normal(fact.statement.args[0]) is context.algebra.normal(wanted.args[0]))
+
+
+def grades(context: Context, name: str, f: Term, domain: Term | None, guess: bool = True) -> Iterator[Fact]:
+    """Facts that f has the property on the domain, each with whatever constant can be found for it."""
+    subject = context.algebra.normal(f)
+    stated = [fact for s, fact in context.facts.items() if s.op == "is" and s.data == name and context.algebra.normal(s.args[0]) is subject]
+    stated = stated or list(_from_families(context, make("is", f, data=name), subject_only=True))
+    for fact in sorted(stated, key=lambda fact: fact.statement.args[1] is number(0)):
+        _, constant, own = fact.statement.args
+        wanted = make("is", f, constant, own if domain is None else domain, data=name)
+        if found := _adapted(context, fact, wanted, QUICK):
+            yield found
+    if stated or f.op != "lambda" or domain is None:
+        return
+    key = (name, f, domain, guess)
+    if key not in context.inferred:
+        context.inferred[key] = None
+        context.inferred[key] = _by_structure(context, name, f, domain) or (_by_guess(context, name, f, domain) if guess else None)
+    if found := context.inferred[key]:
+        yield found
+
+
+def _by_structure(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
+    """Through a lemma such as "moduli add", whose conclusion has the shape of f."""
+    x, body = f.args
+    if name == "StronglyConvex" and not any(node.op in ("apply", "sum", "expect", "max", "log", "exp", "abs") and x in node.free for node in subterms(body)):
+        return _by_guess(context, name, f, domain)
+    shaped = Lambda(x, _shaped(body, x))
+    for lemma in context.session.lemmas:
+        claim = lemmas.statement_of(lemma)
+        if claim.goal.op != "is" or claim.goal.data != name or claim.goal.args[0].op != "lambda":
+            continue
+        match = lemmas.blank(lemma).extended(claim.goal.args[0], shaped)
+        match = match and match.extended(claim.goal.args[2], domain)
+        for complete, known in lemmas.completions(context, claim.given, match) if match else ():
+            if (fact := lemmas.used(context, lemma, complete, known=known)) and fact.statement.op == "is":
+                constant = context.algebra.normal(fact.statement.args[1])
+                return context.calculator.convert(fact, make("is", f, constant, domain, data=name))
+    return None
+
+
+def _shaped(body: Term, x: Term) -> Term:
+    """The body as a sum of two parts, or as a constant times the rest, where it is either."""
+    if body.op == "add" and len(body.args) > 2:
+        return make("add", *body.args[:-1]) + body.args[-1]
+    constants, rest = [], body
+    while True:
+        match rest:
+            case Term("mul", (a, b)) if x not in a.free or x not in b.free:
+                constant, rest = (a, b) if x not in a.free else (b, a)
+            case Term("div", (a, b)) if x not in b.free:
+                constant, rest = 1 / b, a
+            case Term("neg", (a,)):
+                constant, rest = number(-1), a
+            case _:
+                return reduce(Term.__mul__, constants) * rest if constants else body
+        constants.append(constant)
+
+
+def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
+    """The modulus of an explicit function is read from its multiple of ‖x‖², and then proved."""
+    calls = (node for node in subterms(f) if node.op == "apply" and node.args[1].sort.is_linear)
+    if name != "StronglyConvex" or any(f.args[0] in node.args[1].free for node in calls):
+        return None
+    algebra, x = context.algebra, context.session.fresh("x", f.sort.parts[0])
+    [unit] = algebra.scalar(inner(x, x))
+    rest = {m - unit: 2 * size for m, size in algebra.scalar(plain(f(x))).items()}
+    modulus = algebra.written({m: size for m, size in rest.items() if x not in algebra.written({m: size}).free})
+    goal = make("is", f, modulus, domain, data=name)
+    if any(node.op in ("log", "exp", "sqrt", "div") and f.args[0] in node.args[-1].free for node in subterms(f)):
+        inside = context.given()
+        inside.inferred[name, f, domain, False] = None
+        return prove(inside, goal, NORMAL)
+    return goals.detach(context, axioms.fold(goal), NORMAL)
+
+
+def _adapted(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | None:
+    """The same property of the same function, with a weaker constant or on a smaller domain."""
+    if context.calculator.same(fact.statement, goal):
+        return context.calculator.convert(fact, goal)
+    folding = axioms.fold(goal)
+    meaning = _in_step(context, axioms.unfold(fact), folding.statement.args[0], max(effort, QUICK))
+    return meaning and rules.modus_ponens(folding, meaning)
+
+
+def _in_step(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | None:
+    """Prove a goal from a fact with the same logical outline."""
+    known = fact.statement
+    if goal.op == known.op == "and":
+        parts = [_in_step(context, part, wanted, effort) for part, wanted in zip(rules.split(fact), goal.args, strict=True)]
+        return rules.conjoin(*filter(None, parts)) if all(parts) else None
+    if goal.op == known.op == "forall":
+        opened = context.session.fresh(goal.args[0].data, goal.args[0].sort)
+        inside = _in_step(context, rules.instantiate(fact, opened), plain(substitute(goal.args[1], {goal.args[0]: opened})), effort)
+        return inside and rules.generalise(opened, inside, as_stated=goal)
+    if goal.op == "implies":
+        context = context.assuming(goal.args[0])
+        instance = goals.detach(context, fact)
+        inside = instance and _in_step(context, instance, goal.args[1], effort)
+        return inside and rules.discharge(goal.args[0], inside)
+    if context.calculator.same(known, goal):
+        return context.calculator.convert(fact, goal)
+    if goal.op != "le" or known.op != "le":
+        return None
+    from .inequalities import linear
+
+    short = [other for other in context.relations if other.statement.size < 30]
+    return linear(context, goal, [fact, *short], level=2 if effort >= NORMAL else 0)

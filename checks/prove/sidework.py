@@ -1,0 +1,50 @@
+"""What is done before an inequality is attacked: side conditions first, then instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ..kernel.signs import POSITIVE
+from ..language.terms import Term, number
+from ..language.vocabulary import Invertible
+from . import goals, instances
+from .arithmetic import ground_subterms
+from .context import NORMAL, QUICK, Context
+
+
+def prepared(context: Context, goal: Term) -> Context:
+    context = settled(context.given(), [goal, *context.stated], QUICK)
+    context = instances.saturated(context, [goal])
+    return settled(context, [goal, *context.stated], NORMAL)
+
+
+def settled(context: Context, statements: Iterable[Term], effort: int) -> Context:
+    """The context with what can be shown of the denominators, roots, logarithms and inverses in the statements."""
+    nodes = dict.fromkeys(node for statement in statements for node in ground_subterms(statement))
+    for node in sorted(nodes, key=lambda node: node.key):
+        for wish in _wishes(context, node):
+            if wish in context.facts:
+                break
+            if ("wish", wish, effort) in context.tried:
+                continue
+            context.tried.add(("wish", wish, effort))
+            if fact := goals.prove(context, wish, effort):
+                context = context.given(fact, derived=True, sign=wish.op != "is")
+                break
+    return context
+
+
+def _wishes(context: Context, node: Term) -> Iterator[Term]:
+    """What would let normal forms handle a node, best first."""
+    nought, algebra = number(0), context.algebra
+    match node:
+        case Term("div", (_, a)) | Term("log", (a,)) if POSITIVE not in (algebra.sign(a), algebra.sign(-a)):
+            while a.op in ("pow", "sqrt") and node.op == "div":
+                a = a.args[0]
+            yield from [nought < a] if algebra.sign(a) != POSITIVE else []
+        case Term("pow", (a, exponent)) if exponent.op != "number" or exponent.data < 0 or exponent.data.denominator > 1:
+            yield from [nought < a, nought <= a][: 2 - algebra.sign(a)]
+        case Term("sqrt", (a,)) if not algebra.sign(a):
+            yield nought <= a
+        case Term("inverse", (a,)):
+            yield Invertible(a)
