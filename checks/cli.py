@@ -73,7 +73,7 @@ def _settings(near: Path, options: dict[str, Any]) -> Settings:
 
 
 def _check(settings: Settings, paths: tuple[Path, ...]) -> Run:
-    from .api import check_all
+    from .checking import check_all
     from .report.terminal import ProgressBar
 
     with ProgressBar() as progress:
@@ -81,7 +81,7 @@ def _check(settings: Settings, paths: tuple[Path, ...]) -> Run:
 
 
 def _library(settings: Settings, names: tuple[str, ...]) -> Run:
-    from .api import run_library
+    from .checking import run_library
     from .report.terminal import ProgressBar
 
     with ProgressBar() as progress:
@@ -157,7 +157,7 @@ def library(names: tuple[str, ...], **options: Any) -> int:
 @running_options
 def explain(target: str, **options: Any) -> int:
     """Show one result in full: its reading, and its proof or counterexample."""
-    from .api import results_at
+    from .checking import results_at
     from .report import explanation, terminal
     from .settings import UserError
 

@@ -34,7 +34,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     if not (config.getoption("lemmacheck_notes") or config.getini("lemmacheck_notes")):
         return None
     if _NOTES not in config.stash:
-        from .api import notes_in
+        from .checking import notes_in
         from .settings import Settings
 
         given = [config.invocation_params.dir / argument.split("::")[0] for argument in config.args]
@@ -61,7 +61,7 @@ class TheoremItem(pytest.Item):
         self.entry = entry
 
     def runtest(self) -> None:
-        from .api import check
+        from .checking import check
         from .theorem import collect
 
         assert self.parent is not None
@@ -91,7 +91,7 @@ class NotesFile(pytest.File):
 
     @cached_property
     def run(self) -> Run:
-        from .api import check
+        from .checking import check
 
         return check(self.path)
 

@@ -102,7 +102,9 @@ class Result:
     """The place of the earlier finding that this one follows from."""
     reason: str | None = None
     """The reason that a step written in Python gives for itself."""
-    intuition: str | None = None
+    intuition: str = ""
+    tight_for: str = ""
+    """The case of equality, in the words of a theorem's author."""
     garbles: str | None = None
     """The name of the theorem that a known slip gets wrong."""
     claim: Claim | None = field(default=None, compare=False, repr=False)

@@ -26,7 +26,10 @@ _ALLOWED: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "seed": _whole_number(0, 2**32 - 1),
     "jobs": _whole_number(1, 256),
     "instances": _whole_number(1, 10**9),
-    "timeout": ("a number of seconds above 0", lambda value: type(value) in (int, float) and value > 0),
+    "timeout": (
+        "a number of seconds, above 0 and at most a day",
+        lambda value: type(value) in (int, float) and 0 < value <= 86400,
+    ),
     "cache": ("true or false", lambda value: type(value) is bool),
     "format": ("one of " + ", ".join(FORMATS), lambda value: value in FORMATS),
     "exclude": ("a list of patterns", lambda value: type(value) is list and all(type(item) is str for item in value)),

@@ -59,7 +59,7 @@ def _statement(judge: Judge, theorem: Inherited[Theorem], number: int) -> Plan[R
             result = replace(result, rule="refused-proof", message=derived.refusal)
         else:
             result = replace(result, notes=(*result.notes, derived.refusal))
-    return replace(result, label=entry.name, statement=number, intuition=entry.intuition or None)
+    return replace(result, label=entry.name, statement=number, intuition=entry.intuition, tight_for=entry.tight_for)
 
 
 def _step(judge: Judge, theorem: Inherited[Theorem], number: int, index: int) -> Plan[Result]:
@@ -86,4 +86,5 @@ def _slip(judge: Judge, slip: Slip, number: int) -> Plan[Result]:
     else:
         reason = searched.reason or "the search found no counterexample"
         result = replace(result, rule="undecided", message=f"this is listed as a slip, but {reason}")
-    return replace(result, label=slip.name, statement=number, intuition=slip.intuition, garbles=slip.garbles.name)
+    garbles = slip.garbles.name if slip.garbles else None
+    return replace(result, label=slip.name, statement=number, intuition=slip.intuition, garbles=garbles)

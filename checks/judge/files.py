@@ -46,12 +46,12 @@ def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
         return lines[index] if linked else None
 
     for index, line in enumerate(lines):
-        if (line.fails or line.assertion.malformed) and line.assertion.variants:
+        if line.is_wrong and line.assertion.variants:
             yield repairs.mend(judge, line, link(index - 1, line), link(index + 1, line))
 
 
 def _causes(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
-    findings = [line for line in lines if line.fails or line.assertion.malformed]
+    findings = [line for line in lines if line.is_wrong]
     for index, line in enumerate(findings):
         if line.cause:
             line.repair = None  # the repair of the link before it mends both

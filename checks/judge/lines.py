@@ -48,6 +48,11 @@ class Line:
         return self.decision is not None and self.decision.fails
 
     @property
+    def is_wrong(self) -> bool:
+        """Whether it will be reported as an error or a warning that a repair might mend."""
+        return bool(self.assertion.malformed) or (self.fails and not self.assertion.tentative)
+
+    @property
     def claim(self) -> Claim:
         assert self.decision is not None
         return self.decision.claim
@@ -66,7 +71,7 @@ class Line:
                 self.decision, self.reread = other, True
                 return
             self.undecided_reading |= not other.fails
-        if not (assertion.doubts or assertion.ambiguities or self.undecided_reading):
+        if not (assertion.doubts or assertion.ambiguities or assertion.tentative or self.undecided_reading):
             yield from self._look_for_stray(judge, rare_letters)
 
     def _look_for_stray(self, judge: Judge, rare_letters: set[Term]) -> Plan[None]:
@@ -101,10 +106,16 @@ class Line:
 
     def _weighed(self, result: Result) -> Result:
         assertion = self.assertion
-        if self.reread:
-            result = replace(result, notes=(*result.notes, "it has several readings, and the first one fails"))
-        if result.verdict == "proved" and assertion.ambiguities:
-            doubt = "; ".join(assertion.ambiguities)
+        ambiguities = list(assertion.ambiguities)
+        if self.reread and assertion.claim:
+            if set(assertion.claim.given).issuperset(self.claim.given):
+                result = replace(result, notes=(*result.notes, f"it fails if read as {text(assertion.claim.goal)}"))
+            else:
+                ambiguities.append("it fails without hypotheses that the notes may not mean")
+        if result.is_finding and assertion.tentative and result.rule != "internal-fault":
+            return replace(result, rule="undecided", message=assertion.tentative, counterexample=None)
+        if result.verdict == "proved" and ambiguities:
+            doubt = "; ".join(ambiguities)
             if not result.instances:
                 return replace(result, rule="undecided", message=f"it holds as read, but {doubt}", derivation=None)
             return replace(result, rule="tested", derivation=None, notes=(*result.notes, f"not proved, since {doubt}"))

@@ -40,7 +40,7 @@ def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> 
         changed = _neighbour(line, variant, after, 1) if after else ()
         return (*with_link_before(variant), *changed) if changed else ()
 
-    if after and after.fails:
+    if after and after.fails and after.is_wrong:
         line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_after)
         if line.repair:
             after.cause = line

@@ -32,9 +32,8 @@ def render(result: Result, run: Run) -> Iterator[Row]:
         yield from section("Given", (hypothesis.text for hypothesis in reading.given))
         yield from section("Where", (definition.text for definition in reading.definitions))
         yield from section("Claim", [reading.goal.text])
-    yield from section(
-        "Why" if result.kind != "slip" else "The slip", textwrap.wrap(result.intuition or "", PAGE_WIDTH)
-    )
+    yield from section("Why" if result.kind != "slip" else "The slip", textwrap.wrap(result.intuition, PAGE_WIDTH))
+    yield from section("Equality holds for", textwrap.wrap(result.tight_for, PAGE_WIDTH))
     if result.is_finding:
         yield Row()
         yield from diagnostic(result, run.sources, [other for other in run if other.caused_by == result.span])

@@ -1,0 +1,139 @@
+"""Checking from Python. The command line and the pytest plugin are thin layers over this."""
+
+from __future__ import annotations
+
+import linecache
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import python_claims
+from .cache import Cache, default_folder
+from .judge import entries, tasks
+from .judge.decision import Judge
+from .judge.files import judge_files, with_remarks_on_proofs
+from .language.claim import Claim
+from .language.location import Span
+from .notes import Assertion, Notes, Problem, read
+from .notes.documents import find_notes
+from .result import Result, Run
+from .runner import Inherited, Progress, Runner, describe
+from .settings import Settings, UserError
+
+if TYPE_CHECKING:
+    from .theorem import Slip, Theorem
+
+
+def check(*subjects: str | os.PathLike[str] | Theorem | Slip | Claim, **settings: Any) -> Run:
+    """Check files, folders, theorems or claims. Keywords are settings, such as `seed=1` or `cache=False`."""
+    paths = [Path(subject) for subject in subjects if isinstance(subject, str | os.PathLike)]
+    written = [subject for subject in subjects if not isinstance(subject, str | os.PathLike)]
+    return check_all(Settings.near(paths[0] if paths else Path()).updated(settings), paths, written)
+
+
+def check_library(*names: str, **settings: Any) -> Run:
+    """Derive and test the built-in results with these names, or all of them."""
+    return run_library(Settings.near(Path()).updated(settings), names)
+
+
+def _lemmas() -> tuple[Theorem, ...]:
+    from .theorems import lemmas
+
+    return lemmas()
+
+
+@contextmanager
+def session(settings: Settings, progress: Progress | None = None) -> Iterator[tuple[Runner, Judge]]:
+    lemmas: tasks.Lemmas = Inherited(_lemmas, identity="the library")
+    store = Cache(default_folder()) if settings.cache else None
+    with Runner(settings.jobs, settings.timeout, store, partial(tasks.load_engines, lemmas), progress) as runner:
+        yield runner, Judge(lemmas, settings.seed, settings.instances)
+
+
+def run_library(settings: Settings, names: Iterable[str] = (), progress: Progress | None = None) -> Run:
+    from .theorems import library
+
+    known = library()
+    for name in names:
+        if name not in known:
+            raise UserError(f"the library has no result named `{name}`; {_nearest(name, list(known))}")
+    chosen = [known[name] for name in dict.fromkeys(names) or known]
+    with session(settings, progress) as (runner, judge):
+        results = runner.run(list(entries.plans(judge, chosen, library=True)), "checking")
+    return Run(tuple(results), sources=_python_sources(results), library=True)
+
+
+def _nearest(name: str, known: list[str]) -> str:
+    name = name.lower().replace("-", "_")
+    near = dict.fromkeys([*get_close_matches(name, known, 3, 0.7), *(other for other in known if name in other)])
+    nearest = list(near)[:5] or get_close_matches(name, known, 3, 0.4)
+    return f"did you mean {' or '.join(nearest)}?" if nearest else "`lemmacheck library` lists them all"
+
+
+def check_all(
+    settings: Settings,
+    paths: Iterable[Path] = (),
+    written: Iterable[Theorem | Slip | Claim] = (),
+    progress: Progress | None = None,
+) -> Run:
+    paths, written = list(dict.fromkeys(paths)), list(written)
+    scripts = {path: python_claims.load(path) for path in paths if path.suffix == ".py" and not path.is_dir()}
+    documents = list(_documents([path for path in paths if path not in scripts], settings))
+    claims = [subject for subject in written if isinstance(subject, Claim)]
+    bare = [[Assertion(Span("<claim>", n, 1, n, 1), "statement", claim=claim)] for n, claim in enumerate(claims, 1)]
+    groups = [script.entries for script in scripts.values()] + [[w for w in written if not isinstance(w, Claim)]]
+    with session(settings, progress) as (runner, judge):
+        plans = [list(entries.plans(judge, group)) if group else [] for group in groups]
+        from_notes = judge_files(runner, judge, [*(notes.assertions for notes in documents), *bare])
+        from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
+    for results, script in zip(from_python, scripts.values(), strict=False):
+        results[:] = sorted([*results, *script.broken], key=lambda result: result.span)
+    sources = _python_sources(from_python[-1]) | {str(path): script.lines for path, script in scripts.items()}
+    sources |= {file: lines for notes in documents for file, lines in notes.sources.items()}
+    problems = [problem for notes in documents for problem in notes.problems]
+    problems += [problem for script in scripts.values() for problem in script.problems]
+    results = [result for group in (*from_notes, *from_python) for result in group]
+    return Run(tuple(results), tuple(dict.fromkeys(problems)), sources)
+
+
+def results_at(run: Run, path: Path, line: int) -> list[Result]:
+    """The results that cover a line. A step hides the theorem around it."""
+    in_file = [result for result in run if Path(result.span.file).resolve() == path.resolve()]
+    covering = [result for result in in_file if result.span.line <= line <= result.span.end_line]
+    if covering:
+        return [result for result in covering if result.kind == "step"] or covering
+    for problem in run.problems:
+        if problem.fatal:
+            raise UserError(f"{problem.span.file}: {problem.message}")
+    lines = sorted({result.span.line for result in in_file}, key=lambda other: (abs(other - line), other))[:3]
+    nearest = f"; the nearest are at lines {', '.join(map(str, sorted(lines)))}" if lines else ""
+    raise UserError(f"{path} asserts nothing at line {line}{nearest}")
+
+
+def _python_sources(results: Iterable[Result]) -> dict[str, tuple[str, ...]]:
+    files = dict.fromkeys(result.span.file for result in results)
+    return {file: tuple(line.rstrip("\n") for line in linecache.getlines(file)) for file in files}
+
+
+def notes_in(paths: list[Path], settings: Settings) -> list[Path]:
+    """The files that are named, and the notes in the folders that are named unless they are excluded."""
+    return [path for path in find_notes(paths) if path in paths or not settings.excludes(path)]
+
+
+def _documents(paths: list[Path], settings: Settings) -> Iterator[Notes]:
+    """A file that is named must be readable. One that a folder merely holds gets a warning if it is not."""
+    for path in notes_in(paths, settings):
+        notes = _read(path)
+        yield replace(notes, problems=tuple(replace(p, fatal=p.fatal and path in paths) for p in notes.problems))
+
+
+def _read(path: Path) -> Notes:
+    try:
+        return read(path)
+    except Exception as error:  # the other files are still checked
+        return Notes(problems=(Problem(Span(str(path), 1, 1, 1, 1), describe(error), fatal=True),))

@@ -1,0 +1,122 @@
+import multiprocessing
+import os
+import time
+
+import pytest
+from lemmacheck.cache import Cache, digest
+from lemmacheck.language.claim import Claim
+from lemmacheck.language.evidence import Shown
+from lemmacheck.language.sorts import INTEGER
+from lemmacheck.language.terms import symbol
+from lemmacheck.runner import Failed, Inherited, Runner, ask
+
+
+def doubled(word: str) -> tuple[Shown, ...]:
+    return (Shown(word * 2, word),)
+
+
+def hang() -> None:
+    time.sleep(60)
+
+
+def die() -> None:
+    os._exit(3)
+
+
+def stumble() -> None:
+    raise KeyError("lost")
+
+
+def call(function) -> int:
+    return function.value()
+
+
+def outcome(function, *args):
+    try:
+        return (yield from ask(function, *args))
+    except Failed as failure:
+        return str(failure)
+
+
+def run(*plans, jobs=2, timeout=20, **options):
+    with Runner(jobs, timeout, **options) as runner:
+        return runner.run(plans)
+
+
+def never_fork():
+    pytest.fail("the cache should have had every answer")
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_outcomes_come_in_the_order_of_the_plans(jobs):
+    assert run(*(outcome(doubled, word) for word in "abcab"), jobs=jobs) == [doubled(word) for word in "abcab"]
+
+
+def test_a_hang_a_death_and_an_error_each_cost_one_task():
+    hung, died, stumbled, fine = run(outcome(hang), outcome(die), outcome(stumble), outcome(doubled, "a"), timeout=1)
+    assert "limit of 1 s" in hung
+    assert "worker stopped" in died
+    assert "KeyError in test_runner.py" in stumbled
+    assert fine == doubled("a")
+    assert not multiprocessing.active_children()
+
+
+def test_an_interrupt_ends_busy_workers_at_once():
+    def interrupted():
+        yield from ask(doubled, "a")
+        raise KeyboardInterrupt
+
+    start = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        run(outcome(hang), interrupted(), jobs=2)
+    assert time.monotonic() - start < 10
+    assert not multiprocessing.active_children()
+
+
+def test_a_cached_run_starts_no_worker(tmp_path):
+    first = run(outcome(doubled, "a"), cache=Cache(tmp_path))
+    assert run(outcome(doubled, "a"), cache=Cache(tmp_path), prepare=never_fork) == first == [doubled("a")]
+
+
+def test_failures_and_nameless_closures_are_not_cached(tmp_path):
+    cache = Cache(tmp_path)
+    assert run(outcome(call, Inherited(lambda: 7)), outcome(stumble), cache=cache)[0] == 7
+    assert not list(cache.folder.iterdir())
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-3], lambda data: b"\xff" + data, bytes.upper])
+def test_a_damaged_answer_is_computed_again(tmp_path, damage):
+    cache = Cache(tmp_path)
+    run(outcome(doubled, "a"), cache=cache)
+    [file] = cache.folder.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert run(outcome(doubled, "a"), cache=cache) == [doubled("a")]
+
+
+def test_an_answer_under_the_wrong_key_is_a_miss(tmp_path):
+    cache = Cache(tmp_path)
+    cache["one"] = "proved"
+    (cache.folder / "one").rename(cache.folder / "other")
+    with pytest.raises(KeyError):
+        cache["other"]
+
+
+def test_a_cache_that_cannot_be_written_costs_nothing(tmp_path):
+    (tmp_path / "file").touch()
+    assert run(outcome(doubled, "a"), cache=Cache(tmp_path / "file")) == [doubled("a")]
+
+
+def test_only_old_answers_of_other_versions_are_deleted(tmp_path):
+    old, recent, foreign = tmp_path / f"answers-{'0' * 32}", tmp_path / f"answers-{'1' * 32}", tmp_path / "answers-mine"
+    for folder in (old, recent, foreign):
+        folder.mkdir()
+    os.utime(old, (0, 0))
+    os.utime(foreign, (0, 0))
+    Cache(tmp_path)
+    assert (old.exists(), recent.exists(), foreign.exists()) == (False, True, True)
+
+
+def test_keys_tell_apart_claims_that_print_alike():
+    real, whole = symbol("n"), symbol("n", INTEGER)
+    claims = [Claim((), real**2 >= real), Claim((), whole**2 >= whole), Claim((real >= 1,), real**2 >= real)]
+    assert len({digest(claim) for claim in claims}) == 3
