@@ -5,6 +5,7 @@ from .layout import continues, split, unfinished
 from .reading import declare, define, foresee, function, relation, value
 from .syntax import Formula, Link, Malformed, Mark, Node, Piece, Unread, Words
 from .table import Declaration, Entry, Reading, Table
+from .variants import variants
 
 __all__ = [
     "Declaration",
@@ -29,4 +30,5 @@ __all__ = [
     "split",
     "unfinished",
     "value",
+    "variants",
 ]

@@ -10,11 +10,11 @@ from ...language.sorts import INTEGER, REAL, Sort, matrix, vector
 from ...language.substitution import fresh
 from ...language.terms import Term, make, number, subterms
 from . import hints
-from .context import Context, Row, Value, rule
+from .context import Context, Misfit, Row, Value, rule
 from .ellipses import without_dots
 from .linear import alike, multiplied, transposed
 from .names import derivative, following, indexed, known, pointwise
-from .syntax import NOTHING, Node, Unread, bare, is_iteration, items, name
+from .syntax import NOTHING, Node, Unread, bare, is_iteration, items, name, spelled
 
 DIGIT_LIMIT = 60
 EXPONENT_LIMIT = 10_000
@@ -66,6 +66,9 @@ def _add(context: Context, node: Node, want: Sort | None) -> Value:
 def _product(context: Context, node: Node, want: Sort | None) -> Value:
     factors: list[Value] = []
     dots = set()
+    if len(node.parts) > 2 and all(part.text == "×" for part in node.parts[1::2]):
+        if all(part.kind in ("name", "power") and hints.initial(spelled(part)) in "XYR" for part in node.parts[::2]):
+            return context.term(Node("collection", "set", (node,)))
     for position, part in enumerate(node.parts):
         if part.kind == "times":
             dots.add(len(factors))
@@ -92,7 +95,7 @@ def _inner_factor(part: Node, expected: Sort | None, shaped: Value | None) -> So
 def _quotient(context: Context, top: Value, bottom: Value) -> Value:
     top, bottom = _at_point(context, top), _at_point(context, bottom)
     if isinstance(bottom, Row) or not bottom.sort.is_scalar:
-        raise Unread("division by a vector or matrix is not read")
+        raise Misfit("division by a vector or matrix is not read")
     for factor in _factors(bottom):
         is_count = factor.op == "symbol" or factor.op == "add" and factor.args[0].op in ("symbol", "dimension")
         if factor.sort == INTEGER and is_count and len(factor.free) <= 1:
@@ -140,6 +143,8 @@ def _transposable(context: Context, node: Node) -> Sort:
 def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Term:
     base, exponent = node.parts
     table = context.table
+    if base.kind == "name" and base.text[0] == "ℝ":
+        return context.term(Node("collection", "set", (node,)))
     if base.kind == "name" and base.parts[1] == NOTHING:
         euler = table.get("e")
         if base == name("e") and (euler is None or not euler.sort.is_scalar):
@@ -156,7 +161,7 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
             raise Unread("the T on a matrix may be a power or a transpose")
         return [*before, transposed(last)]
     if isinstance(last, Row) or last.sort.kind == "vector":
-        raise Unread("a power of a vector is not read")
+        raise Misfit("a power of a vector is not read")
     return [*before, power(last, context.scalar(exponent))]
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...language import build
 from ...language.build import TRUE, And, If, In, Lambda, SetOf, conjuncts
-from ...language.sorts import INTEGER, REAL, Sort, subset, vector
+from ...language.sorts import INTEGER, REAL, Sort, function, subset, vector
 from ...language.substitution import fresh
 from ...language.terms import Term, make, number, subterms, symbol, zero
 from . import hints
@@ -15,7 +15,7 @@ from .arithmetic import constant
 from .context import Context, Row, Value, rule
 from .ellipses import pattern
 from .names import argument_sorts, domain, known
-from .syntax import NOTHING, Node, Unread, bare, bound_names, is_letter, items, spelled
+from .syntax import NOTHING, Node, Unread, bare, bound_names, is_letter, items, name, spelled
 
 RANGE_LIMIT = 1_000_000
 
@@ -133,8 +133,11 @@ def _range(context: Context, index: Term, binder: Node, last: Term | None, later
     if later and len(_constraints(binder)) == 1 and len(binder.parts) > 3 and last is None:
         last = context.integer(binder.parts[-1])
     first, last = known_first if first is None else first, known_last if last is None else last
-    if first is None or last is None:
+    first = number(1) if first is None else first
+    if last is None and any(c.parts[1].text not in "≠<" for c in _constraints(binder)):
         raise Unread(f"we cannot tell which values {index.data} takes")
+    if last is None:
+        last = context.integer(name("T" if index.data in "ts" else "n"))
     return first, last, And(*others)
 
 
@@ -201,10 +204,12 @@ def _over(context: Context, node: Node, letter: Node, body: Callable[[], Term], 
     sort = variable_sort(context, letter, inside) if over is None else over.sort.parts[0]
     x = context.variable(letter.key, sort, inside)
     with context.binding(letter.key, x):
-        f = Lambda(x, body())
+        f = abstracted(x, body())
         if sort == INTEGER:
             first, last, condition = _range(context, x, binder, None if top == NOTHING else _limit(context, top), later)
-            return f, SetOf(x, And(build.between(first, x, last), condition))
+            return f, build.integers(first, last) if condition is TRUE else SetOf(
+                x, And(build.between(first, x, last), condition)
+            )
         own = [replace(c, parts=(_own(c.parts[0], symbol(letter.key)), *c.parts[1:])) for c in constraints]
         condition = And(*(context.term(constraint) for constraint in own))
     if home is None and (stated := _stated_domain(context, f)) is not None:
@@ -219,6 +224,8 @@ def _lists(constraint: Node, letter: Node) -> bool:
 
 
 def _stated_domain(context: Context, f: Term) -> Term | None:
+    if f.op != "lambda":
+        return domain(context, f)
     x, body = f.args
     called = (part.args[0] for part in subterms(body) if part.op == "apply" and part.args[1] is x)
     return next(
@@ -282,3 +289,9 @@ def _map(context: Context, node: Node, want: Sort | None) -> Term:
     x = context.variable(letter.key, sort, body)
     with context.binding(letter.key, x):
         return Lambda(x, context.operand(body))
+
+
+def abstracted(x: Term, body: Term) -> Term:
+    """x ↦ body, which is f itself when the body is f(x)."""
+    is_call = body.op == "apply" and body.args[1] is x and x not in body.args[0].free
+    return body.args[0] if is_call and body.args[0].sort == function(x.sort, body.sort) else Lambda(x, body)

@@ -10,7 +10,7 @@ from ...language.sorts import INTEGER, Sort, distribution, element, function
 from ...language.substitution import substitute
 from ...language.terms import Term, number, symbol
 from . import hints
-from .context import Context, Row, Value, rule
+from .context import Context, Misfit, Row, Value, rule
 from .names import known
 from .sets import collection
 from .syntax import NOTHING, Node, Unread, bare, is_letter, items, spelled
@@ -36,7 +36,7 @@ def law(context: Context, node: Node) -> tuple[Term, Term | None]:
         raise Unread(f"the distribution {spelled(node)} is not read")
     found = context.term(node, hints.of_kind(context.table, node.key, "distribution"))
     if found.sort.kind != "distribution":
-        raise Unread(f"{spelled(node)} is {found.sort} here, and a distribution is wanted")
+        raise Misfit(f"{spelled(node)} is {found.sort} here, and a distribution is wanted")
     return found, None
 
 
@@ -70,7 +70,7 @@ def _draws(context: Context, subscript: Node, stack: ExitStack) -> dict[Term, Te
                 found = {s: source for s, source in table.outcomes.items() if term in source.free}
             elif term is not None and term in table.sizes and not found:
                 raise Unread(f"the notes do not say how {spelled(letter)} is drawn")
-            if not found or (term is not None and term.op == "apply" and term.args[0] in table.sizes):
+            if not found or (term is not None and letter.indices and term.sort.kind != "function"):
                 raise Unread(f"we cannot tell what the expectation over {spelled(letter)} averages")
             draws |= found
     return draws
@@ -153,10 +153,12 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
     inside = bare(argument)
     inside = inside.parts[0] if inside.kind == "group" and node.text == "Cov" else inside
     with ExitStack() as stack:
-        if subscript == NOTHING:
+        if subscript == NOTHING or all(is_letter(part) and part.text in "XYZ" for part in items(subscript)):
             _guess_random(context, inside)
+        _guess_draws(context)
         draws = {} if subscript == NOTHING else _draws(context, subscript, stack)
         values = [context.value(part, want if node.text == "𝔼" else None) for part in items(inside)]
+    _guess_draws(context)
     terms = [context.at_point(value.column if isinstance(value, Row) else value) for value in values]
     terms = [written_out(context, term, [*(draws or context.table.outcomes)]) for term in terms]
     free = [symbol for term in terms for symbol in term.free]
@@ -194,3 +196,20 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
 
 def _no_event() -> Term:
     raise Unread("a probability is read only for an event written as a relation")
+
+
+def _guess_draws(context: Context) -> None:
+    """A sample, and a further example z′, are drawn from the passage's distribution unless the notes say otherwise."""
+    table = context.table
+    laws = [entry.term for entry in table.entries.values() if entry.term.sort.kind == "distribution"]
+    samples = [sample for sample in table.sizes if laws and sample.sort.parts[1] == laws[-1].sort.parts[0]]
+    for sample in samples:
+        if sample not in table.outcomes and sample not in context.bound:
+            table.outcomes[sample] = iid(laws[-1], table.sizes[sample])
+    if (
+        samples
+        and (extra := table.get("z′")) is not None
+        and extra.op == "symbol"
+        and extra.sort == laws[-1].sort.parts[0]
+    ):
+        table.outcomes.setdefault(extra, laws[-1])

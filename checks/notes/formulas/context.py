@@ -1,20 +1,18 @@
-"""One attempt at reading a formula, and the search over attempts that lets shapes settle what is ambiguous."""
+"""One attempt at reading a formula."""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort
-from ...language.substitution import TooLarge
+from ...language.substitution import TooLarge, substitute
 from ...language.terms import Term, symbol
-from .syntax import Malformed, Node, Unread, spelled
+from .syntax import Node, Unread, spelled
 from .table import Entry, Table
 
-ATTEMPT_LIMIT = 48
 WORK_LIMIT = 20_000
 """Nodes read for one formula, over all attempts."""
 
@@ -43,7 +41,11 @@ def rule(*kinds: str) -> Callable[[Rule], Rule]:
     return register
 
 
-class NeedsPoint(Unread):
+class Misfit(Unread):
+    """A letter is used as another kind of thing than the table says, as happens when notes reuse it."""
+
+
+class NeedsPoint(Misfit):
     """A function stands where its value is wanted, as in f + g."""
 
     def __init__(self, sort: Sort) -> None:
@@ -103,21 +105,21 @@ class Context:
         if term.sort.kind != "function":
             return term
         if term.sort.parts[0] == INTEGER or term.sort.parts[1].kind == "function":
-            raise Unread("a family or a function of several arguments stands where a value is wanted")
+            raise Misfit("a family or a function of several arguments stands where a value is wanted")
         if self.point is None:
             raise NeedsPoint(term.sort.parts[0])
-        return term(self.point)
+        return substitute(term.args[1], {term.args[0]: self.point}) if term.op == "lambda" else term(self.point)
 
     def scalar(self, node: Node) -> Term:
         term = self.operand(node, REAL)
         if not term.sort.is_scalar:
-            raise Unread(f"{term.sort} stands where we can read only a number")
+            raise Misfit(f"{term.sort} stands where we can read only a number")
         return term
 
     def integer(self, node: Node) -> Term:
         term = self.term(node, INTEGER)
         if term.sort != INTEGER:
-            raise Unread(f"{spelled(node)} counts something, but is not known to be an integer")
+            raise Misfit(f"{spelled(node)} counts something, but is not known to be an integer")
         return term
 
     def presuppose(self, condition: Term) -> None:
@@ -128,7 +130,7 @@ class Context:
     def binding(self, key: str, meaning: Term) -> Iterator[None]:
         """Let a letter mean a bound variable, or a term in one, for a while."""
         outer, depth = self.table.entries.pop(key, None), len(self.bound)
-        self.table.entries[key] = Entry(meaning)
+        self.table.entries[key] = Entry(meaning, certain=meaning.sort == INTEGER)
         self.bound += meaning.free[-1:]
         try:
             yield
@@ -146,77 +148,3 @@ class Context:
         while sort != INTEGER and sort.is_linear and candidate in inside:
             candidate = symbol(candidate.data + "′", sort)
         return candidate
-
-
-@dataclass(frozen=True)
-class Solved(Generic[T]):
-    result: T
-    context: Context
-    alternatives: tuple[T, ...]
-
-
-def solve(table: Table, nodes: Sequence[Node], job: Callable[[Context], T]) -> Solved[T]:
-    """Run a job until its choices make the shapes agree, and keep what it did to the table."""
-    for node in nodes:
-        if node.kind in ("unread", "malformed"):
-            raise Unread(node.text) if node.kind == "unread" else Malformed(node.text)
-    try:
-        result, context = _search(table, nodes, job)
-        alternatives = tuple(dict.fromkeys(_other_readings(table, context, job)))
-    except TooLarge as limit:
-        raise Unread(str(limit)) from None
-    except RecursionError:
-        raise Unread("with its definitions written out, the formula is nested too deeply") from None
-    vars(table).update(vars(context.table))
-    return Solved(result, context, tuple(other for other in alternatives if other != result))
-
-
-def _search(table: Table, nodes: Sequence[Node], job: Callable[[Context], T]) -> tuple[T, Context]:
-    queue: deque[dict[Hashable, int]] = deque([{}])
-    tried, work = [], [0]
-    failures: list[tuple[Exception, Context]] = []
-    while queue and len(failures) < ATTEMPT_LIMIT:
-        context = Context(table, queue.popleft(), work)
-        try:
-            return job(context), context
-        except (ShapeError, Unread) as fault:
-            failures.append((fault, context))
-        near = set(context.culprit.letters) if context.culprit else None
-        for label, (count, _) in reversed(context.choices.items()):
-            if label not in context.picks and (not isinstance(label, str) or near is None or _is_near(label, near)):
-                fresh = [picks for n in range(1, count) if (picks := context.picks | {label: n}) not in tried]
-                tried += fresh
-                queue += fresh
-    raise _verdict(table, nodes, failures, exhausted=not queue)
-
-
-def _is_near(key: str, letters: set[str]) -> bool:
-    return any(letter[0] == key[0] for letter in letters)
-
-
-def _verdict(
-    table: Table, nodes: Sequence[Node], failures: list[tuple[Exception, Context]], exhausted: bool
-) -> Exception:
-    fault, context = failures[0]
-    if isinstance(fault, Unread):
-        return Unread(str(fault))
-    letters = tuple(key for node in ([context.culprit] if context.culprit else nodes) for key in node.letters)
-    entries = [context.table.entries.get(key) for key in letters]
-    stated = all(e is None or (e.certain and not e.guessed) or (e.term.sort == REAL and _is_greek(e)) for e in entries)
-    if stated and exhausted and not any(other.unsure for _, other in failures):
-        return Malformed(str(fault), tuple(dict.fromkeys(key for key in letters if key in table)))
-    return Unread(f"with the shapes that we guessed for its letters, we {fault}".replace("we cannot", "we could not"))
-
-
-def _is_greek(entry: Entry) -> bool:
-    return entry.term.op == "symbol" and entry.term.data[0] in "αβγδεηλμρστ"
-
-
-def _other_readings(table: Table, first: Context, job: Callable[[Context], T]) -> Iterator[T]:
-    fair = {label: count for label, (count, is_fair) in first.choices.items() if is_fair and label not in first.picks}
-    changes: list[dict[Hashable, int]] = [{label: n} for label, count in fair.items() for n in range(1, count)][:6]
-    for change in changes + [dict.fromkeys(fair, 1)] * (len(fair) > 1):
-        try:
-            yield job(Context(table, first.picks | change, first.work))
-        except (ShapeError, Unread):
-            continue

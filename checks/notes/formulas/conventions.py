@@ -12,7 +12,7 @@ from ...language.terms import Term, number
 from . import hints
 from .context import Context
 from .linear import LOOSE
-from .syntax import NOTHING, Node, Unread, bare, is_letter, items, spelled
+from .syntax import NOTHING, Node, Unread, bare, is_letter, items, name, spelled
 from .table import unstyled
 
 _ORDERS = ("O", "o", "Õ", "Θ", "Ω", "ω", "poly", "polylog")
@@ -33,12 +33,17 @@ def size(node: Node) -> Dimension:
 def named_object(context: Context, node: Node) -> Term | None:
     lower, upper = node.parts
     letter, table = unstyled(node.text), context.table
+    if letter in ("S", "s") and len(node.indices) == 1:
+        return _neighbour(context, node)
     if upper != NOTHING:
         return None
+    if node.text[0] in "ℝℕℤ∅":
+        return context.term(Node("collection", "set", (node,)))
     if letter in _INDICATORS and bare(lower).kind in ("chain", "conditions"):
         return build.indicator(context.term(bare(lower)))
     if letter in ("I", "Id", "1") and table.hints.get("I") != "integer":
         length = LOOSE if lower == NOTHING else size(items(lower)[0].parts[0] if lower.kind == "product" else lower)
+        context.unsure |= letter == "1"
         return build.ones(length) if letter == "1" else build.identity(length)
     if node.text == "𝟎":
         return number(0)
@@ -168,3 +173,15 @@ def _bregman(context: Context, generator: Node, arguments: tuple[Node, ...]) -> 
     x, y = (context.operand(argument, f.sort.parts[0]) for argument in arguments)
     x, y = context.choose(("bregman",), ((x, y), (y, x)), fair=True)
     return f(x) - f(y) - inner(grad(f, y), x - y)
+
+
+def _neighbour(context: Context, node: Node) -> Term | None:
+    """S^(i), the sample with its i-th example replaced by z′."""
+    table, sample = context.table, context.table.get("S")
+    if sample is None or sample not in table.sizes or "S" + node.key[1:] in table or node.indices[0].text not in "iIj":
+        return None
+    index = context.integer(node.indices[0])
+    context.ranges.setdefault(index, (number(1), table.sizes[sample]))
+    ghost = name("z′", node.indices[0]) if "z′_" in table and "z′" not in table else name("z′")
+    context.doubts.append(f"{spelled(node)} is not defined, and is read as S with one example replaced")
+    return named(spelled(node), build.replaced(sample, index, context.term(ghost, sample.sort.parts[1])))

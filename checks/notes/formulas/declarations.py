@@ -45,9 +45,13 @@ def about(
         with running(context, subject) as index:
             terms.append(context.term(subject.node))
             fact = state(subject)
+        limits = None if index is None else context.ranges.get(index)
         where = range_where(context, index)
         facts += conjuncts(fact) if index is None or fact is TRUE else [ForAll(index, fact, where)]
         ranges += [] if index is None else [(index, where)]
+        entry = context.table.entries.get(subject.node.key)
+        if entry and entry.first is None and limits is not None and subject.node.indices == (subject.index,):
+            context.table.entries[subject.node.key] = replace(entry, first=limits[0], last=limits[1])
     if len(set(ranges)) > 1:
         context.doubts.append("families with different ranges are introduced together")
     index, where = ranges[0] if ranges else (None, TRUE)

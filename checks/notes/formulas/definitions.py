@@ -16,6 +16,7 @@ from .chance import written_out
 from .context import Context
 from .conventions import size
 from .declarations import about, chain, declared, drawn
+from .derivatives import expect_functions
 from .linear import fitted, settled
 from .names import argument_sorts, guessed_sort, known, pointwise, range_of
 from .sets import is_optimum, related
@@ -46,7 +47,10 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
     if is_attained and not arguments and not target.indices and (found := _optimum(context, target, right)):
         return found
     letters = [p for a in arguments if a.kind != "hole" for p in items(a.parts[0] if a.kind == "group" else a)]
-    return _abbreviation(context, target, letters, right)
+    result = _abbreviation(context, target, letters, right)
+    if len(letters) != len(arguments) and target.key in context.table.entries:
+        context.table.entries[target.key] = replace(context.table.entries[target.key], certain=False)
+    return result
 
 
 def _is_update(context: Context, target: Node, right: Node) -> bool:
@@ -125,14 +129,20 @@ def _abbreviation(context: Context, target: Node, arguments: list[Node], right: 
         for position, letter in enumerate(arguments):
             variables.append(_parameter(context, letter, right, stated[position] if stated else None, is_index=False))
             stack.enter_context(context.binding(letter.key, variables[-1]))
-        want = old.term.sort if old and not arguments and not target.indices else None
+        want = old.term.sort if old and not arguments and not old.parameters else None
+        want = (
+            want.parts[1] if want and target.indices and want.kind == "function" else None if target.indices else want
+        )
+        if not arguments and right.kind == "add" and hints.initial(target.text) in "fghFφψ":
+            if all(part.kind != "call" for part in right.walk()) and table.hints.get(target.key) != "vector":
+                expect_functions(context, right)
         value = pointwise(context, right, want)
         value = (
             fitted(value, want or guessed_sort(context, target.key, None))
             if value is number(0) and not arguments
             else value
         )
-    value = written_out(context, settled(context, value), parameters + variables)
+    value = written_out(context, settled(context, value), [v for v in parameters + variables if not v.sort.is_linear])
     if any(v.sort.kind == "function" and v not in value.free for v in variables):
         raise Unread(f"the definition of {target.text} does not show how it depends on its argument")
     for variable in variables:
@@ -145,6 +155,8 @@ def _abbreviation(context: Context, target: Node, arguments: list[Node], right: 
 
 def _is_label(context: Context, letter: Node, right: Node) -> bool:
     """Whether a subscript only tells names apart, as the r of `w_r` does when nothing mentions r."""
+    if not is_letter(letter):
+        return True
     is_used = letter.key in right.letters or known(context, letter) is not None
     return not is_used and letter.text not in "ijkt"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...language.build import Lambda, basis, dimension, grad, hessian, inner
-from ...language.sorts import REAL, ShapeError, Sort, fits, function
+from ...language.sorts import INTEGER, REAL, ShapeError, Sort, function
 from ...language.substitution import fresh
 from ...language.terms import Term, number
 from . import hints
-from .binders import variable_sort
+from .binders import abstracted, variable_sort
 from .context import Context, rule
 from .names import argument_sorts, argument_term, in_domain, introduce, known, pointwise, within
 from .syntax import NOTHING, Node, Unread, bare, head, is_letter, items, name, spelled
@@ -18,7 +18,7 @@ from .syntax import NOTHING, Node, Unread, bare, head, is_letter, items, name, s
 def as_function(context: Context, node: Node, variable: str | None = None) -> Term:
     """f, f + g, ℓ(·, z), w ↦ …, or an expression in one of its letters."""
     node = bare(node)
-    _expect_functions(context, node)
+    expect_functions(context, node)
     if variable is None or variable not in node.letters:
         f = pointwise(context, node)
         if f.sort.kind == "function":
@@ -30,8 +30,7 @@ def as_function(context: Context, node: Node, variable: str | None = None) -> Te
     x = context.variable(variable, sort, node)
     with context.binding(variable, x):
         body = context.operand(node)
-    is_plain_call = body.op == "apply" and body.args[1] is x and x not in body.args[0].free
-    return body.args[0] if is_plain_call else Lambda(x, body)
+    return abstracted(x, body)
 
 
 @rule("as_function")
@@ -39,7 +38,7 @@ def _as_function(context: Context, node: Node, want: Sort | None) -> Term:
     return as_function(context, node.parts[0])
 
 
-def _expect_functions(context: Context, node: Node) -> None:
+def expect_functions(context: Context, node: Node) -> None:
     """Guess that the undeclared f and g of `f + λg` are functions."""
     if node.kind == "name":
         if known(context, node) is None:
@@ -47,7 +46,7 @@ def _expect_functions(context: Context, node: Node) -> None:
     elif node.kind in ("add", "signed", "product", "group", "compose"):
         for part in node.parts:
             if part.kind != "name" or hints.initial(part.text) in "fghFφψl":
-                _expect_functions(context, part)
+                expect_functions(context, part)
 
 
 def _likely_variable(context: Context, node: Node) -> str:
@@ -84,7 +83,7 @@ def with_arguments(context: Context, operand: Node, variable: Node, arguments: S
 def _differentiated(f: Term, x: Term, order: Node) -> Term:
     if order != NOTHING and order.text != "2":
         raise Unread("only first and second derivatives are read")
-    if f.sort.parts[1] != REAL or not fits(x.sort, f.sort.parts[0]) or (order.text and x.sort.kind == "matrix"):
+    if f.sort.parts[1] != REAL or f.sort.parts[0] == INTEGER or (order.text and x.sort.kind == "matrix"):
         raise Unread("derivatives are read only for functions whose values are numbers")
     return grad(f, x) if order == NOTHING else hessian(f, x)
 
@@ -114,14 +113,13 @@ def _by_variable(context: Context, body: Node, variable: Node, order: Node) -> T
     value = context.operand(body)
     if x not in value.free:
         raise Unread(f"the expression does not show how it depends on {variable.text}")
-    is_plain_call = value.op == "apply" and value.args[1] is x and x not in value.args[0].free
-    return _differentiated(value.args[0] if is_plain_call else Lambda(x, value), x, order)
+    return _differentiated(abstracted(x, value), x, order)
 
 
 @rule("nabla")
 def _gradient(context: Context, node: Node, want: Sort | None) -> Term:
     operand, variable, order = node.parts
-    _expect_functions(context, bare(operand) if variable == NOTHING else NOTHING)
+    expect_functions(context, bare(operand) if variable == NOTHING else NOTHING)
     f = pointwise(context, operand) if variable == NOTHING or operand.kind == "name" else None
     if f is not None and f.sort.kind == "function":
         if f.sort.parts[1].kind == "function":

@@ -188,3 +188,9 @@ def hypothesis(table: Table) -> Sort:
         return entry.term.sort.parts[0]
     is_abstract = GEOMETRIC not in table.hints and not any(initial(key) in "wθ" for key in table.hints)
     return element("H") if is_abstract else vector(table.dimension)
+
+
+def first_dimension(nodes: Iterable[Node]) -> str | None:
+    """The n of the first ℝⁿ."""
+    powers = (node.parts for top in nodes for node in top.walk() if node.kind == "power")
+    return next((size.text for base, size in powers if base.text in ("ℝ", "𝐑") and is_letter(size)), None)

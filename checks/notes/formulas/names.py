@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...language.build import And, In, Lambda, basis, dimension, grad, inner, named
-from ...language.sorts import INTEGER, REAL, ShapeError, Sort, fits, function, sequence, vector
+from ...language.sorts import INTEGER, REAL, ShapeError, Sort, dimensions, fits, function, sequence, vector
 from ...language.substitution import fresh, substitute
 from ...language.terms import Term, number, symbol
 from . import conventions, hints
-from .context import Context, NeedsPoint, Row, Value, rule
+from .context import Context, Misfit, NeedsPoint, Row, Value, rule
 from .linear import fitted
 from .syntax import NOTHING, Node, Unread, bare, is_letter, items, name, spelled
 from .table import Entry
@@ -50,6 +50,8 @@ def known(context: Context, node: Node) -> Term | None:
         return table.entries[spelled(node)].term
     if node.key not in table.entries and (usual := conventions.named_object(context, node)) is not None:
         return usual
+    if node.key not in table.entries and any(node.key in dimensions(e.term.sort) for e in table.entries.values()):
+        return dimension(node.key)
     entry = lookup(context, node.key)
     if entry and not node.indices:
         return entry.term
@@ -129,7 +131,12 @@ def _entry(context: Context, node: Node, entry: Entry) -> Term | None:
         if given[0].sort == INTEGER:
             within(context, given[0], meaning.first, meaning.last)
         if not meaning.parameters:
-            return indexed(context, meaning.term(given[0]), node.indices[1:])
+            found = indexed(context, call(meaning.term, given[:1]), node.indices[1:])
+            return (
+                named(spelled(node), found)
+                if meaning.term in context.table.sizes and meaning.term.data != node.text
+                else found
+            )
         values = dict(zip(meaning.parameters, given, strict=True))
         return named(spelled(node), substitute(meaning.term, values))
     return None
@@ -175,7 +182,7 @@ def indexed(context: Context, whole: Term, indices: tuple[Node, ...]) -> Term:
                 context.conditions.append(position <= dimension(whole.sort.parts[0]))
             within(context, position, number(1), dimension(whole.sort.parts[0]))
         elif not _is_sequence(whole):
-            raise Unread(f"we cannot tell what a subscript means on {whole.sort}")
+            raise Misfit(f"we cannot tell what a subscript means on {whole.sort}")
         whole = whole[position]
     return whole
 
@@ -191,7 +198,7 @@ def introduce(context: Context, node: Node, sort: Sort) -> Term:
     given = [_index(context, index, None) for index in node.indices]
     if node.key in context.table.entries or any(term.sort.kind in ("set", "distribution") for term in given):
         if any(free in context.bound or free in context.table.outcomes for term in given for free in term.free):
-            raise Unread(f"{spelled(node)} does not fit what was said of {node.text} before")
+            raise Misfit(f"{spelled(node)} does not fit what was said of {node.text} before")
         return guess(context, spelled(node), sort)
     for term in reversed(given):
         sort = function(term.sort, sort)
@@ -253,7 +260,7 @@ def _call(context: Context, node: Node, want: Sort | None) -> list[Value] | Term
             if len(arguments) == len(f.sort.parts):
                 return indexed(context, f, tuple(arguments))
         if group.text == "()" and (len(arguments) > 1 or arguments[0].kind in ("name", "number")):
-            raise Unread(f"{spelled(called)} is {f.sort} here, but is used like a function")
+            raise Misfit(f"{spelled(called)} is {f.sort} here, but is used like a function")
         context.unsure |= hints.initial(called.text) in hints.FUNCTIONS
     return [*before, f, context.value(group, following(f, want))]
 
@@ -294,7 +301,7 @@ def _undeclared_function(context: Context, called: Node, arguments: list[Node], 
     if "′" in called.text and hints.initial(called.text) in hints.FUNCTIONS + "σ":
         base = replace(called, text=called.text.replace("′", ""))
         if known(context, base) is not None:
-            raise Unread(f"a prime on {base.text} is read only for a function of one number")
+            raise Misfit(f"a prime on {base.text} is read only for a function of one number")
         introduce(context, base, function(REAL))
         return context.term(called)
     if called.text.endswith("*") and called.text[:-1] in table.entries:
@@ -335,13 +342,14 @@ def argument_sorts(f: Term, count: int) -> list[Sort]:
 
 def applied(context: Context, f: Term, arguments: list[Node], title: str) -> Term:
     wanted = argument_sorts(f, 9)
+    context.unsure |= len(arguments) > len(wanted) > 1
     if len(wanted) != len(arguments):
         raise ShapeError(f"{title} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(arguments)}")
     given = [argument_term(context, argument, sort) for argument, sort in zip(arguments, wanted, strict=True)]
     if given[0].sort == REAL and wanted[0] == INTEGER:
-        raise Unread(f"{title} counts with integers, and its argument is not known to be one")
+        raise Misfit(f"{title} counts with integers, and its argument is not known to be one")
     in_domain(context, f, given[0])
-    return f(*given)
+    return call(f, given)
 
 
 def argument_term(context: Context, node: Node, sort: Sort) -> Term:
@@ -361,3 +369,14 @@ def in_domain(context: Context, f: Term, point: Term) -> None:
     within_set = domain(context, f)
     if within_set is not None and point.op == "symbol" and within_set.sort.parts[0] == point.sort:
         context.presuppose(In(point, within_set))
+
+
+def call(f: Term, arguments: list[Term]) -> Term:
+    """f at its arguments, written out where f is a map that has no name."""
+    for argument in reversed(arguments):
+        f = (
+            substitute(f.args[1], {f.args[0]: argument})
+            if f.op == "lambda" and fits(argument.sort, f.args[0].sort)
+            else f(argument)
+        )
+    return f

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ...language.build import TRUE, conjuncts
-from ...language.sorts import INTEGER, Sort
+from ...language.sorts import Sort, dimensions
 from ...language.terms import Term
 from . import hints
-from .context import Context, Solved, T, solve
+from .attempts import Solved, solve
+from .context import Context, T
 from .declarations import chain, declared
 from .definitions import defined
 from .derivatives import as_function
@@ -25,7 +26,11 @@ from .table import Declaration, Reading, Table
 
 def foresee(formulas: Iterable[Formula], table: Table) -> None:
     """Note how a passage uses its letters, so that `T ≥ 1` or a bare `f` gets the sort that later lines need."""
-    hints.note((chain(formula) for formula in formulas), table)
+    chains = [chain(formula) for formula in formulas]
+    hints.note(chains, table)
+    table.sides = frozenset(side for whole in chains for side in whole.parts[::2])
+    if not any(dimensions(entry.term.sort) for entry in table.entries.values()):
+        table.dimension = hints.first_dimension(chains) or table.dimension
 
 
 def relation(source: Link | Formula, table: Table) -> Reading:
@@ -74,7 +79,7 @@ def _expression(source: Formula | Node) -> Node:
     return source.sides[0] if isinstance(source, Formula) else source
 
 
-def _solved(table: Table, nodes: Iterable[Node], job: Callable[[Context], T]) -> Solved[T]:
+def _solved(table: Table, nodes: Iterable[Node], job: Callable[[Context], T], introducing: bool = False) -> Solved[T]:
     """Solve with the formula's own uses of its letters as hints, which count for this formula alone."""
     nodes, before = list(nodes), table.hints
     table.hints = dict(before)
@@ -82,7 +87,7 @@ def _solved(table: Table, nodes: Iterable[Node], job: Callable[[Context], T]) ->
         hints.note(nodes, table)
         table.hints = before | {key: hint for key, hint in table.hints.items() if hint != "point" or key not in before}
         table.hints |= {key: hint for key, hint in before.items() if key.endswith("=")}
-        return solve(table, nodes, job)
+        return solve(table, nodes, job, introducing)
     finally:
         table.hints = before
 
@@ -97,10 +102,9 @@ def _read(table: Table, nodes: Iterable[Node], job: Callable[[Context], Term]) -
     term, context = solved.result, solved.context
     undeclared = _undeclared(table, [term])
     ranges = {index: range_of(index, *ends) for index, ends in context.ranges.items() if index in term.free}
-    indices = tuple(
-        (index, ranges.get(index, TRUE)) for index in undeclared if index.sort == INTEGER and index in ranges
-    )
-    conditions = _conditions(context, [where for index, where in ranges.items() if index not in undeclared])
+    running = [index for index in undeclared if index in ranges and index.data.islower() and index.data != "m"]
+    indices = tuple((index, ranges[index]) for index in running)
+    conditions = _conditions(context, [where for index, where in ranges.items() if index not in running])
     return Reading(term, solved.alternatives, undeclared, indices, conditions, tuple(dict.fromkeys(context.doubts)))
 
 
@@ -113,7 +117,7 @@ def _declared(table: Table, nodes: Iterable[Node], job: Callable[[Context], Decl
         found = job(context)
         return replace(found, facts=tuple(settled(context, fact) for fact in found.facts if fact is not TRUE))
 
-    solved = _solved(table, nodes, finished)
+    solved = _solved(table, nodes, finished, introducing=True)
     found, context = solved.result, solved.context
     doubts = context.doubts + ["the formula can be read in more than one way"] * bool(solved.alternatives)
     facts = tuple(dict.fromkeys(found.facts + _conditions(context, [])))

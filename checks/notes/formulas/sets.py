@@ -10,7 +10,7 @@ from ...language.terms import Eq, Term, make, number, subterms, symbol
 from ...language.vocabulary import Loewner, Minimizer, PositiveDefinite, PositiveSemidefinite, Subgradient, Symmetric
 from . import hints
 from .binders import objective
-from .context import Context, NeedsPoint, Row, Value, rule
+from .context import Context, Misfit, NeedsPoint, Row, Value, rule
 from .conventions import size
 from .derivatives import as_function, with_arguments
 from .ellipses import pattern
@@ -53,7 +53,7 @@ def collection(context: Context, node: Node, member: Sort | None = None) -> Term
             return build.domain_of(function, domain(context, function))
     found = context.term(node)
     if found.sort.kind != "set":
-        raise Unread(f"{found.sort} stands where a set is wanted")
+        raise Misfit(f"{found.sort} stands where a set is wanted")
     return found
 
 
@@ -93,6 +93,8 @@ def _named_set(context: Context, node: Node, member: Sort | None) -> Term:
         return SetOf(k, k >= (0 if has_zero else 1))
     if node.text[0] == "ℤ":
         return _restricted(k, k >= 1 if node.text[1:] in ("⁺", "_+") else _sign_condition(node, k))
+    if node.text == "∅":
+        return SetOf(symbol("x", member or vector(context.table.dimension)), build.FALSE)
     found = known(context, node)
     if found is None:
         if hints.initial(node.text) in "ZH" and (member is None or member.kind == "element"):
@@ -102,7 +104,7 @@ def _named_set(context: Context, node: Node, member: Sort | None) -> Term:
             return universe(sort)
         found = context.term(node, subset(REAL if sort == INTEGER else sort))
     if found.sort.kind != "set":
-        raise Unread(f"{spelled(node)} is {found.sort} here, and a set is wanted")
+        raise Misfit(f"{spelled(node)} is {found.sort} here, and a set is wanted")
     return found
 
 
@@ -341,5 +343,5 @@ def _compared(context: Context, left: Node, relation: str, right: Node) -> Term:
     if "matrix" in (a.sort.kind, b.sort.kind) and relation in _LOEWNER:
         raise Unread("a matrix is compared with a number")
     if not a.sort.is_scalar and b.op == "number":
-        raise (Unread if a.sort.kind == "vector" else ShapeError)(f"cannot compare {a.sort} and a number")
+        raise (Misfit if a.sort.kind == "vector" else ShapeError)(f"cannot compare {a.sort} and a number")
     return make(_ORDER[order], a, b)

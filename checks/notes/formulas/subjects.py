@@ -88,6 +88,8 @@ def ends(context: Context, subject: Subject) -> tuple[Term | None, Term | None]:
     first, last = (None if end == NOTHING else context.integer(end) for end in (subject.first, subject.last))
     if last is not None and first is not None:
         context.presuppose(last >= first)
+        for count in last.free:
+            context.table.bind(count.data, count)
     return first, last
 
 

@@ -107,6 +107,7 @@ LETTERS = _spellings(
             )
         },
         "ℓ": "ell",
+        "∅": "emptyset varnothing",
         "i": "imath",
         "j": "jmath",
     }

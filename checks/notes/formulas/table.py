@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from ...language import sorts
 from ...language.sorts import Dimension, Sort
 from ...language.terms import Term, symbol
+from .syntax import Node
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Table:
     Under an expectation the term takes its place; with only a hypothesis, the expectation is not read."""
     hints: dict[str, str] = field(default_factory=dict)
     """How letters are used further on, from `foresee`."""
+    sides: frozenset[Node] = frozenset()
+    """The sides of the passage's relations, from `foresee`. A repair that agrees with one is tried first."""
     dimension: Dimension = "d"
     """The size of a vector that nothing else settles: that of the latest declaration."""
     matrix_norm: str | None = None

@@ -1,0 +1,158 @@
+"""The claims that small edits of a relation give, with each edit in the author's own macros."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from ...language.claim import Claim
+from ...language.location import Edit
+from ...language.sorts import ShapeError
+from ..assertion import Variant
+from ..documents.text import Text
+from .layout import split
+from .reading import relation
+from .slips import Part, Rewrite, Slips, of_relation, unsquared
+from .symbols import LETTERS, RELATIONS
+from .syntax import Formula, Link, Malformed, Node, Unread, is_letter, name
+from .table import Reading, Table
+
+REWRITE_LIMIT = 400
+_AGREEMENT = 3
+"""How much likelier a rewrite is when the passage has the new side somewhere else."""
+_COMMANDS = {
+    letter: command for command, letter in reversed(LETTERS.items()) if command[0] == "\\" and not letter.isascii()
+}
+
+
+def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading], Claim]) -> Iterator[Variant]:
+    """Likeliest first. `link` came from splitting `text`, and `table` is as it was where the link stands."""
+    ranked = []
+    for side, rewrite in sorted(_rewrites(text.string, link, table), key=lambda pair: pair[1].cost)[:REWRITE_LIMIT]:
+        changed = _changed(text.string, side, rewrite)
+        if changed is not None:
+            agrees = changed in table.sides and changed not in (link.left, link.right)
+            ranked.append((rewrite.cost - _AGREEMENT * agrees, side, changed, rewrite))
+    for _, side, changed, rewrite in sorted(ranked, key=lambda entry: entry[0]):
+        edits = _edits(text, rewrite)
+        left, sign, right = (changed if part is side else part for part in (link.left, link.sign, link.right))
+        try:
+            if edits:
+                reading = relation(replace(link, left=left, sign=sign, right=right), table.copy())
+                yield Variant(rewrite.description, edits, to_claim(reading))
+        except (Unread, Malformed, ShapeError):
+            continue
+
+
+def _rewrites(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Rewrite]]:
+    formulas = [piece for piece in split(text) if isinstance(piece, Formula)]
+    chain = next((f for f in formulas if f.start <= link.sign.start < f.end), Formula((), (link,), 0, 0))
+    for side in (link.right, link.left):
+        if side.kind == "malformed":
+            yield from ((side, rewrite) for rewrite in _balancings(text, side))
+            return
+    yield from ((link.sign, rewrite) for rewrite in of_relation(link.sign, [other.relation for other in chain.links]))
+    written = [node for side in (link.right, link.left, *chain.sides) for node in side.walk() if node.kind == "name"]
+    declared = [name(key) for key in reversed(table.entries) if key in table and len(key) == 1 and _typed(key)]
+    slips = Slips(table, list(dict.fromkeys(written + declared[:8]))[:16], link.relation == "=")
+    # The left side of a later link has been checked once already, as the right side of the link before.
+    for side, extra in ((link.right, 0), (link.left, 0.4 if link.start == link.left.start else 2.5)):
+        for rewrite in (*slips.of_side(side), *unsquared(side)):
+            yield side, replace(rewrite, cost=rewrite.cost + extra)
+
+
+def _typed(letter: str) -> str:
+    return letter if letter.isascii() else _COMMANDS.get(letter, "")
+
+
+def _balancings(text: str, side: Node) -> Iterator[Rewrite]:
+    for stray in side.parts[:1]:
+        yield Rewrite(1, "delete the bracket", ((stray, ("",)),))
+        partner = {"(": ")", "[": "]", ")": "(", "]": "["}.get(stray.text)
+        if partner in (")", "]"):
+            for found in re.finditer(r"\s*(?:[,+\-|)\]]|\\[|r]|$)", text[stray.end : side.end]):
+                at = stray.end + found.start()
+                before = Node("character", "", (), at - 1, at)
+                yield Rewrite(0.5, "close the bracket", ((before, (before, partner)),))
+        elif partner:
+            for found in re.finditer(r"(?:^|[+\-,(])\s*(\S)", text[side.start : stray.start]):
+                first = Node("character", "", (), side.start + found.start(1), side.start + found.end(1))
+                yield Rewrite(1.5, "open the bracket", ((first, (partner, first)),))
+            for found in re.finditer(r"[)\]](?=\w)", text[side.start : stray.start]):
+                typo = Node("character", "", (), side.start + found.start(), side.start + found.end())
+                yield Rewrite(0.5, "write _ for the bracket", ((typo, ("_",)),))
+
+
+def _extent(text: str, node: Node) -> tuple[int, int]:
+    """Where a node is written, inside the braces that make it an argument."""
+    start, end = node.start, node.end
+    if node.kind == "character" or text[start : start + 1] + text[end - 1 : end] != "{}":
+        return start, end
+    depth = 0
+    for brace in re.finditer(r"\\.|[{}]", text[start : end - 1]):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if depth == 0:
+            return start, end
+    return start + 1, end - 1
+
+
+def _spelling(text: str, node: Node, parts: tuple[Part, ...], quote: Callable[[int, int], str]) -> str:
+    result = ""
+    for part in parts:
+        piece = part if isinstance(part, str) else quote(*_extent(text, part)) if part.end else _typed(part.text)
+        runs_on = piece[:1].isalpha() and re.search(r"\\[a-zA-Z]+$|[a-zA-Z]$", result)
+        result += " " * bool(runs_on) + piece
+    start, end = _extent(text, node)
+    is_bare_argument = re.search(
+        r"(?:[_^]|\\[dt]?frac\s*(?:\w|\\[a-zA-Z]+|\{[^{}]*\})?|\\sqrt)\s*$", text[max(start - 40, 0) : start]
+    )
+    if is_bare_argument and node.kind != "character" and not re.fullmatch(r"\w|\\[a-zA-Z]+", result):
+        return "{" + result + "}"
+    joins_before = result[:1].isalpha() and re.search(r"\\[a-zA-Z]+$", text[max(start - 20, 0) : start])
+    joins_after = text[end : end + 1].isalpha() and re.search(r"\\[a-zA-Z]+$", result)
+    return " " * bool(joins_before) + result + " " * bool(joins_after)
+
+
+def _changed(text: str, side: Node, rewrite: Rewrite) -> Node | None:
+    """The side as it reads after the rewrite."""
+    written, position = "", side.start
+    for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start):
+        start, end = _extent(text, node)
+        if start < position or (start == end and not is_letter(node)):
+            return None
+        written += text[position:start] + _spelling(text, node, parts, lambda a, b: text[a:b])
+        position = end
+    written += text[position : side.end]
+    if side.kind == "relation":
+        return Node("relation", RELATIONS[written.strip("{} ")])
+    formulas = [piece for piece in split.__wrapped__(written) if isinstance(piece, Formula)]
+    return formulas[0].sides[0] if formulas and not formulas[0].links else None
+
+
+def _edits(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
+    """The rewrite in the author's file, or nothing if it would have to reach inside a macro."""
+    quoted = [part for _, parts in rewrite.changes for part in parts if isinstance(part, Node) and part.end]
+    nodes = [node for node, _ in rewrite.changes]
+    if not all(text.is_replaceable(*_extent(text.string, node)) for node in nodes + quoted):
+        return ()
+    return tuple(
+        _narrowed(text, node, _spelling(text.string, node, parts, text.written))
+        for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start)
+    )
+
+
+def _narrowed(text: Text, node: Node, new: str) -> Edit:
+    """The edit without the start and the end that it leaves as they were."""
+    origin = text.origin(*_extent(text.string, node))
+    old, new_words = (
+        re.findall(r"\\[a-zA-Z]+|\\.|.", s, re.DOTALL) for s in (origin.source.content[origin.start : origin.end], new)
+    )
+    start, end = origin.start, origin.end
+    while len(old) > 1 and new_words and old[-1] == new_words[-1]:
+        end -= len(old.pop())
+        new_words.pop()
+    while len(old) > 1 and new_words and old[0] == new_words[0]:
+        start += len(old.pop(0))
+        new_words.pop(0)
+    return Edit(origin.source.span(start, end), "".join(new_words))
