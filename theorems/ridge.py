@@ -37,6 +37,12 @@ growth = calc(F(w) - F(solution),
     ("≥", λ*norm(w - solution)**2,                                by(ridge_matrix_lower_bound, v=w - solution)),
 )
 
+no_better = calc(λ*norm(w - solution)**2,
+    ("≤", F(w) - F(solution),  by(growth, w)),
+    ("≤", 0,                   by(Minimizer(w, F), solution)),
+    where=Minimizer(w, F),
+)
+
 ridge_closed_form = Theorem(
     claim=And(Invertible(M), Minimizer(solution, F), ForAll(w, Implies(Minimizer(w, F), Eq(w, solution)))),
     proof=[
@@ -44,7 +50,8 @@ ridge_closed_form = Theorem(
         normal_equations,
         growth,
         have(Minimizer(solution, F),                          by(growth)),
-        have(Implies(Minimizer(w, F), Eq(w, solution)),       by(growth)),
+        no_better,
+        have(Implies(Minimizer(w, F), Eq(w, solution)),       by(no_better, w)),
     ],
     intuition="""The objective is a parabola in every direction, so expanding it around any point leaves no remainder.
         At the solution of the normal equations the linear term drops out, and what is left is at least λ‖w − ŵ‖².""",

@@ -45,11 +45,12 @@ def expand(algebra: Algebra, term: Term, may_swap: bool = True) -> Combination:
     total: Combination = {}
     for word, p in algebra.combination(body).items():
         moving = any(variable in factor.free for factor in word)
+        # Fixed matrices stay outside a sum of vectors.
+        fixed = next(k for k, factor in enumerate(word) if variable in factor.free) if moving and term.sort.kind == "vector" else 0
         for monomial, size in p.items():
             inside = sum(power_of(*pair) for pair in powers(monomial) if variable in algebra.atoms[pair[0]].free)
-            part = _of_monomial(algebra, term, inside, word if moving else (), may_swap)
-            if not moving and part:
-                part = {word: part[()]}
+            part = _of_monomial(algebra, term, inside, word[fixed:] if moving else (), may_swap)
+            part = {(word[:fixed] + rest if moving else word): size for rest, size in part.items()}
             words.add_into(algebra, total, part, {monomial - inside: size})
     return total
 

@@ -7,7 +7,7 @@ not to be 0. `obligations.py` makes a finished proof show that its goal never le
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -55,7 +55,8 @@ def canonical_variable(variable: Term, body: Term) -> Term:
 
 
 class Algebra:
-    def __init__(self, known: Iterable[Term] = ()) -> None:
+    def __init__(self, known: Iterable[Term] = (), on_work: Callable[[], None] = lambda: None) -> None:
+        self._on_work = on_work
         self.atoms: list[Term] = []
         self.signs = Signs()
         self.squares: dict[int, Polynomial] = {}
@@ -78,6 +79,7 @@ class Algebra:
         self._scalars: dict[Term, Polynomial] = {}
         self._combinations: dict[Term, Combination] = {}
         self._normals: dict[Term, Term] = {}
+        self.products: dict[tuple[object, ...], Combination] = {}
 
     def _learn(self, statement: Term) -> None:
         match statement:
@@ -158,6 +160,7 @@ class Algebra:
     def scalar(self, term: Term) -> Polynomial:
         found = self._scalars.get(term)
         if found is None:
+            self._on_work()
             found = self._scalars[term] = scalars.expand(self, term)
         return found
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -41,10 +41,10 @@ def next_integer(fact: Fact) -> Fact:
 class Calculator:
     """Algebra under some facts, which every result then rests on."""
 
-    def __init__(self, known: Iterable[Fact] = ()) -> None:
+    def __init__(self, known: Iterable[Fact] = (), on_work: Callable[[], None] = lambda: None) -> None:
         self.known = tuple(known)
         self._basis = _derive(make("and"), "known", [conjoin(*self.known)])
-        self.algebra = Algebra(fact.statement for fact in self.known)
+        self.algebra = Algebra((fact.statement for fact in self.known), on_work)
 
     def evident(self, statement: Term) -> Fact:
         require(self.algebra.decide(plain(statement)) is True, "normal forms do not settle it")

@@ -25,7 +25,7 @@ def _gathered(term: Term, own: Callable[[Term], Term]) -> Term:
         return TRUE if inside is TRUE else Implies(condition, inside)
 
     def every(variable: Term, condition: Term, inside: Term) -> Term:
-        return TRUE if inside is TRUE else And(*(ForAll(variable, part, condition) for part in _parts(inside)))
+        return And(*(ForAll(variable, part, condition) if variable in part.free else part for part in _parts(inside)))
 
     def walk(node: Term) -> Term:
         args = node.args

@@ -1,6 +1,6 @@
 """The normal form of a vector or matrix: a combination of words, with polynomials as coefficients.
 
-A word is a product of matrix atoms, and a vector's word ends in a vector atom. An outer product, sum or expectation
+A word is a product of matrix atoms, and a vector's word ends in a vector atom. An outer product or a sum of matrices
 is a word by itself, and absorbs whatever multiplies it. Sizes never enter, so a normal form holds in every dimension.
 """
 
@@ -114,19 +114,21 @@ def _bilinear(algebra: Algebra, a: Term, b: Term, rule: Callable[[Algebra, Word,
     total: Combination = {}
     for left, p in algebra.combination(a).items():
         for right, q in algebra.combination(b).items():
-            add_into(algebra, total, rule(algebra, left, right), algebra.times(p, q))
+            if (key := (rule, left, right)) not in algebra.products:
+                algebra.products[key] = rule(algebra, left, right)
+            add_into(algebra, total, algebra.products[key], algebra.times(p, q))
     return total
 
 
 def _inside(algebra: Algebra, operation: Callable[..., Term], *operands: Word) -> Combination | None:
     """Move a linear operation under the sum or expectation that one of its operands is."""
     for position, word in enumerate(operands):
-        if word and word[0].op in AGGREGATES:
-            variable, body, *limits = word[0].args
+        if word and word[-1].op in AGGREGATES:
+            variable, body, *limits = word[-1].args
             opened = algebra.local(variable.sort)
             terms = [chained(operand) for operand in operands]
-            terms[position] = substitute(body, {variable: opened})
-            return algebra.combination(rebuilt(word[0], [opened, operation(*terms), *limits]))
+            terms[position] = chained([*word[:-1], substitute(body, {variable: opened})])
+            return algebra.combination(rebuilt(word[-1], [opened, operation(*terms), *limits]))
     return None
 
 
@@ -139,7 +141,8 @@ def _joined(algebra: Algebra, left: Word, right: Word) -> Word:
 def _product(algebra: Algebra, left: Word, right: Word) -> Combination:
     if not left or not right:
         return _word(*left, *right)
-    if (moved := _inside(algebra, Term.__mul__, left, right)) is not None:
+    is_vector_sum = right[-1].sort.kind == "vector" and left[0].op not in AGGREGATES
+    if not is_vector_sum and (moved := _inside(algebra, Term.__mul__, left, right)) is not None:
         return moved
     if left[0].op == "outer":
         (u, v), b = left[0].args, chained(right)

@@ -93,8 +93,10 @@ class Arithmetic:
                 [word] = algebra.combination(atom.args[1]) or [(atom.args[1],)]
                 back = (*flipped(algebra, word[:-1]), atom.args[0])
                 found += [chained(side[k:]) for side in (back, word) for k in reversed(range(len(side)))]
-        sums = (node for statement in [self.goal, *self.context.stated] for node in ground_subterms(statement))
-        found += [chained(word) for node in sums if node.op in AGGREGATES and node.sort.kind == "vector" for word in algebra.combination(node)]
+        if any(atom.op in AGGREGATES for atom in self._atoms()):
+            nodes = (node for statement in [self.goal, *self.context.stated] for node in ground_subterms(statement))
+            simple = (node for node in nodes if node.sort.kind == "vector" and node.op not in ("add", "neg", "div"))
+            found += [chained(word) for node in simple if len(words := algebra.combination(node)) == 1 for word in words]
         by_sort: dict[Sort, list[Term]] = {}
         for vector in dict.fromkeys(found):
             by_sort.setdefault(vector.sort, []).append(vector)

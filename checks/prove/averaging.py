@@ -104,9 +104,8 @@ def _binders(context: Context, focus: list[Term], levels: tuple[Level, ...], tho
     algebra, terms = context.algebra, _scalar_forms(context, focus)
     atoms = _aggregate_atoms(algebra, terms)
     if levels:
-        moving = {level.variable for level in levels}
         opened = [tuple(map(algebra.normal, level.binder.args[2:])) for level in levels]
-        atoms = [a for a in atoms if moving & set(a.free) or (a.op != "sum" and a.args[2:] not in opened)]
+        atoms = [a for a in atoms if levels[-1].variable in a.free or (a.op != "sum" and a.args[2:] not in opened)]
     written = [node for term in terms for node in ground_subterms(term) if node.op == "sum"]
     if not levels and any(atom.op == "expect" and atom.args[2].op == "iid" for atom in atoms) and not any(a.op == "sum" for a in atoms):
         size = next(atom.args[2].args[1] for atom in atoms if atom.args[2].op == "iid")

@@ -37,13 +37,13 @@ class Session:
     borrowed: dict[Term, tuple[Lemma, Any, Any]] = field(default_factory=dict)
     """Lemmas that are assumed for now. Those that a finished proof still assumes are then verified."""
 
-    def spend(self, work: int) -> None:
+    def spend(self, work: int = 1) -> None:
         self.budget -= work
         if self.budget < 0:
             raise Exhausted
 
     def fresh(self, name: str, sort: Sort) -> Term:
-        name = name.strip("#%′0123456789") or ("i" if sort == INTEGER else "v")
+        name = name.strip("#%′0123456789") or {"integer": "i", "function": "S", "element": "z", "real": "s"}.get(sort.kind, "v")
         unused = next(new for k in range(len(self.names) + 1) if (new := _numbered(name, k)) not in self.names)
         self.names.add(unused)
         return symbol(unused, sort)
@@ -56,7 +56,7 @@ def _numbered(name: str, count: int) -> str:
 class Context:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.calculator = Calculator()
+        self.calculator = Calculator((), session.spend)
         self.facts: dict[Term, Fact] = {}
         self.relations: list[Fact] = []
         """Inequalities and equations, with no quantifier."""
@@ -100,8 +100,7 @@ class Context:
                 if is_new or sign:
                     useful += filter(None, [self._for_algebra(fact, sign, derived)])
         if useful:
-            self.session.spend(2 * (len(self.calculator.known) + len(useful)))
-            new.calculator = Calculator([*self.calculator.known, *useful])
+            new.calculator = Calculator([*self.calculator.known, *useful], self.session.spend)
             new._by_normal_form, new._indexed = {}, 0
         return new
 

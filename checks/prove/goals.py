@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
-from ..language.build import FALSE, TRUE
+from ..language.build import FALSE, TRUE, inner
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term
 from . import existence, inequalities, properties, sidework
@@ -95,10 +95,20 @@ def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
         return above and below and rules.antisymmetry(below, above)
     if left.sort.kind not in ("vector", "matrix") or effort < NORMAL:
         return None
-    routes = [axioms.extensionality] + [axioms.definiteness] * (left.sort.kind == "vector")
     context = sidework.prepared(context, goal)
-    attempts = (detach(context, route(left, right), effort) for route in (routes[::-1] if right.op == "zero" else routes))
-    return context.lookup(goal) or next(filter(None, attempts), None)
+    if found := context.lookup(goal):
+        return found
+    same_action = axioms.extensionality(left, right)
+    if left.sort.kind == "matrix":
+        return detach(context, same_action, effort)
+    u = context.session.fresh("u", left.sort)
+    probes = inner(u, left), inner(u, right)
+    below = inequalities.linear(context, probes[0] <= probes[1], context.relations)
+    above = below and inequalities.linear(context, probes[1] <= probes[0], context.relations)
+    if above and below:
+        wanted = same_action.statement.args[0]
+        return rules.modus_ponens(same_action, rules.generalise(u, rules.antisymmetry(below, above), as_stated=wanted))
+    return detach(context, axioms.definiteness(left, right), effort) or detach(context, same_action, effort)
 
 
 def _denial(context: Context, goal: Term, inside: Term, effort: int) -> Fact | None:

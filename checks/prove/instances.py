@@ -44,6 +44,7 @@ def pattern(statement: Term) -> Pattern:
     body = statement.args[1] if statement.op == "implies" else statement
     is_definition = body.op == "eq" and body.args[0].op in REWRITABLE and set(variables) <= set(body.args[0].free)
     places = [found for node in subterms(body.args[0] if is_definition else body) if (found := place(node))]
+    places = [(key, point) for key, point in places if not (isinstance(key, tuple) and key[0] in variables)]
     triggers = []
     for variable in variables:
         own = [(key, offset) for key, point in places if (offset := _offset(point, variable)) is not None]

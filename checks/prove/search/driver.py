@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement
 from typing import Any
 
 from ...kernel.polynomial import Monomial, Polynomial, constant, powers, product, scaled
 from ...language.terms import Term, subterms
-from . import linear, semidefinite
+from . import elimination, linear, semidefinite
 from .blocks import blocks
 from .linear import Candidate
 from .rows import Column, Problem, Row
@@ -18,6 +18,8 @@ Solution = list[tuple[Column, Any]]
 Columns = dict[Column, Polynomial]
 
 COLUMN_LIMIT = 1500
+STAGES = ((0, 3), (1, 2), (2, 2), (1, 3), (3, 2))
+"""How many bounds between parameters a multiplier may hold, and how many rounds of shared monomials reach it."""
 LINEAR, SQUARES, PRODUCTS, HIGHER_PRODUCTS = range(4)
 """How far a search goes: known squares, any squares, products of two facts, and products of higher degree."""
 
@@ -51,7 +53,9 @@ class Search:
             if needed is None:
                 return None
             support.update(dict.fromkeys(needed))
-            if tried == 0 and (found := self._symbolic(list(support), level, quick=True)):
+            found = None if tried else self._symbolic(needed, LINEAR, [(0, 2)])
+            found = found or elimination.solve(self.problem, self.parameters, needed, sample)
+            if found := found or (None if tried else self._symbolic(needed, min(level, SQUARES), [(1, 2)])):
                 return found
         self.holds_at_a_sample = True
         return self._symbolic(list(support), max(level, SQUARES))
@@ -147,10 +151,9 @@ class Search:
         bounds = [row for row in self.bounds if row.kind != "eq" and len(row.poly) > 1 and not row.is_square][:7]
         return [rows for k in range(count + 1) for rows in combinations_with_replacement(bounds[: 9 - 2 * k], k)]
 
-    def _symbolic(self, support: list[Column], level: int, quick: bool = False) -> Solution | None:
+    def _symbolic(self, support: list[Column], level: int, stages: Sequence[tuple[int, int]] = STAGES) -> Solution | None:
         facts = [column for column in support if not all(row.is_square or row is self.one for row in column.rows)]
         slack = [c for c in support if c not in facts] + [Column((r,)) for r in [*self.problem.rows, self.one] if r.is_square or r is self.one]
-        stages = [(0, 2), (1, 2)] if quick or (level == LINEAR and support) else [(0, 3), (1, 2), (2, 2), (1, 3), (3, 2)]
         tried: set[int] = set()
         for count, rounds in stages:
             multipliers = self._multipliers(count)
