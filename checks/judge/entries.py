@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..notes.assertion import Assertion
 from ..result import Result
 from ..runner import Failed, Inherited, Plan, ask
 from . import tasks
 from .decision import Decision, Judge
+from .lines import Line
+from .repairs import mend
 from .tasks import Derived
 
 if TYPE_CHECKING:
@@ -48,12 +51,17 @@ def _derive(judge: Judge, theorem: Inherited[Theorem]) -> Plan[Derived]:
 
 def _statement(judge: Judge, theorem: Inherited[Theorem], number: int) -> Plan[Result]:
     entry, built_in = theorem.value, theorem.identity is not None
-    derived = yield from _derive(judge, theorem)
     instances = max(judge.instances, HEADLINE_INSTANCES if theorem.identity in HEADLINE_LEMMAS else 0)
-    decision = Decision(entry.statement, (yield from judge.search(entry.statement, instances)), derived.derivation)
+    searched = yield from judge.search(entry.statement, instances)
+    derived = Derived() if searched.counterexample and not entry.steps else (yield from _derive(judge, theorem))
+    decision = Decision(entry.statement, searched, derived.derivation)
     if decision.is_open and derived.step is not None and not built_in:
         decision = yield from judge.prove(decision)
     result = (yield from judge.look_for_contradiction(decision)).result(entry.span, "statement")
+    if decision.fails and not built_in:
+        line = Line(Assertion(entry.span, "statement", claim=entry.statement), decision)
+        yield from mend(judge, line, None, None)
+        result = replace(result, repair=line.repair)
     if derived.refusal and derived.step is None and not result.is_finding:
         if entry.steps or built_in:
             result = replace(result, rule="refused-proof", message=derived.refusal)

@@ -46,7 +46,7 @@ def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
         return lines[index] if linked else None
 
     for index, line in enumerate(lines):
-        if line.is_wrong and line.assertion.variants:
+        if line.is_wrong:
             yield repairs.mend(judge, line, link(index - 1, line), link(index + 1, line))
 
 

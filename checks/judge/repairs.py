@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from ..insight.repair import candidates
 from ..language.claim import Claim
 from ..language.substitution import rebuilt
 from ..notes.assertion import Variant
@@ -31,8 +32,6 @@ def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> P
 
 
 def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
-    from ..insight.repair import candidates  # SCAFFOLD
-
     def with_link_before(variant: Variant) -> tuple[Claim, ...]:
         return variant.claim, *(_neighbour(line, variant, before, 0) if before and before.holds else ())
 
@@ -78,7 +77,8 @@ def _first_that_checks(
         decisions = []
         for claim in claims:
             decisions.append((yield from judge.decide(claim)))
-        if all(decision.holds for decision in decisions):
+        # A hypothesis that nothing meets would mend any line.
+        if all(decision.holds for decision in decisions) and (variant.edits or decisions[0].searched.instances):
             reading = Reading.of(variant.claim)
             return Repair(variant.description, variant.edits, "proved" if decisions[0].proved else "tested", reading)
     return None

@@ -38,6 +38,7 @@ _FORMS = {
     "inner": ("⟨{}, {}⟩", r"\left\langle {}, {}\right\rangle "),
     "indicator": ("𝟙[{}]", r"\mathbf{{1}}\left[{}\right]"),
     "entry": ("{}[{}]", r"{}\left[{}\right]"),
+    "replaced": ("{}[{} ← {}]", r"{}\left[{} \leftarrow {}\right]"),
     "call": ("{}({})", "{}({})"),
     "set_of": ("{{{} : {}}}", r"\left\{{{} : {}\right\}}"),
     "cases": ("{{{}}}", r"\begin{{cases}}{}\end{{cases}}"),

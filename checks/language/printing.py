@@ -261,6 +261,10 @@ class _Printer:
         match term:
             case Term("apply", (function, argument)):
                 return self.call(function, [argument])
+            case Term("lambda", (j, Term("if", (Term("eq", (k, index)), entry, Term("apply", (sample, last)))))) if (
+                j is k is last and j not in (*index.free, *entry.free, *sample.free)
+            ):
+                return _Piece(form("replaced", self.at(sample, Binding.ATOM), self.at(index), self.at(entry)))
             case Term("lambda", (variable, body)):
                 return _Piece(form("lambda", self.at(variable), self.at(body, Binding.MAP)), Binding.MAP)
             case Term("grad", (Term("lambda", (t, Term("grad", (f, s)))), x)) if s is t and t not in f.free:

@@ -43,6 +43,7 @@ BLACKBOARD = {
     "p·2": p * 2,
     "0 ≤ p ≤ 1": b.between(0, p, 1),
     "{0 if p ≤ 0; p if p ≤ 1; 1 otherwise}": b.If(p <= 0, 0, b.If(p <= 1, p, 1)),
+    "x[t ← w]": b.replaced(xs, t, w),
     "‖A‖_F": b.norm(A),
 }
 

@@ -1,0 +1,181 @@
+"""The verdict rules, on assertions built by hand so that no reading is involved."""
+
+from dataclasses import replace
+from itertools import count
+
+import pytest
+from lemmacheck import Claim, Eq, Positive, Real, Theorem, algebra, check
+from lemmacheck.checking import session
+from lemmacheck.judge import premises, tasks
+from lemmacheck.judge.files import judge_files
+from lemmacheck.judge.lines import Line
+from lemmacheck.language.evidence import Derivation
+from lemmacheck.language.location import Edit, Span
+from lemmacheck.notes import Assertion, Variant
+from lemmacheck.settings import Settings
+
+a, b, k, c = Real("a"), Real("b"), Real("k"), Positive("c")
+TRUE, FALSE = 2 * a * b <= a**2 + b**2, 3 * a * b <= a**2 + b**2
+NUMBERS = count(1)
+
+
+def claim(goal, *given):
+    return Claim.of(given, goal)
+
+
+def line(goal=None, *given, kind="step", **fields):
+    number = next(NUMBERS)
+    return Assertion(
+        Span("n.tex", number, 1, number, 9), kind, claim=None if goal is None else claim(goal, *given), **fields
+    )
+
+
+def edits(*goals):
+    span = Span("n.tex", 1, 1, 1, 1)
+    return lambda: (Variant(f"write {goal}", (Edit(span, str(goal)),), claim(goal)) for goal in goals)
+
+
+def judged(*assertions):
+    with session(Settings(cache=False, jobs=1, instances=2000)) as (runner, judge):
+        return judge_files(runner, judge, [assertions])[0]
+
+
+def rules(*assertions):
+    return [result.rule for result in judged(*assertions)]
+
+
+def test_a_claim_read_without_doubt_gets_its_plain_verdict():
+    true, false = judged(line(TRUE), line(FALSE, kind="statement"))
+    assert (true.verdict, true.instances > 0, bool(true.derivation)) == ("proved", True, True)
+    assert (false.rule, bool(false.counterexample)) == ("false-statement", True)
+
+
+def test_a_line_with_no_claim_is_unchecked_unless_the_notes_are_at_fault():
+    unread, malformed = judged(line(unread="it has dots", remedy="% x"), line(malformed="a bracket is open"))
+    assert (unread.verdict, unread.message, unread.remedy) == ("unchecked", "it has dots", "% x")
+    assert (malformed.verdict, malformed.message) == ("ill-formed", "a bracket is open")
+
+
+@pytest.mark.parametrize(
+    ("doubt", "if_true", "if_false"),
+    [
+        ({"doubts": ("some words were not read",)}, "proved", "suspect"),
+        ({"ambiguities": ("the norm may be another",)}, "tested", "suspect"),
+        ({"tentative": "it may be a condition"}, "proved", "unchecked"),
+    ],
+)
+def test_a_doubt_keeps_a_failure_from_being_an_error(doubt, if_true, if_false):
+    assert [result.verdict for result in judged(line(TRUE, **doubt), line(FALSE, **doubt))] == [if_true, if_false]
+
+
+def test_a_line_is_refuted_only_if_every_reading_fails():
+    readings = [claim(TRUE), claim(FALSE, a <= 0, b >= 0), claim(4 * a * b <= a**2 + b**2)]
+    assert rules(*(line(FALSE, alternatives=(other,)) for other in readings)) == ["proved", "tested", "false-step"]
+
+
+def test_a_stray_letter_is_ill_formed_and_an_unknown_constant_is_suspect():
+    stray = line(Eq(c * (a + 1), k * a + c), undeclared=(k,))
+    constant = line(a * b <= Real("K") * (a**2 + b**2), undeclared=(Real("K"),))
+    trivial = line(a**2 <= Real("y") ** 2, undeclared=(Real("y"),))
+    results = judged(stray, constant, trivial)
+    assert [result.rule for result in results] == ["stray-letter", "undeclared-symbol", "undeclared-symbol"]
+    assert "with c in its place" in results[0].message
+
+
+def test_a_letter_that_many_lines_use_is_not_stray():
+    lines = [line(Eq(c * (a + n), k * a + n * c), undeclared=(k,)) for n in (1, 2, 3)]
+    assert set(rules(*lines)) == {"undeclared-symbol"}
+
+
+def test_contradictory_hypotheses_are_never_a_pass():
+    assert rules(line(FALSE, a > 1, a < 0), line(TRUE, a > 1, a < 0)) == ["contradictory-hypotheses"] * 2
+
+
+def test_the_first_repair_that_checks_is_offered():
+    [result] = judged(line(FALSE, variants=edits(4 * a * b <= a**2 + b**2, TRUE, a * b <= a**2 + b**2)))
+    assert (result.repair.description, result.repair.verdict) == (f"write {TRUE}", "proved")
+
+
+def test_a_missing_hypothesis_is_offered_as_a_repair():
+    assert judged(line(a <= 2 * a))[0].repair.description == "assume that a ≥ 0"
+
+
+def test_a_fault_in_building_repairs_leaves_the_finding():
+    assert rules(line(FALSE, variants=lambda: 1 / 0)) == ["false-step"]
+
+
+def test_a_wrong_middle_of_a_chain_is_one_finding():
+    start, wrong, right, end = (a + 1) ** 2, a**2 + a + 1, a**2 + 2 * a + 1, a * (a + 2) + 1
+    first = line(Eq(start, wrong), chain=1, variants=edits(Eq((a + 1) ** 2 - a, wrong), Eq(start, right)))
+    cause, effect = judged(first, line(Eq(wrong, end), chain=1))
+    assert cause.repair.description == f"write {Eq(start, right)}"
+    assert (cause.caused_by, effect.verdict, effect.caused_by) == (None, "refuted", cause.span)
+
+
+def test_a_slip_carried_down_is_folded_and_a_new_one_is_not():
+    slip, carried, new = judged(line(FALSE), line(a * b <= (a - b) ** 2), line(a + b <= a * b))
+    assert (carried.caused_by, new.caused_by) == (slip.span, None)
+
+
+def test_a_true_statement_with_a_wrong_proof_is_told_apart():
+    statement, step = judged(line(TRUE, kind="statement", statement=1), line(FALSE, statement=1))
+    assert statement.verdict == "proved"
+    assert "only its proof is wrong" in step.notes[0]
+
+
+def test_true_lines_that_miss_their_statement_are_pointed_out():
+    statement, _ = judged(line(FALSE, kind="statement", statement=1), line(TRUE, statement=1))
+    assert "do not reach" in statement.notes[0]
+
+
+def test_premises_are_proved_lines_and_never_the_statement_being_proved():
+    assertions = [
+        line(a**2 >= 0, kind="statement", statement=1),
+        line(TRUE, kind="statement", statement=2),
+        line(FALSE, statement=2),
+        line((a - b) ** 2 >= 0, statement=2),
+        line(a * b <= a**2 + b**2, statement=2),
+    ]
+    lines = [Line(assertion) for assertion in assertions]
+    with session(Settings(cache=False, jobs=1)) as (runner, judge):
+        runner.run([each.decide(judge, set()) for each in lines])
+    assert [lines.index(other) for other in premises.available(lines, 4)] == [0, 3]
+    assert [lines.index(other) for other in premises.available(lines, 1)] == [0, 3, 4]
+
+
+def test_a_chain_is_summed_up_only_if_it_keeps_its_direction():
+    assert premises.end_to_end([claim(a <= b), claim(Eq(b, k)), claim(k < 1)]).goal is (a < 1)
+    assert premises.end_to_end([claim(a <= b), claim(b >= k)]) is None
+    assert premises.end_to_end([claim(a <= b), claim(k <= 1)]) is None
+
+
+def proves_only_from_premises(claim, lemmas, premises=()) -> Derivation | None:
+    return Derivation((), (), ()) if premises or claim.goal is TRUE else None
+
+
+def test_an_unproved_line_gets_a_second_try_from_earlier_lines(monkeypatch):
+    monkeypatch.setattr(tasks, "prove", proves_only_from_premises)
+    weaker = line(a * b <= a**2 + b**2)
+    assert rules(weaker, line(TRUE), replace(weaker, span=line().span)) == ["tested", "proved", "proved"]
+
+
+def crashes(claim, lemmas, premises=()) -> Derivation | None:
+    raise ZeroDivisionError
+
+
+def test_a_crash_in_the_prover_leaves_the_search_its_say(monkeypatch):
+    monkeypatch.setattr(tasks, "prove", crashes)
+    [result] = judged(line(TRUE))
+    assert result.verdict == "tested"
+    assert "ZeroDivisionError" in result.notes[0]
+
+
+def accepts_anything(theorem, lemmas) -> tasks.Derived:
+    return tasks.Derived(Derivation((), (), ()))
+
+
+def test_proved_and_refuted_is_a_fault_of_the_run(monkeypatch):
+
+    monkeypatch.setattr(tasks, "derive", accepts_anything)
+    run = check(Theorem(claim=FALSE, proof=algebra), cache=False, jobs=1)
+    assert (run[0].rule, run.exit_status) == ("internal-fault", 2)
