@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 
 from ...language import build
@@ -79,8 +80,32 @@ def _product(context: Context, node: Node, want: Sort | None) -> Value:
             expected = shaped.sort
         elif position < len(node.parts) - 1 and expected != INTEGER:
             expected = _inner_factor(part, expected, shaped)
-        factors += context.factors(part, expected)
+        factors += context.factors(_primed(context, node.parts, position), expected)
     return factors[0] if len(factors) == 1 else multiplied(context, [_at_point(context, f) for f in factors], dots)
+
+
+def _primed(context: Context, parts: tuple[Node, ...], position: int) -> Node:
+    """The x′ of x′Ax, X′(y − b) or xx′ as a transpose, unless the notes have an x′."""
+    part = parts[position]
+    primed = part.parts[0] if part.kind == "call" else part
+    if primed.kind != "name" or "′" not in primed.text or primed.key in context.table.entries:
+        return part
+    plain = replace(primed, text=primed.text.replace("′", "", 1))
+    entry = context.table.entries.get(plain.key)
+    sort = (
+        None
+        if entry is None
+        else entry.term.sort.parts[-1]
+        if plain.indices and not entry.parameters
+        else entry.term.sort
+    )
+    is_inner = position < len(parts) - 1 and parts[position + 1].kind != "times"
+    if not isinstance(sort, Sort) or sort.kind not in ("vector", "matrix"):
+        return part
+    if not (is_inner or part.kind == "call" or plain in parts[:position]):
+        return part
+    turned = Node("transpose", "", (plain,))
+    return replace(part, parts=(turned, part.parts[1])) if part.kind == "call" else turned
 
 
 def _inner_factor(part: Node, expected: Sort | None, shaped: Value | None) -> Sort | None:
@@ -151,7 +176,7 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
             return exp(context.scalar(exponent))
         if (entry := _iterate(context, base, exponent, want)) is not None:
             return entry
-    is_transpose = exponent == name("T") or (exponent == name("t") and "t" not in table)
+    is_transpose = exponent == name("T") or (exponent == name("t") and "t" not in table and "t" not in table.hints)
     hinted = base.kind == "name" and table.hints.get(base.key) in ("vector", "matrix")
     *before, last = context.factors(base, _transposable(context, base) if is_transpose and hinted else None)
     last = _at_point(context, last)
@@ -162,7 +187,12 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
         return [*before, transposed(last)]
     if isinstance(last, Row) or last.sort.kind == "vector":
         raise Misfit("a power of a vector is not read")
-    return [*before, power(last, context.scalar(exponent))]
+    degree = context.scalar(exponent)
+    if base.kind == "norm" and (
+        last.op == "sqrt" and degree is number(2) or last.op == "pow" and last.args[1] is 1 / degree
+    ):
+        return [last.args[0]]
+    return [*before, power(last, degree)]
 
 
 def _iterate(context: Context, base: Node, exponent: Node, want: Sort | None) -> Term | None:
@@ -176,7 +206,12 @@ def _iterate(context: Context, base: Node, exponent: Node, want: Sort | None) ->
         return None
     is_family = family in table.entries or family + "?" in table.hints
     is_family &= exponent.text != "2" or plain is None and not base.indices
-    is_vector = plain is not None and plain.sort.kind == "vector" and is_iteration(exponent)
+    is_vector = plain is not None and (
+        plain.sort.kind == "vector"
+        and (exponent != name("t") or "t" in table or "t" in table.hints)
+        or plain in table.sizes
+    )
+    is_vector &= is_iteration(exponent) or exponent == name("I")
     if is_vector or (
         is_family and exponent.kind != "group" and not (exponent.kind == "add" and exponent.parts[0].text)
     ):

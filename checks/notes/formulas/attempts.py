@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
-from ...language.sorts import REAL, ShapeError
+from ...language.sorts import REAL, ShapeError, dimensions
 from ...language.substitution import TooLarge
 from . import hints
 from .context import Context, Misfit, T
@@ -91,6 +91,8 @@ def _afresh(
     fault, culprit = failure.fault, failure.context.culprit
     everywhere = list(dict.fromkeys(key for node in nodes for key in node.letters))
     near = list(culprit.letters) if culprit else everywhere
+    if isinstance(fault, ShapeError) and _is_loose_use([table.entries[key] for key in near if key in table.entries]):
+        fault = Misfit(str(fault))
     if isinstance(fault, ShapeError) and failure.is_sure:
         if all(_is_stated(failure.context.table.entries.get(key)) for key in near):
             raise Malformed(str(fault), tuple(key for key in near if key in table))
@@ -136,3 +138,11 @@ def _moved(table: Table, context: Context, keys: tuple[str, ...], introducing: b
             if not old.guessed:
                 context.table.entries[key] = old
     return True
+
+
+def _is_loose_use(entries: list[Entry]) -> bool:
+    """Whether the fault may be only that a set's letter is reused, or that ℝⁿ and ℝᵈ are written for one space."""
+    sorts = [node.sort for entry in entries for node in (entry.term, *entry.term.free)]
+    sizes = {size for sort in sorts for size in dimensions(sort)}
+    relates_sizes = any(len(set(dimensions(sort))) > 1 for sort in sorts)
+    return (len(sizes) > 1 and not relates_sizes) or any(e.term.sort.kind in ("set", "distribution") for e in entries)

@@ -293,5 +293,5 @@ def _map(context: Context, node: Node, want: Sort | None) -> Term:
 
 def abstracted(x: Term, body: Term) -> Term:
     """x ↦ body, which is f itself when the body is f(x)."""
-    is_call = body.op == "apply" and body.args[1] is x and x not in body.args[0].free
+    is_call = x.sort != INTEGER and body.op == "apply" and body.args[1] is x and x not in body.args[0].free
     return body.args[0] if is_call and body.args[0].sort == function(x.sort, body.sort) else Lambda(x, body)

@@ -136,7 +136,7 @@ def _moves(bar: Token, levels: _Levels, trusting: bool) -> list[_Levels]:
     if side != "l" and len(levels) > 1 and len(levels[-1]) > 1 and levels[-1][0].text == bar.text:
         opening, *inside = levels[-1]
         last = next((token for token in reversed(inside) if token.kind != "space"), bar)
-        if _ends_operand(last) or len(inside) == 1 or inside[-2].means("^", "_"):
+        if _ends_operand(last) or last.means("·") or any(token.means("^", "_") for token in inside[-2:-1]):
             group = Token("group", bar.text, opening.start, bar.end, tuple(inside))
             moves.append((*levels[:-2], (*levels[-2], group)))
     return moves

@@ -14,7 +14,7 @@ from .context import Context, Misfit, Row, Value, rule
 from .names import known
 from .sets import collection
 from .syntax import NOTHING, Node, Unread, bare, is_letter, items, spelled
-from .table import Entry
+from .table import Entry, unstyled
 
 _UNIFORM = ("U", "𝒰", "Unif", "unif", "Uniform", "uniform")
 _OUTCOME = symbol("ω", element("Ω"))
@@ -169,9 +169,7 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
         not context.table.outcomes or any(s in guessed for s in free)
     ):
         raise Unread("we cannot tell what is random under the expectation")
-    if any(
-        s in guessed and (s.sort.kind == "vector" or s.sort.parts[:1] == (INTEGER,)) and s not in draws for s in free
-    ):
+    if any(s in guessed and s not in draws and _may_be_random(s) for s in free):
         context.doubts.append("an undeclared letter under the expectation is read as not random")
 
     def mean(term: Term) -> Term:
@@ -213,3 +211,12 @@ def _guess_draws(context: Context) -> None:
         and extra.sort == laws[-1].sort.parts[0]
     ):
         table.outcomes.setdefault(extra, laws[-1])
+
+
+def _may_be_random(letter: Term) -> bool:
+    is_estimate = len(unstyled(letter.data)) > 1 and "*" not in letter.data and letter.sort.is_linear
+    return (
+        is_estimate
+        or letter.sort.parts[:1] == (INTEGER,)
+        or (letter.sort.kind == "vector" and letter.data not in "wuvθ")
+    )

@@ -8,7 +8,7 @@ from ...language.build import conjuncts
 from ...language.claim import Claim
 from ...language.sorts import INTEGER, fits
 from ...language.substitution import replace, substitute
-from ...language.terms import Term, subterms, symbol
+from ...language.terms import Eq, Term, subterms, symbol
 
 
 def claim(given: Iterable[Term], goal: Term) -> Claim:
@@ -22,7 +22,7 @@ def claim(given: Iterable[Term], goal: Term) -> Claim:
             statements = [substitute(statement, {letter: meaning}) for statement in statements]
         else:
             position += 1
-    return Claim.of(statements[:-1], statements[-1])
+    return Claim.of(map(_unnamed, statements[:-1]), statements[-1])
 
 
 def _is_tie(statement: Term) -> bool:
@@ -46,3 +46,13 @@ def _separated(statements: list[Term]) -> list[Term]:
             whole.update(arg for arg in node.args if arg.op == "symbol")
     apart = {entry: letter for entry, letter in entries.items() if entry.args[0] not in whole}
     return [replace(statement, apart) for statement in statements] if apart else statements
+
+
+def _unnamed(statement: Term) -> Term:
+    """x₁ = 0 for the hypothesis that defines x₁, whose right side is so far named x₁ too."""
+    if statement.op == "eq" and statement.args[1].op == "named":
+        left, right = statement.args
+        is_entry = left.op == "apply" and left.args[0].op == "symbol" and left.args[1].op == "number"
+        if (is_entry or left.op == "symbol") and right.data.startswith(left.free[0].data):
+            return Eq(left, right.args[0])
+    return statement

@@ -29,7 +29,7 @@ def is_sign(token: Token) -> bool:
 def separated(tokens: Sequence[Token]) -> list[Stretch]:
     """`x, y ∈ C, t = 0, 1, …, 0 ≤ r, s ≤ 1` is three clauses."""
     clauses: list[Stretch] = []
-    segments = cut(tokens, lambda token: token.means(","))
+    segments = cut(tokens, _is_comma)
     for number, (segment, comma) in enumerate(segments):
         if clauses and _belongs(clauses[-1][0], [run for run, _ in segments[number : number + 3]]):
             previous, separator = clauses.pop()
@@ -52,7 +52,12 @@ def _belongs(clause: list[Token], ahead: list[list[Token]]) -> bool:
     following = [token.text for token in segment if is_sign(token)]
     after_gap = any(token.kind == "gap" for token in ahead[0][:2])
     if not signs:
-        return not after_gap
+        subject = cut(segment, is_sign)[0][0]
+        if _dotted(_solid(clause)):
+            return True
+        return not after_gap and (
+            not following or _is_plain(subject) or not _is_plain(cut(_solid(clause), _is_comma)[-1][0])
+        )
     if following:
         shares_bounds = len(signs) == len(following) == 1 and {*signs, *following} <= {"≤", "<"} and not after_gap
         is_constant = all(token.kind != "letter" for token in sides[0][0])
@@ -71,6 +76,20 @@ def _dotted(clause: list[Token]) -> bool:
 
 def _closed(listing: list[Token]) -> bool:
     """Whether the right side cannot take more entries: it is no start of a count, or its dots have an end."""
-    entries = [run for run, _ in cut(listing, lambda token: token.means(","))]
+    entries = [run for run, _ in cut(listing, _is_comma)]
     has_ended = any(token.means("…") for run in entries[:-1] for token in run)
     return has_ended or len(entries[0]) > 3 or not entries[0] or (entries[0][0].kind == "group")
+
+
+def _is_comma(token: Token) -> bool:
+    return token.means(",")
+
+
+def _is_plain(tokens: list[Token]) -> bool:
+    """Whether this is one letter with its scripts, or dots."""
+    loose = [token for before, token in zip(tokens, tokens[1:], strict=False) if not before.means("^", "_")]
+    return (
+        bool(tokens)
+        and (tokens[0].kind == "letter" or tokens[0].means("…"))
+        and all(t.means("^", "_", "′") for t in loose)
+    )

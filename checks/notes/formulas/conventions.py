@@ -41,7 +41,11 @@ def named_object(context: Context, node: Node) -> Term | None:
         return context.term(Node("collection", "set", (node,)))
     if letter in _INDICATORS and bare(lower).kind in ("chain", "conditions"):
         return build.indicator(context.term(bare(lower)))
-    if letter in ("I", "Id", "1") and table.hints.get("I") != "integer":
+    if (
+        letter in ("I", "Id", "1")
+        and (lower.text in "NTK" and not _is_set(context, lower.text) or not lower.text.isupper())
+        and (lower.text or table.hints.get("I") != "integer")
+    ):
         length = LOOSE if lower == NOTHING else size(items(lower)[0].parts[0] if lower.kind == "product" else lower)
         context.unsure |= letter == "1"
         return build.ones(length) if letter == "1" else build.identity(length)
@@ -50,7 +54,10 @@ def named_object(context: Context, node: Node) -> Term | None:
     if node.key in ("e", "π"):
         return build.exp(1) if node.key == "e" else build.PI
     if letter == "e" and lower.text in ("i", "j", "k", "1"):
-        return build.basis(context.integer(lower), LOOSE)
+        index = context.integer(lower)
+        if index in context.bound:
+            context.ranges.setdefault(index, (number(1), dimension(LOOSE)))
+        return build.basis(index, LOOSE)
     if letter in _PROJECTIONS:
         return _projection(context, letter, lower)
     if letter in ("prox", "Prox") and lower != NOTHING:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 
 from ...language.build import TRUE, ForAll, In, Lambda, conjuncts, iid, universe
 from ...language.sorts import INTEGER, REAL, Sort, distribution, function, sequence, subset
 from ...language.substitution import fresh
 from ...language.terms import Term, number, symbol
 from . import hints
-from .binders import objective
+from .binders import bounds, objective
 from .chance import law
 from .context import Context
 from .names import guessed_sort, known
@@ -116,6 +117,9 @@ def _members(context: Context, links: tuple[Link, ...], sort: Sort | None) -> De
         return related(context, subject.node, Node("relation", "∈"), home)
 
     result = about(context, found, state, domain)
+    for letter, fact in product(result.subjects, result.facts):
+        if letter.op == "symbol" and letter.sort == INTEGER and (last := bounds(fact, letter)[1]) is not None:
+            context.table.bind(letter.data, letter, last=last)
     for subject in result.subjects if domain is None else ():
         context.table.dependent[subject.free[0]] = (
             tie if tie is not None and subject.op == "symbol" else result.facts[0]

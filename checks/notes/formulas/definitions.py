@@ -17,11 +17,12 @@ from .context import Context
 from .conventions import size
 from .declarations import about, chain, declared, drawn
 from .derivatives import expect_functions
+from .ellipses import swapped
 from .linear import fitted, settled
 from .names import argument_sorts, guessed_sort, known, pointwise, range_of
 from .sets import is_optimum, related
 from .subjects import Subject, ends, introduce_subject, stated_ends, subjects
-from .syntax import NOTHING, Formula, Node, Unread, bare, head, is_letter, items, spelled
+from .syntax import NOTHING, Formula, Node, Unread, bare, head, is_letter, items, name, spelled
 from .table import Declaration, Entry
 
 
@@ -32,6 +33,8 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
     target = head(left)
     if target is None:
         raise Unread("the left side is not a name that could be defined")
+    if target.key in context.table and target.key not in context.table.entries:
+        raise Unread("a derivative cannot be defined")
     if _is_tuple(right):
         return _sample(context, formula, target, right)
     if left.kind != "call" and target.indices and _is_update(context, target, right):
@@ -39,6 +42,9 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
     if target.key in right.letters and not target.indices:
         raise Unread(f"{target.text} is given in terms of itself")
     arguments = items(left.parts[1].parts[0]) if left.kind == "call" else ()
+    if len(arguments) == 1 and arguments[0].kind == "name" and arguments[0].indices and target.key not in context.table:
+        letter = name(arguments[0].text + "′")
+        right, arguments = swapped(right, arguments[0], letter), (letter,)
     if not all(is_letter(argument) or argument.kind in ("hole", "group") for argument in arguments):
         raise Unread("a function is defined only at plain letters")
     if len(formula.sides) == 3 and right.kind == "call" and is_optimum(formula.sides[2]):
@@ -174,18 +180,10 @@ def _entered(context: Context, key: str, value: Term, parameters: tuple[Term, ..
             table.forget(key)
     first, last = context.ranges.pop(parameters[0], (None, None)) if parameters else (None, None)
     if first is None and parameters and parameters[0].sort == INTEGER:
-        first = _origin(context, key) if old is None or old.first is None else old.first
+        first = hints.origin(table, key) if old is None or old.first is None else old.first
     certain = not any(entry.term in value.free and not entry.certain for entry in table.entries.values())
     table.bind(key, value, parameters, first, last, certain)
     return Declaration((named(title, value) if title else value,), facts)
-
-
-def _origin(context: Context, key: str) -> Term:
-    """Where a sequence starts, by the first entry that the passage mentions."""
-    table = context.table
-    seen = [hint for other, hint in table.hints.items() if other.endswith("=")]
-    start = table.hints.get(key + "=") or ("0" if hints.FROM_ZERO in table.hints or "0" in seen else "1")
-    return number("0" if hints.FROM_ZERO in table.hints and key + "=" not in table.hints else start)
 
 
 def _update(context: Context, target: Node, right: Node, where: Formula | None) -> Declaration:
@@ -207,7 +205,7 @@ def _update(context: Context, target: Node, right: Node, where: Formula | None) 
     if key not in table.entries:
         raise Unread(f"{spelled(target)} is not an entry of a sequence")
     family = table.entries[key]
-    start = _origin(context, key) if family.first is None else family.first
+    start = hints.origin(table, key) if family.first is None else family.first
     known_first, last = context.ranges.pop(t, (None, None))
     looks_back = any(
         part == Node("signed", "-", (Node("number", "1"),))
@@ -216,6 +214,8 @@ def _update(context: Context, target: Node, right: Node, where: Formula | None) 
         for i in n.indices
         for part in i.parts
     )
+    if looks_back and family.first is None and key + "=" not in table.hints:
+        start = number(0)
     first = number(start.data + looks_back) if start.op == "number" else start
     if known_first is not None and known_first.op == first.op == "number" and known_first.data > first.data:
         first = known_first

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...language.build import Lambda, basis, dimension, grad, hessian, inner
-from ...language.sorts import INTEGER, REAL, ShapeError, Sort, function
+from ...language.sorts import INTEGER, REAL, Sort, function
 from ...language.substitution import fresh
 from ...language.terms import Term, number
 from . import hints
 from .binders import abstracted, variable_sort
 from .context import Context, rule
-from .names import argument_sorts, argument_term, in_domain, introduce, known, pointwise, within
+from .names import argument_sorts, arguments_of, introduce, known, pointwise, within
 from .syntax import NOTHING, Node, Unread, bare, head, is_letter, items, name, spelled
 
 
@@ -65,18 +65,12 @@ def with_arguments(context: Context, operand: Node, variable: Node, arguments: S
     if operand.kind == "name" and known(context, operand) is None:
         context.term(Node("call", "", (operand, Node("group", "()", (Node("list", "", tuple(arguments)),)))))
     f = as_function(context, operand)
-    wanted = argument_sorts(f, 9)
-    if len(wanted) != len(arguments):
-        raise ShapeError(
-            f"{spelled(operand)} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(arguments)}"
-        )
-    given = [argument_term(context, argument, sort) for argument, sort in zip(arguments, wanted, strict=True)]
-    in_domain(context, f, given[0])
+    given = arguments_of(context, f, operand, arguments)
     stems = [hints.initial((head(argument) or name("?")).text) for argument in arguments]
     place = stems.index(hints.initial(variable.text)) if variable.text and hints.initial(variable.text) in stems else 0
     if place == 0:
         return f(*given[1:]), given[0]
-    x = fresh("x", wanted[place], f, *given)
+    x = fresh("x", argument_sorts(f, 9)[place], f, *given)
     return Lambda(x, f(*given[:place], x, *given[place + 1 :])), given[place]
 
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, matrix, sequence, subset, vector
+from ...language.terms import Term, number
 from .syntax import NOTHING, Node, bare, head, is_iteration, is_letter, items
 from .table import Table, unstyled
 
@@ -51,6 +52,8 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             if is_iteration(exponent) and exponent.kind == "add" and initial(base.text) in POINTS + "gλ":
                 yield base.text + "^?", "family"
                 yield from _counters(exponent)
+            elif exponent.text in ("0", "1") and initial(base.text) in POINTS:
+                yield base.text + "^=", exponent.text
             elif exponent == Node("name", "T", (NOTHING, NOTHING)) and initial(base.text) in POINTS + MATRICES:
                 yield from _vectors(base)
             elif exponent.kind == "number" and exponent.text not in "01" and initial(base.text) in POINTS:
@@ -194,3 +197,9 @@ def first_dimension(nodes: Iterable[Node]) -> str | None:
     """The n of the first ℝⁿ."""
     powers = (node.parts for top in nodes for node in top.walk() if node.kind == "power")
     return next((size.text for base, size in powers if base.text in ("ℝ", "𝐑") and is_letter(size)), None)
+
+
+def origin(table: Table, key: str = "") -> Term:
+    """Where a sequence starts, by the first entry of it, or else of any sequence, that the passage mentions."""
+    from_zero = FROM_ZERO in table.hints or any(hint == "0" for hint in table.hints.values())
+    return number(table.hints.get(key + "=", "0" if from_zero else "1"))

@@ -72,7 +72,10 @@ def _joined(tokens: _Run, remarks: dict[int, _Run]) -> _Run:
         before = [token for token in result[-8:] if token.kind not in _BLANK]
         if before and (_goes_on(solid) or _breaks_off(before)):
             remarks[before[-1].end] = [token for token in remark if token.kind != "row"]
-            result += body
+            # Some authors repeat the sign at which a row breaks.
+            result += (
+                body[body.index(solid[0]) + 1 :] if before[-1][:2] == solid[0][:2] and _breaks_off(before) else body
+            )
         else:
             result += remark + body
         remark = aside + ([ending] if ending else [])
@@ -92,14 +95,19 @@ def _without_remark(row: _Run) -> tuple[_Run, _Run]:
 
 
 def _is_aside(token: Token) -> bool:
-    return token.kind == "group" and token.text in ("()", "[]") and any(t.kind == "text" for t in token.inside[:2])
+    if token.kind != "group" or token.text not in ("()", "[]"):
+        return False
+    return any(t.kind == "text" for t in token.inside[:2]) or (token.text == "()" and any(map(is_sign, token.inside)))
 
 
 def _ends_clause(run: _Run, last: int, here: int) -> bool:
     """Whether words, a wide space or a new column end a clause between two neighbouring tokens."""
-    if run[last].means("^", "_"):
+    if run[last].means("^", "_") or run[last].kind == "word":
         return False
-    if run[here].kind == "text" or (_is_aside(run[here]) and (here > last + 1 or len(run[here].inside) > 1)):
+    if run[here].kind == "text" or (
+        _is_aside(run[here])
+        and (here > last + 1 or run[here].inside[0].kind == "text" and " " in run[here].inside[0].text)
+    ):
         return True
     between = [token.kind for token in run[last + 1 : here]]
     is_wide = "gap" in between or between.count("cell") > 1
@@ -129,13 +137,15 @@ def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
             gap = Mark("gap", run[last].end, token.start)
             flush()
             pieces += [gap] if token.kind != "text" else []
+        if token.kind == "space" and last is not None and _ends_quantifier(pieces, run[last], tokens[position + 1 :]):
+            flush()
         if token.kind == "text" and not is_script:
             flush()
             pieces.append(Words(token.text, token.end - 1 - len(token.text), token.end - 1))
         elif not run and _is_aside(token):
             inside = _pieces(list(token.inside), {})
             pieces += [Mark("(", token.start, token.start + 1), *inside, Mark(")", token.end - 1, token.end)]
-        elif token.kind == "row" or (token.kind == "mark" and not token.means(",") and not _is_colon(tokens, position)):
+        elif token.kind == "row" or (token.kind == "mark" and not _stays(tokens, position, run)):
             flush()
             pieces.append(Mark("row" if token.kind == "row" else token.text, token.start, token.end))
         elif run or token.kind not in _BLANK:
@@ -144,12 +154,15 @@ def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
     return tuple(pieces)
 
 
-def _is_colon(tokens: _Run, position: int) -> bool:
-    """Whether this is the colon of `f: A → B`."""
-    if not tokens[position].means(":"):
-        return False
-    following = next((t for t in tokens[position + 1 :] if t.kind in ("relation", "mark") or t.means("↦")), None)
-    return following is not None and following.means("→", "↦")
+def _stays(tokens: _Run, position: int, run: _Run) -> bool:
+    """Whether a mark is part of a formula: a comma, the colon of `f: A → B`, or the ∧ that means a minimum."""
+    mark = tokens[position]
+    if not mark.means(":", "∧", "∨"):
+        return mark.means(",")
+    following = next((t for t in tokens[position + 1 :] if t.kind in ("relation", "mark", "row") or t.means("↦")), mark)
+    if mark.means(":"):
+        return following.means("→", "↦")
+    return bool(run) and not (is_sign(following) and any(map(is_sign, run)))
 
 
 def _formula(tokens: _Run, remarks: dict[int, _Run]) -> Formula:
@@ -169,3 +182,10 @@ def _formula(tokens: _Run, remarks: dict[int, _Run]) -> Formula:
         beside = [token for end, run in remarks.items() if link.start < end <= link.end for token in run]
         links[number] = replace(link, remarks=_pieces(beside, {})) if beside else link
     return Formula(tuple(sides), tuple(links), sides[0].start, sides[-1].end)
+
+
+def _ends_quantifier(pieces: list[Piece], last: Token, rest: _Run) -> bool:
+    """Whether a thin space is all that parts `∀x ∈ C` from what is said of x."""
+    if not pieces or not isinstance(pieces[-1], Mark) or pieces[-1].text not in "∀∃" or not rest:
+        return False
+    return last.kind in ("letter", "group", "number") and rest[0].kind in ("letter", "group", "number", "bar", "word")

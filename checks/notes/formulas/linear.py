@@ -31,7 +31,9 @@ def resized(term: Term, size: Dimension) -> Term:
 
 def settled(context: Context, term: Term) -> Term:
     """Give a size to whatever is still loose."""
-    sizes = dict.fromkeys(size for node in subterms(term) for size in dimensions(node.sort))
+    sizes = dict.fromkeys(
+        size for node in subterms(term) for size in ([node.data] if node.op == "dimension" else dimensions(node.sort))
+    )
     if LOOSE not in sizes:
         return term
     others = [size for size in sizes if size != LOOSE]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ...language.build import And, In, Lambda, basis, dimension, grad, inner, named
+from ...language.build import And, In, Lambda, basis, dimension, grad, hessian, inner, named
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort, dimensions, fits, function, sequence, vector
 from ...language.substitution import fresh, substitute
 from ...language.terms import Term, number, symbol
@@ -79,7 +80,7 @@ def _container(context: Context, node: Node) -> Term | None:
     if node.key in context.table.entries or whole.sort.kind != "vector":
         return whole
     # Beside a vector x, the name x_t is more likely an iterate, and x_i a coordinate.
-    counts_coordinates = set(lower.letters) <= set("ijk") and bool(lower.letters)
+    counts_coordinates = set(lower.letters) <= {*"ijk", whole.sort.parts[0]} and lower.text != "0"
     is_coordinate = counts_coordinates and context.table.hints.get(node.key) not in ("vector", "point")
     context.unsure = True
     return whole if context.choose(("coordinate", node.key), (is_coordinate, not is_coordinate)) else None
@@ -92,8 +93,15 @@ def _is_sequence(term: Term) -> bool:
 def _derivative(context: Context, node: Node) -> Term | None:
     base = replace(node, text=node.text.replace("′", "", 1))
     f = known(context, base) if base.key.replace("′", "") in context.table.entries else None
-    if f is None or f.sort != function(REAL):
+    if (
+        f is None
+        or f.sort.kind != "function"
+        or f.sort.parts[0].kind not in ("real", "vector")
+        or not f.sort.parts[1].is_linear
+    ):
         return _other_case(context, node)
+    if f.sort.parts[1].kind == "vector":
+        return Lambda(f.args[0], hessian(*f.args[1].args)) if f.op == "lambda" and f.args[1].op == "grad" else None
     return derivative(f)
 
 
@@ -157,6 +165,8 @@ def within(context: Context, index: Term, first: Term | None, last: Term | None)
     """Note the range that a family gives its index."""
     if index.op == "symbol":
         low, high = context.ranges.get(index, (None, None))
+        own = context.table.entries.get(index.data)
+        last = None if own is not None and own.last is not None else last
         is_later = low is None or (first is not None and first.op == low.op == "number" and first.data > low.data)
         context.ranges[index] = (first if is_later else low, last if high is None else high)
     elif first is not None and index.op == "add" and index.args[-1].op == "neg":
@@ -165,7 +175,7 @@ def within(context: Context, index: Term, first: Term | None, last: Term | None)
 
 def range_of(index: Term, first: Term | None, last: Term | None) -> Term:
     low = [] if first is None else [first <= index]
-    return And(*low, *([] if last is None or last is index else [index <= last]))
+    return And(*low, *([] if last is None or index in last.free else [index <= last]))
 
 
 def indexed(context: Context, whole: Term, indices: tuple[Node, ...]) -> Term:
@@ -253,13 +263,14 @@ def _call(context: Context, node: Node, want: Sort | None) -> list[Value] | Term
     else:
         *before, f = context.factors(called)
     if isinstance(f, Term) and f.sort.kind == "function":
-        return [*before, applied(context, f, arguments, spelled(called))]
+        return [*before, call(f, arguments_of(context, f, called, arguments))]
     if isinstance(f, Term) and called.kind == "name":
         counts = all(context.table.hints.get(key, "integer") == "integer" for key in group.letters)
         if f.sort.kind in ("vector", "matrix") and counts and set(group.letters) <= set("ijkln"):
             if len(arguments) == len(f.sort.parts):
                 return indexed(context, f, tuple(arguments))
-        if group.text == "()" and (len(arguments) > 1 or arguments[0].kind in ("name", "number")):
+        is_bare = arguments[0].kind in ("name", "number") and (f.sort.kind != "matrix" or group.letters[:1] == ("S",))
+        if group.text == "()" and (len(arguments) > 1 or is_bare):
             raise Misfit(f"{spelled(called)} is {f.sort} here, but is used like a function")
         context.unsure |= hints.initial(called.text) in hints.FUNCTIONS
     return [*before, f, context.value(group, following(f, want))]
@@ -301,7 +312,7 @@ def _undeclared_function(context: Context, called: Node, arguments: list[Node], 
     if "′" in called.text and hints.initial(called.text) in hints.FUNCTIONS + "σ":
         base = replace(called, text=called.text.replace("′", ""))
         if known(context, base) is not None:
-            raise Misfit(f"a prime on {base.text} is read only for a function of one number")
+            raise Misfit(f"we cannot tell what the prime on {base.text} means")
         introduce(context, base, function(REAL))
         return context.term(called)
     if called.text.endswith("*") and called.text[:-1] in table.entries:
@@ -340,16 +351,24 @@ def argument_sorts(f: Term, count: int) -> list[Sort]:
     return sorts[::-1]
 
 
-def applied(context: Context, f: Term, arguments: list[Node], title: str) -> Term:
+def arguments_of(context: Context, f: Term, function_node: Node, arguments: Sequence[Node]) -> list[Term]:
     wanted = argument_sorts(f, 9)
-    context.unsure |= len(arguments) > len(wanted) > 1
+    # A function from an earlier passage has usually given its letter to another by now.
+    is_recent = context.table.recent.intersection(function_node.letters)
+    fault = ShapeError if is_recent else Misfit
     if len(wanted) != len(arguments):
-        raise ShapeError(f"{title} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(arguments)}")
+        context.culprit = function_node
+        fault = fault if len(wanted) == 1 else ShapeError if len(arguments) < len(wanted) else Misfit
+        raise fault(
+            f"{spelled(function_node)} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(arguments)}"
+        )
     given = [argument_term(context, argument, sort) for argument, sort in zip(arguments, wanted, strict=True)]
-    if given[0].sort == REAL and wanted[0] == INTEGER:
-        raise Misfit(f"{title} counts with integers, and its argument is not known to be one")
+    for term, sort in zip(given, wanted, strict=True):
+        if not fits(term.sort, sort):
+            is_slip = term.sort.is_linear and sort.is_linear and sort != INTEGER and term.sort.kind != sort.kind
+            raise (fault if is_slip else Misfit)(f"{spelled(function_node)} takes {sort}, not {term.sort}")
     in_domain(context, f, given[0])
-    return call(f, given)
+    return given
 
 
 def argument_term(context: Context, node: Node, sort: Sort) -> Term:

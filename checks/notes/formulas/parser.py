@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from .brackets import with_bars_paired
 from .clauses import cut, is_sign, separated
-from .scoping import joined, product, summed
+from .scoping import divided, joined, product, summed
 from .syntax import NOTHING, Malformed, Node, Unread, is_letter
 from .tokens import NESTING_LIMIT, TOO_DEEP, Token
 
@@ -45,7 +45,8 @@ def _check_balance(tokens: Sequence[Token]) -> None:
 def content(tokens: Sequence[Token], depth: int) -> Node:
     """What stands in brackets or under a sum: an expression, a list, a chain, or several conditions."""
     tokens = [token for token in tokens if token.kind not in ("gap", "cell", "row")]
-    tokens = [token._replace(text=",") if token.means(";", "∧") else token for token in tokens]
+    separators = (";", "∧") if sum(map(is_sign, tokens)) > 1 else (";",)
+    tokens = [token._replace(text=",") if token.means(*separators) else token for token in tokens]
     if not any(is_sign(token) for token in tokens):
         return _listing(tokens, depth)
     tokens = [t._replace(kind="mark", text=",") if t.means(":") or t.text.strip() == "and" else t for t in tokens]
@@ -137,7 +138,11 @@ class _Parser:
             elif self._peek().means("/"):
                 self._take()
                 self._deeper()
-                factors = [joined("slash", "", product(factors), self._run(("/",)))]
+                factors = [divided(factors, self._run(("/",)))]
+            elif self._peek().means("∧", "∨"):
+                extremum = "min" if self._take().text == "∧" else "max"
+                pair = joined("list", "", product(factors), self._run(("/",)))
+                factors = [joined("extremum", extremum, joined("group", "()", pair))]
             elif self._peek().means("∘"):
                 self._take()
                 self._deeper()
@@ -213,6 +218,8 @@ class _Parser:
         tokens = self._tokens(argument)
         if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, "⊥")):
             return _leaf("label", argument, tokens[0].text.strip())
+        if (signs := "".join(token.text for token in tokens)) in ("++", "≥0", ">0"):
+            return _leaf("label", argument, signs)
         node = content(tokens, self.depth)
         return Node(node.kind, node.text, node.parts, argument.start, argument.end)
 
@@ -254,21 +261,22 @@ class _Parser:
         exponent = self._script(argument)
         if is_name and (exponent.kind == "label" or (is_letter(exponent) and _is_word(exponent.text))):
             return self._renamed(node, _MARKS.get(exponent.text, "_" + exponent.text))
-        return self._node("power", "", node.start, node, exponent)
+        kind = "entry" if exponent.kind == "label" and exponent.text in ("+", "-") else "power"
+        return self._node(kind, "", node.start, node, exponent)
 
     def _lowered(self, node: Node, index: Node) -> Node:
         if node.kind in ("power", "transpose") and node.parts[0].kind in ("name", "norm"):
             return self._node(node.kind, "", node.start, self._lowered(node.parts[0], index), *node.parts[1:])
         if node.kind == "norm" and node.parts[1] == NOTHING:
             return self._node("norm", node.text, node.start, node.parts[0], index)
-        if node.kind != "name" or node.parts[0] != NOTHING:
-            return self._node("entry", "", node.start, node, index)
         letters = index.parts if index.kind == "product" else (index,)
         word = "".join(letter.text for letter in letters) if all(map(is_letter, letters)) else ""
+        if len(word) == 2 and set(word) <= set("ijklst"):
+            index = Node("list", "", letters, index.start, index.end)
+        if node.kind != "name" or node.parts[0] != NOTHING:
+            return self._node("entry", "", node.start, node, index)
         if index.kind == "label" or _is_word(word):
             return self._renamed(node, "*" if index.text == "*" else "_" + (word or index.text))
-        if len(letters) > 1 and word:
-            index = Node("list", "", letters, index.start, index.end)
         match index:
             case Node("add", _, (Node("signed", "-", (omitted,)),)) if is_letter(omitted):
                 return self._renamed(node, "⁻", lower=omitted)
@@ -291,7 +299,7 @@ class _Parser:
         if token.means(*_BIG):
             return self._big(token)
         if token.means(*_RANDOM):
-            return self._random(token)
+            return self._random(token) if self.rest else _leaf("name", token, parts=(NOTHING, NOTHING))
         if token.kind == "word":
             return self._operator(token)
         special = {"⁄": self._fraction, "√": self._root, "∫": self._integral, "∇": self._nabla, "∂": self._nabla}
@@ -302,7 +310,8 @@ class _Parser:
     def _expects(self) -> bool:
         """Whether a plain E is followed as only an expectation is."""
         has_law = self._peek().means("_") and any(token.means("∼") for token in self._peek(1).inside)
-        return has_law or self._peek(2 * self._peek().means("_")).text == "[]"
+        is_moment = _has_sum(self._peek()) and (self._peek(1).means("^") or self._peek(1).text == "()")
+        return has_law or is_moment or self._peek(2 * self._peek().means("_")).text in ("[]", "‖", "|")
 
     def _group(self, token: Token) -> Node:
         if token.text == "cases":
@@ -317,7 +326,10 @@ class _Parser:
             if colon is not None:
                 parts = content(inside[:colon], self.depth), content(inside[colon + 1 :], self.depth)
                 return _leaf("set_of", token, "", parts)
-        inner = content(token.inside, self.depth)
+        inside = with_bars_paired(token.inside)
+        if token.text == "()" and any(t.kind == "bar" for t in inside):
+            inside = _with_divergence(inside)
+        inner = content(inside, self.depth)
         if token.text in ("|", "‖"):
             return _leaf("norm", token, parts=(inner, NOTHING))
         if not token.text and inner.kind in ("name", "number", "norm"):
@@ -420,7 +432,16 @@ class _Parser:
         elif self._peek().text == "()" and _has_sum(self._peek()) and (following.means("^") or following.text == "()"):
             body = self._product(stop=(*_RANDOM, "·", "/"))
         else:
+            is_spread = token.text == "𝔼" and _has_sum(self._peek()) and following.means("^")
             body = self._group(self._take())
+            if is_spread:
+                self._take()
+                exponent = self._script(self._argument())
+                inside = self._node("expect", "𝔼", token.start, law, joined("power", "", body, exponent))
+                outside = self._node(
+                    "power", "", token.start, self._node("expect", "𝔼", token.start, law, body), exponent
+                )
+                return joined("either", "", inside, outside)
         node = self._node("expect", token.text, token.start, law, body)
         return node if exponent == NOTHING else self._node("power", "", token.start, node, exponent)
 
@@ -430,10 +451,17 @@ def _has_sum(group: Token) -> bool:
 
 
 def _is_word(text: str) -> bool:
-    return (
-        text.isascii() and text.isalpha() and (len(text) > 2 or (len(text) == 2 and text.isupper())) and text != "ijk"
-    )
+    """Whether letters in a script spell a label such as LS or gen, and are not indices side by side."""
+    return text.isascii() and text.isalpha() and len(text) > 1 and not set(text) <= set("ijklstBTmn")
 
 
 def _says(token: Token, *words: str) -> bool:
     return token.kind in ("text", "letter") and token.text.strip(" .,~").replace(".", "") in words
+
+
+def _with_divergence(tokens: list[Token]) -> list[Token]:
+    """The ‖ of D(x ‖ y) as a comma."""
+    bars = [position for position, token in enumerate(tokens) if token.kind == "bar"]
+    if "".join(tokens[position].text for position in bars) not in ("‖", "||") or bars[-1] - bars[0] > 1:
+        return tokens
+    return [*tokens[: bars[0]], tokens[bars[0]]._replace(kind="mark", text=","), *tokens[bars[-1] + 1 :]]

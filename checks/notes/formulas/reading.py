@@ -20,6 +20,7 @@ from .derivatives import as_function
 from .linear import settled
 from .names import pointwise, range_of
 from .sets import related
+from .subjects import range_where
 from .syntax import Formula, Link, Node, Unread
 from .table import Declaration, Reading, Table
 
@@ -28,6 +29,7 @@ def foresee(formulas: Iterable[Formula], table: Table) -> None:
     """Note how a passage uses its letters, so that `T ≥ 1` or a bare `f` gets the sort that later lines need."""
     chains = [chain(formula) for formula in formulas]
     hints.note(chains, table)
+    table.recent = set()
     table.sides = frozenset(side for whole in chains for side in whole.parts[::2])
     if not any(dimensions(entry.term.sort) for entry in table.entries.values()):
         table.dimension = hints.first_dimension(chains) or table.dimension
@@ -103,7 +105,7 @@ def _read(table: Table, nodes: Iterable[Node], job: Callable[[Context], Term]) -
     undeclared = _undeclared(table, [term])
     ranges = {index: range_of(index, *ends) for index, ends in context.ranges.items() if index in term.free}
     running = [index for index in undeclared if index in ranges and index.data.islower() and index.data != "m"]
-    indices = tuple((index, ranges[index]) for index in running)
+    indices = tuple((index, range_where(context, index)) for index in running)
     conditions = _conditions(context, [where for index, where in ranges.items() if index not in running])
     return Reading(term, solved.alternatives, undeclared, indices, conditions, tuple(dict.fromkeys(context.doubts)))
 

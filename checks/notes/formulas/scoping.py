@@ -71,3 +71,13 @@ def _widened(node: Node, later: list[Node]) -> Node:
     else:
         last = _widened(last, later)
     return replace(node, parts=(*node.parts[:-1], last), end=later[-1].end)
+
+
+def divided(factors: list[Node], below: Node) -> Node:
+    """A product over what follows a slash. `log 1/δ` is log(1/δ), and `log a/b` may be either."""
+    outside, last = joined("slash", "", product(factors), below), factors[-1]
+    if last.kind != "operator" or last.text not in ("log", "ln", "exp") or last.parts[0].kind == "group":
+        return outside
+    argument = joined("slash", "", last.parts[0], below)
+    inside = product([*factors[:-1], replace(last, parts=(argument, *last.parts[1:]), end=below.end)])
+    return inside if last.parts[0].text == "1" else joined("either", "", outside, inside)

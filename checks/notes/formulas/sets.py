@@ -6,17 +6,17 @@ from ...language import build
 from ...language.build import TRUE, And, Exists, ForAll, Iff, In, Ne, Not, Or, SetOf, between, dimension, universe
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort, element, matrix, sequence, subset, vector
 from ...language.substitution import fresh
-from ...language.terms import Eq, Term, make, number, subterms, symbol
+from ...language.terms import Eq, Term, make, number, subterms, symbol, zero
 from ...language.vocabulary import Loewner, Minimizer, PositiveDefinite, PositiveSemidefinite, Subgradient, Symmetric
 from . import hints
 from .binders import objective
 from .context import Context, Misfit, NeedsPoint, Row, Value, rule
 from .conventions import size
 from .derivatives import as_function, with_arguments
-from .ellipses import pattern
+from .ellipses import pattern, swapped
 from .linear import alike, fitted
 from .names import domain, guessed_sort, known
-from .syntax import Node, Unread, bare, bound_names, is_letter, items, name, spelled
+from .syntax import NOTHING, Node, Unread, bare, is_letter, items, name, spelled
 from .table import unstyled
 
 _ORDER = {"≤": "le", "<": "lt", "≥": "ge", ">": "gt"}
@@ -48,8 +48,14 @@ def collection(context: Context, node: Node, member: Sort | None = None) -> Term
             return SetOf(x, Or(here, there) if sign == "∪" else And(here, there if sign == "∩" else Not(there)))
         case Node("product", _, (_, Node("times", "×"), *_)):
             return universe(hints.example(context.table))
-        case Node("product", _, (Node("name", "dom"), f)) | Node("call", _, (Node("name", "dom"), f)):
-            function = as_function(context, f)
+        case Node("product" | "call", _, (*_, Node("name", "dom"), f)) | Node(
+            "product", _, (*_, Node("call", _, (Node("name", "dom"), f)))
+        ):
+            function = as_function(context, bare(f).parts[0] if bare(f).kind == "partial" else f)
+            if domain(context, function) is not None and (
+                node.parts[0].text in ("int", "ri", "relint") or bare(f).kind == "partial"
+            ):
+                raise Unread("the interior of a set is not read")
             return build.domain_of(function, domain(context, function))
     found = context.term(node)
     if found.sort.kind != "set":
@@ -185,22 +191,35 @@ def _set_of(context: Context, node: Node, want: Sort | None) -> Term:
     homes = [
         c.parts[2] for c in (binder, condition, *condition.parts) if c.parts[:2] == (variable, Node("relation", "∈"))
     ]
+    if any(c.kind == "chain" and c.parts[1].text == "∈" and variable.key not in c.letters for c in condition.parts):
+        raise Unread("a second letter ranges over values in the set's condition")
     old = context.table.get(variable.key)
     sort = collection(context, homes[0]).sort.parts[0] if homes else None if old is None else old.sort
     x = context.variable(variable.key, sort or guessed_sort(context, variable.key, None), node)
     with context.binding(variable.key, x):
         stated = [context.term(part) for part in (binder, condition) if part != variable]
-    if any(key not in context.table for key in condition.letters if key not in binder.letters) and bound_names(
-        condition
-    ):
-        context.doubts.append("a letter in the set's condition may range over values")
     return SetOf(x, And(*stated))
 
 
 @rule("chain")
 def _chain(context: Context, node: Node, want: Sort | None) -> Term:
     sides, signs = node.parts[::2], node.parts[1::2]
-    return And(*(related(context, *link) for link in zip(sides, signs, sides[1:], strict=False)))
+    links = list(zip(sides, signs, sides[1:], strict=False))
+    dots = next((position for position, side in enumerate(sides) if side.kind == "dots"), None)
+    if dots is None:
+        return And(*(related(context, *link) for link in links))
+    start = min(n for n in range(dots + 1) if n == dots or sides[n].text == sides[dots - 1].text)
+    run = pattern(sides[start : dots + 2])
+    if run.last == NOTHING or len({sign.text for sign in signs[start : dots + 1]}) > 1:
+        raise Unread("we cannot tell what the dots stand for")
+    i, after = (
+        symbol(run.index.key, INTEGER),
+        Node("add", "", (Node("signed", "", (run.index,)), Node("signed", "+", (Node("number", "1"),)))),
+    )
+    with context.binding(run.index.key, i):
+        step = related(context, run.entry, signs[start], swapped(run.entry, run.index, after))
+    ordered = ForAll(i, step, And(context.integer(run.first) <= i, i < context.integer(run.last)))
+    return And(ordered, *(related(context, *link) for link in links[:start] + links[dots + 1 :]))
 
 
 @rule("conditions")
@@ -224,6 +243,10 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
     if relation in ("⊆", "⊇"):
         small, large = (left, right) if relation == "⊆" else (right, left)
         return inclusion(*(collection(context, side) for side in (small, large)))
+    if relation == "⊥":
+        u, v = (context.term(side, vector(context.table.dimension)) for side in (left, right))
+        if u.sort.kind == "vector" and not any(free in context.table.outcomes for free in u.free + v.free):
+            return Eq(build.inner(*alike([u, v])), 0)
     if relation not in (*_ORDER, *_EQUAL, *_LOEWNER, "≠"):
         reasons = {"≈": "approximate relations", "→": "limits", "∼": "statements about laws", "←": "assignments"}
         raise Unread(f"{reasons.get(relation, f'relations written {relation}')} are not checked")
@@ -271,6 +294,8 @@ def _finite(context: Context, side: Node, relation: str) -> Term:
 
 
 def inclusion(small: Term, large: Term) -> Term:
+    if small.sort.kind != "set":
+        raise Misfit(f"{small.sort} stands where a set is wanted")
     x = fresh("x", small.sort.parts[0], small, large)
     return TRUE if In(x, large) is TRUE else ForAll(x, In(x, large), In(x, small))
 
@@ -280,9 +305,8 @@ def membership(context: Context, left: Node, right: Node) -> Term:
     if is_optimum(right):
         f, over = objective(context, right)
         return Minimizer(fitted(context.term(left, f.sort.parts[0]), f.sort.parts[0]), f, on=over)
-    if (found := subdifferential(context, right)) is not None:
-        f, point = found
-        return Subgradient(fitted(context.term(left, point.sort), point.sort), f, point, on=domain(context, f))
+    if any(part.kind == "partial" for part in right.walk()):
+        return _subgradient(context, left, right)
     is_new = left.kind == "name" and known(context, left) is None
     members = collection(context, right, None if is_new else context.term(left).sort)
     x = fitted(context.term(left, members.sort.parts[0]), members.sort.parts[0])
@@ -345,3 +369,22 @@ def _compared(context: Context, left: Node, relation: str, right: Node) -> Term:
     if not a.sort.is_scalar and b.op == "number":
         raise (Misfit if a.sort.kind == "vector" else ShapeError)(f"cannot compare {a.sort} and a number")
     return make(_ORDER[order], a, b)
+
+
+def _subgradient(context: Context, left: Node, right: Node) -> Term:
+    """v ∈ ∂f(x), or v ∈ η ∂f(x) + u, which says that (v − u)/η is a subgradient."""
+    terms = right.parts if right.kind == "add" else (Node("signed", "", (right,)),)
+    sets = [term for term in terms if any(part.kind == "partial" for part in term.walk())]
+    body = sets[0].parts[0]
+    *scales, last = body.parts if body.kind == "product" else (body,)
+    found = subdifferential(context, last) if len(sets) == 1 else None
+    if found is None:
+        raise Unread("only one subdifferential ∂f(x), scaled and shifted, is read")
+    f, point = found
+    slope = fitted(context.term(left, point.sort), point.sort)
+    if others := tuple(term for term in terms if term is not sets[0]):
+        shift = context.term(Node("add", "", others), point.sort)
+        slope = -shift if slope is zero(point.sort) else slope - shift
+    if scales:
+        slope = slope / context.scalar(Node("product", "", tuple(scales)))
+    return Subgradient(-slope if sets[0].text == "-" else slope, f, point, on=domain(context, f))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from ...language.build import TRUE, conjuncts
 from ...language.sorts import INTEGER, Sort, sequence
 from ...language.terms import Term, number, symbol
+from . import hints
 from .binders import bounds
 from .context import Context
 from .ellipses import pattern
@@ -77,7 +78,7 @@ def _written_once(context: Context, node: Node) -> list[Subject]:
 def _running_index(context: Context, node: Node) -> Node:
     """The t of `η_t > 0`, which speaks of every t unless both t and the family are already fixed."""
     letters = [part for index in node.indices for part in index.walk() if is_letter(part)]
-    if len(letters) != 1 or letters[0].text not in "ijklnst":
+    if len(letters) != 1 or letters[0].text not in "ijklst" + "n" * ("n" not in context.table):
         return NOTHING
     return NOTHING if letters[0].key in context.table and node.key in context.table else letters[0]
 
@@ -147,4 +148,7 @@ def running(context: Context, subject: Subject) -> Iterator[Term | None]:
 
 def range_where(context: Context, index: Term | None) -> Term:
     """The range that the families just read give an index."""
-    return TRUE if index is None else range_of(index, *context.ranges.pop(index, (None, None)))
+    if index is None:
+        return TRUE
+    first, last = context.ranges.pop(index, (None, None))
+    return range_of(index, hints.origin(context.table) if first is None else first, last)

@@ -163,7 +163,7 @@ WORDS = {
         "lim": "limsup liminf",
         "arg": "Arg",
         "𝔼": "",
-        "Var": "var 𝕍",
+        "Var": "var",
         "Cov": "cov",
         "Pr": "ℙ Prob",
     }.items()

@@ -47,6 +47,8 @@ class Table:
     Under an expectation the term takes its place; with only a hypothesis, the expectation is not read."""
     hints: dict[str, str] = field(default_factory=dict)
     """How letters are used further on, from `foresee`."""
+    recent: set[str] = field(default_factory=set)
+    """The keys that were bound since `foresee` began this passage."""
     sides: frozenset[Node] = frozenset()
     """The sides of the passage's relations, from `foresee`. A repair that agrees with one is tried first."""
     dimension: Dimension = "d"
@@ -58,7 +60,10 @@ class Table:
         return Table(**{name: copy(value) for name, value in vars(self).items()})
 
     def __contains__(self, key: str) -> bool:
-        """Whether the notes have introduced it."""
+        """Whether the notes have introduced it. With a function of one number come its derivatives."""
+        if key not in self.entries and "′" in key:
+            base = self.entries.get(key.replace("′", ""))
+            return base is not None and not base.guessed and base.term.sort == sorts.function(sorts.REAL)
         return key in self.entries and not self.entries[key].guessed
 
     def get(self, key: str) -> Term | None:
@@ -75,6 +80,7 @@ class Table:
     ) -> Term:
         """Let a key mean any term."""
         old = self.entries.pop(key, None)
+        self.recent.add(key)
         shape = [parameter.sort for parameter in parameters]
         earlier = (old, *old.others) if old and not old.guessed else ()
         others = tuple(

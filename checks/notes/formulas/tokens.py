@@ -33,7 +33,7 @@ class Token(NamedTuple):
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵏᵗᵈᵐ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜₛₚ"
 _RAW = re.compile(
     rf"""\\(?:begin|end)\s*\{{[a-zA-Z*]+\}} | \\\\\*?(?:\[-?[\d.]+\s*[a-z]{{2}}\])? | \\(?:operatorname|tag|hspace)\*
-    | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
+    | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+ | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
     | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
     re.VERBOSE | re.DOTALL,
 )
@@ -156,7 +156,11 @@ class _Lexer:
             return token._replace(kind="operator", text="…")
         if self.font and token.text in ("0", "1"):
             return token._replace(kind="letter", text="𝟎" if token.text == "0" else "𝟏")
-        return token._replace(kind="number")
+        is_grouped = re.fullmatch(r"[1-9][0-9]{0,2}(\{,\}[0-9]{3})+", token.text)
+        return token._replace(
+            kind="number",
+            text=token.text.replace("{,}", "" if is_grouped else ".", -1 if is_grouped else 1).replace("{,}", ""),
+        )
 
     def _raised(self, token: Token) -> list[Token]:
         plain = unicodedata.normalize("NFKC", token.text)
@@ -170,8 +174,12 @@ class _Lexer:
 
     def _word(self, token: Token, word: str) -> Token:
         """An operator such as `log`, or else a name."""
-        if word in ("min", "max") and self.done and self.done[-1].means("arg"):
-            return Token("word", "arg" + word, self.done.pop().start, token.end)
+        if word in ("min", "max"):
+            solid = len(self.done) - 1 - (bool(self.done) and self.done[-1].kind == "space")
+            if solid >= 0 and self.done[solid].means("arg"):
+                start = self.done[solid].start
+                del self.done[solid:]
+                return Token("word", "arg" + word, start, token.end)
         if word in symbols.WORDS:
             return Token("word", symbols.WORDS[word], token.start, token.end)
         return Token("letter", word, token.start, token.end)
@@ -262,7 +270,7 @@ class _Lexer:
         is_name = word not in symbols.CONNECTIVES and (
             not is_text
             or word in symbols.WORDS
-            or (content == word and (len(word) == 1 or following in ("(", "[", "_", "^", "\\left")))
+            or (content == word and (len(word) == 1 or self._is_operand(following)))
         )
         if one_word and is_name:
             self.pending.pop()
@@ -275,6 +283,13 @@ class _Lexer:
                 return [whole._replace(kind="mark", text=symbols.MARKS[content.strip()])]
             return [whole._replace(kind="text" if content.strip() else "space", text=content)]
         return self._unwrapped(command)
+
+    def _is_operand(self, following: str) -> bool:
+        """Whether a word in `\\text` stands where only a name can."""
+        before = self.done[-1] if self.done else None
+        if before is not None and before.kind in ("operator", "relation", "number", "open"):
+            return not before.means("_", "^", "…", "∞", "′", "*")
+        return following in ("(", "[", "_", "^", "\\left", "+", "-") or following in symbols.RELATIONS
 
     def _transparent(self, command: Token) -> list[Token]:
         tokens = self._unwrapped(command)
