@@ -88,7 +88,7 @@ def _unicode_script(mark: str, content: str) -> str:
 
 def _latex_characters(name: str) -> str:
     def one(character: str) -> str:
-        letter, *marks = unicodedata.normalize("NFD", character)
+        letter, *marks = list(unicodedata.normalize("NFD", character))
         if len(marks) == 1 and marks[0] in _ACCENTS:
             return rf"\{_ACCENTS[marks[0]]}{{{letter}}}"
         if character in "&<>\"'^_~":

@@ -244,7 +244,9 @@ class _Printer:
         """Arguments come in the order of application. Leading integers become subscripts."""
         while function.op == "apply":
             function, arguments = function.args[0], [function.args[1], *arguments]
-        sort, indices, points = function.sort, [], []
+        sort = function.sort
+        indices: list[str] = []
+        points: list[str] = []
         for argument in arguments:
             (indices if sort.parts[0] == INTEGER and not points else points).append(self.at(argument))
             sort = sort.parts[1]
