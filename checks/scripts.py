@@ -11,13 +11,13 @@ from .kernel import axioms
 from .kernel import facts as rules
 from .kernel.certificate import Summand
 from .kernel.facts import Fact
-from .kernel.obligations import as_statement, presuppositions
+from .kernel.obligations import presuppositions
 from .language.build import And, conjuncts
 from .language.claim import Claim
 from .language.sorts import widened
 from .language.substitution import plain, substitute
 from .language.terms import Eq, Term, number
-from .prove import Proof, goals, inequalities, lemmas
+from .prove import Proof, goals, lemmas
 from .prove.context import FULL, NORMAL, Context
 from .prove.lemma import Lemma
 from .prove.proof import BUDGET, FAILURES, closing, opening, prove
@@ -71,7 +71,11 @@ class _Script:
         except FAILURES:
             fact = proof = None
         if proof is None:
-            raise Refused("the claim has not been shown to be defined" if fact else "every line holds, but they do not give the claim")
+            raise Refused(
+                "the claim has not been shown to be defined"
+                if fact
+                else "every line holds, but they do not give the claim"
+            )
         return Proof(proof.proved, tuple(self.written))
 
     def _line(self, line: Line) -> Fact:
@@ -79,7 +83,11 @@ class _Script:
         where = plain(And(*(part for part in whole.given if part not in self.claim.plain().given)))
         inside = self.context.given(rules.assume(where))
         links = [self._link(inside, link) for link in line.links or (line,)]
-        fact = links[0] if len(links) == 1 else _joined(inside, links, whole.goal, rising=line.statement.op in ("le", "lt"))
+        fact = (
+            links[0]
+            if len(links) == 1
+            else _joined(inside, links, whole.goal, rising=line.statement.op in ("le", "lt"))
+        )
         fact = rules.discharge(where, fact)
         for variable in reversed([s for s in fact.statement.free if s not in self.claim.plain().symbols]):
             fact = rules.generalise(variable, fact)
@@ -89,7 +97,9 @@ class _Script:
         goal, step = self._stated(link.statement), len(self.written)
         session = context.session
         session.budget = BUDGET
-        session.lemmas = tuple(source for source, _, symbols in link.reason.cited if isinstance(source, Theorem) and not symbols)
+        session.lemmas = tuple(
+            source for source, _, symbols in link.reason.cited if isinstance(source, Theorem) and not symbols
+        )
         try:
             cited = list(self._cited(context, link.reason, goal, step))
             fact = goals.prove(context.given(*cited), goal, FULL)
@@ -112,7 +122,14 @@ class _Script:
                 fact = _limit(context, self._known(context, source.line, step), along)
             else:
                 fact = self._known(context, source, step)
-                fact = _at(fact, values) if values else fact
+                fact = _at(context, fact, values) if values else fact
+                if symbols:
+                    fact = _at_names(
+                        context, fact, {name: self._stated_value(value) for name, value in symbols.items()}
+                    )
+                elif isinstance(source, Line) and not values:
+                    # The points that both lines speak of are most likely the same ones.
+                    yield _at_names(context, fact, {_keyword(s): s for s in goal.free if not s.sort.is_scalar})
                 if fact.statement.op == "implies" and (values or isinstance(source, Fact)):
                     fact = goals.detach(context, fact, NORMAL) or fact
             if fact is not None:
@@ -125,15 +142,21 @@ class _Script:
     def _known(self, context: Context, source: Any, step: int) -> Fact:
         if isinstance(source, Fact):
             return source
-        fact = self.shown.get(source) if isinstance(source, Line) else goals.prove(context, self._stated(source), NORMAL)
+        fact = (
+            self.shown.get(source) if isinstance(source, Line) else goals.prove(context, self._stated(source), NORMAL)
+        )
         if fact is None:
-            raise Refused(f"{'that line' if isinstance(source, Line) else source} is not a hypothesis or an earlier line", step)
+            raise Refused(
+                f"{'that line' if isinstance(source, Line) else source} is not a hypothesis or an earlier line", step
+            )
         return fact
 
-    def _theorem(self, context: Context, theorem: Theorem, symbols: dict[str, Term], goal: Term, step: int) -> Fact | None:
+    def _theorem(
+        self, context: Context, theorem: Theorem, symbols: dict[str, Term], goal: Term, step: int
+    ) -> Fact | None:
         """The theorem matched against the line, or else at the given values and the symbols that the two share."""
         claim, match = lemmas.statement_of(theorem), lemmas.blank(theorem)
-        by_name = {unicodedata.normalize("NFKC", variable.data).replace("′", "_"): variable for variable in claim.symbols}
+        by_name = {_keyword(variable): variable for variable in claim.symbols}
         for name, value in symbols.items():
             if name not in by_name or (extended := match.extended(by_name[name], self._stated_value(value))) is None:
                 raise Refused(f"{theorem.name} has no symbol {name} that {value} can stand for", step)
@@ -150,13 +173,27 @@ class _Script:
         return None
 
 
-def _at(fact: Fact, values: tuple[Term, ...]) -> Fact:
+def _at(context: Context, fact: Fact, values: tuple[Term, ...]) -> Fact:
     """Give values to a statement's variables, through its definition and any family that it ranges over."""
     for value in values:
+        fact = goals.detach(context, fact, NORMAL) or fact
         while fact.statement.op in ("is", "and"):
             fact = axioms.unfold(fact) if fact.statement.op == "is" else rules.split(fact)[-1]
         fact = rules.instantiate(fact, value)
     return fact
+
+
+def _keyword(variable: Term) -> str:
+    """A symbol's name as Python spells it in a call."""
+    return unicodedata.normalize("NFKC", variable.data).replace("′", "_")
+
+
+def _at_names(context: Context, fact: Fact, values: dict[str, Term]) -> Fact:
+    chosen, statement = [], fact.statement
+    while statement.op == "forall":
+        chosen.append(values.get(_keyword(statement.args[0])))
+        statement = statement.args[1]
+    return lemmas.specialised(context, fact, chosen, NORMAL) or fact
 
 
 def _limit(context: Context, line: Fact, along: tuple[Term, ...] | None) -> Fact | None:
@@ -174,7 +211,9 @@ def _limit(context: Context, line: Fact, along: tuple[Term, ...] | None) -> Fact
         opened = context.assuming(wanted.args[1].args[0])
         known = goals.detach(opened, rules.instantiate(line, α))
         if known and opened.calculator.same(known.statement, wanted.args[1].args[1]):
-            quotients = rules.discharge(wanted.args[1].args[0], opened.calculator.convert(known, wanted.args[1].args[1]))
+            quotients = rules.discharge(
+                wanted.args[1].args[0], opened.calculator.convert(known, wanted.args[1].args[1])
+            )
             return goals.detach(context.given(rules.generalise(α, quotients), dormant=True), axiom)
     return None
 

@@ -166,7 +166,9 @@ class Theorem(_Entry):
     @property
     def steps(self) -> tuple[Step, ...]:
         return tuple(
-            Step(Claim.of([*self.statement.given, *conjuncts(link.where)], link.statement), words(link.reason), link.span)
+            Step(
+                Claim.of([*self.statement.given, *conjuncts(link.where)], link.statement), words(link.reason), link.span
+            )
             for line in self.lines
             for link in line.links or (line,)
         )

@@ -1,7 +1,7 @@
 """What convexity says about tangents and minimisers. A μ-strongly convex function with μ = 0 is just convex."""
 from lemmacheck import (
     And, ConvexSet, Differentiable, Eq, Function, In, Lambda, Lipschitz, Minimizer, Real, Set, StronglyConvex,
-    Subgradient, Theorem, Vector, algebra, by, calc, grad, have, inner, limit, norm,
+    Subgradient, Theorem, Vector, by, calc, grad, have, inner, limit, norm,
 )
 
 f, C = Function("f"), Set("C")
@@ -23,7 +23,7 @@ chord = calc(f(best),
     ("≤", α*f(x) + (1 - α)*f(best) - λ/2*α*(1 - α)*norm(x - best)**2,     by(strongly, x, best, α)),
     where=small,
 )
-divided = have(f(x) - f(best) >= λ/2*(1 - α)*norm(x - best)**2,           by(chord, α).saying("dividing by α"), where=small)
+divided = have(f(x) - f(best) >= λ/2*(1 - α)*norm(x - best)**2, by(chord, α).saying("dividing by α"), where=small)
 
 quadratic_growth = Theorem(
     given=[optimal, strongly, ConvexSet(C), In(x, C)],
@@ -36,7 +36,8 @@ quadratic_growth = Theorem(
 )
 
 curved = StronglyConvex(f, μ, on=C)
-quotient = have((f(x + α*(y - x)) - f(x))/α <= f(y) - f(x) - μ/2*(1 - α)*norm(y - x)**2, by(curved, y, x, α), where=small)
+quotient = have((f(x + α*(y - x)) - f(x))/α <= f(y) - f(x) - μ/2*(1 - α)*norm(y - x)**2,
+                by(curved, y, x, α), where=small)
 
 first_order_condition = Theorem(
     given=[curved, Differentiable(f), In(x, C), In(y, C)],
@@ -57,7 +58,8 @@ squeezed = calc(f(x) + α*inner(g, y - x),
     ("≤", α*f(y) + (1 - α)*f(x) - μ/2*α*(1 - α)*norm(y - x)**2,           by(curved, y, x, α)),
     where=small,
 )
-lifted = have(f(y) >= f(x) + inner(g, y - x) + μ/2*(1 - α)*norm(y - x)**2, by(squeezed, α).saying("dividing by α"), where=small)
+lifted = have(f(y) >= f(x) + inner(g, y - x) + μ/2*(1 - α)*norm(y - x)**2,
+              by(squeezed, α).saying("dividing by α"), where=small)
 
 strong_subgradient_inequality = Theorem(
     given=[supporting, curved, μ > 0, ConvexSet(C), In(x, C), In(y, C)],

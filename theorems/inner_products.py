@@ -1,5 +1,7 @@
 """Inequalities that hold in every inner product space."""
-from lemmacheck import And, Positive, Real, Theorem, Vector, algebra, between, by, calc, have, inner, limit, norm
+from lemmacheck import (
+    And, Integer, Positive, Real, Sequence, Sum, Theorem, Vector, algebra, between, by, calc, have, inner, limit, norm,
+)
 
 u, v, t, α = Vector("u"), Vector("v"), Positive("t"), Real("α")
 
@@ -36,4 +38,30 @@ cauchy_schwarz = Theorem(
     tight_for="parallel vectors",
     intuition="""An inner product is the product of the lengths times the cosine of the angle. A cosine lies between
         −1 and 1, and reaches either end only for parallel vectors.""",
+)
+
+triangle_inequality = Theorem(
+    claim=norm(u + v) <= norm(u) + norm(v),
+    proof=calc(norm(u + v)**2,
+        ("=", norm(u)**2 + 2*inner(u, v) + norm(v)**2,  algebra),
+        ("≤", (norm(u) + norm(v))**2,                   by(cauchy_schwarz)),
+    ),
+    automatic=True,
+    tight_for="v a non-negative multiple of u",
+    intuition="""A detour is never shorter than the straight path. After squaring, this is Cauchy–Schwarz for the cross
+        term.""",
+)
+
+i, first, last, terms = Integer("i"), Integer("k"), Integer("n"), Sequence("u", of=u)
+total = Sum(i, first, last, terms[i])
+each_term = have(inner(total, terms[i]) <= norm(total)*norm(terms[i]), by(cauchy_schwarz, u=total, v=terms[i]))
+
+norm_of_sum = Theorem(
+    given=[first <= last],
+    claim=norm(total) <= Sum(i, first, last, norm(terms[i])),
+    proof=[each_term, have(norm(total)**2 <= norm(total)*Sum(i, first, last, norm(terms[i])), by(each_term))],
+    automatic=True,
+    tight_for="terms that all point the same way",
+    intuition="""Measure every term along the direction of the sum. None reaches further that way than its own
+        length.""",
 )

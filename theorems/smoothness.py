@@ -1,7 +1,7 @@
 """A function whose gradient is β-Lipschitz stays between two parabolas."""
 from lemmacheck import (
-    And, Convex, Function, Lambda, Nonnegative, Positive, Real, Smooth, StronglyConvex, Theorem, Vector,
-    algebra, by, calc, grad, have, inner, limit, norm,
+    And, Convex, Function, Lambda, Nonnegative, Positive, Real, Smooth, StronglyConvex, Theorem, Vector, algebra, by,
+    calc, grad, have, inner, limit, norm,
 )
 
 from .convexity import first_order_condition
@@ -33,7 +33,11 @@ value_above = have(f(x + t*h) <= f(x) + t*inner(g, h) + β/2 * t**2 * norm(h)**2
 descent_lemma = Theorem(
     given=[smooth],
     claim=f(y) <= f(x) + inner(g, h) + β/2 * norm(h)**2,
-    proof=[slope_above, value_above, have(f(y) <= f(x) + inner(g, h) + β/2 * norm(h)**2, by(value_above, 1).saying("t = 1"))],
+    proof=[
+        slope_above,
+        value_above,
+        have(f(y) <= f(x) + inner(g, h) + β/2 * norm(h)**2, by(value_above, 1).saying("t = 1")),
+    ],
     automatic=True,
     tight_for="f(x) = (β/2)‖x‖²",
     intuition="""On the way from x to y the slope can grow by at most β for each unit of distance. So f stays under
@@ -45,7 +49,10 @@ turned = Lambda(x, -f(x))
 smooth_lower_bound = Theorem(
     given=[smooth],
     claim=f(y) >= f(x) + inner(g, h) - β/2 * norm(h)**2,
-    proof=[have(Smooth(turned, β), by(smooth)), have(-f(y) <= -f(x) - inner(g, h) + β/2 * norm(h)**2, by(descent_lemma, f=turned))],
+    proof=[
+        have(Smooth(turned, β),                                  by(smooth)),
+        have(-f(y) <= -f(x) - inner(g, h) + β/2 * norm(h)**2,    by(descent_lemma, f=turned)),
+    ],
     automatic=True,
     tight_for="f(x) = −(β/2)‖x‖²",
     intuition="""Turning f upside down keeps it smooth. So it can fall away from its tangent no faster than it can
@@ -69,14 +76,14 @@ self_bounding = Theorem(
 )
 
 change = grad(f, y) - g
-between_them = y - change/β
+midway = y - change/β
 
 smooth_convex_lower_bound = Theorem(
     given=[smooth, Convex(f)],
     claim=f(y) >= f(x) + inner(g, h) + norm(change)**2 / (2*β),
-    proof=calc(f(x) + inner(g, between_them - x),
-        ("≤", f(between_them),                                                by(first_order_condition, y=between_them)),
-        ("≤", f(y) - inner(grad(f, y), change)/β + norm(change)**2 / (2*β),   by(descent_lemma, x=y, y=between_them)),
+    proof=calc(f(x) + inner(g, midway - x),
+        ("≤", f(midway),                                                by(first_order_condition, y=midway)),
+        ("≤", f(y) - inner(grad(f, y), change)/β + norm(change)**2 / (2*β),   by(descent_lemma, x=y, y=midway)),
     ),
     automatic=True,
     tight_for="f(x) = (β/2)‖x‖²",

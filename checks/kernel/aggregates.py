@@ -46,7 +46,11 @@ def expand(algebra: Algebra, term: Term, may_swap: bool = True) -> Combination:
     for word, p in algebra.combination(body).items():
         moving = any(variable in factor.free for factor in word)
         # Fixed matrices stay outside a sum of vectors.
-        fixed = next(k for k, factor in enumerate(word) if variable in factor.free) if moving and term.sort.kind == "vector" else 0
+        fixed = (
+            next(k for k, factor in enumerate(word) if variable in factor.free)
+            if moving and term.sort.kind == "vector"
+            else 0
+        )
         for monomial, size in p.items():
             inside = sum(power_of(*pair) for pair in powers(monomial) if variable in algebra.atoms[pair[0]].free)
             part = _of_monomial(algebra, term, inside, word[fixed:] if moving else (), may_swap)

@@ -98,7 +98,9 @@ def positivity(aggregate: Term, strict: bool) -> Term:
 @_axiom
 def exchangeability(mean: Term, index: Term) -> Term:
     """Swapping one entry of an i.i.d. sample with a further independent draw changes no expectation."""
-    require(mean.op == "expect" and mean.args[2].op == "iid" and mean.args[1].op == "expect", "not E over S of E over z")
+    require(
+        mean.op == "expect" and mean.args[2].op == "iid" and mean.args[1].op == "expect", "not E over S of E over z"
+    )
     sample, inside, law = mean.args
     draw, body, single = inside.args
     require(single is law.args[0] and sample not in law.free and draw not in law.free, "the laws differ")
@@ -252,7 +254,9 @@ def other_norms(x: Term) -> Term:
     """‖x‖₁ = Σ|xⱼ|, and ‖x‖∞ is the largest |xⱼ|."""
     j, size = _index(x)
     inside = between(1, j, size)
-    largest = And(ForAll(j, abs(x[j]) <= b.norm_inf(x), where=inside), Exists(j, And(inside, Eq(abs(x[j]), b.norm_inf(x)))))
+    largest = And(
+        ForAll(j, abs(x[j]) <= b.norm_inf(x), where=inside), Exists(j, And(inside, Eq(abs(x[j]), b.norm_inf(x))))
+    )
     return And(Eq(b.norm1(x), Sum(j, 1, size, abs(x[j]))), largest)
 
 
@@ -307,4 +311,6 @@ def spectral_theorem(a: Term) -> Term:
 def positive_spectrum(a: Term) -> Term:
     """Where every eigenvalue is positive, Ax = λx with x ≠ 0 gives λ > 0."""
     x, value = fresh("x", vector(a.sort.parts[0]), a), fresh("λ", REAL, a)
-    return Implies(v.PositiveSpectrum(a), ForAll([x, value], value > 0, where=And(Eq(a * x, value * x), inner(x, x) > 0)))
+    return Implies(
+        v.PositiveSpectrum(a), ForAll([x, value], value > 0, where=And(Eq(a * x, value * x), inner(x, x) > 0))
+    )

@@ -73,7 +73,9 @@ class Calculator:
             else:
                 require(relations == ["eq"] and summand.factors[0].statement.args[0].sort.is_scalar, "not an equation")
                 require(summand.multiplier.sort.is_scalar, "a multiplier is not a number")
-                require(not any(s.data.startswith(RESERVED) for s in summand.multiplier.free), "a reserved name is free")
+                require(
+                    not any(s.data.startswith(RESERVED) for s in summand.multiplier.free), "a reserved name is free"
+                )
         strict = (all(factor.statement.op == "lt" for factor in summand.factors) for summand in summands)
         require(any(strict), "no summand is strictly positive")
         require(self.algebra.vanishes(self._total(summands)), "the summands do not add up to 0")
@@ -99,7 +101,10 @@ class Calculator:
             rows = ((dict(powers(monomial)), size) for monomial, size in p.items())
             padding = (0,) * (width - len(atoms))
             return polynomials(
-                {(*(row.get(a, 0) for a in atoms), *padding): QQ(int(c.numerator), int(c.denominator)) for row, c in rows}
+                {
+                    (*(row.get(a, 0) for a in atoms), *padding): QQ(int(c.numerator), int(c.denominator))
+                    for row, c in rows
+                }
             )
 
         total = polynomials.zero

@@ -44,7 +44,11 @@ def require(condition: bool, complaint: str) -> None:
 
 
 def _derive(
-    statement: Term, rule: str, premises: Iterable[Fact] = (), detail: Any = None, hypotheses: Iterable[Term] | None = None
+    statement: Term,
+    rule: str,
+    premises: Iterable[Fact] = (),
+    detail: Any = None,
+    hypotheses: Iterable[Term] | None = None,
 ) -> Fact:
     """The one constructor of facts, for the kernel's own modules."""
     premises = tuple(premises)
@@ -135,7 +139,9 @@ def generalise(variable: Term, fact: Fact, as_stated: Term | None = None) -> Fac
     statement = make("forall", variable, fact.statement) if as_stated is None else as_stated
     require(statement.op == "forall" and variable not in statement.free, "not a statement about every value")
     bound, body = statement.args
-    require(bound.sort == variable.sort and plain(substitute(body, {bound: variable})) is fact.statement, "another body")
+    require(
+        bound.sort == variable.sort and plain(substitute(body, {bound: variable})) is fact.statement, "another body"
+    )
     return _derive(statement, "generalise", [fact])
 
 
@@ -195,7 +201,9 @@ def resorted(term: Term, sorts: Mapping[Sort, Sort], sizes: Mapping[str, Dimensi
             elif node.op in ("inner", "norm"):
                 done[node] = inner(*args) if node.op == "inner" else norm(*args)
             else:
-                done[node] = number(0) if flattened and node.op == "zero" else make(node.op, *args, data=node.data, sort=sort)
+                done[node] = (
+                    number(0) if flattened and node.op == "zero" else make(node.op, *args, data=node.data, sort=sort)
+                )
         return done[node]
 
     result = walk(term)

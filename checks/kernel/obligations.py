@@ -42,7 +42,9 @@ def _gathered(term: Term, own: Callable[[Term], Term]) -> Term:
         elif args and args[-1].sort.kind == "set":
             # A function that comes with a domain need only be defined there.
             x = fresh("x", args[-1].sort.parts[0], node)
-            parts = [every(x, In(x, args[-1]), walk(plain(arg(x)))) if arg.op == "lambda" else walk(arg) for arg in args]
+            parts = [
+                every(x, In(x, args[-1]), walk(plain(arg(x)))) if arg.op == "lambda" else walk(arg) for arg in args
+            ]
         else:
             parts = [walk(arg) for arg in args]
         return And(*dict.fromkeys(part for whole in [*parts, own(node)] for part in _parts(whole)))

@@ -254,7 +254,9 @@ def _absolute(algebra: Algebra, term: Term) -> Polynomial:
             part = scaled(part, 1 if part[min(part)] > 0 else -1)
             sign = POSITIVE if algebra.signs.is_nonzero(part) else NONNEGATIVE
             signed = algebra.atom(abs(algebra.written(part)), sign, algebra.times(part, part))
-        factors.append(algebra.power(signed if exponent > 0 else reciprocal(algebra, algebra.written(signed)), abs(exponent)))
+        factors.append(
+            algebra.power(signed if exponent > 0 else reciprocal(algebra, algebra.written(signed)), abs(exponent))
+        )
     return _product(algebra, factors)
 
 

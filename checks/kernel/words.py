@@ -41,13 +41,17 @@ def written(algebra: Algebra, combination: Combination, sort: Sort) -> Term:
     parts = []
     for word in sorted(combination, key=_order):
         factors = list(word) or [make("identity", sort=sort)]
-        parts.append(chained(factors if value_of(combination[word]) == 1 else [algebra.written(combination[word]), *factors]))
+        parts.append(
+            chained(factors if value_of(combination[word]) == 1 else [algebra.written(combination[word]), *factors])
+        )
     return make("add", *parts) if len(parts) > 1 else parts[0] if parts else zero(sort)
 
 
 def add_into(algebra: Algebra, total: Combination, part: Combination, factor: Polynomial | None = None) -> Combination:
     for word, coefficient in part.items():
-        if not accumulate(total.setdefault(word, {}), coefficient if factor is None else algebra.times(coefficient, factor)):
+        if not accumulate(
+            total.setdefault(word, {}), coefficient if factor is None else algebra.times(coefficient, factor)
+        ):
             del total[word]
     return total
 
@@ -213,7 +217,9 @@ def _inner(algebra: Algebra, left: Word, right: Word) -> Combination:
     if not between_them and {u.op, v.op} <= {"ones", "basis"}:
         size = dimension(u.sort.parts[0])
         if algebra.decide(And(*(between(1, index, size) for index in u.args + v.args))):
-            return algebra.combination(size if u.op == v.op == "ones" else indicator(Eq((u.args + v.args)[0], (u.args + v.args)[-1])))
+            return algebra.combination(
+                size if u.op == v.op == "ones" else indicator(Eq((u.args + v.args)[0], (u.args + v.args)[-1]))
+            )
     mirrored = flipped(algebra, between_them)
     first, *others = min((u, *between_them, v), (v, *mirrored, u), key=_order)
     is_square = u is v and between_them == mirrored and len(mirrored) % 2 == 0

@@ -9,11 +9,11 @@ from itertools import combinations
 from ..kernel import facts as rules
 from ..kernel.certificate import Calculator, next_integer, square
 from ..kernel.facts import Fact
-from ..kernel.polynomial import atoms_of, power_of, powers
+from ..kernel.polynomial import atoms_of, powers
 from ..kernel.words import AGGREGATES, chained, flipped
 from ..language.build import FALSE, Max, inner, trace
 from ..language.sorts import INTEGER, REAL, Sort
-from ..language.substitution import plain, rebuilt
+from ..language.substitution import plain
 from ..language.terms import Term, make, number, subterms, symbol
 from . import goals
 from .context import Context
@@ -22,12 +22,16 @@ from .search.rows import Form, Problem
 
 GENERATOR_LIMIT = 12
 
+Average = tuple[Term, tuple[Term, ...]]
+"""A term whose mean over the variables is 0."""
+
 
 class Arithmetic:
     """One goal, with the rows that might prove it."""
 
-    def __init__(self, context: Context, goal: Term, facts: Sequence[Fact], moving: tuple[Term, ...] = ()) -> None:
+    def __init__(self, context: Context, goal: Term, facts: Sequence[Fact], averages: Sequence[Average] = ()) -> None:
         self.context, self.goal = context, goal
+        moving = tuple(dict.fromkeys(variable for _, variables in averages for variable in variables))
         self.problem = problem = Problem(context.calculator, moving=moving)
         if goal is not FALSE:
             denied = rules.assume(rules.negation(goal))
@@ -37,6 +41,8 @@ class Arithmetic:
         for fact in facts:
             if fact.statement.args[0].sort.is_scalar:
                 problem.add_fact(fact)
+        for average in averages:
+            self.add_average(*average)
         self._add_atom_bounds()
         self._add_equations([fact for fact in facts if fact.statement.args[0].sort.kind in ("vector", "matrix")])
         self._statements = [goal, *(fact.statement for fact in facts)]
@@ -77,6 +83,9 @@ class Arithmetic:
     def _add(self, statement: Term, fact: Callable[[], Fact]) -> None:
         self.problem.add(self.problem.algebra.gap(statement), statement.op, fact)  # type: ignore[arg-type]
 
+    def add_average(self, term: Term, variables: tuple[Term, ...]) -> None:
+        self.problem.add(self.problem.algebra.scalar(term), "eq", None, average=term, averaged=variables)
+
     def _add_atom_bounds(self) -> None:
         for atom in self._atoms():
             if atom.op in ("abs", "max"):
@@ -96,7 +105,9 @@ class Arithmetic:
         if any(atom.op in AGGREGATES for atom in self._atoms()):
             nodes = (node for statement in [self.goal, *self.context.stated] for node in ground_subterms(statement))
             simple = (node for node in nodes if node.sort.kind == "vector" and node.op not in ("add", "neg", "div"))
-            found += [chained(word) for node in simple if len(words := algebra.combination(node)) == 1 for word in words]
+            found += [
+                chained(word) for node in simple if len(words := algebra.combination(node)) == 1 for word in words
+            ]
         by_sort: dict[Sort, list[Term]] = {}
         for vector in dict.fromkeys(found):
             by_sort.setdefault(vector.sort, []).append(vector)
@@ -111,7 +122,10 @@ class Arithmetic:
         vectors, traces = self.vectors(), [atom for atom in self._atoms() if atom.op == "trace"]
         for equation in equations:
             for wrap in _readings(self.context, equation.statement.args[0].sort, vectors, traces):
-                self._add(plain(make("eq", *map(wrap, equation.statement.args))), partial(goals.congruent, self.context, equation, wrap))
+                self._add(
+                    plain(make("eq", *map(wrap, equation.statement.args))),
+                    partial(goals.congruent, self.context, equation, wrap),
+                )
 
     def add_squares(self) -> None:
         if self.problem.forms:
@@ -121,7 +135,9 @@ class Arithmetic:
         numbers = Form([number(1)], inner, square)
         squared = [problem.algebra.atoms[a] for row in problem.rows for m in row.poly for a, e in powers(m) if e == 2]
         unsigned = [a for a in dict.fromkeys(squared) if not problem.algebra.sign(a) or a.op in ("norm", "abs", "sqrt")]
-        self._add_form(numbers, [node.args[0] for node in written if node.op == "pow" and node.args[1] is number(2)], unsigned[:5])
+        self._add_form(
+            numbers, [node.args[0] for node in written if node.op == "pow" and node.args[1] is number(2)], unsigned[:5]
+        )
         lengths = [node.args[0] for node in written if node.op == "norm"]
         for sort, generators in vectors.items():
             own = [length for length in lengths if length.sort == sort]
@@ -149,11 +165,17 @@ def positive_form(statement: Term) -> Term | None:
     """The matrix A, if the statement is that ⟨v, Av⟩ ≥ 0 for every v."""
     match statement:
         case Term("forall", (v, Term("le", (nought, Term("inner", (left, Term("mul", (a, right)))))))):
-            return a if nought is number(0) and left is right is v and v not in a.free and a.sort.kind == "matrix" else None
+            return (
+                a
+                if nought is number(0) and left is right is v and v not in a.free and a.sort.kind == "matrix"
+                else None
+            )
     return None
 
 
-def _readings(context: Context, sort: Sort, vectors: dict[Sort, list[Term]], traces: list[Term]) -> Iterator[Callable[[Term], Term]]:
+def _readings(
+    context: Context, sort: Sort, vectors: dict[Sort, list[Term]], traces: list[Term]
+) -> Iterator[Callable[[Term], Term]]:
     """Ways to turn a vector or matrix into a number."""
     sides = [vectors.get(Sort("vector", (size,)), []) for size in sort.parts]
     if sort.kind == "vector":
@@ -163,7 +185,11 @@ def _readings(context: Context, sort: Sort, vectors: dict[Sort, list[Term]], tra
     rests: dict[Term, None] = {}
     for atom in traces:
         for word in context.algebra.combination(atom.args[0]):
-            pieces = ((word + word)[start : start + length] for start in range(len(word)) for length in range(1, len(word) + 1))
+            pieces = (
+                (word + word)[start : start + length]
+                for start in range(len(word))
+                for length in range(1, len(word) + 1)
+            )
             rests.update(dict.fromkeys(map(chained, pieces)))
     if traces and sort.parts[0] == sort.parts[1]:
         yield trace

@@ -23,7 +23,7 @@ from ..language.sorts import INTEGER
 from ..language.substitution import plain, rebuilt, substitute
 from ..language.terms import Term, make, number, subterms
 from . import goals, instances, sidework
-from .arithmetic import Arithmetic, ground_subterms
+from .arithmetic import Arithmetic, Average, ground_subterms
 from .context import FULL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS, SQUARES, Solution
 
@@ -64,7 +64,9 @@ def attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]
 State = tuple[Context, tuple[Level, ...], Arithmetic]
 
 
-def _openings(context: Context, goal: Term, levels: tuple[Level, ...], log: list[State], thorough: bool) -> Iterator[State]:
+def _openings(
+    context: Context, goal: Term, levels: tuple[Level, ...], log: list[State], thorough: bool
+) -> Iterator[State]:
     focus = [goal, *(body for level in levels for body in level.bodies)]
     for binder in _binders(context, focus, levels, thorough)[: 1 if levels else 2]:
         variable = context.session.fresh(binder.args[0].data, binder.args[0].sort)
@@ -79,7 +81,17 @@ def _openings(context: Context, goal: Term, levels: tuple[Level, ...], log: list
         seen = [goal, *(body for other in deeper for body in other.bodies)]
         inside = sidework.settled(inside, level.bodies, QUICK)
         inside = sidework.settled(instances.saturated(inside, seen), level.bodies, QUICK)
-        arithmetic = Arithmetic(inside, goal, inside.relations, tuple(other.variable for other in deeper))
+        arithmetic = Arithmetic(
+            inside,
+            goal,
+            inside.relations,
+            [
+                _average(deeper[k:], body)
+                for k, level in enumerate(deeper)
+                for body in (*level.bodies, number(0))
+                if body.sort.is_scalar
+            ],
+        )
         _add_means(arithmetic, deeper)
         log.append((inside, deeper, arithmetic))
         yield log[-1]
@@ -93,7 +105,11 @@ def _scalar_forms(context: Context, focus: list[Term]) -> list[Term]:
 
 
 def _aggregate_atoms(algebra: Algebra, terms: list[Term]) -> list[Term]:
-    polys = [algebra.scalar(t) if t.sort.is_scalar else algebra.gap(t) for t in terms if (t if t.sort.is_linear else t.args[0]).sort.is_scalar]
+    polys = [
+        algebra.scalar(t) if t.sort.is_scalar else algebra.gap(t)
+        for t in terms
+        if (t if t.sort.is_linear else t.args[0]).sort.is_scalar
+    ]
     indices = dict.fromkeys(atom for p in polys for atom in atoms_of(p))
     indices.update(dict.fromkeys([a for atom in indices for a in atoms_of(algebra.squares.get(atom, ()))]))
     return [algebra.atoms[index] for index in indices if algebra.atoms[index].op in AGGREGATES]
@@ -107,12 +123,20 @@ def _binders(context: Context, focus: list[Term], levels: tuple[Level, ...], tho
         opened = [tuple(map(algebra.normal, level.binder.args[2:])) for level in levels]
         atoms = [a for a in atoms if levels[-1].variable in a.free or (a.op != "sum" and a.args[2:] not in opened)]
     written = [node for term in terms for node in ground_subterms(term) if node.op == "sum"]
-    if not levels and any(atom.op == "expect" and atom.args[2].op == "iid" for atom in atoms) and not any(a.op == "sum" for a in atoms):
+    if (
+        not levels
+        and any(atom.op == "expect" and atom.args[2].op == "iid" for atom in atoms)
+        and not any(a.op == "sum" for a in atoms)
+    ):
         size = next(atom.args[2].args[1] for atom in atoms if atom.args[2].op == "iid")
         atoms += [Sum(context.session.fresh("i", INTEGER), 1, size, 0)]
     chosen: dict[tuple[Term, ...], Term] = {}
     for atom in sorted(atoms, key=lambda atom: rank(atom)[0]):
-        near = (s for s in written if len(algebra.scalar(s.args[3] - s.args[2] - atom.args[3]).keys() - {0}) == 0) if atom.op == "sum" else ()
+        near = (
+            (s for s in written if len(algebra.scalar(s.args[3] - s.args[2] - atom.args[3]).keys() - {0}) == 0)
+            if atom.op == "sum"
+            else ()
+        )
         binder = next(iter(near), atom)
         chosen.setdefault(tuple(map(algebra.normal, binder.args[2:])), binder)
     return list(chosen.values()) or (_steps_of_an_algorithm(context, focus[0]) if thorough else [])
@@ -124,7 +148,12 @@ def _updates(context: Context) -> Iterator[tuple[Term, Fact]]:
         if fact.statement.op == "forall" and fact.statement.args[0].sort == INTEGER:
             index = fact.statement.args[0]
             for node in subterms(fact.statement):
-                if node.op == "apply" and node.args[0].op == "symbol" and node.args[1].op == "add" and node.args[1].free == (index,):
+                if (
+                    node.op == "apply"
+                    and node.args[0].op == "symbol"
+                    and node.args[1].op == "add"
+                    and node.args[1].free == (index,)
+                ):
                     yield node.args[0], fact
 
 
@@ -148,7 +177,13 @@ def _bodies(context: Context, focus: list[Term], shape: Term) -> Iterator[Term]:
         own = list(map(algebra.normal, node.args[2:]))
         if own == limits or (node.op == "sum" and algebra.decide(make("eq", own[1] - own[0], limits[1] - limits[0]))):
             at = variable if own == limits else variable + own[0] - limits[0]
-            found.update(dict.fromkeys(_moving_parts(algebra, algebra.scalar(plain(substitute(node.args[1], {node.args[0]: at}))), variable)))
+            found.update(
+                dict.fromkeys(
+                    _moving_parts(
+                        algebra, algebra.scalar(plain(substitute(node.args[1], {node.args[0]: at}))), variable
+                    )
+                )
+            )
             found[plain(substitute(node.args[1], {node.args[0]: at}))] = None
     yield from found
     if shape.op == "sum" and not found:
@@ -170,9 +205,18 @@ def _potentials(context: Context, goal: Term, index: Term) -> Iterator[Term]:
     for sequence in dict.fromkeys(sequence for sequence, _ in _updates(context)):
         now, potentials = sequence(index), []
         if now.sort.kind == "vector":
-            anchors = [zero_or for zero_or in dict.fromkeys(nodes) if zero_or.sort == now.sort and zero_or.op in ("symbol", "argmin")]
+            anchors = [
+                zero_or
+                for zero_or in dict.fromkeys(nodes)
+                if zero_or.sort == now.sort and zero_or.op in ("symbol", "argmin")
+            ]
             potentials += [inner(now, other) for other in [now, *anchors[:3]]]
-            potentials += [f(now) for f in dict.fromkeys(n.args[0] for n in nodes if n.op == "apply" and n.args[1].sort == now.sort and n.sort.is_scalar)]
+            potentials += [
+                f(now)
+                for f in dict.fromkeys(
+                    n.args[0] for n in nodes if n.op == "apply" and n.args[1].sort == now.sort and n.sort.is_scalar
+                )
+            ]
         elif now.sort.is_scalar:
             potentials += [now, now**2]
         has_sum = any(node.op == "sum" for node in subterms(goal))
@@ -186,26 +230,29 @@ def _exchanges(context: Context, focus: list[Term], level: Level) -> Iterator[Fa
         return
     algebra = context.algebra
     for atom in _aggregate_atoms(algebra, _scalar_forms(context, [*focus, *level.bodies])):
-        if atom.op == "expect" and atom.args[2].op == "iid" and atom.args[1].op == "expect" and atom.args[1].args[2] is atom.args[2].args[0]:
-            sample, draw = context.session.fresh("S", atom.args[0].sort), context.session.fresh("z", atom.args[1].args[0].sort)
+        if (
+            atom.op == "expect"
+            and atom.args[2].op == "iid"
+            and atom.args[1].op == "expect"
+            and atom.args[1].args[2] is atom.args[2].args[0]
+        ):
+            sample, draw = (
+                context.session.fresh("S", atom.args[0].sort),
+                context.session.fresh("z", atom.args[1].args[0].sort),
+            )
             body = substitute(atom.args[1].args[1], {atom.args[0]: sample, atom.args[1].args[0]: draw})
             if level.variable not in atom.free:
                 mean = Expect(sample, atom.args[2], Expect(draw, atom.args[1].args[2], body))
                 yield from filter(None, [goals.detach(context, axioms.exchangeability(mean, level.variable))])
 
 
+def _average(levels: tuple[Level, ...], body: Term) -> Average:
+    """The body less its mean over the first of the levels."""
+    return levels[0].weight * body - levels[0].total(body), tuple(level.variable for level in levels)
+
+
 def _add_means(arithmetic: Arithmetic, levels: tuple[Level, ...]) -> None:
     problem, algebra = arithmetic.problem, arithmetic.problem.algebra
-    for position in reversed(range(len(levels))):
-        level, averaged = levels[position], tuple(other.variable for other in levels[position:])
-
-        def add(body: Term, level: Level = level, averaged: tuple[Term, ...] = averaged) -> None:
-            average = level.weight * body - level.total(body)
-            problem.add(algebra.scalar(average), "eq", None, average=average, averaged=averaged)
-
-        for body in level.bodies:
-            if body.sort.is_scalar:
-                add(body)
     arithmetic.add_squares()
     known = set(problem.atoms())
     known.update([a for atom in known for a in atoms_of(algebra.squares.get(atom, ()))])
@@ -215,8 +262,7 @@ def _add_means(arithmetic: Arithmetic, levels: tuple[Level, ...]) -> None:
         parts = dict.fromkeys(_moving_parts(algebra, monomials, level.variable))
         for part in [part for part in parts if not set(averaged[1:]) & set(part.free)][:MEAN_LIMIT]:
             if known.issuperset(atoms_of(algebra.scalar(level.total(part)))):
-                average = level.weight * part - level.total(part)
-                problem.add(algebra.scalar(average), "eq", None, average=average, averaged=averaged)
+                arithmetic.add_average(*_average(levels[position:], part))
 
 
 def _solve(outer: Context, state: State, level: int) -> Fact | None:
@@ -225,15 +271,21 @@ def _solve(outer: Context, state: State, level: int) -> Fact | None:
     return solution and _replay(outer, inside, levels, arithmetic, solution)  # type: ignore[return-value]
 
 
-def _replay(outer: Context, inside: Context, levels: tuple[Level, ...], arithmetic: Arithmetic, solution: Solution) -> Fact | None:
+def _replay(
+    outer: Context, inside: Context, levels: tuple[Level, ...], arithmetic: Arithmetic, solution: Solution
+) -> Fact | None:
     problem = arithmetic.problem
-    means = [problem.multiplier(c, -weight) * c.rows[0].average for c, weight in solution if c.rows[0].average is not None]
+    means = [
+        problem.multiplier(c, -weight) * c.rows[0].average for c, weight in solution if c.rows[0].average is not None
+    ]
     excess = plain(reduce(Term.__add__, means, number(0)))
     closing = Summand(Fraction(1), (rules.assume(excess <= 0),))
     fact = rules.by_contradiction(number(0) < excess, inside.calculator.refute([*problem.summands(solution), closing]))
     for position in reversed(range(len(levels))):
         level = levels[position]
-        everywhere = rules.generalise(level.variable, rules.discharge(axioms.within(level.binder, level.variable), fact))
+        everywhere = rules.generalise(
+            level.variable, rules.discharge(axioms.within(level.binder, level.variable), fact)
+        )
         axiom = axioms.positivity(level.total(fact.statement.args[1]), True)
         around = outer.assuming(*(axioms.within(other.binder, other.variable) for other in levels[:position]))
         lifted = goals.detach(around.given(everywhere, dormant=True), axiom)

@@ -27,7 +27,12 @@ def by_monotonicity(context: Context, goal: Term) -> Fact | None:
     context = context.given()
     context.tried.add(("derivative", depth))
     gap = context.algebra.normal(goal.args[1] - goal.args[0])
-    curved = [node for node in subterms(gap) if node.op in ("exp", "log", "sin", "cos", "apply", "grad") or (node.op == "pow" and node.args[1].op != "number")]
+    curved = [
+        node
+        for node in subterms(gap)
+        if node.op in ("exp", "log", "sin", "cos", "apply", "grad")
+        or (node.op == "pow" and node.args[1].op != "number")
+    ]
     variables = [x for x in gap.free if x.sort == REAL and any(x in node.free for node in curved)]
     for x in sorted(variables, key=lambda x: x not in context.newest)[:2]:
         for anchor in list(_anchors(context, gap, x))[:2]:
@@ -38,12 +43,22 @@ def by_monotonicity(context: Context, goal: Term) -> Fact | None:
 
 def _anchors(context: Context, gap: Term, x: Term) -> Iterator[Term]:
     """Points where the two sides meet, and then ends of the variable's range."""
-    ends = [side for fact in context.relations if x in fact.statement.args for side in fact.statement.args if x not in side.free]
+    ends = [
+        side
+        for fact in context.relations
+        if x in fact.statement.args
+        for side in fact.statement.args
+        if x not in side.free
+    ]
     others = [free for free in gap.free if free.sort == REAL and free is not x]
     options = dict.fromkeys([*ends, *others, number(0), number(1)])
     values = {anchor: context.algebra.scalar(plain(substitute(gap, {x: anchor}))) for anchor in options}
     yield from (anchor for anchor, value in values.items() if not value)
-    yield from (anchor for anchor, value in values.items() if value and (anchor in ends or anchor.op == "number") and context.algebra.signs.of(value))
+    yield from (
+        anchor
+        for anchor, value in values.items()
+        if value and (anchor in ends or anchor.op == "number") and context.algebra.signs.of(value)
+    )
 
 
 def from_anchor(context: Context, goal: Term, x: Term, anchor: Term) -> Fact | None:
@@ -66,7 +81,11 @@ def _split(context: Context, goal: Term, test: Term, then: goals.Attempt, otherw
     branches = []
     for case, attempt in zip((test, rules.negation(test)), attempts, strict=True):
         absurd = goals.prove(context, rules.negation(case), QUICK)
-        branch = rules.cases(rules.contradiction(absurd, rules.assume(case)), [], goal) if absurd else attempt(context.assuming(case, sign=True))
+        branch = (
+            rules.cases(rules.contradiction(absurd, rules.assume(case)), [], goal)
+            if absurd
+            else attempt(context.assuming(case, sign=True))
+        )
         if branch is None:
             return None
         branches.append(branch)
@@ -84,7 +103,9 @@ def _away(context: Context, goal: Term, x: Term, anchor: Term, at_anchor: Fact, 
     if (exists := goals.detach(context, theorem, NORMAL)) is None:
         return None
     slope = exists.statement.args[1].args[-1].args[1].args[0]
-    growing = plain(ForAll(t, direction * slope >= 0 if goal.op == "le" else direction * slope > 0, where=And(low < t, t < high)))
+    growing = plain(
+        ForAll(t, direction * slope >= 0 if goal.op == "le" else direction * slope > 0, where=And(low < t, t < high))
+    )
     inside = context.assuming(growing.args[1].args[0])
     inside.newest = (t,)
     if (sign := goals.prove(inside, growing.args[1].args[1], FULL)) is None:

@@ -43,7 +43,9 @@ class Session:
             raise Exhausted
 
     def fresh(self, name: str, sort: Sort) -> Term:
-        name = name.strip("#%′0123456789") or {"integer": "i", "function": "S", "element": "z", "real": "s"}.get(sort.kind, "v")
+        name = name.strip("#%′0123456789") or {"integer": "i", "function": "S", "element": "z", "real": "s"}.get(
+            sort.kind, "v"
+        )
         unused = next(new for k in range(len(self.names) + 1) if (new := _numbered(name, k)) not in self.names)
         self.names.add(unused)
         return symbol(unused, sort)
@@ -86,7 +88,17 @@ class Context:
         size are handed to the normal forms.
         """
         new = copy(self)
-        for name in ("facts", "relations", "universals", "properties", "alternatives", "stated", "landmarks", "tried", "inferred"):
+        for name in (
+            "facts",
+            "relations",
+            "universals",
+            "properties",
+            "alternatives",
+            "stated",
+            "landmarks",
+            "tried",
+            "inferred",
+        ):
             setattr(new, name, copy(getattr(self, name)))
         new.inferred = {key: fact for key, fact in self.inferred.items() if fact}
         new._by_normal_form = dict(self._by_normal_form)
@@ -146,9 +158,18 @@ class Context:
             return None
         options = [(left, right), (right, left)]
         if left.sort.is_linear:
-            options += [(s, s + side) for s in fact.statement.free if s.sort == left.sort for side in (left - right, right - left)]
+            options += [
+                (s, s + side)
+                for s in fact.statement.free
+                if s.sort == left.sort
+                for side in (left - right, right - left)
+            ]
         for atom, value in options:
-            if atom.op not in REWRITABLE or not fits(value.sort, atom.sort) or (atom.op == "grad" and atom.args[0].op == "lambda"):
+            if (
+                atom.op not in REWRITABLE
+                or not fits(value.sort, atom.sort)
+                or (atom.op == "grad" and atom.args[0].op == "lambda")
+            ):
                 continue
             if atom is left and atom not in set(subterms(value)):
                 return fact
@@ -202,7 +223,9 @@ def _parts(fact: Fact) -> Iterator[Fact]:
             further = [_denied(fact, close.statement, rules.modus_ponens(axioms.definiteness(left, right), close))]
         case Term("is") if statement.data == "TwiceDifferentiable":
             f = statement.args[0]
-            further = rules.split(rules.modus_ponens(axioms.twice_differentiable(f, symbol("x", f.sort.parts[0])), fact))[:1]
+            further = rules.split(
+                rules.modus_ponens(axioms.twice_differentiable(f, symbol("x", f.sort.parts[0])), fact)
+            )[:1]
     if statement.op != "and":
         yield fact
     for part in further:

@@ -13,7 +13,7 @@ from ..language.sorts import INTEGER, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
 from ..language.vocabulary import Minimizer
-from . import goals, inequalities, instances, properties
+from . import goals, inequalities, properties
 from .arithmetic import ground_subterms
 from .context import LOOKUP, NORMAL, QUICK, Context
 
@@ -21,8 +21,12 @@ from .context import LOOKUP, NORMAL, QUICK, Context
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     variable, body = goal.args
     nodes = [node for statement in [goal, *context.facts] for node in ground_subterms(statement)]
-    near = [node for node in ground_subterms(goal) if node.size < 12] + [s.args[0] for s in context.facts if s.op == "member"]
-    guesses = [number(1), number(0)] if variable.sort.is_scalar else [zero(variable.sort)] if variable.sort.is_linear else []
+    near = [node for node in ground_subterms(goal) if node.size < 12] + [
+        s.args[0] for s in context.facts if s.op == "member"
+    ]
+    guesses = (
+        [number(1), number(0)] if variable.sort.is_scalar else [zero(variable.sort)] if variable.sort.is_linear else []
+    )
     guesses += near + [node for node in nodes if node.op in ("symbol", "choice")]
     if effort >= NORMAL:
         guesses += [spectral_norm(node) + 1 for node in goal.free if node.sort.kind == "matrix"]
@@ -85,7 +89,9 @@ def bound_infimum(context: Context, goal: Term, effort: int) -> Fact | None:
         atom, size = algebra.atoms[index], gap.get(power_of(index), 0)
         if atom.op == "inf" and size > 0:
             bound = algebra.normal(atom - algebra.written(scaled(gap, 1 / size)))
-            if atom not in set(subterms(bound)) and (fact := goals.detach(context, axioms.infimum(*atom.args, bound), effort)):
+            if atom not in set(subterms(bound)) and (
+                fact := goals.detach(context, axioms.infimum(*atom.args, bound), effort)
+            ):
                 return inequalities.linear(context, goal, rules.split(fact)[:1])
     return None
 
@@ -101,7 +107,12 @@ def membership(context: Context, goal: Term) -> Fact | None:
     for rule in context.universals:
         variable, body = rule.statement.args if rule.statement.op == "forall" else (FALSE, FALSE)
         update = body.args[1] if body.op == "implies" else body
-        if update.op != "eq" or update.args[0].op != "apply" or update.args[0].args[0] is not point.args[0] or update.args[1].op != "project":
+        if (
+            update.op != "eq"
+            or update.args[0].op != "apply"
+            or update.args[0].args[0] is not point.args[0]
+            or update.args[1].op != "project"
+        ):
             continue
         index = point.args[1]
         step = rules.instantiate(rule, context.algebra.normal(index + variable - update.args[0].args[1]))
@@ -111,7 +122,11 @@ def membership(context: Context, goal: Term) -> Fact | None:
             moved = equation and goals.prove(inside, plain(In(equation.statement.args[1], domain)), QUICK)
             return moved and equation and inside.given(equation).calculator.convert(moved, goal)
 
-        for first in (s.args[0].args[1] for s in context.facts if s.op == "member" and s.args[0].op == "apply" and s.args[0].args[0] is point.args[0]):
+        for first in (
+            s.args[0].args[1]
+            for s in context.facts
+            if s.op == "member" and s.args[0].op == "apply" and s.args[0].args[0] is point.args[0]
+        ):
             at_start = goals.prove(context.assuming(index <= first), Eq(index, first), QUICK)
             if first.op != "number" or at_start is None:
                 continue

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import combinations_with_replacement
 
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
-from ..kernel.obligations import presuppositions
 from ..language.build import Lambda, inner
 from ..language.calculus import NotDifferentiated
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms, zero
-from ..language.vocabulary import Convex, Differentiable, Symmetric, TwiceDifferentiable
+from ..language.vocabulary import Differentiable
 from . import existence, goals
-from .context import LOOKUP, NORMAL, QUICK, Context
+from .context import LOOKUP, Context
 from .sightings import Sightings, place
 
 
 def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:
     for node in list(sightings.nodes):
         source = _SOURCES.get(node.op)
-        if source is None or (key := ("foundation", node.op, *map(context.algebra.normal, node.args[-2:]))) in context.tried:
+        if (
+            source is None
+            or (key := ("foundation", node.op, *map(context.algebra.normal, node.args[-2:]))) in context.tried
+        ):
             continue
         context.tried.add(key)
         found = [fact for fact in source(context, node) if fact]
@@ -83,7 +84,9 @@ def _integral(context: Context, node: Term) -> Iterator[Fact | None]:
     for part in subterms(plain(substitute(body, {variable: t}))):
         if part.op == "grad" and t in part.args[1].free and t not in part.args[0].free:
             try:
-                yield goals.detach(context, axioms.fundamental_theorem_of_calculus(t, plain(part.args[0](part.args[1])), low, high))
+                yield goals.detach(
+                    context, axioms.fundamental_theorem_of_calculus(t, plain(part.args[0](part.args[1])), low, high)
+                )
             except NotDifferentiated:
                 continue
 
@@ -129,7 +132,10 @@ def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]
             continue
         found = place(f(zero(f.sort.parts[0])))
         for point in sightings.at(found[0]) if found else ():
-            is_mean = any(node.op in ("sum", "expect", "integral") for node in subterms(point)) and point.op not in ("argmin", "apply")
+            is_mean = any(node.op in ("sum", "expect", "integral") for node in subterms(point)) and point.op not in (
+                "argmin",
+                "apply",
+            )
             is_combination = point.op in ("add", "mul", "div") and len(sightings.at(found[0])) > 3  # type: ignore[index]
             key = ("supporting plane", f, context.algebra.normal(point))
             if (is_mean or is_combination) and key not in context.tried and not context.lookup(Differentiable(f)):

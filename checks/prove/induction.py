@@ -17,7 +17,9 @@ def prove(context: Context, goal: Term) -> Fact | None:
     if "induction" in context.tried:
         return None
     counters = [node.args[-1] for node in subterms(goal) if node.op in ("sum", "product", "pow", "apply")]
-    for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][:2]:
+    for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][
+        :2
+    ]:
         start = next((number(k) for k in (2, 1, 0) if context.algebra.decide(k <= n)), None)
         if start is not None and (fact := by_induction(context, goal, n, start)):
             return fact
@@ -41,6 +43,8 @@ def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | N
     if onward is None:
         return None
     every_step = rules.generalise(k, rules.discharge(condition, rules.discharge(following.args[0], onward)))
-    reached = goals.detach(context, rules.instantiate(rules.modus_ponens(principle, rules.conjoin(first, every_step)), n))
+    reached = goals.detach(
+        context, rules.instantiate(rules.modus_ponens(principle, rules.conjoin(first, every_step)), n)
+    )
     at_n = reached and goals.detach(context, reached)
     return at_n and context.calculator.convert(at_n, goal)

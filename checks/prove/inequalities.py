@@ -11,7 +11,7 @@ from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
 from ..language.build import FALSE
 from ..language.terms import Term, number, subterms
-from . import averaging, calculus, existence, goals, induction, instances, sidework
+from . import averaging, calculus, existence, families, goals, induction, instances, sidework
 from .arithmetic import Arithmetic
 from .context import FULL, NORMAL, QUICK, Context, from_absurdity
 from .search.driver import HIGHER_PRODUCTS, LINEAR, PRODUCTS, SQUARES
@@ -22,6 +22,9 @@ SPLIT_LIMIT = 5
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if effort == QUICK:
         return linear(context, goal, _related(context, goal))
+    for fact in families.instances(context, goal):
+        if context.calculator.same(fact.statement, goal):
+            return context.calculator.convert(fact, goal)
     context = sidework.prepared(context, goal)
     if found := from_absurdity(context, goal) or context.lookup(goal):
         return found
@@ -85,7 +88,11 @@ def _split(context: Context, goal: Term) -> Fact | None:
             if node.op == "if" or node.op == "max" or (node.op == "abs" and index in own):
                 first = node.args[0]
                 test = first if node.op == "if" else number(0) <= first if node.op == "abs" else first <= node.args[1]
-                if algebra.decide(test) is None and test not in context.facts and rules.negation(test) not in context.facts:
+                if (
+                    algebra.decide(test) is None
+                    and test not in context.facts
+                    and rules.negation(test) not in context.facts
+                ):
                     return rules.excluded_middle(test)
     for statement in context.facts:
         if statement.op == "not" and (equation := statement.args[0]).op == "eq" and equation.args[0].sort.is_scalar:
@@ -115,14 +122,21 @@ def _by_squaring(context: Context, goal: Term) -> Fact | None:
     if fact is None:
         return None
     denied = rules.assume(rules.negation(goal))
-    parts = [Summand(Fraction(1), (denied, denied)), Summand(Fraction(2), (denied, room)), Summand(Fraction(1), (fact,))]
+    parts = [
+        Summand(Fraction(1), (denied, denied)),
+        Summand(Fraction(2), (denied, room)),
+        Summand(Fraction(1), (fact,)),
+    ]
     return rules.by_contradiction(goal, context.calculator.refute(parts))
 
 
 def _on_the_boundary(context: Context, goal: Term) -> Fact | None:
     """A multiplier such as L − μ proves the goal only where it is positive. Treat the case L = μ apart."""
     for fact in context.calculator.known:
-        if fact.statement.op != "le" or fact.statement.args[0].sort == fact.statement.args[1].sort != number("1/2").sort:
+        if (
+            fact.statement.op != "le"
+            or fact.statement.args[0].sort == fact.statement.args[1].sort != number("1/2").sort
+        ):
             continue
         left, right = fact.statement.args
         if context.algebra.decide(left < right) is not None:

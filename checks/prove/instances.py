@@ -15,7 +15,7 @@ from ..language.build import grad
 from ..language.sorts import INTEGER, REAL, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms, zero
-from . import foundations, goals, lemmas, sidework
+from . import foundations, goals, lemmas, lengths, sidework
 from .arithmetic import positive_form
 from .context import LOOKUP, QUICK, Context
 from .sightings import Sightings, place
@@ -50,7 +50,9 @@ def pattern(statement: Term) -> Pattern:
         own = [(key, offset) for key, point in places if (offset := _offset(point, variable)) is not None]
         calls = [pair for pair in own if isinstance(pair[0], tuple)]
         triggers.append(tuple(dict.fromkeys(calls or (own if variable.sort.kind != "vector" else []))))
-    compound = tuple((key, point) for key, point in places if isinstance(key, tuple) and len(set(point.free) & set(variables)) > 1)
+    compound = tuple(
+        (key, point) for key, point in places if isinstance(key, tuple) and len(set(point.free) & set(variables)) > 1
+    )
     return Pattern(tuple(variables), tuple(triggers), compound, is_definition)
 
 
@@ -58,7 +60,9 @@ def _offset(point: Term, variable: Term) -> int | None:
     match point:
         case Term("add", (first, Term("number") as step)) if first is variable and point.sort == INTEGER:
             return int(step.data)
-        case Term("add", (first, Term("neg", (Term("number") as step,)))) if first is variable and point.sort == INTEGER:
+        case Term("add", (first, Term("neg", (Term("number") as step,)))) if (
+            first is variable and point.sort == INTEGER
+        ):
             return -int(step.data)
     return 0 if point is variable else None
 
@@ -88,7 +92,7 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         context = context.given(*_instances(context, sightings, shaping=False), derived=True)
         if len(context.universals) == known:
             break
-    return context.given(*lemmas.cauchy_schwarz(context, focus), derived=True)
+    return context.given(*lengths.facts(context, focus), derived=True)
 
 
 def _is_shaping(statement: Term) -> bool:
@@ -96,7 +100,11 @@ def _is_shaping(statement: Term) -> bool:
         statement = statement.args[1]
     if statement.op == "and":
         return any(map(_is_shaping, statement.args))
-    is_sign = statement.op in ("le", "lt") and statement.size < 9 and all(n.args[1].sort == INTEGER for n in subterms(statement) if n.op == "apply")
+    is_sign = (
+        statement.op in ("le", "lt")
+        and statement.size < 9
+        and all(n.args[1].sort == INTEGER for n in subterms(statement) if n.op == "apply")
+    )
     return statement.op not in ("le", "lt") or (is_sign and any(n.op == "apply" for n in subterms(statement)))
 
 
@@ -137,7 +145,12 @@ def _choices(context: Context, sightings: Sightings, found: Pattern) -> Iterator
             points = sightings.points(variable.sort)[: 7 if len(found.variables) == 1 else 4]
         options.append([*sightings.distinct(point for point in points if fits(point.sort, variable.sort))])
     for values in product(*options):
-        if len(values) > 1 and values[0] is values[1] and values[0].sort != INTEGER:  # type: ignore[union-attr]
+        points = [value for value in values if value is not None and value.sort.is_linear and value.sort != INTEGER]
+        if (
+            len(points) == 2
+            and points[0] is points[1]
+            and all(found.triggers[k] for k, value in enumerate(values) if value is not None)
+        ):
             continue
         if None in values:
             yield from _solved(context, sightings, found, values)
@@ -159,14 +172,20 @@ def _shifted(sightings: Sightings, key: Hashable, offset: int, is_definition: bo
             yield earlier
 
 
-def _solved(context: Context, sightings: Sightings, found: Pattern, values: tuple[Term | None, ...]) -> Iterator[tuple[Term, ...]]:
+def _solved(
+    context: Context, sightings: Sightings, found: Pattern, values: tuple[Term | None, ...]
+) -> Iterator[tuple[Term, ...]]:
     """Choose the one open weight so that a point such as αx + (1 − α)y is one that the problem mentions."""
-    if values.count(None) > 1 or not found.compound or values[0] is None or values[1] is None or values[0].key > values[1].key:
+    if values.count(None) > 1 or not found.compound:
         return
     algebra, (key, point) = context.algebra, found.compound[0]
 
     def at(weight: Term) -> Term:
-        return plain(substitute(point, {v: weight if value is None else value for v, value in zip(found.variables, values, strict=True)}))
+        return plain(
+            substitute(
+                point, {v: weight if value is None else value for v, value in zip(found.variables, values, strict=True)}
+            )
+        )
 
     start, slope = at(number(0)), algebra.combination(at(number(1)) - at(number(0)))
     for target in sightings.at(key):
@@ -174,7 +193,11 @@ def _solved(context: Context, sightings: Sightings, found: Pattern, values: tupl
             continue
         moved = algebra.combination(target - start)
         for word, unit, size in ((word, m, size) for word, p in slope.items() for m, size in p.items()):
-            multiples = {m - unit: c / size for m, c in moved.get(word, {}).items() if all(dict(powers(m)).get(a, 0) >= e for a, e in powers(unit))}
+            multiples = {
+                m - unit: c / size
+                for m, c in moved.get(word, {}).items()
+                if all(dict(powers(m)).get(a, 0) >= e for a, e in powers(unit))
+            }
             weight = algebra.written(multiples)
             if multiples and not algebra.combination(at(weight) - target):
                 yield tuple(weight if value is None else value for value in values)
@@ -192,7 +215,9 @@ def with_auxiliary_points(context: Context, goal: Term) -> Context | None:
         elif fact.statement.data == "Minimizer" and fact.statement.args[0].sort.is_linear:
             point, f, _ = fact.statement.args
             keys = [found[0] for node in subterms(plain(f(point))) if (found := place(node)) and found[1] is point]
-            extra += [(key, x) for key in [*keys, "member"] for x in [zero(point.sort), *sightings.points(point.sort)[:3]]]
+            extra += [
+                (key, x) for key in [*keys, "member"] for x in [zero(point.sort), *sightings.points(point.sort)[:3]]
+            ]
     if not extra:
         return None
     wider = saturated(context.given(), [goal], extra)

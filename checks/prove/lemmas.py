@@ -4,24 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
 
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..kernel.obligations import as_statement
-from ..kernel.polynomial import atoms_of
-from ..language.build import And, Lambda, conjuncts, inner
+from ..language.build import And, Lambda, conjuncts
 from ..language.claim import Claim
-from ..language.substitution import plain, substitute
+from ..language.substitution import plain
 from ..language.terms import Term, subterms
 from . import goals, properties
-from .arithmetic import ground_subterms
 from .context import QUICK, Context
 from .lemma import Lemma
 from .matching import Match
 from .sightings import Sightings, place
 
-PAIR_LIMIT = 10
+_SPECIAL = frozenset(
+    {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
+)
+"""A lemma that speaks of one of these is of no use to a problem that does not."""
+_PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum")
+"""These would apply to every pair of vectors, so `lengths.py` chooses where."""
+
+
+@cache
+def _special_ops(claim: Claim) -> frozenset[str]:
+    return _SPECIAL.intersection(node.op for node in subterms(claim.goal))
 
 
 @cache
@@ -63,7 +70,11 @@ def specialised(
             if any(variable in condition.free for variable in opened):
                 postponed.append(condition)
                 conditions.append(condition)
-            elif (shown := at_hand.get(condition) or _from(context, known, condition) or goals.prove(context, condition, effort)) is None:
+            elif (
+                shown := at_hand.get(condition)
+                or _from(context, known, condition)
+                or goals.prove(context, condition, effort)
+            ) is None:
                 return None
             else:
                 at_hand[condition] = shown
@@ -78,11 +89,17 @@ def specialised(
 
 
 def _from(context: Context, known: Sequence[Fact], statement: Term) -> Fact | None:
-    same = (fact for fact in known if fact.statement.op == statement.op and context.calculator.same(fact.statement, statement))
+    same = (
+        fact
+        for fact in known
+        if fact.statement.op == statement.op and context.calculator.same(fact.statement, statement)
+    )
     return next((context.calculator.convert(fact, statement) for fact in same), None)
 
 
-def completions(context: Context, conditions: Sequence[Term], match: Match, known: tuple[Fact, ...] = ()) -> Iterator[tuple[Match, tuple[Fact, ...]]]:
+def completions(
+    context: Context, conditions: Sequence[Term], match: Match, known: tuple[Fact, ...] = ()
+) -> Iterator[tuple[Match, tuple[Fact, ...]]]:
     """Ways to fix the constants and points that the properties among a lemma's conditions leave open."""
     waiting = [c for c in conditions if _property_in(c) is not None and match.open_variables(c)]
     if not waiting:
@@ -116,9 +133,22 @@ def _property_in(condition: Term) -> Term | None:
 def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
     wanted = _property_in(condition)
     assert wanted is not None
-    if wanted.data not in properties.GRADED or match.open_variables(wanted.args[0]) or match.open_variables(wanted.args[2]):
+    if (
+        wanted.data not in properties.GRADED
+        or match.open_variables(wanted.args[0])
+        or match.open_variables(wanted.args[2])
+    ):
         if condition.op == "is":
-            yield from (fact for fact in context.properties if fact.statement.data == wanted.data and (match.open_variables(wanted.args[0]) or wanted.data not in properties.GRADED or match.applied(wanted.args[0]) is fact.statement.args[0]))
+            yield from (
+                fact
+                for fact in context.properties
+                if fact.statement.data == wanted.data
+                and (
+                    match.open_variables(wanted.args[0])
+                    or wanted.data not in properties.GRADED
+                    or match.applied(wanted.args[0]) is fact.statement.args[0]
+                )
+            )
     elif condition.op == "is":
         yield from properties.grades(context, wanted.data, match.applied(wanted.args[0]), match.applied(wanted.args[2]))
     else:
@@ -127,15 +157,23 @@ def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
         at_index = Match(match.variables | {variable}, {**match.values, variable: index}, match.sorts, match.sizes)
         where = at_index.applied(body.args[0]) if body.op == "implies" else And()
         inside = context.assuming(where)
-        for fact in properties.grades(inside, wanted.data, at_index.applied(wanted.args[0]), at_index.applied(wanted.args[2])):
+        for fact in properties.grades(
+            inside, wanted.data, at_index.applied(wanted.args[0]), at_index.applied(wanted.args[2])
+        ):
             yield rules.generalise(index, rules.discharge(where, fact))
 
 
 def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
     """What the lemmas say of the functions, sets and matrices in the problem."""
+    seen = {
+        node.op
+        for whole in sightings.nodes
+        if whole.op in ("sum", "forall") or whole.op in _SPECIAL
+        for node in subterms(whole)
+    }
     for lemma in context.session.lemmas:
         claim = statement_of(lemma)
-        if is_closure_rule(claim) or lemma.name == "cauchy_schwarz":
+        if is_closure_rule(claim) or lemma.name in _PLACED or not seen.issuperset(_special_ops(claim)):
             continue
         for anchor, match in _anchors(context, sightings, lemma):
             for complete, known in completions(context, claim.given, match):
@@ -169,35 +207,15 @@ def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[t
                 yield sort, Match(match.variables, {}, match.sorts, match.sizes)
 
 
-def cauchy_schwarz(context: Context, focus: Sequence[Term]) -> Iterator[Fact]:
-    """|⟨u, v⟩| ≤ ‖u‖‖v‖, where an unsquared norm is in play and the inner product is too."""
-    lemma = next((lemma for lemma in context.session.lemmas if lemma.name == "cauchy_schwarz"), None)
-    algebra = context.algebra
-    scalar = [s for s in [*focus, *(f.statement for f in context.relations)] if s.op in ("le", "lt", "eq") and s.args[0].sort.is_scalar]
-    present = dict.fromkeys(atom for statement in scalar for atom in atoms_of(algebra.gap(statement)))
-    present.update(dict.fromkeys(a for term in focus if term.sort.is_scalar for a in atoms_of(algebra.scalar(term))))
-    bare = [algebra.atoms[atom].args[0] for atom in present if algebra.atoms[atom].op == "norm"]
-    if lemma is None or not bare:
-        return
-    present.update(dict.fromkeys([a for atom in present for a in atoms_of(algebra.squares.get(atom, ()))]))
-    nodes = [node for statement in [*focus, *context.stated] for node in ground_subterms(statement)]
-    pairs = [node.args for node in nodes if node.op == "inner"] + list(combinations(bare[:6], 2))
-    pairs += [(u, node.args[0]) for node in nodes if node.op == "norm" for u in bare[:3]]
-    pairs += [(u, node) for u in bare[:3] for node in Sightings(algebra, context.landmarks + list(focus)).of("grad", "choice")]
-    count = 0
-    for u, v in pairs:
-        if u.sort != v.sort or count >= PAIR_LIMIT:
-            continue
-        lengths = [frozenset(atoms_of(algebra.scalar(inner(side, side)))) for side in (u, v)]
-        key = ("cauchy_schwarz", frozenset(frozenset(algebra.scalar(inner(side, side)).items()) for side in (u, v)))
-        if key in context.tried or len(key[1]) < 2 or not all(lengths) or not set(present).issuperset(atoms_of(algebra.scalar(inner(u, v)))):
-            continue
-        context.tried.add(key)
-        first, second = statement_of(lemma).symbols
-        match = (match := blank(lemma).extended(first, u)) and match.extended(second, v)
-        if match and (fact := used(context, lemma, match)):
-            count += 1
-            yield fact
+def named(context: Context, name: str, **values: Term) -> Fact | None:
+    """The lemma of this name at these values, if the caller passed one."""
+    for lemma in context.session.lemmas:
+        if lemma.name == name:
+            match: Match | None = blank(lemma)
+            for variable in statement_of(lemma).symbols:
+                match = match and match.extended(variable, values[variable.data])
+            return match and used(context, lemma, match)
+    return None
 
 
 def from_premise(context: Context, premise: Claim, shared: set[Term]) -> Iterator[Fact]:
@@ -205,8 +223,20 @@ def from_premise(context: Context, premise: Claim, shared: set[Term]) -> Iterato
     claim, closed = premise.plain(), rules.assume(as_statement(premise))
     tied = {free for condition in claim.given if condition.op in ("is", "forall", "eq") for free in condition.free}
     called = {found[1] for node in subterms(claim.goal) if (found := place(node))}
-    loose = {s for s in claim.symbols if s not in tied and (s.sort.kind == "vector" or s in called or any(s in c.free and c.size <= 3 and s.sort.kind == "integer" for c in called))}
-    options = [[s if s in shared or s in tied else None for s in claim.symbols], [None if s in loose else s for s in claim.symbols]]
+    loose = {
+        s
+        for s in claim.symbols
+        if s not in tied
+        and (
+            s.sort.kind == "vector"
+            or s in called
+            or any(s in c.free and c.size <= 3 and s.sort.kind == "integer" for c in called)
+        )
+    }
+    options = [
+        [s if s in shared or s in tied else None for s in claim.symbols],
+        [None if s in loose else s for s in claim.symbols],
+    ]
     for values in options[: 1 + (options[0] != options[1])]:
         if fact := specialised(context, closed, values, QUICK):
             yield fact

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ..kernel import facts as rules
@@ -12,7 +12,7 @@ from ..language.claim import Claim
 from ..language.evidence import Derivation
 from ..language.sorts import ShapeError
 from ..language.substitution import TooLarge
-from ..language.terms import Term, subterms
+from ..language.terms import subterms
 from . import goals, lemmas
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
@@ -39,7 +39,11 @@ class Proof:
 def opening(claim: Claim, library: Iterable[Lemma], budget: int = BUDGET, dormant: bool = False) -> Context:
     """The context that holds just a claim's hypotheses."""
     claim = claim.plain()
-    names = {node.data for node in subterms(*claim.given, claim.goal) if node.op in ("symbol", "dimension") and (node in claim.symbols or not node.free)}
+    names = {
+        node.data
+        for node in subterms(*claim.given, claim.goal)
+        if node.op in ("symbol", "dimension") and (node in claim.symbols or not node.free)
+    }
     context = Context(Session(tuple(library), budget, names))
     return context.given(*map(rules.assume, [*claim.given, *presuppositions(claim)]), dormant=dormant)
 
@@ -69,7 +73,9 @@ def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], b
     return fact and closing(context, claim, fact, premises)
 
 
-def prove(claim: Claim, lemmas: Iterable[Lemma] = (), premises: Sequence[Claim] = (), budget: int = BUDGET) -> Proof | None:
+def prove(
+    claim: Claim, lemmas: Iterable[Lemma] = (), premises: Sequence[Claim] = (), budget: int = BUDGET
+) -> Proof | None:
     """Search for a proof. The caller vouches that each premise has been proved."""
     try:
         return attempt(claim, lemmas, premises, budget)

@@ -11,12 +11,10 @@ from ..kernel.facts import Fact
 from ..language import vocabulary
 from ..language.build import Lambda, inner
 from ..language.calculus import NotDifferentiated
-from ..language.sorts import fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms
-from . import existence, goals, lemmas
+from . import existence, families, goals, lemmas
 from .context import LOOKUP, NORMAL, QUICK, Context
-from .matching import Match
 
 GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
 """Properties of the form (function, constant, domain)."""
@@ -27,7 +25,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
 
 
 def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
-    for fact in _from_families(context, goal):
+    for fact in families.instances(context, goal):
         yield _if_same(context, fact, goal)
     if goal.op == "member":
         yield existence.membership(context, goal) if effort > LOOKUP else None
@@ -47,9 +45,15 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         inside.tried.add(("backward", goal))
         for lemma in context.session.lemmas:
             conclusion = lemmas.statement_of(lemma).goal
-            if conclusion.op == "is" and conclusion.data == name and (name not in GRADED or conclusion.args[0].op == "symbol"):
+            if (
+                conclusion.op == "is"
+                and conclusion.data == name
+                and (name not in GRADED or conclusion.args[0].op == "symbol")
+            ):
                 match = lemmas.blank(lemma).extended(conclusion, goal)
-                for complete, known in lemmas.completions(inside, lemmas.statement_of(lemma).given, match) if match else ():
+                for complete, known in (
+                    lemmas.completions(inside, lemmas.statement_of(lemma).given, match) if match else ()
+                ):
                     fact = lemmas.used(inside, lemma, complete, effort, known)
                     yield fact and _if_same(context, fact, goal)
     if vocabulary.definition(goal) is not None and name != "Invertible" and (effort >= NORMAL or name not in GRADED):
@@ -71,49 +75,15 @@ def _differentiable(context: Context, goal: Term, effort: int) -> Fact | None:
         return None
 
 
-def _conclusions(statement: Term, variables: tuple[Term, ...] = ()) -> Iterator[tuple[tuple[Term, ...], Term]]:
-    """What a universal statement concludes, with the variables bound on the way there."""
-    if statement.op == "forall":
-        yield from _conclusions(statement.args[1], (*variables, statement.args[0]))
-    elif statement.op in ("implies", "and"):
-        for part in statement.args[1:] if statement.op == "implies" else statement.args:
-            yield from _conclusions(part, variables)
-    else:
-        yield variables, statement
-
-
-def _from_families(context: Context, wanted: Term, subject_only: bool = False) -> Iterator[Fact]:
-    """Instances of the universal facts whose conclusion matches."""
-
-    def reached(fact: Fact | None, values: list[Term]) -> Iterator[Fact]:
-        if fact is None:
-            return
-        if fact.statement.op == "forall" and values and fits(values[0].sort, fact.statement.args[0].sort):
-            yield from reached(rules.instantiate(fact, values[0]), values[1:])
-        elif fact.statement.op == "implies":
-            yield from reached(goals.detach(context, fact), values)
-        elif fact.statement.op == "and":
-            yield from (found for part in rules.split(fact) for found in reached(part, values))
-        elif fact.statement.data == wanted.data and fact.statement.op == wanted.op:
-            yield fact
-
-    for universal in [fact for fact in context.facts.values() if fact.statement.op == "forall"]:
-        for variables, option in _conclusions(universal.statement):
-            if (option.op, option.data) != (wanted.op, wanted.data) or (key := ("family", universal, wanted)) in context.tried:
-                continue
-            match = Match(frozenset(variables)).extended(*((option.args[0], wanted.args[0]) if subject_only else (option, wanted)))
-            if match is not None and len(match.values) == len(variables) and match.changes_no_sort:
-                context.tried.add(key)  # a condition may lead back to this goal
-                found = list(reached(universal, [match.values[variable] for variable in variables]))
-                context.tried.discard(key)
-                yield from (fact for fact in found if context.algebra.normal(fact.statement.args[0]) is context.algebra.normal(wanted.args[0]))
-
-
 def grades(context: Context, name: str, f: Term, domain: Term | None, guess: bool = True) -> Iterator[Fact]:
     """Facts that f has the property on the domain, each with whatever constant can be found for it."""
     subject = context.algebra.normal(f)
-    stated = [fact for s, fact in context.facts.items() if s.op == "is" and s.data == name and context.algebra.normal(s.args[0]) is subject]
-    stated = stated or list(_from_families(context, make("is", f, data=name), subject_only=True))
+    stated = [
+        fact
+        for s, fact in context.facts.items()
+        if s.op == "is" and s.data == name and context.algebra.normal(s.args[0]) is subject
+    ]
+    stated = stated or list(families.instances(context, make("is", f, data=name), subject_only=True))
     for fact in sorted(stated, key=lambda fact: fact.statement.args[1] is number(0)):
         _, constant, own = fact.statement.args
         wanted = make("is", f, constant, own if domain is None else domain, data=name)
@@ -124,7 +94,9 @@ def grades(context: Context, name: str, f: Term, domain: Term | None, guess: boo
     key = (name, f, domain, guess)
     if key not in context.inferred:
         context.inferred[key] = None
-        context.inferred[key] = _by_structure(context, name, f, domain) or (_by_guess(context, name, f, domain) if guess else None)
+        context.inferred[key] = _by_structure(context, name, f, domain) or (
+            _by_guess(context, name, f, domain) if guess else None
+        )
     if found := context.inferred[key]:
         yield found
 
@@ -132,7 +104,9 @@ def grades(context: Context, name: str, f: Term, domain: Term | None, guess: boo
 def _by_structure(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """Through a lemma such as "moduli add", whose conclusion has the shape of f."""
     x, body = f.args
-    if name == "StronglyConvex" and not any(node.op in ("apply", "sum", "expect", "max", "log", "exp", "abs") and x in node.free for node in subterms(body)):
+    if name == "StronglyConvex" and not any(
+        node.op in ("apply", "sum", "expect", "max", "log", "exp", "abs") and x in node.free for node in subterms(body)
+    ):
         return _by_guess(context, name, f, domain)
     shaped = Lambda(x, _shaped(body, x))
     for lemma in context.session.lemmas:
@@ -196,11 +170,15 @@ def _in_step(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | No
     """Prove a goal from a fact with the same logical outline."""
     known = fact.statement
     if goal.op == known.op == "and":
-        parts = [_in_step(context, part, wanted, effort) for part, wanted in zip(rules.split(fact), goal.args, strict=True)]
+        parts = [
+            _in_step(context, part, wanted, effort) for part, wanted in zip(rules.split(fact), goal.args, strict=True)
+        ]
         return rules.conjoin(*filter(None, parts)) if all(parts) else None
     if goal.op == known.op == "forall":
         opened = context.session.fresh(goal.args[0].data, goal.args[0].sort)
-        inside = _in_step(context, rules.instantiate(fact, opened), plain(substitute(goal.args[1], {goal.args[0]: opened})), effort)
+        inside = _in_step(
+            context, rules.instantiate(fact, opened), plain(substitute(goal.args[1], {goal.args[0]: opened})), effort
+        )
         return inside and rules.generalise(opened, inside, as_stated=goal)
     if goal.op == "implies":
         context = context.assuming(goal.args[0])

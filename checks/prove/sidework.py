@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from ..kernel.signs import POSITIVE
+from ..language.calculus import NotDifferentiated, gradient
+from ..language.substitution import plain, substitute
 from ..language.terms import Term, number
 from ..language.vocabulary import Invertible
 from . import goals, instances
@@ -42,9 +45,14 @@ def _wishes(context: Context, node: Term) -> Iterator[Term]:
             while a.op in ("pow", "sqrt") and node.op == "div":
                 a = a.args[0]
             yield from [nought < a] if algebra.sign(a) != POSITIVE else []
-        case Term("pow", (a, exponent)) if exponent.op != "number" or exponent.data < 0 or exponent.data.denominator > 1:
+        case Term("pow", (a, exponent)) if (
+            exponent.op != "number" or exponent.data < 0 or exponent.data.denominator > 1
+        ):
             yield from [nought < a, nought <= a][: 2 - algebra.sign(a)]
         case Term("sqrt", (a,)) if not algebra.sign(a):
             yield nought <= a
         case Term("inverse", (a,)):
             yield Invertible(a)
+        case Term("grad", (Term("lambda", (variable, body)), point)) if algebra.resolve(node)[1]:
+            with suppress(NotDifferentiated):
+                yield plain(substitute(gradient(body, variable)[1], {variable: point}))

@@ -11,7 +11,21 @@ from .arithmetic import ground_subterms
 
 POINT_LIMIT = 7
 _WATCHED = frozenset(
-    {"norm", "norm1", "norm_inf", "spectral_norm", "trace", "det", "inverse", "exp", "log", "sqrt", "sin", "cos", "basis"}
+    {
+        "norm",
+        "norm1",
+        "norm_inf",
+        "spectral_norm",
+        "trace",
+        "det",
+        "inverse",
+        "exp",
+        "log",
+        "sqrt",
+        "sin",
+        "cos",
+        "basis",
+    }
 )
 
 

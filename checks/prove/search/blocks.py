@@ -27,7 +27,10 @@ class Block:
     def table(self, problem: Problem, view: Callable[[Polynomial], Polynomial]) -> Table:
         weight = self.multiplier.poly()
         return [
-            [view(product(scaled(_pairing(problem, self.form, u, v), 1, a + b), weight)) for a, u in self.basis[: j + 1]]
+            [
+                view(product(scaled(_pairing(problem, self.form, u, v), 1, a + b), weight))
+                for a, u in self.basis[: j + 1]
+            ]
             for j, (b, v) in enumerate(self.basis)
         ]
 

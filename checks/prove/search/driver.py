@@ -112,22 +112,37 @@ class Search:
             return [keys[k] for k in weights]
         if level == LINEAR:
             return None
-        keys = [column for column in keys if not (len(column.rows) == 1 and column.rows[0].is_square and not column.shift)]
+        keys = [
+            column for column in keys if not (len(column.rows) == 1 and column.rows[0].is_square and not column.shift)
+        ]
         candidates = self._candidates({column: columns[column] for column in keys})
         found = blocks(self.problem, (m for candidate in candidates for m in candidate.poly), [()])
         tables = [block.table(self.problem, view) for block in found]
         keys, candidates = _cancellable(keys, candidates, tables)
-        if not any(candidate.strict and column.rows != (self.one,) for column, candidate in zip(keys, candidates, strict=True)) and goal in polys:
+        if (
+            not any(
+                candidate.strict and column.rows != (self.one,)
+                for column, candidate in zip(keys, candidates, strict=True)
+            )
+            and goal in polys
+        ):
             return None
         self.spend(200 + 2 * len(candidates) + sum(len(table) ** 3 for table in tables) // 4)
         solution = semidefinite.solve(candidates, tables, sparse=True)
         if solution is None:
             return None
-        sizes = [abs(w) * max(map(abs, c.poly.values()), default=1) for w, c in zip(solution.weights, candidates, strict=True)]
+        sizes = [
+            abs(w) * max(map(abs, c.poly.values()), default=1)
+            for w, c in zip(solution.weights, candidates, strict=True)
+        ]
         return [column for column, size in zip(keys, sizes, strict=True) if size > 1e-4 * max(sizes)]
 
     def _multiples(
-        self, polys: dict[Row, Polynomial], targets: list[Monomial], columns: Columns, fits: Callable[[Polynomial], bool]
+        self,
+        polys: dict[Row, Polynomial],
+        targets: list[Monomial],
+        columns: Columns,
+        fits: Callable[[Polynomial], bool],
     ) -> list[Polynomial]:
         """Add each multiple of a row that shares a monomial with the targets."""
         fresh = []
@@ -151,9 +166,13 @@ class Search:
         bounds = [row for row in self.bounds if row.kind != "eq" and len(row.poly) > 1 and not row.is_square][:7]
         return [rows for k in range(count + 1) for rows in combinations_with_replacement(bounds[: 9 - 2 * k], k)]
 
-    def _symbolic(self, support: list[Column], level: int, stages: Sequence[tuple[int, int]] = STAGES) -> Solution | None:
+    def _symbolic(
+        self, support: list[Column], level: int, stages: Sequence[tuple[int, int]] = STAGES
+    ) -> Solution | None:
         facts = [column for column in support if not all(row.is_square or row is self.one for row in column.rows)]
-        slack = [c for c in support if c not in facts] + [Column((r,)) for r in [*self.problem.rows, self.one] if r.is_square or r is self.one]
+        slack = [c for c in support if c not in facts] + [
+            Column((r,)) for r in [*self.problem.rows, self.one] if r.is_square or r is self.one
+        ]
         tried: set[int] = set()
         for count, rounds in stages:
             multipliers = self._multipliers(count)
@@ -197,7 +216,8 @@ class Search:
                 if monomial - part(monomial) not in known:
                     pending.setdefault(monomial - part(monomial), []).append(monomial)
             pairs: list[tuple[Column, Polynomial, Iterable[Monomial]]] = [
-                (base, p, [target - m for m in p for target in pending.get(m - part(m), ())]) for base, p in polys.items()
+                (base, p, [target - m for m in p for target in pending.get(m - part(m), ())])
+                for base, p in polys.items()
             ]
             targets = [target for group in pending.values() for target in group]
             pairs += [(Column((row,)), row.poly, [t - m for m in row.poly for t in targets]) for row in equations]
@@ -258,7 +278,9 @@ def _proposals(solution: semidefinite.Solution) -> Iterator[list[list[Any]]]:
     for floor, tolerance in ((1e-4, 1e-2), (1e-2, 3e-2), (1e-6, 5e-4)):
         batch = []
         for gram, known in zip(solution.grams, seen, strict=True):
-            batch.append([v for v in dict.fromkeys(semidefinite.squares(gram, floor * scale, tolerance)) if v not in known])
+            batch.append(
+                [v for v in dict.fromkeys(semidefinite.squares(gram, floor * scale, tolerance)) if v not in known]
+            )
             known.update(batch[-1])
         if any(batch):
             yield batch

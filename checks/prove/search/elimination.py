@@ -15,7 +15,9 @@ from .sampling import Parameters
 SIZE_LIMIT = 14
 
 
-def solve(problem: Problem, parameters: Parameters, support: list[Column], sample: dict[int, float]) -> list[tuple[Column, Any]] | None:
+def solve(
+    problem: Problem, parameters: Parameters, support: list[Column], sample: dict[int, float]
+) -> list[tuple[Column, Any]] | None:
     from sympy import QQ
     from sympy.polys.matrices import DomainMatrix
 
@@ -31,7 +33,9 @@ def solve(problem: Problem, parameters: Parameters, support: list[Column], sampl
             exponents = dict(powers(parameters.part(monomial) + shift))
             row = entries.setdefault(monomial - parameters.part(monomial), [{} for _ in support])
             row[k][tuple(exponents.get(atom, 0) for atom in atoms)] = QQ(int(size.numerator), int(size.denominator))
-    rows = sorted(({tuple(map(domain.ring, row)): None for row in entries.values()}), key=lambda row: sum(map(len, row)))
+    rows = sorted(
+        ({tuple(map(domain.ring, row)): None for row in entries.values()}), key=lambda row: sum(map(len, row))
+    )
     kernel = DomainMatrix([list(row) for row in rows], (len(rows), len(support)), domain).nullspace()
     if kernel.shape[0] != 1:
         return None
@@ -45,10 +49,17 @@ def solve(problem: Problem, parameters: Parameters, support: list[Column], sampl
     solution = []
     for column, shift, weight in zip(support, shifts, weights, strict=True):
         if column.is_equation:
-            solution += [(Column(column.rows, column.shift + shift + m), direction * size) for m, size in ours(weight).items()]
+            solution += [
+                (Column(column.rows, column.shift + shift + m), direction * size) for m, size in ours(weight).items()
+            ]
         elif weight:
             size, factors = weight.factor_list()
-            signed = _signed(problem, Column(column.rows, column.shift + shift), direction * mpq(size), [(ours(f), e) for f, e in factors])
+            signed = _signed(
+                problem,
+                Column(column.rows, column.shift + shift),
+                direction * mpq(size),
+                [(ours(f), e) for f, e in factors],
+            )
             if signed is None:
                 return None
             solution.append(signed)
@@ -56,7 +67,9 @@ def solve(problem: Problem, parameters: Parameters, support: list[Column], sampl
     return solution if is_sound and any(problem.is_strict(column) for column, _ in solution) else None
 
 
-def _signed(problem: Problem, column: Column, size: Any, factors: list[tuple[Polynomial, int]]) -> tuple[Column, Any] | None:
+def _signed(
+    problem: Problem, column: Column, size: Any, factors: list[tuple[Polynomial, int]]
+) -> tuple[Column, Any] | None:
     """The column times these factors, if each has an evident sign."""
     algebra, rows, shift = problem.algebra, list(column.rows), column.shift
     for factor, exponent in factors:
@@ -68,7 +81,9 @@ def _signed(problem: Problem, column: Column, size: Any, factors: list[tuple[Pol
         term = algebra.written(scaled(factor, direction or 1))
         if direction is not None:
             statement = number(0) < term if algebra.sign(term) == POSITIVE else number(0) <= term
-            rows += [Row(scaled(factor, direction), statement.op, lambda s=statement: problem.calculator.evident(s))] * exponent  # type: ignore[arg-type,misc]
+            rows += [
+                Row(scaled(factor, direction), statement.op, lambda s=statement: problem.calculator.evident(s))
+            ] * exponent  # type: ignore[arg-type,misc]
             size *= direction**exponent
         elif exponent % 2 == 0:
             rows += [Row(product(factor, factor), "le", lambda t=term: problem.forms[0].fact(t))] * (exponent // 2)  # type: ignore[misc]

@@ -118,7 +118,9 @@ class Problem:
         total: Polynomial = {}
         for monomial, size in p.items():
             swaps = (pair for pair in powers(monomial) if pair[0] in self._roots)
-            accumulate(total, {monomial + sum(power_of(self._roots[a], 2 * e) - power_of(a, e) for a, e in swaps): size})
+            accumulate(
+                total, {monomial + sum(power_of(self._roots[a], 2 * e) - power_of(a, e) for a, e in swaps): size}
+            )
         return total
 
     def close(self) -> None:

@@ -32,9 +32,16 @@ class Parameters:
         for atom in present:
             term = algebra.atoms[atom]
             under = term.args[0] if term.op == "sqrt" else term
-            is_plain = all(s.sort.is_scalar for s in under.free) or (term.op == "apply" and term.args[1].sort == INTEGER)
+            is_plain = all(s.sort.is_scalar for s in under.free) or (
+                term.op == "apply" and term.args[1].sort == INTEGER
+            )
             is_fixed = not any(free in problem.moving for free in term.free)
-            if term.op in ("symbol", "dimension", "apply", "sqrt") and is_plain and is_fixed and (algebra.signs.of_atom(atom) or term.sort == INTEGER):
+            if (
+                term.op in ("symbol", "dimension", "apply", "sqrt")
+                and is_plain
+                and is_fixed
+                and (algebra.signs.of_atom(atom) or term.sort == INTEGER)
+            ):
                 self.atoms.add(atom)
         for atoms in equations:
             if self.atoms.issuperset(atoms):  # no sample would meet the equation
@@ -69,7 +76,9 @@ class Parameters:
                 valid &= columns[atom] > 0
             for row in rows:
                 if row.kind != "eq":
-                    valid &= _value(row.poly, columns) > 1e-3 * _value({m: abs(c) for m, c in row.poly.items()}, columns)
+                    valid &= _value(row.poly, columns) > 1e-3 * _value(
+                        {m: abs(c) for m, c in row.poly.items()}, columns
+                    )
         chosen = np.flatnonzero(valid)
         spread = chosen[:: max(1, len(chosen) // (2 * count))][:count]
         return [{atom: float(column[k]) for atom, column in columns.items()} for k in spread]

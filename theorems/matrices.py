@@ -1,0 +1,135 @@
+"""What the spectral theorem says about quadratic forms and traces."""
+from lemmacheck import (
+    Eq, Integer, Invertible, Matrix, PositiveDefinite, PositiveSemidefinite, PositiveSpectrum, Sum, Symmetric, Theorem,
+    Vector, between, by, calc, det, dimension, eigenvalue, eigenvector, have, identity, inner, inverse, norm, outer,
+    spectral_norm, trace,
+)
+from lemmacheck.kernel import axioms
+
+from .inner_products import cauchy_schwarz
+
+A, B, x, y, j, d = Matrix("A"), Matrix("B"), Vector("x"), Vector("y"), Integer("j"), dimension("d")
+q, λ, an_index = eigenvector(A, j), eigenvalue(A, j), between(1, j, d)
+least, greatest = eigenvalue(A, 1), eigenvalue(A, d)
+spectrum = by(axioms.spectral_theorem(A))
+
+parseval = Theorem(
+    given=[Symmetric(A)],
+    claim=Eq(inner(x, y), Sum(j, 1, d, inner(q, x)*inner(q, y))),
+    proof=spectrum,
+    intuition="""The eigenvectors of a symmetric matrix form an orthonormal basis. Inner products can be computed in
+        its coordinates as well as in the usual ones.""",
+)
+
+quadratic_form_in_eigenbasis = Theorem(
+    given=[Symmetric(A)],
+    claim=Eq(inner(x, A*y), Sum(j, 1, d, λ*inner(q, x)*inner(q, y))),
+    proof=calc(inner(x, A*y),
+        ("=", Sum(j, 1, d, inner(q, x)*inner(A*q, y)),   by(parseval, y=A*y)),
+        ("=", Sum(j, 1, d, λ*inner(q, x)*inner(q, y)),   spectrum),
+    ),
+    intuition="""In its own eigenbasis a symmetric matrix only stretches each coordinate. So its quadratic form is a
+        weighted sum of squares.""",
+)
+
+in_eigenbasis = by(quadratic_form_in_eigenbasis, y=x) + by(parseval, y=x)
+
+rayleigh_bounds = Theorem(
+    given=[Symmetric(A)],
+    claim=between(least*norm(x)**2, inner(x, A*x), greatest*norm(x)**2),
+    proof=[
+        have(least*norm(x)**2 <= inner(x, A*x),      in_eigenbasis + spectrum),
+        have(inner(x, A*x) <= greatest*norm(x)**2,   in_eigenbasis + spectrum),
+    ],
+    automatic=True,
+    tight_for="the first and last eigenvectors",
+    intuition="""The quadratic form is a mean of the eigenvalues, weighted by the squared coordinates of x. A mean lies
+        between the least and the greatest.""",
+)
+
+semidefinite_eigenvalues = Theorem(
+    given=[PositiveSemidefinite(A), an_index],
+    claim=λ >= 0,
+    proof=calc(λ,
+        ("=", inner(q, A*q),  spectrum),
+        ("≥", 0,              by(PositiveSemidefinite(A), q)),
+    ),
+    automatic=True,
+    intuition="""An eigenvalue is the value of the quadratic form at its unit eigenvector. So it cannot be negative.""",
+)
+
+stretch_at_most_greatest_eigenvalue = Theorem(
+    given=[PositiveSemidefinite(A)],
+    claim=norm(A*x)**2 <= greatest*inner(x, A*x),
+    proof=calc(norm(A*x)**2,
+        ("=", Sum(j, 1, d, inner(A*q, x)**2),               by(parseval, x=A*x, y=A*x)),
+        ("=", Sum(j, 1, d, λ**2*inner(q, x)**2),            spectrum),
+        ("≤", greatest*Sum(j, 1, d, λ*inner(q, x)**2),      spectrum + by(semidefinite_eigenvalues)),
+        ("=", greatest*inner(x, A*x),                       by(quadratic_form_in_eigenbasis, y=x)),
+    ),
+    automatic=True,
+    tight_for="the last eigenvector",
+    intuition="""Applying A twice squares each eigenvalue. One of the two factors is at most the greatest.""",
+)
+
+positive_least = have(least > 0, by(axioms.positive_spectrum(A), eigenvector(A, 1), least) + spectrum)
+
+positive_spectrum_definite = Theorem(
+    given=[PositiveSpectrum(A), Symmetric(A)],
+    claim=PositiveDefinite(A),
+    proof=[positive_least, have(PositiveDefinite(A), by(positive_least) + by(rayleigh_bounds))],
+    automatic=True,
+    intuition="""The quadratic form is at least the least eigenvalue times ‖x‖². Without symmetry there is no
+        orthonormal eigenbasis, and the claim fails.""",
+)
+
+trace_in_eigenbasis = Theorem(
+    given=[Symmetric(A)],
+    claim=Eq(trace(A*B), Sum(j, 1, d, λ*inner(q, B*q))),
+    proof=calc(trace(A*B),
+        ("=", trace(Sum(j, 1, d, outer(q, q))*(A*B)),   spectrum),
+        ("=", Sum(j, 1, d, λ*inner(q, B*q)),            spectrum),
+    ),
+    intuition="""A trace can be summed in any orthonormal basis. In the eigenbasis of A, each term picks up an
+        eigenvalue.""",
+)
+
+trace_of_semidefinite_product = Theorem(
+    given=[PositiveSemidefinite(A), PositiveSemidefinite(B)],
+    claim=trace(A*B) >= 0,
+    proof=calc(trace(A*B),
+        ("=", Sum(j, 1, d, λ*inner(q, B*q)),  by(trace_in_eigenbasis)),
+        ("≥", 0,                              by(semidefinite_eigenvalues) + by(PositiveSemidefinite(B))),
+    ),
+    automatic=True,
+    tight_for="AB = 0",
+    intuition="""The product of two semidefinite matrices need not be semidefinite, or even symmetric. Its trace is
+        still a sum of non-negative eigenvalues times non-negative quadratic forms.""",
+)
+
+trace_is_sum_of_eigenvalues = Theorem(
+    given=[Symmetric(A)],
+    claim=Eq(trace(A), Sum(j, 1, d, λ)),
+    proof=by(trace_in_eigenbasis, B=identity()) + spectrum,
+    automatic=True,
+    intuition="""In its eigenbasis the matrix is diagonal. The trace does not depend on the basis.""",
+)
+
+quadratic_form_at_most_norm = Theorem(
+    claim=between(-spectral_norm(A)*norm(x)**2, inner(x, A*x), spectral_norm(A)*norm(x)**2),
+    proof=by(cauchy_schwarz, u=x, v=A*x) + by(axioms.operator_norm(A)),
+    automatic=True,
+    tight_for="A = ±I",
+    intuition="""A stretches no vector by more than its norm. Cauchy–Schwarz does the rest.""",
+)
+
+z = inverse(A)*x
+
+matrix_determinant_lemma = Theorem(
+    given=[Invertible(A)],
+    claim=Eq(det(A + outer(x, y)), det(A)*(1 + inner(y, z))),
+    proof=by(axioms.determinant(A, identity() + outer(z, y), z, y)),
+    automatic=True,
+    intuition="""Factor out A, and what is left is the identity plus a matrix of rank one. That stretches a single
+        direction, by 1 + yᵀA⁻¹x.""",
+)
