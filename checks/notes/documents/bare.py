@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .commands import words
 from .model import Math, Prose, Run
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi
@@ -20,6 +21,8 @@ _SYMBOLS = frozenset(
 _LETTER = "\u0391-\u03c9ϵϕϑℓℝℕℤℂ∇∞\U0001d400-\U0001d7cb"
 _PIECE = re.compile(
     rf"""(?P<word>(?:[A-Za-z]\.){{1,5}}[a-z]\b\.?|(?:[A-Z]\.){{2,5}}|w/o?(?=\s)|(?<![\w)|])\([a-z]\)|(?<=[a-z]{{2}})'[a-z]+
+        |(?<=[\d)])'s\b|(?<=[A-Z]{{2}})'s\b|(?<=I)'[a-z]+|^'s\b|\b[123]D\b|\b\d+0s\b|N/A|(?<![\w)|])\([A-Z]\)
+        |(?:Lemma|Theorem|Proposition|Corollary|Claim|Fact|Assumption|Appendix|Part|Case|Section)\ [A-Z](?:\.\d+)*\b
         |(?<=[a-z]{{2}})\(s\)|[A-Z]\d+\b)
     |(?P<script>[_^](?:[A-Za-z0-9]+|[*+]))
     |(?P<letter>\\[A-Za-z]+|[{_LETTER}]|(?:{"|".join(_FUNCTIONS.split())})(?=[(_\[])|[A-Za-zŵŷ](?![A-Za-zÀ-ɏ]))
@@ -33,62 +36,9 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _SUSPECT = re.compile(r"[^ A-Za-z,.;:'\-]|(?<![A-Za-z'])[A-Zb-z](?![A-Za-z])")
-_SHORT_WORDS = frozenset(
-    [
-        "am",
-        "an",
-        "as",
-        "at",
-        "be",
-        "by",
-        "do",
-        "go",
-        "he",
-        "if",
-        "in",
-        "is",
-        "it",
-        "me",
-        "no",
-        "of",
-        "on",
-        "or",
-        "so",
-        "to",
-        "up",
-        "us",
-        "we",
-        "all",
-        "and",
-        "any",
-        "are",
-        "but",
-        "can",
-        "for",
-        "get",
-        "has",
-        "its",
-        "let",
-        "not",
-        "now",
-        "one",
-        "our",
-        "out",
-        "put",
-        "say",
-        "see",
-        "set",
-        "the",
-        "two",
-        "use",
-        "via",
-        "was",
-        "why",
-        "yet",
-        "iff",
-        "non",
-        "sub",
-    ]
+_SHORT_WORDS = words(
+    """am an as at be by do go he if in is it me no of on or so to up us we all and any are but can for get has
+    its let not now one our out put say see set the two use via was why yet iff non sub"""
 )
 _AFTER_A_NAME = re.compile(r"$|[,.;:)]| (?:is|be|has|and|or|are|denotes?|satisfies|such|with|in|to|of)\b")
 _Piece = tuple[str, int, int]

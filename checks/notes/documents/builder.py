@@ -12,7 +12,7 @@ from . import limits
 from .bare import with_bare_math
 from .model import Block, Kind, Paragraph, Prose, Run
 from .spans import covering, span_of
-from .statements import Boundary, Part, regrouped
+from .statements import Boundary, Part, leading_title, regrouped
 from .text import Origin, Text
 from .tokens import Findings, Token
 
@@ -138,6 +138,10 @@ class Builder:
         if block.kind is None:
             self.open[-1].parts += content
             return
+        if block.kind in ("statement", "definition", "assumption") and not block.title:
+            block.title, content = leading_title(content)
         places: Sequence[Origin] = [block.origin, end] if end else [block.origin]
         spans = [place.source.span(place.start, place.end) for place in places] + [part.span for part in content]
         self.open[-1].parts.append(Block(block.kind, covering(spans), content, block.name, block.title, block.label))
+        if block.kind in ("list", "item") and block.parts[-1:] == [Boundary.END_OF_PROOF]:
+            self.open[-1].parts.append(Boundary.END_OF_PROOF)

@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 
 
-def _commands(names: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def named(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
@@ -19,13 +23,13 @@ HEADINGS = {
         ["part", "chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph"], -1
     )
 }
-REFERENCES = _commands("ref eqref cref Cref autoref Autoref vref nameref labelcref prettyref pageref")
-EMPHASIS = _commands("emph textit textbf textsl textsc underline alert")
-EMPHASIS_SWITCHES = _commands("em it bf sl sc itshape bfseries slshape scshape")
-END_OF_PROOF = _commands("qed qedsymbol QED endproof blacksquare square Box hfillqed")
-PARAGRAPH_BREAKS = _commands("par bigskip medskip smallskip newpage clearpage framebreak State STATE Statex")
-SPACES = _commands(r"\ , ; : quad qquad newline linebreak hfill enspace space thinspace and") | {"\\ ", "\\"}
-TEXT_IN_MATH = _commands("text textrm textnormal textit textbf textsf texttt textup mbox hbox emph tag intertext")
+REFERENCES = named("ref eqref cref Cref autoref Autoref vref nameref labelcref prettyref pageref")
+EMPHASIS = named("emph textit textbf textsl textsc underline alert")
+EMPHASIS_SWITCHES = named("em it bf sl sc itshape bfseries slshape scshape")
+END_OF_PROOF = named("qed qedsymbol QED endproof blacksquare square Box hfillqed")
+PARAGRAPH_BREAKS = named("bigskip medskip smallskip newpage clearpage framebreak State STATE Statex")
+SPACES = named(r"\ , ; : quad qquad newline linebreak hfill enspace space thinspace and") | {"\\ ", "\\"}
+TEXT_IN_MATH = named("text textrm textnormal textit textbf textsf texttt textup mbox hbox emph tag intertext")
 
 SILENT = {
     "\\" + name: count
@@ -37,7 +41,7 @@ SILENT = {
             appendix nonumber notag qedhere allowdisplaybreaks displaybreak pagebreak nopagebreak nobreak allowbreak
             leavevmode strut sloppy begingroup endgroup bgroup egroup footnotemark printbibliography onslide
             frontmatter mainmatter backmatter FloatBarrier endlecture hrulefill dotfill EndFor EndWhile EndIf ENDFOR
-            ENDWHILE ENDIF DontPrintSemicolon / - @""",
+            ENDWHILE ENDIF DontPrintSemicolon SetAlgoLined SetAlgoNoLine BlankLine / - @""",
             """cite citep citet citealp citeauthor citeyear parencite textcite autocite footcite nocite index vspace
             includegraphics color bibliography bibliographystyle title author date institute subtitle thanks todo
             pagestyle thispagestyle theoremstyle hypersetup usetheme usecolortheme usetikzlibrary tikzset lstset
@@ -52,7 +56,7 @@ SILENT = {
     for name in names.split()
 }
 """Commands that say nothing, with the number of arguments that go with them."""
-TRANSPARENT = _commands(
+TRANSPARENT = named(
     """textcolor colorbox fcolorbox scalebox resizebox raisebox boxed Aboxed fbox ensuremath alert only uncover visible
     onslide smash mathclap mathllap mathrlap lefteqn shoveleft shoveright"""
 )
@@ -67,6 +71,7 @@ CHARACTERS = {
         | {"textendash": "-", "textemdash": "—", "textquotesingle": "'", "slash": "/", "ie": "i.e.", "eg": "e.g."}
         | {"iid": "i.i.d.", "Require": "Input: ", "REQUIRE": "Input: ", "KwIn": "Input: ", "Ensure": "Output: "}
         | {"ENSURE": "Output: ", "KwOut": "Output: ", "For": " for ", "FOR": " for ", "Return": " return "}
+        | {"If": " if ", "IF": " if ", "lIf": " if ", "While": " while ", "WHILE": " while ", "RETURN": " return "}
     ).items()
 }
 ACCENTS = dict(
@@ -77,31 +82,16 @@ ACCENTS = dict(
     )
 )
 
-DISPLAYS = frozenset(
-    [
-        "equation",
-        "align",
-        "alignat",
-        "flalign",
-        "gather",
-        "multline",
-        "eqnarray",
-        "displaymath",
-        "dmath",
-        "IEEEeqnarray",
-        "empheq",
-        "xalignat",
-    ]
+DISPLAYS = words(
+    "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray empheq xalignat"
 )
-INNER_DISPLAYS = frozenset(["aligned", "gathered", "split", "cases", "array", "alignedat"])
+INNER_DISPLAYS = words("aligned gathered split cases array alignedat")
 """These belong inside a formula, but MathJax also takes them alone."""
 LISTS = re.compile("itemize|enumerate|description|(?:compact|inpara)(?:item|enum)|^list$", re.IGNORECASE)
-FIGURES = frozenset(["figure", "table", "wrapfigure", "marginfigure", "sidewaysfigure"])
-PICTURES = frozenset(
-    ["tikzpicture", "tikzcd", "picture", "pspicture", "axis", "thebibliography", "asy", "forest", "titlepage"]
-)
-TITLED_BOXES = frozenset(["block", "alertblock", "exampleblock"])
-BOXES = frozenset(["framed", "mdframed", "tcolorbox", "shaded", "quote", "quotation", "boxedminipage"])
+FIGURES = words("figure table wrapfigure marginfigure sidewaysfigure")
+PICTURES = words("tikzpicture tikzcd picture pspicture axis thebibliography asy forest titlepage")
+TITLED_BOXES = words("block alertblock exampleblock")
+BOXES = words("framed mdframed tcolorbox shaded quote quotation boxedminipage")
 ENVIRONMENT_ARGUMENTS = {
     **dict.fromkeys(
         ["minipage", "boxedminipage", "column", "tabular", "longtable", "multicols", "subfigure", "spacing"], 1
@@ -113,7 +103,7 @@ ENVIRONMENT_ARGUMENTS = {
 _FIXED = (
     HEADINGS.keys()
     | REFERENCES
-    | _commands(
+    | named(
         """item label tag caption footnote emph textbf textit text proof endproof qed qedhere par maketitle cite left
         right frac sqrt sum [ ] ( ) \\ frametitle"""
     )

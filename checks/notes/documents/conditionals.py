@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Mapping
 
+from .commands import named
 from .macros import NO_VALUE, Macro
 from .tokens import Stream, Token, spelling
 
@@ -47,39 +48,26 @@ def _value(word: str, macros: Mapping[str, Macro]) -> str:
     return "" if word in (r"\empty", r"\@empty") else r"\undefined" if word.startswith("\\") else word
 
 
-def skip_branch(stream: Stream, macros: Mapping[str, Macro]) -> str | None:
-    """Drop tokens through the matching `\\else` or `\\fi`, and say which it was."""
-    depth = 0
+def skip_branch(stream: Stream, macros: Mapping[str, Macro]) -> list[Token]:
+    """Take the tokens through the matching `\\else` or `\\fi`."""
+    depth, skipped = 0, []
     while stream:
-        name = stream.pop().text
+        skipped.append(stream.pop())
+        name = skipped[-1].text
         if depth == 0 and name in (r"\else", r"\fi"):
-            return name
+            break
         if name == r"\newif":
             stream.argument()
         elif name in macros:
             depth += name.startswith(r"\if") and _value(name, macros) in (r"\iftrue", r"\iffalse")
         else:
             depth += opens_conditional(name) - (name == r"\fi")
-    return None
+    return skipped
 
 
-CHOOSERS = frozenset(
-    "\\" + name
-    for name in [
-        *[
-            "ifthenelse",
-            "ifstrempty",
-            "ifblank",
-            "ifstrequal",
-            "ifdef",
-            "ifundef",
-            "@ifundefined",
-            "@ifstar",
-            "@ifnextchar",
-        ],
-        *(f"If{test}{branches}" for test in ("Boolean", "NoValue", "Value") for branches in ("TF", "T", "F")),
-    ]
-)
+CHOOSERS = named("ifthenelse ifstrempty ifblank ifstrequal ifdef ifundef @ifundefined @ifstar @ifnextchar") | {
+    rf"\If{test}{branches}" for test in ("Boolean", "NoValue", "Value") for branches in ("TF", "T", "F")
+}
 
 
 def chosen(name: str, stream: Stream, macros: Mapping[str, Macro]) -> list[Token]:

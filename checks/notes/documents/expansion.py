@@ -27,6 +27,8 @@ class Expander:
         self._scopes: list[tuple[str, dict[str, Macro | None]]] = []
         self._stream = Stream([])
         self._output: list[Token] = []
+        self._preamble: int | None = 0
+        """Where in the output the preamble began, until `\\begin{document}` drops it."""
         self._conditionals = 0
         self._total = self._spent = self._floor = 0
         self._culprit: tuple[Token, int] | None = None
@@ -35,7 +37,7 @@ class Expander:
     def expand(self, tokens: Sequence[Token]) -> list[Token]:
         stream = self._stream = Stream(tokens)
         output = self._output = []
-        self._floor = len(tokens)
+        self._floor, self._preamble = len(tokens), 0
         while stream.stack:
             token = stream.pop()
             if token.kind == "frozen":
@@ -51,7 +53,7 @@ class Expander:
                 _PRIMITIVES[token.text](self, token)
             elif token.text in conditionals.CHOOSERS:
                 stream.push(conditionals.chosen(token.text, stream, self.macros))
-            elif conditionals.opens_conditional(token.text):
+            elif conditionals.opens_conditional(token.text) and not any(map(stream.sees, "(_^")):
                 self._conditional(token)
             else:
                 output.append(token)
@@ -103,10 +105,13 @@ class Expander:
 
     def _with_old_meaning(self, name: str, body: Sequence[Token]) -> tuple[Token, ...]:
         old = self.macros[name].body[: limits.OPTION_TOKENS] if name in self.macros else ()
-        return tuple(each for token in body for each in (old if token.text == name else [token]))
+        at = next((index for index, token in enumerate(body) if token.text == name), None)
+        return tuple(body) if at is None else (*body[:at], *old, *body[at + 1 :])
 
     def _assign(self, name: str, macro: Macro) -> None:
-        if not name.startswith("\\") or name in DEFINERS or name in _PRIMITIVES or commands.keeps_meaning(name):
+        if not name.startswith("\\") or name in DEFINERS or commands.keeps_meaning(name):
+            return
+        if _PRIMITIVES.get(name, Expander._grouping) is not Expander._grouping:
             return
         if self._scopes and self.scoped:
             self._scopes[-1][1].setdefault(name, self.macros.get(name))
@@ -123,9 +128,8 @@ class Expander:
         self._assign(name, self.macros.get(spelling(meaning), Macro(frozen)))
 
     def _csname(self, token: Token) -> None:
-        parts = self._stream.until([r"\endcsname"]) or []
-        name = "".join(spelling(self.macros[p.text].body[:20]) if p.text in self.macros else p.text for p in parts)
-        self._stream.push([made("command", "\\" + name.strip()[:100], self._stream.since(token))])
+        name = self._spelt(self._stream.until([r"\endcsname"]) or [])
+        self._stream.push([made("command", "\\" + name[:100], self._stream.since(token))])
 
     def _expandafter(self, token: Token) -> None:
         stream = self._stream
@@ -155,9 +159,12 @@ class Expander:
     def _fi(self, token: Token) -> None:
         self._conditionals = max(0, self._conditionals - 1)
 
-    def _skip(self, token: Token) -> str | None:
-        ending = conditionals.skip_branch(self._stream, self.macros)
-        if ending is None:
+    def _skip(self, token: Token) -> str:
+        skipped = conditionals.skip_branch(self._stream, self.macros)
+        for each in skipped:
+            self.findings.comments.pop(each.origin, None)
+        ending = skipped[-1].text if skipped else ""
+        if ending not in (r"\else", r"\fi"):
             self.findings.report(token.origin, rf"{token.text} has no \fi, so the rest of the file is not read")
         return ending
 
@@ -182,10 +189,13 @@ class Expander:
 
     def _environment(self, token: Token) -> None:
         name = self._stream.word()
+        if name == "document":
+            self._document(token)
+            return
         origin = self._stream.since(token)
         key = f"{token.text}{{{name}}}"
         macro = self.macros.get(key)
-        if token.text == r"\begin" and name != "document":
+        if token.text == r"\begin":
             self._scopes.append((name, {}))
         elif self._scopes and self._scopes[-1][0] == name:
             for command, old in self._scopes.pop()[1].items():
@@ -193,10 +203,22 @@ class Expander:
                 self.macros.update({command: old} if old else {})
         marker = [Token("command", token.text, origin), Token("open", "{", origin), Token("text", name or "?", origin)]
         marker.append(Token("close", "}", origin))
-        if macro is None or (block_named(name) and not self._wraps_block(name)):
+        if macro is None:
             self._output += marker
+        elif block_named(name) and not self._wraps_block(name):
+            self._output += marker
+            given = [each for each in macro.arguments(self._stream, token) if each and each[0].origin.verbatim]
+            if given:
+                self._stream.push([*written_for("[{", origin), *given[-1], *written_for("}]", origin)])
         else:
             self._call(Token("command", key, origin), macro)
+
+    def _document(self, token: Token) -> None:
+        if token.text == r"\end":
+            self._endinput(token)
+        elif self._preamble is not None:
+            del self._output[self._preamble :]
+        self._preamble = None
 
     def _wraps_block(self, name: str) -> bool:
         """Whether the author's environment only wraps a known one. If not, its name says more than its layout."""
@@ -207,36 +229,51 @@ class Expander:
     def _input(self, token: Token) -> None:
         stream = self._stream
         if stream.sees("{"):
-            name = self._file_name()
+            name = self._spelt(stream.argument())
         else:
             stream.skip_spaces()
             name = ""
             while stream and stream.stack[-1].kind == "text":
                 name += stream.pop().text
         if token.text.endswith("import"):
-            name += "/" + self._file_name()
-        self._include(self.inputs.tex(name, ".tex", stream.since(token)))
+            name += "/" + self._spelt(stream.argument())
+        self._include(self.inputs.tex(name, stream.since(token)))
 
     def _package(self, token: Token) -> None:
         self._stream.option()
+        if token.text == r"\documentclass" and self._preamble is None:
+            self._preamble = len(self._output)
         suffix = ".cls" if "class" in token.text.lower() else ".sty"
-        tokens: list[Token] = []
-        for name in self._file_name().replace(" ", "").replace("\n", "").split(","):
-            tokens += written_for(usual.PACKAGES.get(name, ""), token.origin)
-            if package := self.inputs.package(name, suffix, token.origin):
-                tokens += [made("command", commands.PREAMBLE, token.origin), *package]
-                tokens.append(made("command", commands.END_PREAMBLE, token.origin))
-        self._include(tokens)
+        names = [name.strip() for name in self._spelt(self._stream.argument()).split(",")]
+        self._include([each for name in names for each in self.inputs.package(name, suffix, token.origin)])
 
-    def _file_name(self) -> str:
-        parts = self._stream.argument()
-        return spelling(
-            each for p in parts for each in (self.macros[p.text].body[:50] if p.text in self.macros else [p])
-        )
+    def _spelt(self, tokens: Sequence[Token]) -> str:
+        """A name that may be made of simple macros."""
+        macros = self.macros
+        return "".join(spelling(macros[t.text].body[:30]) if t.text in macros else t.text for t in tokens[:500]).strip()
 
     def _include(self, tokens: Sequence[Token]) -> None:
-        self._stream.push(tokens)
-        self._floor = len(self._stream.stack)
+        if tokens:
+            self._stream.push(tokens)
+            self._floor = len(self._stream.stack)
+
+    def _grouping(self, token: Token) -> None:
+        """TeX takes the arguments of `\\frac\\a\\b` before it expands them, so each needs braces first."""
+        stream = self._stream
+        self._output.append(token)
+        taken: list[Token] = []
+        for _ in range(2 if token.text.endswith("frac") else 1):
+            while stream and stream.stack[-1].kind == "space":
+                taken.append(stream.pop())
+            first = stream.ahead()
+            argument = stream.argument()
+            if first and first.kind == "open":
+                taken += [first, *argument, stream.last or first]
+            elif first and first.text in self.macros and not self.macros[first.text].parameters:
+                taken += [made("open", "{", first.origin), first, made("close", "}", first.origin)]
+            else:
+                taken += argument
+        stream.push(taken)
 
     def _endinput(self, token: Token) -> None:
         stack = self._stream.stack
@@ -261,6 +298,7 @@ _PRIMITIVES: dict[str, Callable[[Expander, Token], None]] = {
         "begin end": Expander._environment,
         "input include subfile import subimport": Expander._input,
         "usepackage RequirePackage documentclass LoadClass": Expander._package,
+        "frac dfrac tfrac sqrt hat widehat bar overline tilde widetilde vec mathbf boldsymbol bm": Expander._grouping,
         "endinput": Expander._endinput,
     }.items()
     for name in names.split()

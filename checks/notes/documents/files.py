@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 import tempfile
-from itertools import chain, islice
+from itertools import takewhile
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -18,7 +17,8 @@ TEX_SUFFIXES = (".tex", ".sty", ".cls", ".ltx", ".def")
 NOTE_SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FOLDERS_UP = 2
-_NAMES_LISTED = 2_000
+OUTSIDE = "it lies outside the notes' repository or folder tree"
+MACRO_FILE = re.compile(r"macro|preamble|def(?:s|initions)|header|notation|commands|shortcuts", re.IGNORECASE)
 _PASS_THE_SOURCE = "pass the .tex or Markdown source, or text from an OCR tool that writes formulas between $ signs"
 
 
@@ -56,48 +56,33 @@ def source_of(name: str, content: str) -> Source:
 class Tree:
     """The folders that a file of notes may read from.
 
-    That is its repository. Outside one it is the working folder if the file lies within that, and otherwise the
-    file's own folder, widened to each folder above it that holds TeX sources, directly or one level down.
+    That is its repository. Outside one it is the file's own folder, or the working folder if the file lies within
+    that. Courses share their macros, so there the two folders above also count, for definitions alone.
     """
 
     def __init__(self, path: Path) -> None:
-        folder = Path(os.path.realpath(path)).parent
-        upwards = [folder, *folder.parents]
-        self.top = next((above for above in upwards if os.path.exists(above / ".git")), None) or _course(upwards)
-        self.folders = [path.parent]
-        """From the file's folder up to the top, spelt as the user would."""
-        for above in upwards[1 : upwards.index(self.top) + 1]:
-            self.folders.append(above if path.is_absolute() else Path(os.path.relpath(above)))
+        upwards = list(Path(os.path.realpath(path)).parents)
+        shared = {Path.home(), *Path.home().parents, Path(tempfile.gettempdir())}
+        own = [upwards[0], *takewhile(lambda folder: folder not in shared, upwards[1:])]
+        repository = next((folder for folder in own if os.path.exists(folder / ".git")), None)
+        self._top = repository or (Path.cwd() if Path.cwd() in own else own[0])
+        self._macro_top = repository or max(self._top, own[: _FOLDERS_UP + 1][-1], key=own.index)
+        above = own[1 : own.index(self._macro_top) + 1]
+        self.folders = [path.parent, *(each if path.is_absolute() else Path(os.path.relpath(each)) for each in above)]
+        """From the file's folder upwards, spelt as the user would."""
 
-    def holds(self, path: Path) -> bool:
-        return Path(os.path.realpath(path)).is_relative_to(self.top)
+    def holds(self, path: str | Path) -> bool:
+        """Whether the text of this file may be read, and not only its definitions."""
+        return Path(os.path.realpath(path)).is_relative_to(self._top)
 
     def find(self, name: str, beside: Path, suffixes: tuple[str, ...] = TEX_SUFFIXES) -> Path | None:
         """The file that `name` means, from the file `beside` or from any folder that TeX might be run in."""
-        refused = False
-        for folder in (self.folders[0], beside.parent, *self.folders[1:]):
-            path = Path(os.path.normpath(folder / name))
-            if not self.holds(path):
-                refused = refused or folder == self.folders[0]
-            elif os.path.isfile(path):
-                if Path(os.path.realpath(path)).suffix.lower() not in suffixes:
-                    raise Unreadable(f"only {', '.join(suffixes)} files are read")
-                return path
-        if refused:
-            raise Unreadable("it lies outside the notes' repository or folder tree")
-        return None
-
-
-def _course(upwards: list[Path]) -> Path:
-    shared = {Path.home(), *Path.home().parents, Path(tempfile.gettempdir())}
-    own = [folder for folder in upwards[1:] if folder not in shared and folder.parent != folder]
-    widest = [folder for folder in own[:_FOLDERS_UP] if _holds_tex(folder, upwards)]
-    return max([upwards[0], *widest, *(folder for folder in own if folder == Path.cwd())], key=upwards.index)
-
-
-def _holds_tex(folder: Path, upwards: list[Path]) -> bool:
-    found = chain(glob.iglob("*", root_dir=folder), glob.iglob("*/*", root_dir=folder))
-    return any(
-        name.endswith(TEX_SUFFIXES) and (folder / name).parent != upwards[upwards.index(folder) - 1]
-        for name in islice(found, _NAMES_LISTED)
-    )
+        folders = (self.folders[0], beside.parent, *self.folders[1:])
+        places = [Path(os.path.normpath(folder / name)) for folder in folders]
+        allowed = [path for path in places if Path(os.path.realpath(path)).is_relative_to(self._macro_top)]
+        if not allowed:
+            raise Unreadable(OUTSIDE)
+        path = next(filter(os.path.isfile, allowed), None)
+        if path and Path(os.path.realpath(path)).suffix.lower() not in suffixes:
+            raise Unreadable(f"only {', '.join(suffixes)} files are read")
+        return path

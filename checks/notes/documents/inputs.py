@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
-from . import limits
-from .files import TEX_SUFFIXES, Tree, Unreadable, read_source
+from . import commands, limits, usual
+from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Tree, Unreadable, read_source
 from .text import Origin, Source, Text
-from .tokens import Findings, Token, lex
+from .tokens import Findings, Token, lex, made, written_for
+
+_SECTION = re.compile(r"^ *\\(?:chapter|section)\*?[{\[]", re.MULTILINE)
+_FORMULA = re.compile(r"^(?!.*\\(?:def|\w*command|\w*environment)\b)[^%\n]*?(?:\$|\\\[|\\begin\{(?:eq|align))", re.M)
 
 
 class Inputs:
@@ -19,7 +23,9 @@ class Inputs:
         self._chains: dict[Source, tuple[str, ...]] = {}
         """The files that were open when each was read, itself the last."""
         self._packages: set[str] = set()
-        self._characters = 0
+        self._characters = self._requests = 0
+        self.macros_only = False
+        """Set while passing through a root file, whose other chapters are of no use."""
 
     def add(self, source: Source, parent: Source | None = None) -> Text:
         self.sources[source.name] = source
@@ -27,37 +33,74 @@ class Inputs:
         self._characters += len(source.content)
         return Text.whole(source)
 
-    def tex(self, name: str, suffix: str, asker: Origin) -> list[Token]:
-        text = self.text([name + suffix, name], asker, TEX_SUFFIXES)
-        return lex(text, self.findings) if text else []
+    def tex(self, name: str, asker: Origin) -> list[Token]:
+        names = [name + ".tex", name]
+        # Files of macros are often moved beside the notes without the path being mended.
+        moved = [os.path.basename(each) for each in names if MACRO_FILE.search(os.path.basename(name))]
+        text = self.definitions(names + moved, asker, TEX_SUFFIXES, missed=None if self.macros_only else name)
+        if text is None or (self.macros_only and _SECTION.search(text.string)):
+            return []
+        # Each chapter may ask for the same preamble, and a second `\let\old\lim` would make `\lim` call itself.
+        if moved and self._is_repeated(os.path.realpath(text.origins[0].source.name)):
+            return []
+        tokens = lex(text, self.findings)
+        if self._holds(text):
+            return tokens
+        if _FORMULA.search(text.string):
+            self.findings.report(asker, f"only the macros of {name} are read: {OUTSIDE}")
+        return as_preamble(tokens, asker)
 
     def package(self, name: str, suffix: str, asker: Origin) -> list[Token]:
         """A package that is not among the notes' files belongs to the TeX installation, and is not missed."""
-        if name in self._packages:
+        if self._is_repeated(name):
             return []
-        self._packages.add(name)
-        text = self.text([name + suffix], asker, TEX_SUFFIXES, required=False)
-        return lex(text, self.findings) if text else []
+        text = self.definitions([name + suffix], asker, TEX_SUFFIXES)
+        tokens = lex(text, self.findings) if text else written_for(usual.PACKAGES.get(name, ""), asker)
+        return as_preamble(tokens, asker) if tokens else []
 
-    def text(self, names: list[str], asker: Origin, suffixes: tuple[str, ...], required: bool = True) -> Text | None:
-        """The first of `names` that exists."""
+    def notes(self, name: str, asker: Origin) -> Text | None:
+        """What a Markdown file includes."""
+        text = self.definitions([name], asker, NOTE_SUFFIXES, missed=name)
+        if text is None or self._holds(text):
+            return text
+        self.findings.report(asker, f"{name} is not read: {OUTSIDE}")
+        return None
+
+    def definitions(
+        self, names: list[str], asker: Origin, suffixes: tuple[str, ...], missed: str | None = None
+    ) -> Text | None:
+        """The first of `names` that exists. If none can be read, that is reported under the name `missed`."""
         try:
-            source = self._open(names, asker, suffixes)
-            if source is None and required:
-                raise Unreadable("there is no such file")
+            return self.add(self._open(names, asker, suffixes), asker.source)
         except Unreadable as reason:
-            self.findings.report(asker, f"{names[-1][:200]} is not read: {reason}")
+            if missed is not None:
+                self.findings.report(asker, f"{missed[:200]} is not read: {reason}")
             return None
-        return self.add(source, asker.source) if source else None
 
-    def _open(self, names: list[str], asker: Origin, suffixes: tuple[str, ...]) -> Source | None:
-        if len(self._chains) > limits.INPUT_FILES:
+    def _is_repeated(self, package: str) -> bool:
+        repeated = package in self._packages
+        self._packages.add(package)
+        return repeated
+
+    def _holds(self, text: Text) -> bool:
+        return self.tree is not None and self.tree.holds(text.origins[0].source.name)
+
+    def _open(self, names: list[str], asker: Origin, suffixes: tuple[str, ...]) -> Source:
+        self._requests += 1
+        if self._requests > limits.INPUT_FILES:
             raise Unreadable(f"the document is over the limit of {limits.INPUT_FILES:,} inputs")
         if self._characters > limits.INPUT_CHARACTERS:
             raise Unreadable(f"the inputs are over the limit of {limits.INPUT_CHARACTERS:,} characters")
         for name in names:
-            if self.tree and (path := self.tree.find(name, Path(asker.source.name), suffixes)):
+            if self.tree and (path := self.tree.find(name[:500], Path(asker.source.name), suffixes)):
                 if os.path.realpath(path) in self._chains.get(asker.source, ()):
                     raise Unreadable("it is already being read, so the inputs form a cycle")
+                if len(self._chains.get(asker.source, ())) > limits.INPUT_DEPTH:
+                    raise Unreadable(f"inputs nest deeper than the limit of {limits.INPUT_DEPTH}")
                 return read_source(path)
-        return None
+        raise Unreadable("there is no such file")
+
+
+def as_preamble(tokens: list[Token], place: Origin) -> list[Token]:
+    """The tokens, marked to count for their definitions alone."""
+    return [made("command", commands.PREAMBLE, place), *tokens, made("command", commands.END_PREAMBLE, place)]

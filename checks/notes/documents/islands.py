@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from . import commands
-from .files import NOTE_SUFFIXES
 from .inputs import Inputs
 from .kinds import block_named
 from .settings import front_matter_macros
@@ -28,6 +27,7 @@ _ISLAND = re.compile(
     |^\ *+(?P<admonition>(?:!!!|\?\?\?\+?)\ [^\n]*)
     |^\ *+(?P<bullet>[•◦▪‣●])
     |(?P<comment><!--)
+    |(?P<percent>^%[^\n]*|%\ *lemmacheck:[^\n]*)
     |(?P<script><(?P<element>script|style|pre)\b)
     |(?P<include>\{{\{{<\ *include\ +(?P<file>[^\s>]+)\ *>\}}\}})
     |(?P<role>[{{:](?P<role_name>[a-z:]{{2,20}})[}}:]`(?P<target>[^`\n]{{1,300}})`)
@@ -51,6 +51,13 @@ _OPTIONS = re.compile(r"(?:\n *:[\w-]+:(?: [^\n]*)?$)*", re.MULTILINE)
 _DIV_TITLE = re.compile(r"\s*\n *#+ +([^\n]+)")
 _ENDS_DISPLAY = re.compile(r"\n *\n *(?:#+ |\*\*|[A-Za-z]{2,},? [a-z]+ [a-z]{2,})")
 
+_COMMENT = re.compile(r"<!--[^\n]{0,500}?-->")
+_QUOTE_MARKS = re.compile(r"(?<=\n)(?: *>)+")
+
+
+def _blanked(text: Text, pattern: re.Pattern[str]) -> Text:
+    return Text(pattern.sub(lambda found: " " * len(found[0]), text.string), text.offsets, text.origins)
+
 
 @dataclass(frozen=True)
 class _Fence:
@@ -68,7 +75,7 @@ class Islands:
         self._text, self._string, self._inputs, self._convert = text, text.string, inputs, convert
         self._mask = list(text.string)
         self._open: list[_Fence] = []
-        self._missing: set[str] = set()
+        self._closers: dict[str, int] = {}
         position = 0
         if front := _FRONT_MATTER.match(self._string):
             position = front.end()
@@ -93,20 +100,26 @@ class Islands:
     def _lex(self, start: int, end: int) -> list[Token]:
         """TeX from here, without blank lines or the marks of a block quote around it."""
         part = self._text[start:end]
+        if "<!--" in part.string:
+            for comment in _COMMENT.finditer(part.string):
+                self._inputs.findings.note_comment(part, comment.start(), comment.end() - 3)
+            part = _blanked(part, _COMMENT)
         if "\n" in part.string:
             line = self._string.rfind("\n", max(0, start - 2000), start) + 1
             if re.match(r" *>", self._string[line:start]):
-                blanked = re.sub(r"(?m)(?<=\n)(?: *>)+", lambda marks: " " * len(marks[0]), part.string)
-                part = Text(blanked, part.offsets, part.origins)
+                part = _blanked(part, _QUOTE_MARKS)
         tokens = lex(part, self._inputs.findings)
         return [token._replace(kind="space") if token.kind == "par" else token for token in tokens]
 
     def _find(self, closer: str, start: int) -> int:
-        """Remembers a closer that never comes, so that looking for it again costs nothing."""
-        found = -1 if closer in self._missing else self._string.find(closer, start)
-        if found < 0:
-            self._missing.add(closer)
+        """Remembers where it was, so that many openers with one far closer cost one search."""
+        found = self._closers.get(closer, 0)
+        if 0 <= found < start:
+            found = self._closers[closer] = self._string.find(closer, start)
         return found
+
+    def _percent(self, match: re.Match[str]) -> int:
+        return self._cover(*match.span(), self._inputs.findings.note_comment(self._text, *match.span("percent")))
 
     def _bullet(self, match: re.Match[str]) -> int:
         if self._string.startswith(" ", match.end()):
@@ -118,8 +131,7 @@ class Islands:
         end = self._find("-->", match.end())
         if end < 0:
             return match.end()
-        self._inputs.findings.note_comment(self._text, match.start(), end)
-        return self._cover(match.start(), end + 3, [])
+        return self._cover(match.start(), end + 3, self._inputs.findings.note_comment(self._text, match.start(), end))
 
     def _script(self, match: re.Match[str]) -> int:
         closer = f"</{match['element']}>"
@@ -130,7 +142,7 @@ class Islands:
         return self._cover(*match.span(), self._included(match["file"], match))
 
     def _included(self, name: str, match: re.Match[str]) -> list[Token]:
-        text = self._inputs.text([name.strip("/\"'")], self._text.origin(*match.span()), NOTE_SUFFIXES)
+        text = self._inputs.notes(name.strip("/\"'"), self._text.origin(*match.span()))
         if text is None:
             return []
         return lex(text, self._inputs.findings) if name.endswith(".tex") else self._convert(text)
@@ -174,7 +186,8 @@ class Islands:
         closer = rf"\end{{{match['environment']}}}" if match["environment"] else match[0].replace("[", "]")
         start, inside = match.span()
         end = self._find(closer, inside)
-        if end < 0 or _ENDS_DISPLAY.search(self._string, inside, end):
+        opener = re.compile(rf"(?<!\\){re.escape(match[0])}")
+        if end < 0 or opener.search(self._string, inside, end) or _ENDS_DISPLAY.search(self._string, inside, end):
             if closer.endswith("]"):
                 return inside
             blank = re.compile(r"\n *\n|\Z").search(self._string, inside)
@@ -221,7 +234,7 @@ class Islands:
                 title, end = heading.span(1), heading.end()
             elif attribute := re.compile(r'(?:name|title)="([^"]*)"').search(self._string, start, end):
                 title = attribute.span(1)
-        environment = named[1] if named and named[0] != "remark" else "block"
+        environment = named[1] if named and (named[0] != "remark" or named[1] == "remark") else "block"
         self._open.append(_Fence(marks, environment))
         tokens = self._tex_for(rf"\begin{{{environment}}}", start, match.end())
         tokens += self._between("{" if environment == "block" else "[{", *(title or (end, end)), "}")
@@ -244,22 +257,7 @@ class Islands:
         return self._block(start, closing.end(), tokens)
 
 
-_PROSE_DIRECTIVES = frozenset(
-    [
-        "admonition",
-        "tip",
-        "hint",
-        "important",
-        "attention",
-        "caution",
-        "danger",
-        "seealso",
-        "dropdown",
-        "toggle",
-        "margin",
-        "sidebar",
-        "card",
-        "topic",
-        "div",
-    ]
+_PROSE_DIRECTIVES = commands.words(
+    """admonition tip hint important attention caution danger seealso dropdown toggle margin sidebar card topic
+    div"""
 )

@@ -213,7 +213,10 @@ class _Reader:
         skip_overlay(self.stream)
         title = self._runs(self.stream.option())
         nearest = next((block for block in reversed(self.builder.open) if block.kind), None)
-        if nearest and nearest.kind == "item":
+        if nearest is None:
+            self.builder.end_paragraph()
+            return
+        if nearest.kind == "item":
             self.builder.end("item", None)
         self.builder.begin(Open("item", token.origin, "item", title=title))
 
@@ -246,8 +249,11 @@ class _Reader:
             closing = written_for(rf"\end{{{name}}}", (stream.last or token).origin)
             self._add_formula([*opening, *inside, *closing], token, True, None)
         elif name in commands.PICTURES:
-            while stream and not (stream.pop().text == r"\end" and stream.word() in (environment, "document")):
-                pass
+            while stream and not (stream.pop().text == r"\end" and stream.word() == environment):
+                if not stream:
+                    self.context.findings.report(
+                        token.origin, f"{name} never ends, so the rest of the file is not read"
+                    )
         else:
             skip_overlay(stream)
             self.builder.begin(self._opened(environment, token.origin))

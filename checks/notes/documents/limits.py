@@ -4,6 +4,7 @@ FILE_BYTES = 2_000_000
 NOTEBOOK_BYTES = 30_000_000
 """A notebook is mostly pictures. Its Markdown cells together are held to `FILE_BYTES`."""
 INPUT_FILES = 1_000
+INPUT_DEPTH = 20
 INPUT_CHARACTERS = 5_000_000
 """Of a file and all that it inputs."""
 BRACE_DEPTH = 100

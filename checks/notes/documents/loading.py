@@ -13,7 +13,7 @@ from .inputs import Inputs
 from .latex import Context, read_blocks, read_runs
 from .model import Directive, Document
 from .notebook import markdown_cells
-from .project import preambles
+from .project import input_offset, preambles
 from .proofs import with_proofs_linked
 from .settings import project_macros
 from .text import Source, Text
@@ -58,7 +58,7 @@ def _document(source: Source, tree: Tree | None) -> Document:
         tokens = _markdown_tokens(markdown_cells(source) if suffix == ".ipynb" else text, expander, suffix)
     context = Context(findings, expander.theorems, ocr=suffix == ".txt" and not is_latex)
     content = with_proofs_linked(read_blocks(tokens, context))
-    directives = [_directive(comment, expander, context) for comment in tuple(findings.comments)]
+    directives = [_directive(comment, expander, context) for comment in tuple(findings.comments.values())]
     return Document(content, tuple(filter(None, directives)), tuple(findings.problems), inputs.sources, context.ocr)
 
 
@@ -67,18 +67,13 @@ def _latex_tokens(text: Text, expander: Expander) -> list[Token]:
     for root in preambles(text.origins[0].source, inputs.tree) if inputs.tree else ():
         whole = inputs.add(root)
         opening = re.search(r"(?m)^[^%\n]*?\\begin\s*\{document\}", root.content)
-        expander.expand(lex(whole[: opening.end()] if opening else whole, findings))
-    return _body(expander.expand(lex(text, findings)))
-
-
-def _body(tokens: list[Token]) -> list[Token]:
-    """What lies inside the `document` environment, if there is one."""
-    marks = [(tokens[at - 2].text, at) for at, token in enumerate(tokens) if token.text == "document" and at >= 2]
-    start = next((at + 2 for command, at in marks if command == r"\begin"), 0)
-    source = tokens[start - 1].origin.source if 0 < start <= len(tokens) else None
-    ends = [at - 2 for command, at in marks if command == r"\end"]
-    end = next((at for at in ends if tokens[at].origin.source is source), ends[-1] if ends else len(tokens))
-    return tokens[start:end]
+        body = opening.end() if opening else len(whole)
+        expander.expand(lex(whole[:body], findings))
+        inputs.macros_only = True
+        expander.expand(lex(whole[body : input_offset(root, text.origins[0].source)], findings))
+        inputs.macros_only = False
+        findings.comments.clear()
+    return expander.expand(lex(text, findings))
 
 
 def _markdown_tokens(text: Text, expander: Expander, suffix: str) -> list[Token]:

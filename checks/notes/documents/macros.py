@@ -14,7 +14,7 @@ NO_VALUE = "-NoValue-"
 
 @dataclass(frozen=True)
 class Parameter:
-    form: Literal["required", "optional", "flag", "delimited"] = "required"
+    form: Literal["required", "optional", "flag", "delimited", "group"] = "required"
     delimiters: tuple[str, ...] = ()
     """The two brackets of an optional parameter, the character of a flag, or what ends a delimited parameter."""
     default: tuple[Token, ...] | None = None
@@ -61,7 +61,10 @@ def _argument(parameter: Parameter, stream: Stream, name: Token) -> Sequence[Tok
         return stream.until(parameter.delimiters) or []
     if parameter.form == "flag":
         return [made("text", "true" if stream.take(*parameter.delimiters) else "false", name.origin)]
-    given = stream.option(*parameter.delimiters)
+    if parameter.form == "group":
+        given = stream.argument() if stream and stream.stack[-1].kind == "open" else None
+    else:
+        given = stream.option(*parameter.delimiters)
     if given is not None:
         return given
     if parameter.default is None:
@@ -93,6 +96,8 @@ def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
             parameters.append(Parameter())
         elif letter in ("s", "t"):
             parameters.append(_STAR if letter == "s" else Parameter("flag", (letters.word(),)))
+        elif letter == "g":
+            parameters.append(Parameter("group"))
         elif letter in ("o", "O", "d", "D", "r", "R"):
             brackets = ("[", "]") if letter in "oO" else (letters.word(), letters.word())
             parameters.append(Parameter("optional", brackets, tuple(letters.argument()) if letter.isupper() else None))
@@ -140,7 +145,9 @@ def _operator(stream: Stream, definer: Token) -> Definitions:
     stream.take("*")
     name = stream.word()
     *opening, closing = written_for(r"\operatorname{}", definer.origin)
-    return {name: Macro((*opening, *stream.argument(), closing))}
+    body = stream.argument()
+    has_font = bool(body) and body[0].kind == "command"
+    return {name: Macro(tuple(body) if has_font else (*opening, *body, closing))}
 
 
 def _paired_delimiter(stream: Stream, definer: Token) -> Definitions:

@@ -18,7 +18,7 @@ from .text import Text
 from .tokens import Token, normalised, written_for
 
 _HEADINGS = {f"h{level}": name for name, level in commands.HEADINGS.items()} | {"h6": r"\subparagraph"}
-_ENVIRONMENTS = {"bullet_list": "itemize", "ordered_list": "enumerate", "blockquote": "quote"}
+_ENVIRONMENTS = {"bullet_list": "itemize", "ordered_list": "enumerate", "blockquote": "quote", "table": "table"}
 _ATTRIBUTES = re.compile(r"\s\{(?:[#.-])[^{}]*\}$")
 
 
@@ -26,7 +26,7 @@ _ATTRIBUTES = re.compile(r"\s\{(?:[#.-])[^{}]*\}$")
 def _parser(plain: bool) -> MarkdownIt:
     """Indented text is no code here: in notes it is nearly always a formula or the body of a box."""
     unused = ["inline", "code", "fence", "html_block", "reference", *(["lheading"] if plain else [])]
-    return MarkdownIt("commonmark", {"maxNesting": limits.BLOCK_DEPTH + 3}).disable(unused)
+    return MarkdownIt("commonmark", {"maxNesting": limits.BLOCK_DEPTH + 3}).enable("table").disable(unused)
 
 
 def markdown_tokens(text: Text, inputs: Inputs, plain: bool) -> list[Token]:
@@ -41,10 +41,11 @@ def markdown_tokens(text: Text, inputs: Inputs, plain: bool) -> list[Token]:
         offset = min(offset, len(masked))
         tokens.extend(written_for(tex, text.origin(offset, offset)))
 
-    heading = None
+    heading, in_table = None, False
     for block in _parser(plain).parse(masked):
         name, _, side = block.type.rpartition("_")
         start = starts[block.map[0]] if block.map else done
+        in_table = side == "open" if name == "table" else in_table
         if plain and block.markup in ("-", "*", "+"):
             write(r"\par ", start)
         elif name in _ENVIRONMENTS:
@@ -60,8 +61,9 @@ def markdown_tokens(text: Text, inputs: Inputs, plain: bool) -> list[Token]:
         elif block.type == "inline" and block.map and block.content:
             stretches = []
             for number, line in enumerate(block.content.split("\n"), block.map[0]):
-                found = masked.rfind(line.strip(), starts[number], starts[number + 1])
-                stretches.append((found, found + len(line.strip()))) if found >= 0 else None
+                search = masked.find if in_table else masked.rfind
+                found = search(line.strip(), max(done, starts[number]), starts[number + 1])
+                stretches += [(found, found + len(line.strip()))] if found >= 0 else []
             if not stretches:
                 continue
             done = stretches[-1][1]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from . import commands
+from . import commands, limits
 from .model import Mark, Math
 from .text import Origin
 from .tokens import LOST, Findings, Stream, Token, made, spelling, to_text, written_for
@@ -39,7 +39,8 @@ def take_formula(stream: Stream, opener: Token, closer: str, findings: Findings)
         tokens.append(token)
         starts_display = token.text == r"\begin" and len(stream.stack) > 1 and _is_display(stream.stack[-2])
         ends_paragraph = token.kind == "par" and closer in ("$", "$$", r"\)")
-        if environments < 0 or token.text in _NEVER_INSIDE or ends_paragraph or (starts_display and closer != "$$"):
+        astray = not 0 <= environments <= limits.BLOCK_DEPTH or token.text in _NEVER_INSIDE
+        if astray or ends_paragraph or (starts_display and closer != "$$"):
             stream.push([tokens.pop()])
             break
     end = next((index for index, token in enumerate(tokens) if token.kind == "par"), len(tokens))
@@ -72,7 +73,7 @@ def formulas(
         elif name in (r"\label", r"\tag", r"\eqno"):
             stream.take("*")
             content = (stream.option("(", ")") if name == r"\eqno" else None) or stream.argument()
-            marks.append((name, spelling(content), len(kept), stream.since(token)))
+            marks.append((name, " ".join(spelling(content).split()), len(kept), stream.since(token)))
         elif name in (r"\intertext", r"\shortintertext"):
             yield from _finished(kept, marks, place, display, environment)
             yield stream.argument()
@@ -83,7 +84,8 @@ def formulas(
                 environment = inner
                 skip_arguments(stream, commands.ENVIRONMENT_ARGUMENTS.get(inner, 0))
         elif name in commands.TRANSPARENT:
-            skip_overlay(stream)
+            if not skip_overlay(stream).endswith("-") and name == r"\only":
+                kept.append(made("text", LOST, token.origin))  # It is one of several formulas that take turns.
             skip_arguments(stream, commands.SILENT.get(name, 0))
             if stream.sees("{") and not (kept and kept[-1].text in ("^", "_")):
                 stream.push([each for each in stream.argument() if each.kind != "dollar"])
@@ -118,10 +120,9 @@ def _finished(
     yield replace(math, labels=tuple(found[True]), tags=tuple(found[False]))
 
 
-def skip_overlay(stream: Stream) -> None:
+def skip_overlay(stream: Stream) -> str:
     """Beamer's `<2->`."""
-    if stream and stream.stack[-1].text == "<":
-        stream.option("<", ">")
+    return spelling(stream.option("<", ">") or []) if stream and stream.stack[-1].text == "<" else ""
 
 
 def skip_arguments(stream: Stream, count: int) -> None:

@@ -10,14 +10,13 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from .files import NOTE_SUFFIXES, Tree, Unreadable, read_source
+from .files import MACRO_FILE, NOTE_SUFFIXES, Tree, Unreadable, read_source
 from .text import Source
 
 _INPUT = re.compile(
     r"\\(?:input|include|subfile)\b\s*\{?([^{}\s]+)|\\(?:sub)?import\{([^{}]*)\}\{([^{}]*)\}|\{\{< *include +([^\s>]+)"
 )
 _NAMED_ROOT = re.compile(r"%\s*!\s*TEX\s+root\s*=\s*([^\n]+)|\\documentclass\[([^\]\n]+)\]\{subfiles\}", re.IGNORECASE)
-_MACRO_FILE = re.compile(r"macro|preamble|def(?:s|initions)|header|notation|commands|shortcuts", re.IGNORECASE)
 _SKIPPED_FOLDERS = frozenset(["node_modules", "site-packages", "__pycache__", "_build", "_site", "_book"])
 _NEIGHBOURS = 200
 
@@ -55,8 +54,9 @@ def _walk(top: Path) -> Iterator[Path]:
 
 def _inputs_among(file: Path, found: dict[str, Path]) -> list[str]:
     if file.suffix.lower() in (".tex", ".qmd"):
+        tree = Tree(file)
         with suppress(Unreadable):
-            return [real for real in _inputs(read_source(file)) if real in found]
+            return [real for real in _inputs(read_source(file)) if real in found and tree.holds(real)]
     return []
 
 
@@ -68,6 +68,13 @@ def _inputs(source: Source) -> Iterator[str]:
     for parts in _INPUT.findall(_uncommented(source).replace("\0", "")):
         path = Path(source.name).parent.joinpath(*parts)
         yield from (os.path.realpath(f"{path}{suffix}") for suffix in (".tex", ""))
+
+
+def input_offset(root: Source, chapter: Source) -> int:
+    """Where the root inputs the chapter, or its end if it does not."""
+    stem = re.escape(Path(chapter.name).stem)
+    found = re.search(rf"\\(?:input|include|subfile)\s*\{{(?:[^{{}}]*/)?{stem}(?:\.tex)?\}}", root.content)
+    return found.start() if found else len(root.content)
 
 
 def preambles(chapter: Source, tree: Tree) -> list[Source]:
@@ -95,7 +102,7 @@ def preambles(chapter: Source, tree: Tree) -> list[Source]:
         if any(os.path.dirname(each) == os.path.dirname(real) for each in _inputs(body)):
             return [root]
     beside = (source for pattern in ("*.sty", "*.tex") for source in _sources(tree.folders[0], pattern, tree))
-    return [each for each in beside if _MACRO_FILE.search(Path(each.name).stem) and each.name != chapter.name]
+    return [each for each in beside if MACRO_FILE.search(Path(each.name).stem) and each.name != chapter.name]
 
 
 def _sources(folder: Path, pattern: str, tree: Tree) -> Iterator[Source]:

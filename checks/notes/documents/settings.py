@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 
-from . import commands
 from .files import TEX_SUFFIXES
-from .inputs import Inputs
+from .inputs import Inputs, as_preamble
 from .text import Origin, Text
-from .tokens import Token, lex, written_for
+from .tokens import Token, lex
 
 _PROJECT_FILES = ("_quarto.yml", "myst.yml", "_config.yml")
 _SECTION = re.compile(r"^( *)(?:math|[Mm]acros) *: *\n((?:\1 [^\n]*\n|\ *\n)*+)", re.MULTILINE)
@@ -20,7 +19,7 @@ _ENTRY = re.compile(
 def front_matter_macros(text: Text, inputs: Inputs) -> list[Token]:
     """Both a table of macros, and TeX definitions such as those under `header-includes`."""
     origin = text.origin(0, 0)
-    tokens = written_for(commands.PREAMBLE + " ", origin)
+    tokens: list[Token] = []
     for section in _SECTION.finditer(text.string + "\n"):
         for name, escaped, quoted, bare in _ENTRY.findall(section[2]):
             body = escaped.replace("\\\\", "\\") or quoted or bare
@@ -29,11 +28,11 @@ def front_matter_macros(text: Text, inputs: Inputs) -> list[Token]:
     for line in re.finditer(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator|usepackage|input)\b[^\n]*", text.string):
         tokens += lex(text[line.start() : line.end()], inputs.findings)
     for name in re.findall(r"(?<![\w./-])[\w./-]+\.(?:tex|sty)$", text.string, re.MULTILINE):
-        if header := inputs.text([name], origin, TEX_SUFFIXES, required=False):
+        if header := inputs.definitions([name], origin, TEX_SUFFIXES):
             tokens += lex(header, inputs.findings)
-    return tokens + written_for(commands.END_PREAMBLE + " ", origin)
+    return as_preamble(tokens, origin)
 
 
 def project_macros(origin: Origin, inputs: Inputs) -> list[Token]:
-    texts = (inputs.text([name], origin, (".yml",), required=False) for name in _PROJECT_FILES)
+    texts = (inputs.definitions([name], origin, (".yml",)) for name in _PROJECT_FILES)
     return [token for text in texts if text for token in front_matter_macros(text, inputs)]

@@ -29,7 +29,7 @@ NUMBER = r"(?:[A-Z]\.?)?\d+(?:\.\d+)*[a-z]?|[A-Z]\b"
 _OPENER = re.compile(
     rf"""(?P<prefix>(?:[A-Z][\w'-]*\ (?:[\w'-]+\ ){{0,2}}?)??)(?P<word>(?i:{_WORD}))\b
     (?:\.?\ ?(?P<number>{NUMBER}))?
-    (?:\ (?P<of>(?i:of|for|sketch|idea)\b(?:[^.:()]|\.(?=\d)){{0,80}}))?
+    (?:\ (?P<of>(?:of|by|[Ss]ketch|[Ii]dea)\b(?:[^.:()]|\.(?=\d)){{0,80}}))?
     (?:[.:]?\ ?[(\[](?P<title>(?:[^()\[\]]|\([^()]{{0,40}}\)){{3,120}})[)\]])?
     (?P<stop>\ ?[.:—]|\ -\ |$)?\ ?""",
     re.VERBOSE,
@@ -38,6 +38,7 @@ _SENTENCE_START = re.compile(rf"(?:^|(?<=[.!?{HOLE}] ))(?=\w)")
 _GOES_ON = re.compile(
     r"[a-z(,]|(?:Then|Moreover|Furthermore|Further|In particular|In addition|Equivalently|Consequently|Here|Also)\b"
 )
+_CONCLUDES = re.compile(r"(?:completes|concludes|finishes|ends) the proof\.$")
 _SETS_UP = re.compile(r"(?:Let|Suppose|Assume|Consider|Fix|Given|Define)\b(?!.*\b[Tt]hen\b)")
 _STARTS_SENTENCE = re.compile(
     r"""(?:Then|So|Thus|Hence|Therefore|We|Let|Suppose|Assume|If|For|By|Since|Now|And|But|This|It|Where|Take|Use|Note
@@ -91,6 +92,8 @@ class _Gatherer:
             self._body.append(_holding(self._aside, [part]))
         elif self._head and self._belongs(self._head, part):
             self._body.append(part)
+            if isinstance(part, Paragraph) and _CONCLUDES.search(flattened(part.runs)[-60:]):
+                self.close()
         else:
             self.close()
             self.result.append(part)
@@ -139,7 +142,20 @@ def _with_items_completed(parts: Sequence[Block | Paragraph]) -> _Content:
 
 def _goes_on(paragraph: Paragraph) -> bool:
     first = paragraph.runs[0]
-    return first.display if isinstance(first, Math) else bool(_GOES_ON.match(flattened([first])))
+    if isinstance(first, Math):
+        return first.display or not re.search("[A-Za-z]", flattened(paragraph.runs))
+    return bool(_GOES_ON.match(flattened([first])))
+
+
+def leading_title(content: _Content) -> tuple[tuple[Run, ...], _Content]:
+    """Split off a name that is typed into the body of a statement, as in "(Jensen) Let ..."."""
+    if content and isinstance(first := content[0], Paragraph):
+        text = flattened(first.runs)
+        if match := re.match(rf"[(\[]([A-Z][^()\[\]{HOLE}]{{3,80}})[)\]][.:]? ?", text):
+            cutter = _Cutter(first.runs)
+            rest = _paragraph(cutter, text, match.end(), len(text))
+            return cutter.cut(*match.span(1)), (*rest, *content[1:])
+    return (), content
 
 
 def _is_unfinished(part: Block | Paragraph) -> bool:
@@ -176,17 +192,18 @@ def _split(part: Part, marked: bool) -> Iterator[tuple[Part, bool]]:
         for start in _SENTENCE_START.finditer(text):
             match = _OPENER.match(text, start.start()) if start.start() >= done else None
             if match and (end := _opener_end(match, cutter)):
-                yield from _paragraph(cutter.cut(done, match.start()))
+                yield from ((each, False) for each in _paragraph(cutter, text, done, match.start()))
                 yield _opened(match, cutter, end), True
                 done = end
-        yield from _paragraph(cutter.cut(done, len(text))) if done else [(part, False)]
+        yield from ((each, False) for each in (_paragraph(cutter, text, done, len(text)) if done else [part]))
     else:
         yield part, False
 
 
-def _paragraph(runs: tuple[Run, ...]) -> Iterator[tuple[Part, bool]]:
-    if flattened(runs).strip():
-        yield Paragraph(runs, covering([span_of(run) for run in runs])), False
+def _paragraph(cutter: _Cutter, text: str, start: int, end: int) -> list[Paragraph]:
+    stretch = text[start:end]
+    runs = cutter.cut(end - len(stretch.lstrip()), start + len(stretch.rstrip()))
+    return [Paragraph(runs, covering([span_of(run) for run in runs]))] if runs else []
 
 
 def _opener_end(match: re.Match[str], cutter: _Cutter) -> int | None:
@@ -200,6 +217,8 @@ def _opener_end(match: re.Match[str], cutter: _Cutter) -> int | None:
         return match.end() if emphasised and match["stop"] is not None and name in ("lemma", "theorem") else None
     if match["of"] and kind != "proof":
         return None
+    if match["of"] and emphasised and (length := _emphasised_length(match, cutter)) < match.start("of"):
+        return length + 1
     if not emphasised and name in ("result", "condition", "setting", "property", "answer", "question", "problem"):
         return None
     if match.start() > 0:
@@ -208,13 +227,20 @@ def _opener_end(match: re.Match[str], cutter: _Cutter) -> int | None:
     if match["stop"] is not None:
         abbreviated = stop == "." and not match["number"] and match.string.startswith(HOLE, match.end())
         return match.end() if (capital or stop == ":") and not (abbreviated and match["word"].lower() != name) else None
-    follows = match.string[match.end() : match.end() + 1]
-    return match.end() if capital and not follows.islower() and (emphasised or match["title"]) else None
+    following = match.string[match.end() : match.end() + 9]
+    is_subject = re.match(r"(?!(?:for|if|let|suppose|assume|given)\b)[a-z]", following)
+    return match.end() if capital and not is_subject and (emphasised or match["title"]) else None
+
+
+def _emphasised_length(match: re.Match[str], cutter: _Cutter) -> int:
+    """Where the emphasis ends, which tells "**Proof** by (3), ..." from "**Proof by induction**"."""
+    first = cutter.cut(*match.span())[0]
+    return match.start() + (first.emphasised[0][1] if isinstance(first, Prose) else 0)
 
 
 def _opened(match: re.Match[str], cutter: _Cutter, end: int) -> Block:
     kind, name = NAMES[match["word"].lower()]
-    group = next((group for group in ("of", "title") if match[group]), None)
+    group = next((group for group in ("of", "title") if match[group] and match.end(group) <= end), None)
     title = cutter.cut(*match.span(group)) if group else ()
     if match["prefix"]:
         title = cutter.cut(match.start(), match.end("word"))

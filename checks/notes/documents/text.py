@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ...language.location import Span
+from ...language.location import Edit, Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,10 @@ class Source:
     def excerpt(self, span: Span) -> str:
         starts = self._line_starts
         return self.content[starts[span.line - 1] + span.column - 1 : starts[span.end_line - 1] + span.end_column - 1]
+
+    @property
+    def is_json(self) -> bool:
+        return self.name.lower().endswith(".ipynb")
 
     def _position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)
@@ -140,16 +145,25 @@ class Text:
     def written(self, start: int = 0, end: int | None = None) -> str:
         """What the author typed at `span(start, end)`, macros unexpanded."""
         origin = self.origin(start, end)
-        return origin.source.content[origin.start : origin.end]
+        typed = origin.source.content[origin.start : origin.end]
+        return re.sub(r'\\(["\\])', r"\1", typed) if origin.source.is_json else typed
+
+    def edit(self, start: int, end: int, replacement: str) -> Edit:
+        """The change to the file that puts `replacement` for these characters. A notebook needs it escaped."""
+        if self.origin(start, end).source.is_json:
+            replacement = json.dumps(replacement, ensure_ascii=False)[1:-1]
+        return Edit(self.span(start, end), replacement)
 
     def is_verbatim(self, start: int = 0, end: int | None = None) -> bool:
         """Whether the file has exactly these characters at `span(start, end)`."""
-        return self.origin(start, end).verbatim and self.written(start, end) == self.string[start:end]
+        return self.written(start, end) == self.string[start:end]
 
     def is_replaceable(self, start: int = 0, end: int | None = None) -> bool:
         """Whether editing `span(start, end)` changes these characters alone: they hold whole macro calls or none."""
         end = len(self.string) if end is None else end
         edited = self.origin(start, end)
+        if edited.source.is_json and "\n" in self.written(start, end):
+            return False
         outside = self.pieces(0, start) + self.pieces(end)
         return not any(
             string.strip()

@@ -36,22 +36,26 @@ class Findings:
 
     def __init__(self) -> None:
         self.problems: dict[Problem, None] = {}
-        self.comments: list[Comment] = []
+        self.comments: dict[Origin, Comment] = {}
 
     def report(self, origin: Origin, message: str) -> None:
         self.problems[Problem(origin.source.span(origin.start, origin.end), message)] = None
 
-    def note_comment(self, text: Text, start: int, end: int) -> None:
+    def note_comment(self, text: Text, start: int, end: int) -> list[Token]:
+        """A comment to us leaves a space, by which it is withdrawn if a conditional skips it."""
         if addressed := _ADDRESSED.match(text.string, start, end):
-            before = text.string[text.string.rfind("\n", 0, start) + 1 : start]
-            self.comments.append(Comment(text[addressed.end() : end].strip(), bool(before.strip("> \t\xa0"))))
+            before = text.string[max(0, start - 200) : start].rpartition("\n")[2]
+            origin = text.origin(start, end)._replace(verbatim=False)
+            self.comments[origin] = Comment(text[addressed.end() : end].strip(), bool(before.strip("> \t\xa0")))
+            return [Token("space", " ", origin)]
+        return []
 
 
 _ADDRESSED = re.compile(r"(?:%+|<!--+)\s*lemmacheck\s*:", re.IGNORECASE)
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents|python|pycode|sageblock|luacode"
 _TOKEN = re.compile(
     rf"""(?P<text>[A-Za-z]+|[0-9]+|[^\\%{{}}$\#\s])
-    |(?P<par>[^\S\n]*+\n(?:[^\S\n]*+\n)+[^\S\n]*)
+    |(?P<par>[^\S\n]*+\n(?:[^\S\n]*+\n)+[^\S\n]*|\\par(?![A-Za-z@]))
     |(?P<space>\s+)
     |(?P<open>\{{)|(?P<close>\}})|(?P<dollar>\$)
     |(?P<comment>%[^\n]*+(?:\n[^\S\n]*+(?!\n))?)
@@ -82,7 +86,7 @@ def lex(text: Text, findings: Findings) -> list[Token]:
     for match in _TOKEN.finditer(normalised(text).string):
         kind, (start, end) = match.lastgroup, match.span()
         if kind == "comment":
-            findings.note_comment(text, start, start + len(match[0].partition("\n")[0]))
+            tokens += findings.note_comment(text, start, start + len(match[0].partition("\n")[0]))
             if text.string.startswith("\n", end):
                 tokens.append(Token("par", "\n", text.origin(end, end + 1)))
         elif kind != "verbatim":

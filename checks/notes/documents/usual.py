@@ -12,6 +12,8 @@ ALWAYS = r"""
 \DeclareMathOperator{\dom}{dom}
 \def\grad{\nabla} \def\eps{\varepsilon} \def\defeq{:=}
 \def\nicefrac{\frac} \def\sfrac{\frac} \def\mathds{\mathbb} \def\mathbbm{\mathbb} \def\Bbb{\mathbb}
+\NewDocumentCommand{\ip}{s m g}{\langle #2\IfValueT{#3}{, #3}\rangle}
+\let\inner\ip \let\iprod\ip \let\innerprod\ip \let\inprod\ip \let\dotp\ip
 \def\lt{<} \def\gt{>}
 \def\xspace{} \def\relax{} \def\protect{} \def\delimsize{} \def\ignorespaces{} \def\unskip{}
 \def\global{} \def\long{} \def\makeatletter{} \def\makeatother{}
@@ -30,8 +32,10 @@ def _derivative(name: str, sign: str) -> str:
 PACKAGES = {
     "physics": r"""
         \NewDocumentCommand{\vb}{s m}{\mathbf{#2}} \NewDocumentCommand{\va}{s m}{\vec{#2}} \def\vdot{\cdot}
-        \NewDocumentCommand{\ip}{s m m}{\langle #2, #3\rangle} \let\innerproduct\ip \let\braket\ip
-        \def\qty{} \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\Bqty#1{\{#1\}}
+        \NewDocumentCommand{\innerproduct}{s m g}{\langle #2, \IfValueTF{#3}{#3}{#2}\rangle}
+        \let\ip\innerproduct \let\braket\innerproduct
+        \NewDocumentCommand{\qty}{g}{\IfValueT{#1}{(#1)}}
+        \def\pqty#1{(#1)} \def\bqty#1{[#1]} \def\Bqty#1{\{#1\}}
         \def\vqty#1{|#1|} \def\dd{\,\mathrm{d}} \def\gradient{\nabla} \def\order#1{O(#1)} \def\flatfrac{\frac}
         \def\qq#1{\quad\text{#1}\quad} \def\qc{,\quad} \def\qand{\qq{and}} \def\qfor{\qq{for}} \def\qif{\qq{if}}
         \def\qall{\qq{all}} \def\qotherwise{\qq{otherwise}}
