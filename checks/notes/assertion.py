@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,6 +36,9 @@ class Assertion:
     """Why a failure may be a misreading. With any, a counterexample gives `suspect`."""
     ambiguities: tuple[str, ...] = ()
     """Unread words that may change what a symbol means. With any, nothing is `proved` or `refuted`."""
+    tentative: str | None = None
+    """Why a failure would say nothing about the notes: the line may be a condition, or rests on an unread
+    definition. It can be `proved` or `tested`, but a counterexample gives `unchecked` with this reason."""
     alternatives: tuple[Claim, ...] = ()
     """Other fair readings. The line is refuted only if all of them fail."""
     undeclared: tuple[Term, ...] = ()
@@ -48,3 +51,24 @@ class Assertion:
     """The comment that would settle an unread or doubtful line."""
     variants: Callable[[], Iterator[Variant]] | None = field(default=None, compare=False)
     """Nearby claims, likeliest slip first, for the repair search."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A fault of the file, not of one assertion: it cannot be opened, an input is missing, a limit is passed."""
+
+    span: Span
+    message: str
+    fatal: bool = False
+    """Whether nothing of the file could be read."""
+
+
+@dataclass(frozen=True)
+class Notes:
+    """All that one file says."""
+
+    assertions: tuple[Assertion, ...] = ()
+    """In the order of the text."""
+    problems: tuple[Problem, ...] = ()
+    sources: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The lines of each file that a span can name."""

@@ -1,0 +1,222 @@
+"""Nouns for something that another thing has or gives: its gradient, its variance, the projection onto it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...language import build, vocabulary
+from ...language.build import TRUE, And, Lambda, between, dimension, eigenvalue, norm
+from ...language.sorts import INTEGER, REAL
+from ...language.substitution import fresh
+from ...language.terms import Term, number, symbol
+from ..formulas.syntax import Unread
+from . import chance
+from .clauses import Phrase
+from .properties import Saying, limits, total
+from .scope import Thing
+
+Aspect = Callable[[Saying], list[Thing]]
+MODIFIERS = frozenset({"smallest", "largest"})
+"""Adjectives that pick out an aspect, rather than saying something of it."""
+
+
+def _owners(said: Saying, kind: str | None = None) -> list[Thing]:
+    owner = said.slot("of")
+    if owner is None:
+        raise Unread(f'"{said.trait.token.word}" does not say of what')
+    return said.subjects.things(owner, kind=kind, variable=said.variable())
+
+
+def _each(make: Callable[[Term, Saying], Term], kind: str | None = None) -> Aspect:
+    return lambda said: [replace(owner, term=make(owner.term, said), key=None) for owner in _owners(said, kind)]
+
+
+def _derivative(operator: Callable[[Term, Term], Term]) -> Callable[[Term, Saying], Term]:
+    def make(f: Term, said: Saying) -> Term:
+        if f.sort.kind != "function":
+            raise Unread(f"{f} is not a function")
+        x = fresh("x", f.sort.parts[0], f)
+        if f.sort.parts[1].kind == "function":
+            return Lambda(x, make(f(x), said))
+        said.slot("wrt")
+        return operator(f, said.value("at", want=x.sort)) if "at" in said.trait.slots else Lambda(x, operator(f, x))
+
+    return make
+
+
+def _mean(said: Saying) -> list[Thing]:
+    owners, word = _owners(said), said.trait.token.word.lower()
+    is_arithmetic = " " in word and "expected" not in word or word.startswith(("average", "centroid", "barycen"))
+    if not is_arithmetic and all(chance.is_random(said.subjects, owner.term) for owner in owners):
+        return [replace(owner, term=chance.mean(said.subjects, owner.term), key=None) for owner in owners]
+    return [Thing(_sum(owners) / _count(owners))]
+
+
+def _sum(owners: list[Thing]) -> Term:
+    first, *others = [owner.term if owner.index is None else total(owner) for owner in owners]
+    if first.sort.kind == "function":
+        x = fresh("x", first.sort.parts[0], first, *others)
+        return Lambda(x, sum((other(x) for other in others), first(x)))
+    return sum(others, first) if others or owners[0].index is not None else total(owners[0])
+
+
+def _count(owners: list[Thing]) -> Term:
+    if len(owners) > 1 and all(owner.index is None for owner in owners):
+        return number(len(owners))
+    low, high = limits(owners[0])
+    if len(owners) > 1:
+        raise Unread("a mean of several lists is not read")
+    return high if low is number(1) else high - low + 1
+
+
+def _spread(x: Term, said: Saying) -> Term:
+    centred = x - chance.mean(said.subjects, x)
+    if said.trait.name == "covariance":
+        return chance.mean(said.subjects, build.outer(centred, centred))
+    variance = chance.mean(said.subjects, centred**2 if x.sort.is_scalar else norm(centred) ** 2)
+    return build.sqrt(variance) if said.trait.name == "deviation" else variance
+
+
+def _moment(x: Term, said: Saying) -> Term:
+    order = {"first": 1, "fourth": 4}.get(said.trait.token.word.lower().split()[0], 2)
+    return chance.mean(said.subjects, x if order == 1 else norm(x) ** order)
+
+
+def _optimum(f: Term, said: Saying) -> Term:
+    """A minimum is the value at a minimiser that has no name."""
+    domain = said.domain(f)
+    if said.trait.name == "infimum" or not said.assumed:
+        return build.Inf(f, domain)
+    point = symbol(f"argmin {f.data}" if f.op in ("symbol", "named") else "argmin", f.sort.parts[0])
+    said.subjects.extra.append(vocabulary.Minimizer(point, f, on=domain))
+    said.subjects.table.dependent[point] = build.argmin(f, domain)
+    return f(point)
+
+
+def _eigenvalues(said: Saying) -> list[Thing]:
+    found = []
+    for owner in _owners(said, "matrix"):
+        a, stated = owner.term, [fact.term for fact in said.subjects.scope.facts]
+        if not any(t.op == "is" and t.args[0] is a and t.data.endswith(("Symmetric", "efinite")) for t in stated):
+            if a.op == "symbol":
+                raise Unread("eigenvalues are read only for a symmetric matrix")
+        size, k = dimension(a.sort.parts[0]), fresh("k", INTEGER, a)
+        if extreme := said.phrase.trait(*MODIFIERS):
+            found.append(Thing(eigenvalue(a, 1 if extreme.name == "smallest" else size)))
+        else:
+            found.append(Thing(eigenvalue(a, k), k, between(1, k, size)))
+    return found
+
+
+def _entries(said: Saying) -> list[Thing]:
+    found = []
+    for owner in _owners(said):
+        term, i = owner.term, fresh("k", INTEGER, owner.term)
+        if owner.index is not None or term.sort.kind != ("vector" if said.trait.name == "entry" else "matrix"):
+            raise Unread(f"we cannot take the {said.trait.token.word} of {term}")
+        term = term.T if said.trait.name == "row" else term
+        size = term.sort.parts[-1]
+        part = term[i] if said.trait.name == "entry" else term * build.basis(i, size)
+        found.append(Thing(part, i, between(1, i, dimension(size))))
+    return found
+
+
+def _projection(said: Saying) -> list[Thing]:
+    onto = said.slot("onto", "on")
+    if onto is None:
+        raise Unread('"projection" does not say onto what')
+    domain = said.subjects.collection(onto)
+    x = fresh("x", domain.sort.parts[0], domain)
+    if "of" in said.trait.slots:
+        return [Thing(build.project(domain, owner.term)) for owner in said.subjects.things(said.slot("of") or onto, want=x.sort)]
+    return [Thing(Lambda(x, build.project(domain, x)))]
+
+
+def _closest(said: Saying) -> list[Thing]:
+    slots = [trait.slots.get(slot) for trait in said.phrase.traits for slot in ("of", "object")]
+    holder = next((phrase for phrase in slots if phrase and phrase.symbols), None)
+    target = said.slot("to") or next((t.slots["to"] for t in said.phrase.traits if "to" in t.slots), None)
+    if holder is None or target is None:
+        raise Unread('"closest" does not say in which set and to what')
+    domain = said.subjects.collection(holder)
+    return [Thing(build.project(domain, said.subjects.things(target, want=domain.sort.parts[0])[0].term))]
+
+
+def _sigmoid(said: Saying) -> list[Thing]:
+    t = symbol("t", REAL)
+    return [Thing(Lambda(t, 1 / (1 + build.exp(-t))))]
+
+
+def _matrix_norm(x: Term, said: Saying) -> Term:
+    if x.sort.kind == "matrix" and said.trait.name == "norm" and said.subjects.table.matrix_norm is None:
+        raise Unread("the notes do not say which norm of a matrix is meant")
+    spectral = said.trait.name == "spectral norm" or (said.trait.name == "norm" and said.subjects.table.matrix_norm == "spectral")
+    if x.sort.kind == "function":
+        point = fresh("x", x.sort.parts[0], x)
+        return Lambda(point, _matrix_norm(x(point), said))
+    return build.spectral_norm(x) if spectral and x.sort.kind == "matrix" else norm(x)
+
+
+ASPECTS: dict[str, Aspect] = {
+    "gradient": _each(_derivative(build.grad), "function"),
+    "hessian": _each(_derivative(build.hessian), "function"),
+    "mean": _mean,
+    "sum": lambda said: [Thing(_sum(_owners(said)))],
+    "variance": _each(_spread),
+    "deviation": _each(_spread),
+    "covariance": _each(_spread),
+    "moment": _each(_moment),
+    "minimum": _each(_optimum, "function"),
+    "infimum": _each(_optimum, "function"),
+    "norm": _each(_matrix_norm),
+    "spectral norm": _each(_matrix_norm),
+    "frobenius norm": _each(_matrix_norm),
+    "trace": _each(lambda a, said: build.trace(a)),
+    "eigenvalue": _eigenvalues,
+    "entry": _entries,
+    "column": _entries,
+    "row": _entries,
+    "projection": _projection,
+    "closest": _closest,
+    "sigmoid": _sigmoid,
+}
+
+CONSTANTS: dict[str, Callable[[Term, Term], Term]] = {
+    "diameter": vocabulary.Diameter,
+    "lipschitz constant": vocabulary.Lipschitz,
+    "smoothness constant": vocabulary.Smooth,
+    "convexity constant": vocabulary.StronglyConvex,
+}
+"""Nouns for a number that says something of its owner."""
+
+
+def replacement(said: Saying, subject: Phrase) -> None:
+    """ "S⁽ⁱ⁾ is S with zᵢ replaced by z′", in any order of the words."""
+    subjects, (maths,) = said.subjects, subject.symbols
+    named_here = [m for m in said.phrase.mentions() if m is not maths]
+    index = next((item for item in maths.formula.sides[0].indices if item.kind == "name"), None)
+    sample = next(reversed(subjects.table.sizes), None)
+    i = symbol(index.key if index else "i", INTEGER)
+    new = None
+    for other in named_here:
+        term = subjects.value(other) if not subjects.is_new(other) or other.formula.subjects[0][-1] == "_" else None
+        while term is not None and term.op == "named":
+            term = term.args[0]
+        if term in subjects.table.sizes:
+            sample = term
+        elif term is not None and term.op == "apply" and term.args[0] in subjects.table.sizes and term.args[0] is sample:
+            i = term.args[1]
+        elif term is not None and term.sort == INTEGER:
+            i = term
+        else:
+            new = other
+    if sample is None or new is None or i.op != "symbol":
+        raise Unread("we cannot tell what is replaced by what")
+    entry = subjects.things(Phrase([new]), want=sample.sort.parts[1])[0].term
+    key, size = maths.formula.subjects[0], subjects.table.sizes[sample]
+    name = key.replace("^", f"^({i.data})").replace("_", f"_{i.data}")
+    value = build.named(name, build.replaced(sample, i, entry))
+    subjects.table.bind(key, value, parameters=(i,) if index else (), first=number(1), last=size)
+    subjects.scope.introduced[key] = subjects.scope.block
+    subjects.extra.append(TRUE if index else And(between(1, i, size)))

@@ -1,0 +1,105 @@
+"""The hypotheses that notes leave unsaid, because every reader supplies them."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+
+from ...language import vocabulary
+from ...language.build import ForAll
+from ...language.sorts import INTEGER, REAL
+from ...language.substitution import fresh
+from ...language.terms import Term, subterms
+from .scope import Scope
+
+_POSITIVE_LETTERS = "βγδεϵηκλμρστBDGLMR"
+_WITH_A_CONSTANT = ("Smooth", "Lipschitz", "StronglyConvex", "Diameter")
+
+
+def conventions(scope: Scope, given: list[Term], goal: Term) -> list[Term]:
+    nodes = list(subterms(*given, goal))
+    free = {symbol: None for term in (*given, goal) for symbol in term.free}
+    stated = {(node.data, _root(node.args[0])) for node in subterms(*given) if node.op == "is"}
+    found = [*_signs(scope, nodes, free, given), *_regularity(nodes, free, stated), *_sets(nodes, stated)]
+    return [term for term in dict.fromkeys(found) if term not in given]
+
+
+def _root(term: Term) -> Term:
+    """The f of `f(t)`."""
+    while term.op == "apply":
+        term = term.args[0]
+    return term
+
+
+def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[Term]) -> Iterator[Term]:
+    bounded = {part.args[part.op in ("le", "lt")] for part in given if part.op in ("le", "lt", "ge", "gt")}
+    constants = {node.args[1] for node in nodes if node.op == "is" and node.data in _WITH_A_CONSTANT}
+    sizes = {node.args[-1] for node in nodes if node.op in ("sum", "product", "iid")}
+    sizes |= {entry.last for entry in scope.table.entries.values() if entry.last is not None and entry.term in free}
+    sizes |= {side for size in sizes if size.op == "add" for side in size.args}
+    for symbol in free:
+        if symbol in bounded:
+            continue
+        if symbol.sort == INTEGER and symbol in sizes:
+            yield symbol >= 1
+        elif symbol.sort == REAL and (symbol in constants or (symbol not in scope.typed and symbol.data in _POSITIVE_LETTERS)):
+            yield symbol > 0
+    for node in nodes:
+        if node.op == "apply" and node.args[0] in free and node.args[0].data in "ηγ" and node.sort == REAL:
+            family = node.args[0]
+            if family.sort.parts[0] == INTEGER and not any(family in part.free and _bounds(part, family) for part in given):
+                t = fresh("t", INTEGER, family)
+                yield ForAll(t, family(t) > 0)
+
+
+def _bounds(statement: Term, family: Term) -> bool:
+    relations = (node for node in subterms(statement) if node.op in ("le", "lt", "ge", "gt", "eq"))
+    return any(_root(node.args[node.op in ("le", "lt")]) is family for node in relations)
+
+
+def _regularity(nodes: list[Term], free: dict[Term, None], stated: set[tuple[str, Term]]) -> Iterator[Term]:
+    """Writing ∇f says that f is differentiable."""
+    for node in nodes:
+        if node.op not in ("grad", "hessian"):
+            continue
+        twice = node.op == "hessian" or (node.args[0].op == "lambda" and node.args[0].args[1].op == "grad")
+        enough = ("TwiceDifferentiable",) if twice else ("TwiceDifferentiable", "Differentiable", "Smooth")
+        for f in node.args[0].free:
+            if f not in free or any((name, f) in stated for name in enough):
+                continue
+            indices: list[Term] = []
+            while f.sort.kind == "function" and f.sort.parts[1].kind == "function":
+                indices.append(fresh("z" if f.sort.parts[0] != INTEGER else "t", f.sort.parts[0], f))
+                f = f(indices[-1])
+            if f.sort.kind == "function" and f.sort.parts[0].is_linear and f.sort.parts[0] != INTEGER and f.sort.parts[1] == REAL:
+                yield ForAll(indices, (vocabulary.TwiceDifferentiable if twice else vocabulary.Differentiable)(f))
+
+
+def _sets(nodes: list[Term], stated: set[tuple[str, Term]]) -> Iterator[Term]:
+    for node in nodes:
+        domain = node.args[0] if node.op == "project" else node.args[-1] if node.args else node
+        if domain.op != "symbol" or domain.sort.kind != "set" or not domain.sort.parts[0].is_linear:
+            continue
+        if node.op in ("project", "argmin"):
+            yield vocabulary.Closed(domain)
+            yield vocabulary.Nonempty(domain)
+        is_described = ("Closed", domain) in stated
+        if (node.op == "project" and not is_described) or (node.op == "is" and node.data == "StronglyConvex"):
+            yield vocabulary.ConvexSet(domain)
+
+
+def doubtful(scope: Scope, symbol: Term) -> bool:
+    """Whether a letter that the notes never introduce may stand for something particular.
+
+    A plain point or count is understood as arbitrary. A constant, a function, a sequence or a marked point is not.
+    """
+    if symbol.data in scope.introduced:
+        return False
+    if symbol.sort == INTEGER or symbol.sort.kind in ("element", "distribution") or symbol in scope.table.sizes:
+        return False
+    letter = symbol.data.rstrip("′")
+    return not (len(letter) == 1 and not _is_accented(letter) and (symbol.sort.kind == "vector" or letter in "xy"))
+
+
+def _is_accented(letter: str) -> bool:
+    return len(unicodedata.normalize("NFD", letter)) > 1

@@ -1,0 +1,340 @@
+"""A clause in words, as statements, with the words that were not understood."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ...language import build, vocabulary
+from ...language.build import Lambda, named
+from ...language.sorts import INTEGER, REAL
+from ...language.substitution import plain
+from ...language.terms import Eq, Term, symbol
+from ..formulas.syntax import Unread, spelled
+from ..formulas.table import unstyled
+from . import chance
+from .aspects import ASPECTS, CONSTANTS, MODIFIERS, replacement
+from .clauses import Clause, Phrase, Trait
+from .lexicon import Part
+from .properties import FUNCTION_WORDS, RULES, Saying, statement, total
+from .scope import Thing
+from .subjects import UNREADABLE, Subjects, flattened
+from .tokens import Maths, Token
+
+_IS = Token(Part.LINK, "be", "is")
+_OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point")
+_SHAPE_WORDS = frozenset({"real", "square", "sized", "dimensional", "ordinal", "obtained"})
+_IDLE_WITHOUT_OWNER = frozenset({"set", "point", "upper bound", "lower bound", "subgradient"})
+
+
+@dataclass
+class Description:
+    statements: list[Term] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """Why some of the words gave no statement."""
+    undefined: bool = False
+    """Whether those words were to say what the subject is."""
+
+
+def describe(subjects: Subjects, clause: Clause, assumed: bool) -> Description:
+    assert clause.predicate is not None
+    reader = _Describer(subjects, clause.subject, flattened(clause.predicate), assumed)
+    try:
+        reader.read(own_words=clause.predicate is clause.subject)
+    except UNREADABLE as error:
+        reader.result.unread.append(str(error))
+    return reader.result
+
+
+class _Describer:
+    def __init__(self, subjects: Subjects, subject: Phrase, predicate: Phrase, assumed: bool) -> None:
+        self.subjects, self.subject, self.predicate, self.assumed = subjects, subject, predicate, assumed
+        self.traits = list(predicate.traits)
+        self.result = Description()
+
+    def saying(self, trait: Trait, things: list[Thing], position: int = 0, phrase: Phrase | None = None) -> Saying:
+        return Saying(self.subjects, trait, phrase or self.predicate, things, position, self.assumed)
+
+    def read(self, own_words: bool) -> None:
+        subject, predicate = self.subject, self.predicate
+        defined = defined_by_formula(subject)
+        if self.assumed and subject.symbols and all(map(_is_notation, subject.symbols)):
+            return
+        naming = self.assumed and (own_words or predicate.determiner == "the")
+        if defined and (naming or (self.assumed and predicate.trait("formula", "thing", "outcome"))):
+            # The formula says all: "the ridge estimator ŵ = …".
+            self.traits = [t for t in self.traits if t.name in chance.CHANCE_WORDS | {"differ"}]
+        else:
+            self._unknown(predicate)
+        if not own_words and predicate.symbols and not predicate.trait("replaced"):
+            if not subject.symbols and _owned(subject):
+                self.subject, self.predicate = Phrase(predicate.symbols), Phrase(traits=subject.traits)
+                self.traits = list(subject.traits)
+            else:
+                self.traits = [Trait("equal", predicate.traits[0].token if predicate.traits else _IS, {"object": Phrase(predicate.symbols)})]
+        if self.assumed:
+            self._chance()
+        if not self._special():
+            self._properties(own_words)
+
+    def _unknown(self, phrase: Phrase) -> None:
+        words = [token.word for token in phrase.unknown]
+        words += ["a reference to another result"] * bool(phrase.references and self.assumed)
+        if words:
+            self.result.unread.append(f'"{" ".join(words)}" is not understood')
+
+    def _drop(self, *names: str) -> None:
+        self.traits = [trait for trait in self.traits if trait.name not in names]
+
+    def _chance(self) -> None:
+        words = [trait for trait in self.traits if trait.name in chance.CHANCE_WORDS | {"example"}]
+        if any(trait.negated for trait in words):
+            raise Unread("dependence is not read")
+        if any(trait.name != "example" or "from" in trait.slots for trait in words) and not self.predicate.trait("replaced"):
+            if not self.subject.symbols:
+                raise Unread("we cannot tell what is random")
+            self.result.statements += chance.randomise(self.subjects, self.subject, words)
+            self._drop(*chance.CHANCE_WORDS)
+
+    def _special(self) -> bool:
+        """The words that bind a letter or speak of several things at once. True if nothing is left to say."""
+        subjects, predicate = self.subjects, self.predicate
+        if predicate.trait("replaced") and self.assumed:
+            if len(self.subject.symbols) != 1:
+                raise Unread("we cannot tell what is replaced by what")
+            self.result.undefined = True
+            replacement(self.saying(self.traits[0], []), self.subject)
+            return True
+        if (differ := predicate.trait("differ", "neighbouring")) and self.assumed:
+            self._neighbours(differ)
+            self._drop("differ", "neighbouring")
+        if (constant := predicate.trait("identity", "ones")) and self.assumed:
+            self._constant(constant)
+            return True
+        if stable := predicate.trait("stable", "uniformly stable"):
+            (algorithm,) = subjects.things(self.subject)
+            rate = self.saying(stable, [algorithm]).value("parameter")
+            self.result.statements.append(chance.stability(subjects, algorithm.term, rate, stable.name != "stable"))
+            return True
+        size = next((t for t in self.traits if t.name in ("size", "count") and "of" in t.slots), None)
+        if size and self.subject.symbols and self.assumed:
+            for owner in subjects.things(size.slots["of"]):
+                if owner.term not in subjects.table.sizes:
+                    return False
+                subjects.table.sizes[owner.term] = subjects.things(self.subject, want=INTEGER)[0].term
+                subjects.extra.append(subjects.table.sizes[owner.term] >= 1)
+            return True
+        return False
+
+    def _neighbours(self, differ: Trait) -> None:
+        place = differ.slots.get("in") or differ.slots.get("at") or differ.slots.get("object")
+        words = [place.determiner, *(trait.token.word for trait in place.traits)] if place else ["one"]
+        things = self.subjects.things(self.subject)
+        if len(things) != 2 or things[1].key is None or not {"one", "a", "the"} & {*words}:
+            raise Unread("we cannot tell how the samples differ")
+        value, inside = chance.neighbour(self.subjects, things[0].term, things[1].key)
+        self.subjects.table.bind(things[1].key, value)
+        self.result.statements.append(inside)
+
+    def _constant(self, trait: Trait) -> None:
+        for maths in self.subject.symbols:
+            if all(unstyled(key).rstrip("_") in ("I", "Id", "1") for key in maths.formula.subjects):
+                for key in maths.formula.subjects:
+                    self.subjects.table.forget(key)
+                continue
+            (thing,) = self.subjects.things(Phrase([maths]), kind="matrix" if trait.name == "identity" else "vector")
+            size = thing.term.sort.parts[0]
+            self._bind(thing.key, build.identity(size) if trait.name == "identity" else build.ones(size))
+
+    def _bind(self, key: str | None, value: Term) -> None:
+        if key is None:
+            raise Unread("only a letter can be given a meaning")
+        table, old = self.subjects.table, self.subjects.table.get(key)
+        term = named(key, value)
+        if old is not None and old.op == "symbol" and old.sort == term.sort:
+            self.subjects.scope.specialise(old, term)
+        table.bind(key, term)
+        self.subjects.scope.introduced[key] = self.subjects.scope.block
+
+    def _properties(self, own_words: bool) -> None:
+        subject, subjects = self.subject, self.subjects
+        phrase = self.predicate if subject.symbols else subject
+        aspect = next((t for t in reversed(self.traits if subject.symbols else subject.traits) if _is_aspect(t)), None)
+        self.traits = [t for t in self.traits if t is not aspect and not (aspect and t.name in MODIFIERS | {"unique"})]
+        if aspect and aspect.name in CONSTANTS:
+            return self._constant_of(aspect)
+        if aspect and aspect.name == "closest":
+            self._drop("point", "within")
+        if aspect and aspect.name == "eigenvalue" and not subject.symbols and self._positive_spectrum(aspect, phrase):
+            return None
+        if aspect and not subject.symbols and self.assumed:
+            self._drop("finite")
+        active = [trait for trait in self.traits if self._says_something(trait)]
+        if aspect and (subject.symbols or active or aspect.name == "minimum"):
+            self.result.undefined = bool(subject.symbols)
+            said = self.saying(aspect, [], phrase=phrase)
+            things = ASPECTS[aspect.name](said)
+            self._unused(said)
+            if subject.symbols:
+                self._name(things)
+        elif aspect or not (active or subject.symbols):
+            return None
+        elif not subject.symbols and (optimum := subject.trait("minimizer")) and "of" in optimum.slots:
+            things = [self._anonymous(optimum)]
+            active = [optimum, *(trait for trait in active if trait is not optimum)]
+        elif not subject.symbols and own_words:
+            return None
+        else:
+            things = self._things(active)
+        if self.assumed and not aspect and not defined_by_formula(subject) and self._is_particular(active):
+            self.result.undefined = True
+            self.result.unread.append(f"we cannot tell what {subject.symbols[0].source} stands for")
+        for trait in active:
+            self._apply(trait, things)
+        for trait in self.traits:
+            if trait not in active and not self._is_idle(trait):
+                self.result.unread.append(f'"{trait.token.word}" is not understood here')
+        if self.assumed and not aspect and things:
+            nouns = [trait.name for trait in self.predicate.traits if trait.token.part is Part.NOUN]
+            subjects.scope.nouns.update(dict.fromkeys([*nouns, "it"], things))
+        return None
+
+    def _is_particular(self, active: list[Trait]) -> bool:
+        """Whether "x is the …" picks out one thing by words that gave it no meaning."""
+        nouns = [trait for trait in self.traits if trait.token.part is Part.NOUN]
+        if not self.subject.symbols or not nouns or self.predicate.determiner not in ("the", "its"):
+            return False
+        terms = [self.subjects.table.get(key) for maths in self.subject.symbols for key in maths.formula.subjects]
+        is_free = all(term is None or (term.op == "symbol" and term not in self.subjects.table.dependent) for term in terms)
+        is_derived = nouns[-1].name == "outcome" or (nouns[-1].name in ASPECTS and nouns[-1].name != "norm")
+        return bool(terms) and is_free and is_derived and not any(trait.name in _OPTIMA for trait in active)
+
+    def _says_something(self, trait: Trait) -> bool:
+        if trait.name in _IDLE_WITHOUT_OWNER:
+            return bool(trait.slots) and (trait.name != "set" or bool(trait.slots.get("of", Phrase()).symbols))
+        return trait.name in RULES or trait.name == "centered"
+
+    def _is_idle(self, trait: Trait) -> bool:
+        """Whether a word that gave no statement only names or shapes its subject."""
+        if trait.name in _SHAPE_WORDS or trait.name in _IDLE_WITHOUT_OWNER:
+            return self.assumed or not trait.slots
+        if trait.token.part is not Part.NOUN or trait.name in ("eigenvalue", "eigenvector", "prox", "result"):
+            return False
+        owner = trait.slots.get("of")
+        is_plain = owner is None or not any(owner.mentions()) or trait.name in ("parameter", "scale", "rate")
+        return is_plain and (self.assumed or trait.name in ("function", "map", "matrix", "vector", "number", "sequence"))
+
+    def _things(self, active: list[Trait]) -> list[Thing]:
+        subjects, names = self.subjects, {trait.name for trait in active}
+        said = next((self.saying(t, []) for t in active if t.name in (*_OPTIMA, "subgradient")), None)
+        if said:
+            self.result.undefined = False
+            first = next((said.trait.slots[slot] for slot in ("of", "object") if slot in said.trait.slots), None)
+            said.things = [Thing(build.TRUE)] * len(first.symbols if first else [])
+            return subjects.things(self.subject, want=said.function("of", "object").sort.parts[0])
+        if names & FUNCTION_WORDS or any(t.name in ("function", "loss") for t in self.subject.traits + self.traits):
+            variable = next(filter(None, (self.saying(trait, []).variable() for trait in active)), None)
+            is_set = "convex" in names and all(m.is_name and m.letters[0] in "CK𝒞𝒦𝒳Ω𝒲" for m in self.subject.symbols)
+            if active or not any(map(subjects.is_new, self.subject.symbols)):
+                return subjects.things(self.subject, kind="set" if is_set and self.subject.symbols else "function", variable=variable)
+        if not active:
+            return [thing for maths in self.subject.symbols for thing in subjects.declared.get(maths, [])]
+        numeric = names & {"positive", "negative", "nonnegative", "nonpositive", "at most", "at least", "sums to"}
+        return subjects.things(self.subject, want=REAL if numeric else None, kind="vector" if names & {"unit", "orthogonal"} else None)
+
+    def _anonymous(self, optimum: Trait) -> Thing:
+        f = self.saying(optimum, []).function("of")
+        return Thing(symbol(f"argmin {f.data}" if f.op in ("symbol", "named") else "argmin", f.sort.parts[0]))
+
+    def _apply(self, trait: Trait, things: list[Thing]) -> None:
+        loosely = len(self.subject.symbols) > 1 and bool(self.subject.symbols[0].relations)
+        for position, thing in enumerate(things):
+            said = self.saying(trait, things, position)
+            try:
+                term = self._centred(thing) if trait.name == "centered" else statement(said)
+            except UNREADABLE as error:
+                # In "let x ∈ ℝᵈ and A ∈ ℝᵈˣᵈ be symmetric", the word is meant for the last subject alone.
+                if not (loosely and thing.term.sort != things[-1].term.sort):
+                    self.result.unread.append(str(error))
+                continue
+            self.result.statements.append(term)
+            self._unused(said)
+
+    def _centred(self, thing: Thing) -> Term:
+        if chance.is_random(self.subjects, thing.term):
+            return thing.each(Eq(chance.mean(self.subjects, thing.term), 0))
+        return Eq(total(thing), 0)
+
+    def _unused(self, said: Saying) -> None:
+        for slot, inner in said.trait.slots.items():
+            if slot not in said.used and slot != "parameter" and any(inner.mentions()):
+                self.result.unread.append(f'what follows "{said.trait.token.word}" is not understood')
+            elif not inner.symbols and slot not in ("in", "wrt"):
+                self._unknown(inner)
+
+    def _name(self, things: list[Thing]) -> None:
+        """The subject's symbols stand for these things: a new letter is defined by that, and anything else equals it."""
+        subjects = self.subjects
+        symbols = self.subject.symbols
+        for number, maths in enumerate(symbols):
+            thing = things[number if len(things) == len(symbols) else 0]
+            side = maths.formula.sides[0]
+            key = maths.formula.subjects[0] if len(maths.formula.subjects) == 1 else None
+            known = subjects.table.get(key) if key else None
+            varies = thing.index is not None and thing.index in thing.term.free
+            if side.kind == "norm" or (key and thing.term.op == "lambda" and key.endswith("_")):
+                continue
+            if key and self.assumed and not varies and len(things) in (1, len(symbols)) and key[-1] not in "_^":
+                if known is None or known.op == "symbol" or subjects.scope.introduced.get(key) != subjects.scope.block:
+                    self._bind(key, _as_map(thing.term) if side.kind == "call" else thing.term)
+                    continue
+            if key and key[-1] in "_^" and side.kind == "list":
+                raise Unread(f"we cannot tell which is which among {spelled(side)}")
+            for one in things if len(symbols) == 1 else [thing]:
+                value = subjects.things(Phrase([maths]), want=one.term.sort)[0].term
+                if plain(value) is not plain(one.term):
+                    self.result.statements.append(one.each(Eq(one.term, value)))
+        self.result.undefined = False
+
+    def _constant_of(self, aspect: Trait) -> None:
+        bound = next((t.slots.get("object") for t in self.traits if t.name in ("at most", "bounded by", "equal")), None)
+        phrase = self.subject if self.subject.symbols else bound
+        if phrase is None:
+            if self.traits:
+                raise Unread(f'"{aspect.token.word}" is not given')
+            return
+        value = self.subjects.things(phrase, want=REAL)[0].term
+        for owner in self.subjects.things(aspect.slots["of"]):
+            self.result.statements.append(owner.each(CONSTANTS[aspect.name](owner.term, value)))
+
+    def _positive_spectrum(self, aspect: Trait, phrase: Phrase) -> bool:
+        if {trait.name for trait in self.traits} - {"real"} != {"positive"} or phrase.trait(*MODIFIERS):
+            return False
+        owners = self.subjects.things(aspect.slots["of"])
+        self.result.statements += [vocabulary.PositiveSpectrum(owner.term) for owner in owners]
+        return True
+
+
+def defined_by_formula(phrase: Phrase) -> bool:
+    return bool(phrase.symbols) and all(maths.is_equation for maths in phrase.symbols)
+
+
+def _is_notation(maths: Maths) -> bool:
+    """Whether it shows a piece of notation that formulas know already: ‖·‖, ⟨·, ·⟩, λ_min(·)."""
+    nodes = list(maths.formula.sides[0].walk())
+    is_loss = nodes[0].kind == "call" and nodes[0].parts[1].parts[0].kind == "list"
+    is_spectral = maths.formula.subjects[:1] in (("λ_min",), ("λ_max",), ("σ_max",))
+    return not maths.relations and (is_spectral or (nodes[0].kind != "call" and not is_loss and any(n.kind == "hole" for n in nodes) and not maths.letters))
+
+
+def _as_map(term: Term) -> Term:
+    """ "P(x) is the projection of x" defines P."""
+    return Lambda(term.args[1], term) if term.op == "project" and term.args[1].op == "symbol" else term
+
+
+def _is_aspect(trait: Trait) -> bool:
+    has_owner = bool(trait.slots.keys() & {"of", "onto", "on"}) or trait.name in ("closest", "sigmoid")
+    return has_owner and (trait.name in ASPECTS or (trait.name in CONSTANTS and "of" in trait.slots))
+
+
+def _owned(phrase: Phrase) -> bool:
+    return any("of" in trait.slots or "onto" in trait.slots for trait in phrase.traits)

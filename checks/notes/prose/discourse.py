@@ -1,0 +1,246 @@
+"""The walk through a document's blocks, and which scope each block is read in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, groupby
+
+from ...language.location import Span
+from .. import formulas
+from ..assertion import Assertion
+from ..documents import Block, Directive, Document, Paragraph, Run
+from .clauses import Role, Sentence
+from .comments import Assumptions, with_remedy, without_ignored
+from .grammar import parse
+from .lexicon import Part
+from .passage import Passage
+from .roles import Place
+from .scope import Scope
+from .subjects import UNREADABLE
+from .tokens import BREAK, Token, sentences, tokens
+
+Content = Sequence[Block | Paragraph]
+Mood = tuple[Role, str]
+_PLAIN: Mood = (Role.CLAIM, "")
+_SUPPOSED: Mood = (Role.GIVEN, "suppose")
+_STANDING = ("throughout", "from now on", "in what follows", "in this lecture", "in this section", "in these notes", "in this note")
+_TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
+
+
+@dataclass(frozen=True)
+class _Statement:
+    number: int
+    scope: Scope
+
+
+def assertions(document: Document) -> list[Assertion]:
+    walk = _Walk(document)
+    nowhere = Span(next(iter(document.sources), ""), 1, 1, 1, 1)
+    walk.prose(document.content, Passage(Scope(), Place.PROSE, Assertion(nowhere, "step"), walk.chains))
+    return [with_remedy(assertion) for assertion in without_ignored(walk.found, document.directives)]
+
+
+def _runs(paragraphs: Content) -> Iterator[Run | None]:
+    for paragraph in paragraphs:
+        if isinstance(paragraph, Paragraph):
+            yield from paragraph.runs
+            yield None
+
+
+def _parts(content: Content) -> Iterator[Block | list[Token]]:
+    """Blocks, and the sentences of the paragraphs between them."""
+    for is_text, group in groupby(content, key=lambda part: isinstance(part, Paragraph)):
+        parts = list(group)
+        if is_text:
+            yield from sentences(tokens(_runs(parts)))
+        else:
+            yield from (part for part in parts if isinstance(part, Block))
+
+
+def _leads_on(sentence: Sentence) -> bool:
+    """Whether it is left open, for a list to complete."""
+    last = next((token for token in reversed(sentence.tokens) if token.part is not Part.FILLER), BREAK)
+    return last.means(":", "such", "which", ",") or last.part in (Part.MOOD, Part.ADVERBIAL, Part.LINK)
+
+
+def _inherited(sentence: Sentence) -> Mood:
+    words = [token.word.lower() for token in sentence.tokens]
+    if any(word.startswith("assum") or word in ("setting", "setup", "notation") for word in words) and len(words) < 6:
+        return _SUPPOSED if sentence.mood == _PLAIN else sentence.mood
+    return sentence.mood
+
+
+class _Walk:
+    def __init__(self, document: Document) -> None:
+        self.found: list[Assertion] = []
+        self.chains = count(1)
+        self.blocks = count(1)
+        self.numbers = count(1)
+        self.comments = Assumptions(document.directives)
+        self.statements: dict[Span | str, _Statement] = {}
+        self.latest: _Statement | None = None
+
+    def _within(self, scope: Scope) -> Scope:
+        inner = scope.copy()
+        inner.block, inner.standing = next(self.blocks), False
+        used = {symbol for fact in inner.facts for symbol in fact.term.free}
+        used |= {symbol for definition in inner.definitions.values() for symbol in definition.term.free}
+        for key, entry in list(inner.table.entries.items()):
+            if entry.guessed and used.isdisjoint(entry.term.free):
+                inner.table.forget(key)
+        return inner
+
+    def _foresee(self, content: Content, scope: Scope) -> list[Block | list[Token]]:
+        parts = list(_parts(content))
+        found = [t.maths.formula for part in parts if isinstance(part, list) for t in part if t.maths]
+        formulas.foresee(found, scope.table)
+        return parts
+
+    def _comment(self, directive: Directive, scope: Scope) -> None:
+        """The author has answered our doubts about the letters that the comment names."""
+        for words in sentences(tokens(directive.argument)):
+            sentence = parse(words, _SUPPOSED)
+            letters = {letter for clause in sentence.clauses for letter in clause.letters}
+            scope.doubts = [d for d in scope.doubts if letters.isdisjoint(d.letters) and (d.letters or d.block != scope.block)]
+            Passage(scope, Place.STATEMENT, Assertion(directive.span, "step")).read(sentence)
+
+    def _read(self, passage: Passage, sentence: Sentence, last: bool = False) -> None:
+        try:
+            self.found += passage.read(sentence, last)
+        except UNREADABLE as error:
+            letters = [letter for clause in sentence.clauses for letter in clause.letters]
+            passage.scope.doubt(f"a sentence is not read: {error}", letters, "gap")
+
+    # Prose and proofs
+
+    def prose(self, content: Content, passage: Passage, mood: Mood = _PLAIN) -> None:
+        lead = mood
+        sections: list[list[Block | Paragraph]] = [[]]
+        for part in content:
+            sections[-1].append(part)
+            if isinstance(part, Block) and part.kind not in _TRANSPARENT:
+                sections.append([])
+        for section in sections:
+            for part in self._foresee(section, passage.scope):
+                if isinstance(part, Block):
+                    self._block(part, passage, lead)
+                    lead = mood
+                    continue
+                words = " ".join(token.word.lower() for token in part[:4])
+                standing = any(phrase in words for phrase in _STANDING) and passage.place is Place.PROSE
+                sentence = parse(part, (Role.GIVEN, "be") if standing and words.startswith(_STANDING[:3]) else mood)
+                for directive in self.comments.up_to(next((s for t in reversed(part) if (s := t.span)), passage.base.span)):
+                    self._comment(directive, passage.scope)
+                outer, passage.scope.standing = passage.scope.standing, passage.scope.standing or standing
+                self._read(passage, sentence)
+                passage.scope.standing = outer
+                lead = _inherited(sentence) if _leads_on(sentence) else mood
+                if passage.place is Place.PROSE and any(t.means("let", "suppose", "define") for t in part):
+                    passage.scope.block = next(self.blocks)
+
+    def _block(self, block: Block, passage: Passage, lead: Mood) -> None:
+        scope = passage.scope
+        if block.kind in _TRANSPARENT:
+            self.prose(block.content, passage, (Role.GIVEN, "define") if block.kind == "algorithm" else lead)
+            return
+        passage.equation, passage.absurd = None, passage.absurd and passage.place is Place.PROOF
+        if passage.place is Place.PROSE:
+            scope.weaken(passing_only=True)
+        if block.kind == "statement":
+            self._statement(block, scope)
+        elif block.kind == "proof":
+            proved = self.statements.get(block.proves) if block.proves else None
+            base = Assertion(block.span, "step", statement=proved and proved.number)
+            inner = self._within(proved.scope if proved else scope)
+            if proved is None:
+                inner.doubt("we cannot tell which statement this proves", level="gap")
+            self.prose(block.content, Passage(inner, Place.PROOF, base, self.chains))
+        elif block.kind in ("definition", "assumption"):
+            scope.block, scope.standing = next(self.blocks), block.kind == "assumption"
+            inner_passage = replace(passage, in_definition=block.kind == "definition", place=Place.PROSE)
+            self.prose(block.content, inner_passage, _SUPPOSED if block.kind == "assumption" else (Role.GIVEN, "define"))
+            scope.block, scope.standing = next(self.blocks), False
+        elif block.kind != "heading":
+            inner = self._within(scope)
+            tentative = None if block.kind in ("remark", "example") else f"it stands in {'an exercise' if block.kind == 'exercise' else 'a conjecture'}"
+            base = Assertion(block.span, "step", tentative=tentative)
+            self.prose(block.content, Passage(inner, Place.PROSE, base, self.chains))
+
+    # Statements
+
+    def _statement(self, block: Block, outer: Scope) -> None:
+        number, start = next(self.numbers), len(self.found)
+        scope = self._within(outer)
+        base = Assertion(block.span, "statement", block.label, statement=number)
+        passage = Passage(scope, Place.STATEMENT, base, self.chains)
+        comments = self.comments.up_to(block.span)
+        self._formal(block.content, passage, _PLAIN, comments)
+        if len(self.found) == start:
+            first = replace(block.span, end_line=block.span.line, end_column=block.span.column + 1)
+            self.found.append(replace(base, span=first, unread="no conclusion was recognised in it"))
+        self.latest = _Statement(number, passage.scope)
+        self.statements.update(dict.fromkeys(filter(None, (block.span, block.label, block.number)), self.latest))
+
+    def _formal(self, content: Content, passage: Passage, mood: Mood, comments: list[Directive]) -> None:
+        parts = [part if isinstance(part, Block) else parse(part, mood) for part in self._foresee(content, passage.scope)]
+        parts = _with_afterthoughts(parts)
+        claims = [c for p in parts if isinstance(p, Sentence) for c in p.clauses if c.role is Role.CLAIM]
+        passage.concluded |= {letter for clause in claims for letter in clause.letters}
+        lead = mood
+        for position, part in enumerate(parts):
+            if isinstance(part, Sentence):
+                self._inherit(part, passage)
+                if comments and any(clause.role is Role.CLAIM for clause in part.clauses):
+                    self._add_comments(part, comments)
+                self._read(passage, part, last=position == len(parts) - 1)
+                lead = _inherited(part) if _leads_on(part) else mood
+            elif part.kind == "list":
+                self._formal(part.content, passage, lead, comments)
+            elif part.kind == "item" and lead[0] is Role.CLAIM:
+                inner = replace(passage, scope=self._within(passage.scope), case=[])
+                self._formal(part.content, inner, lead, comments)
+            elif part.kind in _TRANSPARENT:
+                self._formal(part.content, passage, lead, comments)
+            else:
+                self._block(part, replace(passage, place=Place.PROSE), _PLAIN)
+
+    def _add_comments(self, sentence: Sentence, comments: list[Directive]) -> None:
+        for directive in comments:
+            for words in sentences(tokens(directive.argument)):
+                added = parse(words, _SUPPOSED).clauses
+                for clause in added:
+                    clause.joint = "gloss" if clause is added[0] else clause.joint
+                sentence.clauses += added
+                sentence.answered.update(letter for clause in added for letter in clause.letters)
+
+    def _inherit(self, sentence: Sentence, passage: Passage) -> None:
+        """ "Under the assumptions of Theorem 2" and "in the same setting" bring in another statement's scope."""
+        words = " ".join(token.word.lower() for token in sentence.tokens)
+        if not any(word in words for word in ("assumption", "condition", "hypothes", "setting", "setup", "notation", "as in")):
+            return
+        labels = [label for token in sentence.tokens for label in token.labels]
+        source = next((self.statements[label] for label in labels if label in self.statements), None)
+        if source is None and not labels and any(word in words for word in ("same", "previous", "preceding", "above", "last")):
+            source = self.latest
+        if source is not None:
+            hints = passage.scope.table.hints
+            passage.scope = self._within(source.scope)
+            passage.scope.table.hints |= hints
+            sentence.clauses = [c for c in sentence.clauses if c.mentions() or c.role is Role.CLAIM]
+
+
+def _with_afterthoughts(parts: list[Block | Sentence]) -> list[Block | Sentence]:
+    """A sentence such as "Here η > 0" that follows the conclusion belongs to it."""
+    joined: list[Block | Sentence] = []
+    for position, part in enumerate(parts):
+        before = joined[-1] if joined else None
+        later = [c for p in parts[position:] if isinstance(p, Sentence) for c in p.clauses if c.role is Role.CLAIM]
+        opens = isinstance(part, Sentence) and part.tokens[0].means("where")
+        follows = isinstance(before, Sentence) and any(clause.role is Role.CLAIM for clause in before.clauses)
+        if isinstance(before, Sentence) and isinstance(part, Sentence) and follows and (opens or not later):
+            if isinstance(parts[-1], Sentence):
+                before.clauses += part.clauses
+                continue
+        joined.append(part)
+    return joined

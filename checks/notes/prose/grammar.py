@@ -1,0 +1,431 @@
+"""The grammar of sentences: which clause is assumed, which is asserted, and what each says of its subject.
+
+A sentence is a row of units, each a subject with its predicates. A mood word such as "let" or "then" sets the role
+of the units after it. An adverbial such as "if" or "for all" takes some units for itself and hands the rest back.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from .clauses import Clause, Group, Phrase, Role, Sentence, Trait
+from .lexicon import Part
+from .phrases import END, RELATIONAL, PhraseReader
+from .tokens import COMMA, Maths, Token
+
+SENTENCE_LIMIT = 600
+"""In tokens. Looking ahead within a sentence takes quadratic time, so a longer one is read in parts."""
+
+_PARTICIPLE = re.compile(r"(\w+(ing|ed)|values)\b")
+_MOODS = {"then": Role.CLAIM, "goal": Role.GOAL, "term": Role.TERM}
+_ADVERBIALS = {
+    "all": Role.RANGE,
+    "for": Role.RANGE,
+    "if": Role.CONDITION,
+    "given": Role.GIVEN,
+    "where": Role.GIVEN,
+    "with": Role.GIVEN,
+    "since": Role.REASON,
+    "some": Role.WITNESS,
+    "exists": Role.WITNESS,
+}
+
+
+def parse(tokens: list[Token], mood: tuple[Role, str] = (Role.CLAIM, "")) -> Sentence:
+    sentence = Sentence(tokens, mood=mood)
+    for start in range(0, len(tokens), SENTENCE_LIMIT):
+        main = _without_brackets(tokens[start : start + SENTENCE_LIMIT], sentence.asides)
+        sentence.hedges += [token for token in main if token.part is Part.HEDGE]
+        _SentenceReader(main, sentence).read()
+    return sentence
+
+
+def _without_brackets(tokens: list[Token], asides: list[Token]) -> list[Token]:
+    """What stands in brackets goes on the sentence, or is a condition for its end, or is a remark."""
+    main: list[Token] = []
+    conditions: list[Token] = []
+    inside: list[Token] | None = None
+    depth = 0
+    for token in [*tokens, END]:
+        depth += token.means("(") - token.means(")")
+        if inside is None:
+            if token.means("("):
+                inside, depth = [], 1
+            elif token is not END and not token.means(")"):
+                main.append(token)
+        elif depth > 0 and token is not END:
+            inside += [] if token.means("(", ")") else [token]
+        else:
+            first = next((word for word in inside if word.part is not Part.FILLER), END)
+            if first.part is Part.FORMULA and first.maths and first.maths.is_declaration and first.maths.relations:
+                conditions += [Token(Part.ADVERBIAL, "where"), *inside]
+            elif first.means("with", "where", "all", "for", "some", "if", "maybe", "and", "suppose", "such"):
+                main += [*inside, COMMA] if first.means("with", "and") else [COMMA, *inside, COMMA]
+            elif inside and all(word.part in (Part.ADJECTIVE, Part.HEDGE, Part.FILLER) for word in inside):
+                main += inside
+            else:
+                asides += inside
+            inside = None
+    return main + conditions
+
+
+@dataclass(frozen=True)
+class _Setting:
+    role: Role
+    opener: str
+    group: Group | None = None
+
+    @property
+    def background(self) -> _Setting:
+        """The setting of what a clause takes for granted."""
+        return _Setting(Role.GIVEN, "the") if self.role in (Role.CLAIM, Role.REASON) else self
+
+
+@dataclass
+class _Unit:
+    subject: Phrase
+    finite: bool = False
+    """Whether it has a verb."""
+
+    @property
+    def formula(self) -> Maths | None:
+        return self.subject.symbols[0] if self.subject.symbols else None
+
+
+class _SentenceReader(PhraseReader):
+    def __init__(self, tokens: list[Token], sentence: Sentence) -> None:
+        super().__init__(tokens)
+        self.sentence = sentence
+        self.clauses = sentence.clauses
+        self.setting = _Setting(*sentence.mood)
+        self.topic = Phrase(determiner="it")
+        """The latest subject, which "it" and a verb with no subject refer to."""
+        self.earlier_topic = self.topic
+        self.joint = ""
+        self.has_main = False
+
+    def read(self) -> None:
+        while (token := self.peek()) is not END:
+            if token.part is Part.MOOD:
+                self._mood(self.take())
+            elif token.means("iff", "or", "gloss", "⇒", "⇔", "⇐", "otherwise"):
+                self.joint = self.take().meaning
+                self.has_main = self.has_main and not token.means("iff")
+            elif token.part is Part.ADVERBIAL or (token.means("with") and not self.has_main):
+                self._adverbial(self.setting, depth=0)
+            elif token.means("such"):
+                self.take()
+                self.setting, self.has_main = self.setting.background, False
+            elif self.starts_phrase() or token.part in (Part.PRONOUN, Part.LINK, Part.VERB):
+                start = self.position
+                unit = self._unit(self.setting)
+                self.has_main = self.has_main or unit.finite or unit.formula is not None
+                self.position = max(self.position, start + 1)
+            else:
+                self._stray(self.setting)
+        self.sentence.mood = (self.setting.role, self.setting.opener)
+
+    def _mood(self, token: Token) -> None:
+        role = _MOODS.get(token.meaning, Role.GIVEN)
+        if role is Role.TERM:
+            for clause in self.clauses:
+                clause.role = Role.TERM
+        # "We say that f is convex if ... we have" and "we must show that ... gives" stay what they began as.
+        if self.setting.role is not Role.TERM and not (self.setting.role is Role.GOAL and role is Role.CLAIM):
+            self.setting = _Setting(role, token.meaning)
+        self.has_main = False
+        self.skip("which")
+
+    def _stray(self, setting: _Setting) -> None:
+        """A preposition that no phrase wanted, with its object, is a qualifier that was not understood."""
+        token = self.take()
+        if token.part is not Part.PREPOSITION or not self.starts_phrase():
+            return
+        maths = self.formula()
+        if maths is None or not maths.relations or maths.is_declaration:
+            inner = self.phrase("complement")
+            self.inner.append(inner)
+            previous = self.clauses[-1] if self.clauses else None
+            self._flush(setting)
+            subject = previous.subject if previous else self.topic
+            self._emit(setting.background, subject, predicate=Phrase(traits=[Trait("qualifier", token, {"object": inner})]))
+
+    # Subordinate clauses
+
+    def _adverbial(self, host: _Setting, depth: int) -> None:
+        token = self.take()
+        start = self.formula(self.peek().part is Part.DETERMINER)
+        if token.word.lower() == "from" and start and start.is_declaration:
+            token = replace(token, meaning="given")
+        role = _ADVERBIALS.get(token.meaning, Role.CONDITION)
+        if host.role in (Role.TERM, Role.GOAL) and role is not Role.RANGE:
+            role = host.role
+        elif role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION):
+            role = host.role
+        opener = token.meaning if token.word.lower() in ("since", "because") or role is not Role.REASON else "using"
+        group = Group(opener, not self.has_main, host.role, host.group)
+        setting = _Setting(role, opener, group)
+        ranging = token.means("all", "for", "given", "some")
+        self.skip("which")
+        first, stated = True, False
+        while True:
+            start, count, topic, joint = self.position, len(self.clauses), self.topic, self.joint
+            comma, conjoined = self.skip(","), self.skip("and", "such")
+            restricted = conjoined and self.peek(-1).means("such")
+            if not first and role is not Role.RANGE and self.skip("or"):
+                conjoined, self.joint = True, "or"
+            if self.peek().means("all", "for", "some") and not ranging and depth < 2 and (conjoined or not comma):
+                outer, self.has_main = self.has_main, stated and not conjoined
+                self._adverbial(setting, depth + 1)
+                first, self.has_main = not (stated and not conjoined), outer
+                continue
+            if not (first or comma or conjoined) or not (self.starts_phrase() or self.peek().part is Part.PRONOUN):
+                break
+            unit = self._unit(setting, ranging and first)
+            if not (first or restricted or self._belongs(unit, group, ranging, conjoined)):
+                break
+            first, stated = self.peek(-1).means("satisfy"), True
+        self.position, self.topic, self.joint = start, topic, joint
+        del self.clauses[count:]
+
+    def _belongs(self, unit: _Unit, group: Group, ranging: bool, conjoined: bool) -> bool:
+        """Whether a unit after a comma or "and" goes on with the subordinate clause, or starts the main one."""
+        maths = unit.formula
+        nominal = not unit.finite and (maths is None or maths.is_declaration or unit.subject.determiner is not None)
+        if maths and maths.run.display and not conjoined and group.fronted:
+            return nominal and self.formula(self.peek().means(",")) is not None
+        if ranging and unit.finite:
+            return False
+        if not group.fronted:
+            return nominal or not ranging
+        if conjoined:
+            return True
+        later = [token for token in self.tokens[self.position :] if token.part is Part.MOOD]
+        if later and (not ranging or nominal or (maths is not None and maths.is_equation)) and group.opener != "using":
+            return later[0].means("then") or nominal
+        ahead = self.peek().means(",")
+        ahead += self.peek(ahead).means("and")
+        return (nominal or (maths is not None and maths.is_equation and self.peek().means("and") and ranging)) and (
+            self.starts_phrase(ahead)
+        )
+
+    # Subjects and predicates
+
+    def _emit(self, setting: _Setting, subject: Phrase, maths: Maths | None = None, predicate: Phrase | None = None) -> None:
+        joint, self.joint = self.joint, ""
+        self.clauses.append(Clause(setting.role, setting.opener, subject, maths, predicate, setting.group, joint))
+
+    def _flush(self, setting: _Setting) -> None:
+        inner, self.inner = self.inner, []
+        joint, self.joint = self.joint, ""
+        for phrase in inner:
+            if phrase.symbols:
+                self._introduce(setting.background, phrase)
+        self.joint = joint
+
+    def _introduce(self, setting: _Setting, phrase: Phrase) -> None:
+        for maths in phrase.symbols:
+            self._emit(setting, phrase, maths)
+        if phrase.traits or phrase.unknown or phrase.references:
+            self._emit(setting.background, phrase, predicate=phrase)
+
+    def _unit(self, setting: _Setting, nominal: bool = False) -> _Unit:
+        if self.skip("so is"):
+            earlier = next((c.predicate for c in reversed(self.clauses) if c.predicate), None)
+            subject = self.phrase()
+            self._flush(setting)
+            self._introduce(setting.background, subject)
+            self._emit(setting, subject, predicate=earlier or Phrase(unknown=[self.peek(-1)]))
+            return _Unit(subject, finite=True)
+        if self.skip("it") or not self.starts_phrase():
+            unit = _Unit(self.topic)
+            # In "the iterates x = …, started at x₀, satisfy", the verb comes long after its subject.
+            for clause in self.clauses if self.peek().means("satisfy") else ():
+                if clause.role is Role.CLAIM and clause.maths and clause.maths.is_equation:
+                    clause.role, clause.opener = Role.GIVEN, "the"
+        elif self.peek().part is Part.ADJECTIVE and self.peek(-1).means(",", "gloss") and self._only_adjectives():
+            unit = _Unit(self.topic, finite=True)
+            self._say(self.topic, setting)
+        else:
+            unit = _Unit(self.phrase())
+            self._own(unit.subject, self.topic if unit.subject.determiner == "its" else None)
+            self._flush(setting)
+            start = len(self.clauses)
+            self._introduce(setting, unit.subject)
+            introduced = self.clauses[start:]
+            is_aside = unit.formula is not None and unit.formula.is_bound and not unit.subject.traits
+            if (unit.subject.symbols and not is_aside) or (unit.subject.traits and unit.subject.determiner != "its"):
+                self.topic, self.earlier_topic = unit.subject, self.topic
+            self._predicates(unit, setting, nominal)
+            if (unit.finite and not unit.subject.trait("formula")) or unit.subject.determiner == "every":
+                for clause in introduced:
+                    clause.role, clause.opener = setting.background.role, setting.background.opener
+            return unit
+        self._predicates(unit, setting, nominal)
+        return unit
+
+    def _only_adjectives(self) -> bool:
+        noun, end = self.head_ahead()
+        return noun is END and not self.formula(end) and bool(self.topic.symbols)
+
+    def _own(self, phrase: Phrase, owner: Phrase | None) -> None:
+        noun = next((trait for trait in reversed(phrase.traits) if trait.name in RELATIONAL), None)
+        if owner and noun:
+            noun.slots.setdefault("of", owner)
+
+    def _predicates(self, unit: _Unit, setting: _Setting, nominal: bool) -> None:
+        subject, said = unit.subject, False
+        while True:
+            start = self.position
+            comma, conjoined = self.skip(","), self.skip("and")
+            relative = self.skip("which")
+            token = self.peek()
+            verb = token.means("be", "have", "satisfy") or (token.part is Part.VERB and not _PARTICIPLE.match(token.word))
+            main = verb and not relative and not (nominal and token.means("be", "have"))
+            if main and not (said or unit.finite) and conjoined and subject is not self.topic:
+                subject = self.topic
+            now = setting if main or (unit.finite and not relative) else setting.background
+            if nominal and verb and not relative and token.part is Part.LINK:
+                break
+            if token.means("satisfy"):
+                self.take()
+                unit.finite = unit.finite or main
+                if relative:
+                    self._formulas(now)
+                    continue
+                if setting.role is Role.CLAIM and not setting.opener and setting is self.setting:
+                    self.setting = replace(setting, opener="satisfy")
+                self.has_main = False
+                return
+            if not self._predicate(subject, now, comma, conjoined, said):
+                break
+            unit.finite, said = unit.finite or main, True
+        self.position = start
+
+    def _predicate(self, subject: Phrase, setting: _Setting, comma: bool, conjoined: bool, said: bool) -> bool:
+        token = self.peek()
+        names = bool(subject.symbols) and not subject.symbols[-1].relations
+        if token.means("holds"):
+            self.take()
+            return False if self.formula() else self._skipped()
+        if token.means("be") or (token.means("for") and names and setting.opener == "define" and not said):
+            self.take()
+            self._say(subject, setting)
+        elif token.part is Part.VERB:
+            predicate = Phrase()
+            self.add_trait(predicate)
+            while self._complement(predicate, frozenset(), 0):
+                pass
+            self._flush(setting)
+            self._emit(setting, subject, predicate=predicate)
+        elif token.means("have", "with", "such", "whose") or (token.means("of") and self.head_ahead(1)[0].meaning in RELATIONAL):
+            return self._possession(subject, setting, conjoined)
+        elif (subject.symbols or said) and self._apposition_follows(comma, conjoined, said):
+            self._say(subject, setting)
+        else:
+            return False
+        return True
+
+    def _skipped(self) -> bool:
+        return self.peek(-1).means("holds")
+
+    def _apposition_follows(self, comma: bool, conjoined: bool, said: bool) -> bool:
+        """Whether words with no verb go on describing the subject: "f convex", "s, a positive number"."""
+        token = self.peek()
+        _, end = self.head_ahead()
+        if token.means("maybe") or (token.part is Part.ADJECTIVE and self.peek(end - 1).part is Part.ADJECTIVE):
+            return not self.formula(end) or self.peek(end - 1).meaning in ("at most", "at least", "bounded by", "less")
+        if token.part is Part.UNKNOWN:
+            return said and conjoined and not self.formula(end) and self.peek(end).part is not Part.LINK
+        if token.part not in (Part.DETERMINER, Part.ADJECTIVE) or token.means("every", "its") or self.formula(end):
+            return False
+        rest = self.tokens[self.position + end :]
+        clause_end = next((word for word in rest if word.part in (Part.LINK, Part.MOOD, Part.JOINT, Part.VERB)), END)
+        has_verb = clause_end.means("be", "have", "satisfy", "then") or clause_end.part is Part.VERB
+        return not (has_verb and (comma or conjoined or said)) and (said or not conjoined)
+
+    def _say(self, subject: Phrase, setting: _Setting) -> None:
+        """What follows "is"."""
+        if self.peek().means("such", "with") or self.peek().part is Part.VERB:
+            return
+        if self.peek().means("in") or (self.peek().means("not") and self.peek(1).means("in")):
+            predicate = Phrase()
+            self.tokens[self.position + self.peek().means("not")] = Token(Part.VERB, "within", "in", self.peek().place)
+            negated = self.skip("not")
+            self.add_trait(predicate).negated = negated
+        else:
+            predicate = self.phrase("predicate")
+            if predicate.determiner == "its":
+                self._own(predicate, self.earlier_topic if subject is self.topic else self.topic)
+        self._flush(setting)
+        stated = [maths for maths in predicate.symbols if maths.relations]
+        if stated or (predicate.symbols and not subject.symbols and subject.determiner != "it" and not self._aspect(subject)):
+            # "The risk is L(w) = ...": the words before the verb describe what the formula introduces.
+            predicate.traits += [] if subject.symbols else [t for t in subject.traits if t not in predicate.traits]
+            naming = setting.role is Role.CLAIM and not all(maths.is_equation for maths in stated)
+            self._introduce(setting.background if naming and predicate.symbols[0].is_declaration else replace(setting, opener=setting.opener or "be"), predicate)
+            self.topic = predicate
+        elif predicate.symbols or predicate.traits or predicate.unknown or predicate.references:
+            self._emit(setting, subject, predicate=predicate)
+
+    def _aspect(self, phrase: Phrase) -> bool:
+        return any(trait.name in RELATIONAL and "of" in trait.slots for trait in phrase.traits)
+
+    def _possession(self, owner: Phrase, setting: _Setting, conjoined: bool) -> bool:
+        """What follows "has", "with", "whose" or "such that"."""
+        link = self.take()
+        if owner.symbols and owner.symbols[0].is_bound and not owner.traits:
+            owner = self.topic
+        if self.peek().part is Part.VERB:
+            return True
+        if self.formula() and self.peek(1).means("replaced"):
+            predicate = Phrase()
+            old = self.phrase("complement")
+            predicate.traits, old.traits = old.traits, []
+            predicate.traits[0].slots.setdefault("object", old)
+            earlier = self.clauses[-1].predicate if self.clauses else None
+            self._flush(setting)
+            if earlier and earlier is not owner:
+                earlier.traits += predicate.traits
+            else:
+                self._emit(setting, owner, predicate=predicate)
+            return True
+        if link.means("have") and self.formula():
+            self._formulas(setting)
+            return True
+        if self.formula() or link.means("such"):
+            return not conjoined and self._formulas(setting.background)
+        while self.starts_phrase():
+            thing = self.phrase("complement")
+            self._own(thing, owner)
+            self._flush(setting)
+            owned = self._aspect(thing)
+            if thing.symbols:
+                for maths in thing.symbols:
+                    self._emit(setting.background, thing, maths)
+            if link.means("whose"):
+                self._predicates(_Unit(thing), setting.background, nominal=False)
+            else:
+                self._emit(setting if owned else setting.background, thing if owned or thing.symbols else owner, predicate=thing)
+            ahead = self.peek().means(",")
+            ahead += self.peek(ahead).means("and")
+            noun, end = self.head_ahead(ahead)
+            if not ahead or noun.meaning not in RELATIONAL or self.peek(end + bool(self.formula(end))).means("be", "of"):
+                break
+            self.position += ahead
+        return True
+
+    def _formulas(self, setting: _Setting) -> bool:
+        """Formulas joined by "and", as long as none is the subject of a clause of its own."""
+        start, ahead = self.position, 0
+        while (maths := self.formula(ahead)) and maths.relations:
+            after = self.peek(ahead + 1)
+            if (ahead and after.means("be", "have")) or (after.part is Part.VERB and ahead):
+                break
+            self.position += ahead + 1
+            self._emit(replace(setting, opener="with") if setting.opener == "the" else setting, Phrase([maths]), maths)
+            ahead = 1 if self.peek().means("and") else 0
+            if not ahead:
+                break
+        return self.position > start

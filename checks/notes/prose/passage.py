@@ -1,0 +1,291 @@
+"""A run of sentences in one scope: a statement, a proof, or a stretch of prose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from ...language.build import And, Iff, Not, Or
+from ...language.terms import Term
+from ..assertion import Assertion
+from ..formulas.syntax import Unread
+from . import conclusions, glossary
+from .clauses import Clause, Role, Sentence
+from .conclusions import Stance
+from .descriptions import describe
+from .hypotheses import Hypotheses
+from .lexicon import Part
+from .roles import CUES, Place, settle
+from .scope import Scope
+from .subjects import UNREADABLE, Subjects
+from .tokens import Maths
+
+_HEDGES = {
+    "probability": "statements that hold with some probability are not checked",
+    "limit": "statements about limits and large or small enough values are not checked",
+    "denial": "it may be denied rather than asserted",
+    "contradiction": "it is part of an argument by contradiction",
+    "conditional": "conditional statements about chance are not checked",
+}
+
+
+@dataclass
+class Passage:
+    scope: Scope
+    place: Place
+    base: Assertion
+    """What all its assertions share."""
+    chains: Iterator[int] = field(default_factory=count)
+    in_definition: bool = False
+    concluded: frozenset[str] = frozenset()
+    """The letters that the conclusions of a statement use."""
+    absurd: bool = False
+    """Whether something is being supposed for the sake of contradiction."""
+    case: list[Term] = field(default_factory=list)
+    """What the latest "if" assumed."""
+    equation: Term | None = None
+    """An equation that is being solved, which the equations after it follow from."""
+
+    def read(self, sentence: Sentence, last: bool = False) -> list[Assertion]:
+        scope = self.scope
+        if self.place is not Place.PROOF:
+            glossary.note_notation(sentence, scope)
+        if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.in_definition):
+            glossary.learn(sentence, scope)
+            return []
+        settle(sentence, scope, self.place, last)
+        self._change_case(sentence)
+        subjects = Subjects(scope)
+        hypotheses = Hypotheses(subjects, sentence.clauses, self.place is Place.STATEMENT, self.concluded)
+        if self.place is Place.STATEMENT and any(clause.joint == "iff" for clause in sentence.clauses):
+            return self._equivalence(sentence, subjects)
+        hypotheses.take()
+        if self.place is Place.STATEMENT:
+            self._account_for(sentence)
+        if sentence.answered:
+            scope.doubts = [doubt for doubt in scope.doubts if doubt.letters and sentence.answered.isdisjoint(doubt.letters)]
+        found = list(self._assertions(sentence, subjects))
+        if hypotheses.conditions:
+            self.case = hypotheses.conditions
+            if self.place is not Place.STATEMENT:
+                kept = [replace(f, weak=True) if f.term in self.case and f.passing else f for f in scope.facts]
+                scope.facts = [f for f in kept if found or f.term not in self.case or not f.passing]
+        return found
+
+    def _change_case(self, sentence: Sentence) -> None:
+        """ "Otherwise" denies the last condition, and a new case ends the one before."""
+        scope, words = self.scope, [token.word.lower() for token in sentence.tokens]
+        supposes = any(clause.opener in ("suppose", "if") for clause in sentence.clauses)
+        adds = bool({"in addition", "moreover", "also", "further", "furthermore", "additionally"} & {*words})
+        if self.place is Place.STATEMENT and supposes and not adds and any(c.role is Role.CLAIM for c in sentence.clauses):
+            scope.facts = [replace(fact, weak=True) if fact.term in self.case else fact for fact in scope.facts]
+        if self.place is Place.PROOF and supposes and not adds:
+            scope.facts = [fact for fact in scope.facts if not (fact.block == scope.block and fact.term in self.case)]
+        if sentence.tokens[0].means("otherwise") and self.case:
+            scope.facts = [fact for fact in scope.facts if fact.term not in self.case]
+            scope.assume(Not(And(*self.case)))
+            self.case = []
+        hedges = {token.meaning for token in sentence.hedges}
+        if "contradiction" in hedges and self.place is not Place.STATEMENT:
+            self.absurd = supposes or "suppose not" in words or "by contradiction" in " ".join(words)
+        if self.place is Place.PROOF and {"conversely", "converse", "induction", "inductive", "wlog", "generality"} & {*words}:
+            if "induction" not in words or supposes or "hypothesis" in words:
+                scope.doubt("the proof makes an assumption here that is not read", level="gap")
+
+    def _account_for(self, sentence: Sentence) -> None:
+        """In a statement, a remark in brackets or a hedge on a hypothesis may matter."""
+        telling = [token for token in sentence.asides if token.part is Part.ADJECTIVE or (token.maths and token.maths.relations)]
+        if telling and not sentence.asides[0].means("gloss"):
+            letters = [letter for token in sentence.asides if token.maths for letter in token.maths.letters]
+            self.scope.doubt("a remark in brackets is not read", letters)
+        if sentence.hedges and not any(clause.role is Role.CLAIM for clause in sentence.clauses):
+            word = sentence.hedges[0].word
+            self.scope.doubt(f'"{word}" in a hypothesis is not understood', level="ambiguity")
+
+    def _hedge(self, sentence: Sentence, clause: Clause) -> str | None:
+        if self.absurd:
+            return _HEDGES["contradiction"]
+        for token in sentence.hedges:
+            is_final = token.meaning == "equality" and self._comes_after(sentence, token.word, clause)
+            if not is_final and (token.meaning not in ("vague", "equality") or self.place is Place.STATEMENT):
+                return _HEDGES.get(token.meaning, f'"{token.word}" qualifies it in a way that is not understood')
+        if any(other.role is Role.WITNESS for other in sentence.clauses):
+            return "statements that something exists are not checked"
+        negated = {trait.token for c in sentence.clauses if c.predicate for trait in c.predicate.traits if trait.negated}
+        if not negated and any(token.means("not") for token in sentence.tokens) and self.place is not Place.PROOF:
+            return _HEDGES["denial"]
+        claims = [c for c in sentence.clauses if c.role is Role.CLAIM]
+        if any(c.joint in ("or", "iff", "⇐") for c in claims) or any(c.joint == "iff" for c in sentence.clauses):
+            return "it is one of several cases, or one side of an equivalence"
+        return None
+
+    def _comes_after(self, sentence: Sentence, word: str, clause: Clause) -> bool:
+        places = [n for n, token in enumerate(sentence.tokens) if token.maths in clause.mentions() or token.word == word]
+        return sentence.tokens[places[-1]].word == word
+
+    def _assertions(self, sentence: Sentence, subjects: Subjects) -> Iterator[Assertion]:
+        clauses = sentence.clauses
+        self._reminders(sentence, subjects)
+        previous: Clause | None = None
+        for position, clause in enumerate(clauses):
+            maths = clause.maths
+            if clause.role is Role.WITNESS and self.place is Place.STATEMENT and not any(c.role is Role.CLAIM for c in clauses):
+                yield replace(self.base, span=clause.span or self.base.span, unread=self._hedge(sentence, clause))
+                return
+            is_definition = clause.role is Role.GIVEN and maths is not None and maths.is_equation
+            if is_definition and maths and clause.opener == "define" and self.place is not Place.STATEMENT:
+                stance = Stance(replace(self.base, chain=next(self.chains), tentative="it may be part of a definition"))
+                yield from conclusions.links(subjects, stance, maths, start=1) if _goes_on(maths) else ()
+            if clause.role not in (Role.CLAIM, Role.REASON):
+                continue
+            base = replace(self.base, kind="step", label=None) if clause.role is Role.REASON else self.base
+            stance = Stance(base, hedge=self._hedge(sentence, clause))
+            if maths and maths.relations:
+                following = next((c for c in clauses[position + 1 :] if c.maths), None)
+                yield from self._formula(sentence, subjects, stance, clause, previous, following)
+                previous = clause
+            elif maths and maths.run.display and any(node.kind == "unread" for node in maths.formula.sides[0].walk()):
+                yield replace(self.base, span=maths.span, unread=maths.formula.sides[0].text or "it could not be parsed")
+            elif clause.predicate and clause.predicate is not clause.subject and clause.role is Role.CLAIM:
+                yield from self._words(sentence, subjects, stance, clause)
+
+    def _reminders(self, sentence: Sentence, subjects: Subjects) -> None:
+        """A bound or property that is cited in passing may be a hypothesis that we missed."""
+        for clause in sentence.clauses if self.place is not Place.STATEMENT else ():
+            maths = clause.maths
+            if maths is None and clause.role is Role.REASON and clause.predicate:
+                statements = describe(Subjects(self.scope.copy()), clause, assumed=False).statements
+            elif maths and maths.relations and self._only_reminds(clause, maths):
+                try:
+                    statements = [subjects.relation(maths)]
+                except UNREADABLE:
+                    continue
+            else:
+                continue
+            for statement in statements:
+                if any(side.op == "symbol" for side in statement.args) or statement.op == "and":
+                    self.scope.assume(statement, weak=True)
+
+    def _only_reminds(self, clause: Clause, maths: Maths) -> bool:
+        if clause.role not in (Role.CLAIM, Role.REASON, Role.GOAL) or self.place is Place.STATEMENT:
+            return False
+        is_cued = clause.role is Role.CLAIM and (clause.opener in CUES or maths.run.display)
+        return not is_cued and (maths.is_declaration or (maths.is_equation and maths.formula.sides[0].kind == "name"))
+
+    def _formula(
+        self, sentence: Sentence, subjects: Subjects, stance: Stance, clause: Clause, previous: Clause | None, following: Clause | None
+    ) -> Iterator[Assertion]:
+        maths = clause.maths
+        assert maths is not None
+        if self._only_reminds(clause, maths):
+            return
+        base = replace(stance.base, chain=next(self.chains))
+        leads = following is not None and following.joint in ("⇒", "⇔")
+        if clause.joint in ("⇒", "⇔") and previous and previous.maths:
+            if self.place is Place.STATEMENT or not self._is_firm(previous, previous.maths):
+                try:
+                    stance = replace(stance, premises=(subjects.relation(previous.maths),))
+                except UNREADABLE:
+                    stance = replace(stance, hedge=stance.hedge or "the formula that it follows from is not read")
+        elif leads and (self.place is Place.STATEMENT or not self._is_firm(clause, maths)):
+            return
+        if self.place is Place.STATEMENT:
+            words = " ".join(token.word for token in clause.subject.unknown)
+            base = replace(base, doubts=(*base.doubts, f'"{words}" is not understood')) if words else base
+        elif self._is_being_solved(clause, maths, subjects):
+            return
+        elif self.equation is not None and maths.relations == ["="] and not self._is_new_topic(sentence):
+            stance = replace(stance, premises=(*stance.premises, self.equation))
+        elif not stance.premises and not self._is_firm(clause, maths):
+            if self.place is Place.PROSE and not maths.run.display and clause.opener not in CUES and not self._is_main(sentence, clause):
+                return
+            base = replace(base, tentative=base.tentative or "it may be a condition, and not an assertion")
+        if any(token.meaning == "vague" for token in sentence.hedges):
+            base = replace(base, tentative=base.tentative or "it is not firmly asserted")
+        yield from conclusions.links(subjects, replace(stance, base=base), maths)
+
+    def _is_new_topic(self, sentence: Sentence) -> bool:
+        if any(token.part not in (Part.FORMULA, Part.JOINT, Part.MOOD, Part.FILLER) for token in sentence.tokens[:1]):
+            if not any(clause.opener == "satisfy" for clause in sentence.clauses):
+                self.equation = None
+        return self.equation is None
+
+    def _is_being_solved(self, clause: Clause, maths: Maths, subjects: Subjects) -> bool:
+        """ "The solution satisfies ∇f(w) = 0" says what w is, since it cannot hold of every w."""
+        left, right = maths.formula.sides[0], maths.formula.sides[-1]
+        if maths.relations != ["="] or right.kind != "number" or right.text != "0" or left.kind != "slope":
+            return False
+        try:
+            equation = subjects.relation(maths)
+        except UNREADABLE:
+            return False
+        point = equation.args[0].args[-1] if equation.args[0].args else equation
+        if point.op != "symbol" or any(point in fact.term.free for fact in self.scope.facts if not fact.weak):
+            return False
+        self.equation = equation
+        return True
+
+    def _is_firm(self, clause: Clause, maths: Maths) -> bool:
+        if clause.role is Role.REASON:
+            return False
+        if self.place is Place.PROOF:
+            return maths.run.display or clause.opener in CUES
+        return clause.opener == "then" or (maths.run.display and len(maths.relations) > 1)
+
+    def _is_main(self, sentence: Sentence, clause: Clause) -> bool:
+        """Whether an inline formula is a clause of its own, and not the object of some other verb."""
+        place = next(n for n, token in enumerate(sentence.tokens) if token.maths is clause.maths)
+        return place == 0 or sentence.tokens[place - 1].means(",", ":", "and", ";")
+
+    def _words(self, sentence: Sentence, subjects: Subjects, stance: Stance, clause: Clause) -> Iterator[Assertion]:
+        span = clause.span
+        if span is None or (self.place is not Place.STATEMENT and not clause.subject.symbols):
+            return
+        restated = any(c.maths and c.maths.relations and c.role is Role.CLAIM for c in sentence.clauses)
+        if self.place is not Place.STATEMENT and clause.opener != "then":
+            stance = replace(stance, base=replace(stance.base, tentative="it may be a condition, and not an assertion"))
+        for found in conclusions.in_words(subjects, stance, clause, span):
+            if found.claim or (self.place is Place.STATEMENT and not restated):
+                yield found
+
+    def _equivalence(self, sentence: Sentence, subjects: Subjects) -> list[Assertion]:
+        """ "A if and only if B", where each side may have quantifiers of its own."""
+        clauses = sentence.clauses
+        turn = next(position for position, clause in enumerate(clauses) if clause.joint == "iff")
+        first = next((n for n, clause in enumerate(clauses) if clause.role is Role.CLAIM), turn)
+        spans = [span for clause in clauses[first:] if (span := clause.span)] or [self.base.span]
+        span = replace(min(spans), end_line=max(spans).end_line, end_column=max(spans).end_column)
+        Hypotheses(subjects, clauses[:first], True, self.concluded).take()
+        try:
+            if sentence.hedges or any(clause.role is Role.WITNESS for clause in clauses):
+                raise Unread("an equivalence with a qualifier is not read")
+            sides = [self._side(subjects, part) for part in (clauses[first:turn], clauses[turn:])]
+            reading = conclusions.merged(Iff(*sides), subjects)
+            return [conclusions.assertion(self.scope, Stance(self.base), span, reading, [])]
+        except UNREADABLE as error:
+            return [replace(self.base, span=span, unread=str(error))]
+
+    def _side(self, subjects: Subjects, clauses: list[Clause]) -> Term:
+        groups = list(dict.fromkeys(clause.group for clause in clauses if clause.group))
+        if any(clause.role is not Role.RANGE for clause in clauses if clause.group):
+            raise Unread("an equivalence with conditions is not read")
+        parts: list[Term] = []
+        with Hypotheses(subjects, clauses, True, self.concluded).quantified(groups) as bind:
+            for clause in (clause for clause in clauses if not clause.group):
+                if clause.maths is None:
+                    described = describe(subjects, clause, assumed=False)
+                    if described.unread:
+                        raise Unread(described.unread[0])
+                    said = described.statements
+                else:
+                    said = [subjects.relation(clause.maths)] if clause.maths.relations else []
+                parts += [Or(parts.pop(), And(*said))] if clause.joint == "or" and parts else said
+            if not parts:
+                raise Unread("one side of the equivalence is not read")
+            return bind(And(*parts))
+
+
+def _goes_on(maths: Maths) -> bool:
+    """Whether a definition is followed by further relations, which are claims about it."""
+    return len(maths.relations) > 1 and all(relation in "=≔≤<≥>" for relation in maths.relations)

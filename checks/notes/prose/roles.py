@@ -1,0 +1,89 @@
+"""What a clause is for, where its own words do not say: an equation may define, and a bound may only remind."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+
+from ..formulas.syntax import head, is_letter, items
+from .clauses import Clause, Role, Sentence
+from .hypotheses import ASSUMED
+from .scope import Scope
+from .tokens import Maths
+
+
+class Place(Enum):
+    STATEMENT = auto()
+    PROOF = auto()
+    PROSE = auto()
+
+
+CUES = ("then", "satisfy")
+
+
+def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
+    """Turn into hypotheses the main clauses that introduce something. `last` marks a statement's final sentence."""
+    clauses = sentence.clauses
+    introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.formula.subjects}
+    conditional = any(clause.role is Role.CONDITION for clause in clauses)
+    for clause in clauses:
+        if clause.role not in (Role.CLAIM, Role.REASON):
+            continue
+        must_conclude = place is Place.STATEMENT and (clause.opener == "then" or last)
+        if clause.maths:
+            opener = _opener(clause, clause.maths, scope, introduced, must_conclude or conditional, place)
+        else:
+            opener = "be" if _describes(clause, scope, must_conclude or conditional, place) else None
+        if opener:
+            clause.role, clause.opener = Role.GIVEN, opener
+            for other in clauses:
+                if other.subject is clause.subject and other.opener == "the" and other.maths:
+                    other.opener = opener
+            introduced.update(clause.maths.formula.subjects if clause.maths else ())
+
+
+def _opener(clause: Clause, maths: Maths, scope: Scope, introduced: set[str], concludes: bool, place: Place) -> str | None:
+    keys, table = maths.formula.subjects, scope.table
+    is_new = bool(keys) and not any(key in table or key in introduced or key in scope.introduced for key in keys)
+    if maths.formula.kind in ("signature", "draw", "range") or maths.relations[:1] == ["≔"]:
+        return "the" if maths.formula.kind == "signature" and not is_new else "define"
+    if maths.is_equation:
+        if concludes and place is Place.STATEMENT:
+            return None
+        return "define" if _defines(clause, maths, scope, is_new, place) and not (concludes and not is_new) else None
+    if maths.is_declaration and maths.relations and is_new and not concludes and clause.opener != "then":
+        return "be"
+    return None
+
+
+def _defines(clause: Clause, maths: Maths, scope: Scope, is_new: bool, place: Place) -> bool:
+    left, right = maths.formula.sides[:2]
+    key, name = maths.formula.subjects[0], head(left)
+    arguments = items(left.parts[1].parts[0]) if left.kind == "call" else ()
+    if not all(is_letter(argument) or argument.kind == "group" for argument in arguments):
+        return False
+    if is_new:
+        return key[-1] != "′" or left.kind != "call" or key[:-1] not in scope.table
+    if key not in scope.table or clause.role is Role.REASON:
+        return False
+    term = scope.table.entries[key].term
+    if name and name.indices and key in right.letters and left.kind != "call":
+        return place is Place.PROSE and (clause.opener != "then" or term not in scope.table.dependent)
+    if right.kind == "big" and right.text.startswith("arg"):
+        return place is not Place.PROOF and clause.opener != "then"
+    if term.op == "symbol" and term not in scope.table.dependent:
+        is_constrained = any(term in fact.term.free and len(fact.term.free) > 1 for fact in scope.facts if not fact.weak)
+        return clause.opener != "then" or not (is_constrained or arguments)
+    return place is Place.PROSE and clause.opener not in CUES and bool(arguments)
+
+
+def _describes(clause: Clause, scope: Scope, concludes: bool, place: Place) -> bool:
+    """Whether "f is convex" tells us what f is, rather than claiming something of it."""
+    if concludes or clause.opener == "then" or clause.role is Role.REASON or clause.predicate is clause.subject:
+        return False
+    symbols = clause.subject.symbols or (clause.predicate.symbols if clause.predicate else [])
+    if not symbols or not all(maths.is_declaration for maths in symbols):
+        return place is Place.STATEMENT and not any(maths.is_equation for maths in symbols)
+    terms = [scope.table.get(key) if key in scope.table else None for maths in symbols for key in maths.formula.subjects]
+    if place is Place.PROOF:
+        return all(term is None for term in terms)
+    return all(term is None or (term.op == "symbol" and term not in scope.table.dependent) for term in terms)

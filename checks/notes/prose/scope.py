@@ -1,0 +1,190 @@
+"""What is in force at one place in the notes: letters, hypotheses, and doubts about both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal
+
+from ...language.build import TRUE, ForAll, conjuncts
+from ...language.sorts import Sort
+from ...language.substitution import substitute
+from ...language.terms import Term, subterms
+from ..formulas.table import Table
+
+if TYPE_CHECKING:
+    from .glossary import Meaning
+    from .tokens import Maths
+
+MEMORY_LIMIT = 150
+"""How many hypotheses and doubts stay in force. It keeps the time for a claim independent of the length of the file."""
+
+
+@dataclass(frozen=True)
+class Thing:
+    """What a phrase refers to. For a family, it is the entry at `index`."""
+
+    term: Term
+    index: Term | None = None
+    where: Term = TRUE
+    key: str | None = None
+
+    def each(self, statement: Term) -> Term:
+        if self.index is None or self.index not in statement.free:
+            return statement
+        return ForAll(self.index, statement, where=self.where)
+
+
+@dataclass(frozen=True)
+class Fact:
+    term: Term
+    block: int
+    """The statement, proof or stretch of prose that gave it."""
+    standing: bool = False
+    """Whether it outlives a new introduction of its letters, as after "Throughout"."""
+    weak: bool = False
+    """Whether it may have lapsed. A line is then refuted only if it fails with the fact as well as without."""
+    passing: bool = False
+    """Whether it came from a quantifier or a case, and so weakens when its paragraph ends."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: str
+    letters: tuple[str, ...]
+    """The keys that it concerns. With none, it concerns every claim."""
+    block: int
+    level: Literal["doubt", "ambiguity", "gap"] = "doubt"
+    """A gap is a definition that was not read, without which a failure says nothing."""
+    operation: str | None = None
+    """If set, it concerns the claims that use this operation."""
+    standing: bool = False
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A definition is read again when the letters in it get new meanings."""
+
+    maths: Maths
+    where: Maths | None
+    term: Term
+    meanings: tuple[Term | None, ...]
+
+
+@dataclass
+class Scope:
+    table: Table = field(default_factory=Table)
+    facts: list[Fact] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    introduced: dict[str, int] = field(default_factory=dict)
+    """The block that last introduced each key, even if it gave no shape."""
+    typed: dict[Term, None] = field(default_factory=dict)
+    """The numbers whose range the notes state, so that no convention applies."""
+    nouns: dict[str, list[Thing]] = field(default_factory=dict)
+    """What "the loss" or "it" refers to."""
+    glossary: dict[str, Meaning] = field(default_factory=dict)
+    block: int = 0
+    standing: bool = False
+
+    def copy(self) -> Scope:
+        scope = Scope(**{name: copy(value) for name, value in vars(self).items()})
+        scope.table = self.table.copy()
+        return scope
+
+    def assume(self, statement: Term, weak: bool = False, passing: bool = False) -> None:
+        for term in conjuncts(statement):
+            if not (weak and self.holds(term)):
+                self.facts = [fact for fact in self.facts if fact.term is not term or (fact.standing and not self.standing)]
+                self.facts.append(Fact(term, self.block, self.standing and not passing, weak, passing))
+        while len(self.facts) > MEMORY_LIMIT:
+            oldest = min(self.facts, key=lambda fact: (fact.standing, not fact.weak))
+            self.facts.remove(oldest)
+            reason = f"more than {MEMORY_LIMIT} hypotheses are in force, and the oldest were dropped"
+            self.doubt(reason, [symbol.data for symbol in oldest.term.free], "gap")
+
+    def holds(self, statement: Term) -> bool:
+        return any(fact.term is statement and not fact.weak for fact in self.facts)
+
+    def doubt(
+        self,
+        reason: str,
+        letters: Iterable[str] = (),
+        level: Literal["doubt", "ambiguity", "gap"] = "doubt",
+        operation: str | None = None,
+    ) -> None:
+        doubt = Doubt(reason, tuple(letters), self.block, level, operation, self.standing)
+        if doubt not in self.doubts:
+            self.doubts.append(doubt)
+        if len(self.doubts) > MEMORY_LIMIT:
+            first, second, *rest = self.doubts
+            letters = dict.fromkeys(first.letters + second.letters) if first.letters and second.letters else ()
+            self.doubts = [replace(second, letters=tuple(letters), level="ambiguity", operation=None), *rest]
+
+    def renew(self, key: str, wholly: bool = True) -> None:
+        """A letter is introduced again, so what other blocks said of it lapses, or at least may have."""
+        old = self.table.get(key)
+        self.definitions.pop(key, None)
+        if old is not None and old.op == "symbol":
+            self.facts = [
+                replace(fact, weak=True) if self._is_stale(fact, old) else fact
+                for fact in self.facts
+                if not (wholly and self._is_stale(fact, old))
+            ]
+            self.table.dependent.pop(old, None)
+        if wholly and self.introduced.get(key) != self.block:
+            self.doubts = [
+                replace(doubt, letters=tuple(other for other in doubt.letters if other != key))
+                if self._may_lapse(doubt, key)
+                else doubt
+                for doubt in self.doubts
+                if not (self._may_lapse(doubt, key) and doubt.letters == (key,))
+            ]
+        self.introduced[key] = self.block
+
+    def _is_stale(self, fact: Fact, symbol: Term) -> bool:
+        return symbol in fact.term.free and not fact.standing and (fact.block != self.block or fact.passing)
+
+    def _may_lapse(self, doubt: Doubt, key: str) -> bool:
+        return key in doubt.letters and doubt.block != self.block and not doubt.standing
+
+    def specialise(self, symbol: Term, value: Term) -> None:
+        """From here on, what was said of a symbol is said of its value."""
+        self.facts = [replace(fact, term=substitute(fact.term, {symbol: value})) for fact in self.facts]
+        for key, entry in list(self.table.entries.items()):
+            if symbol in entry.term.free and key not in self.definitions and symbol not in entry.parameters:
+                self.table.entries[key] = replace(entry, term=substitute(entry.term, {symbol: value}))
+        self.table.dependent = {s: substitute(term, {symbol: value}) for s, term in self.table.dependent.items()}
+
+    def weaken(self, passing_only: bool) -> None:
+        self.facts = [
+            replace(fact, weak=True) if not fact.standing and (fact.passing or not passing_only) else fact
+            for fact in self.facts
+        ]
+
+    def connected(self, terms: Iterable[Term], weak: bool = False) -> list[Term]:
+        """The hypotheses that share a symbol with the terms, directly or through other hypotheses."""
+        waiting = [fact.term for fact in self.facts if weak or not fact.weak]
+        reached = {link for term in terms for link in _links(term, with_sizes=True)}
+        found: set[Term] = set()
+        while more := [term for term in waiting if term not in found and not reached.isdisjoint(_links(term))]:
+            found.update(more)
+            reached.update(link for term in more for link in _links(term, with_sizes=True))
+        return [term for term in dict.fromkeys(waiting) if term in found]
+
+
+def _links(term: Term, with_sizes: bool = False) -> Iterator[Term | str]:
+    """A number goes by its name, since a size of that name is the same number."""
+    for symbol in term.free:
+        yield symbol.data if symbol.sort.is_scalar else symbol
+        yield from _spaces(symbol.sort) if with_sizes else ()
+    if with_sizes or not term.free:
+        for node in subterms(term):
+            yield from [node.data] if node.op == "dimension" else _spaces(node.sort) if node.op == "universe" else ()
+
+
+def _spaces(sort: Sort) -> Iterator[str]:
+    """The names of the sizes and abstract spaces in a sort."""
+    for part in sort.parts:
+        yield from _spaces(part) if isinstance(part, Sort) else [str(part)]

@@ -1,0 +1,222 @@
+"""What the symbols of a phrase refer to, and how the words around them give them a shape."""
+
+from __future__ import annotations
+
+import re
+
+from ...language import sorts
+from ...language.build import TRUE, universe
+from ...language.sorts import INTEGER, REAL, ShapeError, Sort
+from ...language.substitution import TooLarge
+from ...language.terms import Term
+from .. import formulas
+from ..formulas import hints
+from ..formulas.syntax import Malformed, Unread, head, items
+from ..formulas.table import Declaration, Reading, unstyled
+from .clauses import Phrase
+from .scope import Definition, Scope, Thing
+from .tokens import Maths
+
+UNREADABLE = (Unread, Malformed, ShapeError, TooLarge, RecursionError)
+
+_SORTS = {
+    **dict.fromkeys(["number", "parameter", "scale", "real", "variable"], REAL),
+    **dict.fromkeys(["integer", "count", "size"], INTEGER),
+}
+_KINDS = {
+    **dict.fromkeys(["function", "loss", "smooth", "lipschitz", "strongly convex", "differentiable"], "function"),
+    **dict.fromkeys(["vector", "probability vector"], "vector"),
+    **dict.fromkeys(["matrix", "projection matrix", "symmetric", "psd", "pd", "invertible"], "matrix"),
+    **dict.fromkeys(["set", "subspace", "cone", "closed", "compact"], "set"),
+    "distribution": "distribution",
+}
+_CONTAINERS = ("sequence", "thing", "sample", "set")
+_USUAL_LETTERS = {"loss": ("ℓ", "l", "ℓ_"), "function": ("f", "F", "f_"), "algorithm": ("A", "𝒜"), "scale": ("η", "η_")}
+
+
+class Subjects:
+    """Reads formulas in a scope, and remembers what each declaration introduced."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.table = scope.table
+        self.declared: dict[Maths, list[Thing]] = {}
+        self.readings: list[Reading] = []
+        """Those of the clause in hand."""
+        self.extra: list[Term] = []
+        """Hypotheses that the clause in hand brings with it by convention."""
+
+    def _noted(self, reading: Reading) -> Term:
+        self.readings.append(reading)
+        return reading.term
+
+    def value(self, maths: Maths, want: Sort | None = None) -> Term:
+        if maths in self.declared:
+            return self.declared[maths][0].term
+        self.refresh(maths.letters)
+        node = maths.formula.sides[0] if maths.is_equation or not maths.relations else None
+        return self._noted(formulas.value(node or maths.formula, self.table, want=want))
+
+    def function(self, maths: Maths, variable: str | None = None) -> Term:
+        self.refresh(maths.letters)
+        return self._noted(formulas.function(maths.formula.sides[0], self.table, variable=variable))
+
+    def relation(self, maths: Maths) -> Term:
+        self.refresh(maths.letters)
+        return self._noted(formulas.relation(maths.formula, self.table))
+
+    def declare(self, maths: Maths, sort: Sort | None = None, kind: str | None = None) -> Declaration:
+        self.refresh(maths.letters)
+        declaration = formulas.declare(maths.formula, self.table, sort=sort, kind=kind)
+        if kind == "set" and all(term.op == "symbol" and term.sort.parts[0].kind == "element" for term in declaration.subjects):
+            # A set with no structure is a space of its own, not a part of another.
+            spaces = [universe(term.sort.parts[0]) for term in declaration.subjects]
+            for key, space in zip(maths.formula.subjects, spaces, strict=False):
+                self.table.bind(key, space, certain=False)
+            declaration = Declaration(tuple(spaces))
+        return self.remember(maths, declaration)
+
+    def define(self, maths: Maths, where: Maths | None = None) -> Declaration:
+        key = maths.formula.subjects[0]
+        self.refresh([letter for letter in maths.letters if letter != key])
+        declaration = formulas.define(maths.formula, self.table, where=where and where.formula)
+        term = self.table.get(key)
+        if term is not None and term.op != "symbol" and not declaration.facts:
+            self.scope.definitions[key] = Definition(maths, where, term, self._meanings(maths))
+        return self.remember(maths, declaration)
+
+    def remember(self, maths: Maths, declaration: Declaration) -> Declaration:
+        keys = maths.formula.subjects
+        where = TRUE if declaration.where is None else declaration.where
+        self.declared[maths] = [
+            Thing(
+                term,
+                declaration.index if declaration.index in term.free else None,
+                where,
+                keys[number] if len(keys) == len(declaration.subjects) else None,
+            )
+            for number, term in enumerate(declaration.subjects)
+        ]
+        self.readings.append(Reading(TRUE, undeclared=declaration.undeclared, doubts=declaration.doubts))
+        for key in keys:
+            self.scope.introduced.setdefault(key, self.scope.block)
+        return declaration
+
+    def _meanings(self, maths: Maths) -> tuple[Term | None, ...]:
+        own = maths.formula.sides[0].letters
+        return tuple(self.table.get(letter) for letter in maths.letters if letter not in own)
+
+    def refresh(self, letters: tuple[str, ...] | list[str], within: tuple[str, ...] = ()) -> None:
+        """Read again the definitions among these letters whose own letters have changed their meaning."""
+        for key in letters:
+            definition = self.scope.definitions.get(key)
+            if definition is None or key in within or len(within) > 8 or self.table.get(key) is not definition.term:
+                continue
+            self.refresh(definition.maths.letters, (*within, key))
+            if self._meanings(definition.maths) != definition.meanings:
+                del self.scope.definitions[key]
+                try:
+                    Subjects(self.scope).define(definition.maths, definition.where)
+                except UNREADABLE:
+                    self.table.forget(key)
+                    self.scope.doubt(f"the definition {definition.maths.source} no longer fits its letters", [key], "gap")
+
+    # Phrases
+
+    def shape(self, phrases: list[Phrase]) -> tuple[Sort | None, str | None]:
+        """The sort, or failing that the kind of sort, that words give to a symbol."""
+        traits = [trait for phrase in phrases for trait in flattened(phrase).traits]
+        names = [trait.name for trait in traits]
+        for trait in traits:
+            slot = {"within": "object", "point": "of", "set": "of", "function": "on", "distribution": "on"}.get(trait.name)
+            slot = "on" if _KINDS.get(trait.name) == "function" or trait.name == "convex" else slot
+            inner = trait.slots.get(slot or "")
+            if trait.name == "sized":
+                rows, _, columns = re.split(r"(\\times|×)", trait.slots["parameter"].symbols[0].source, maxsplit=1)
+                return sorts.matrix(*(_size(size) for size in (rows, columns))), None
+            if trait.name == "dimensional" and "parameter" in trait.slots and "vector" in names:
+                return sorts.vector(_size(trait.slots["parameter"].symbols[0].source)), None
+            if inner and inner.symbols and not {"integer", "count", "loss"} & {*names}:
+                members = self.collection(inner).sort
+                if members.kind == "set" and not (trait.name == "within" and "function" in names):
+                    build = {"set": sorts.subset, "distribution": sorts.distribution}.get(trait.name)
+                    build = build or (sorts.function if slot == "on" else None)
+                    return build(members.parts[0]) if build else members.parts[0], None
+        if "algorithm" in names and self.table.sizes:
+            return sorts.function(sorts.sequence(hints.example(self.table)), hints.hypothesis(self.table)), None
+        kind = next((_KINDS[name] for name in names if name in _KINDS), None)
+        found = [_SORTS[name] for name in names if name in _SORTS]
+        if kind or not found or {"loss", "map", "algorithm", "sample"} & {*names}:
+            return None, kind
+        return INTEGER if INTEGER in found else REAL, None
+
+    def collection(self, phrase: Phrase) -> Term:
+        """The set that a phrase such as "C", "ℝᵈ" or "w ∈ C" gives."""
+        if not phrase.symbols:
+            return self.things(phrase)[0].term
+        maths, usual = phrase.symbols[0], sorts.subset(sorts.vector(self.table.dimension))
+        if maths.formula.kind == "membership":
+            self.refresh(maths.letters)
+            return self._noted(formulas.value(maths.formula.sides[1], self.table, want=usual))
+        if self.is_new(maths) and unstyled(maths.letters[0])[0] not in "RN" and maths.letters[0][0] != "ℤ":
+            self.declare(maths, kind="set")
+        return self.value(maths, want=usual)
+
+    def is_new(self, maths: Maths) -> bool:
+        """Whether it is a name that has no meaning yet."""
+        keys = maths.formula.subjects
+        is_call = any(item.kind == "call" for item in items(maths.formula.sides[0]))
+        return maths.is_name and maths not in self.declared and not is_call and not any(k in self.table for k in keys)
+
+    def things(self, phrase: Phrase, want: Sort | None = None, kind: str | None = None, variable: str | None = None) -> list[Thing]:
+        """`want` and `kind` settle the shape of a name that has none yet."""
+        if phrase.symbols:
+            return [thing for maths in phrase.symbols for thing in self._things(maths, want, kind, variable)]
+        nouns = ["it"] if phrase.determiner == "it" else [trait.name for trait in reversed(phrase.traits)]
+        for noun in nouns:
+            usual = [Thing(term) for key in _USUAL_LETTERS.get(noun, ()) if key in self.table and (term := self.table.get(key)) is not None]
+            if found := self.scope.nouns.get(noun) or usual[:1]:
+                return found
+        raise Unread("its subject has no symbol")
+
+    def _things(self, maths: Maths, want: Sort | None, kind: str | None, variable: str | None) -> list[Thing]:
+        side = maths.formula.sides[0]
+        if maths in self.declared:
+            return self.declared[maths]
+        if self.is_new(maths) and (want or kind) and not (head(side) and side.kind == "name" and side.indices and kind):
+            self.declare(maths, want, kind)
+            return self.declared[maths]
+        if side.kind == "list" and any(item.kind == "dots" for item in side.parts):
+            known = self.table.get(maths.formula.subjects[0]) if maths.formula.subjects else None
+            self.declare(maths, known.sort.parts[1] if known is not None and known.sort.kind == "function" else want, kind)
+            return self.declared[maths]
+        self.refresh(maths.letters)
+        found = []
+        for item in items(side):
+            known = self.table.get(item.key) if item.kind == "name" else None
+            if kind == "function" and (known is None or known.sort.kind != "set"):
+                term = self._noted(formulas.function(item, self.table, variable=variable))
+            else:
+                term = self._noted(formulas.value(item, self.table, want=want))
+            found.append(Thing(term, key=item.key if item.kind == "name" else None))
+        return found
+
+
+def _size(source: str) -> sorts.Dimension:
+    size = source.strip(" {}")
+    if not size.isalnum():
+        raise Unread(f"the size {size} is not a letter or a number")
+    return int(size) if size.isdecimal() else size
+
+
+def flattened(phrase: Phrase) -> Phrase:
+    """ "A sequence of positive numbers" says of its entries what "positive numbers" does."""
+    traits, unknown = [], list(phrase.unknown)
+    for trait in phrase.traits:
+        inner = trait.slots.get("of")
+        if trait.name in _CONTAINERS and inner and not inner.symbols and not inner.trait("size"):
+            traits += [type(trait)(trait.name, trait.token), *inner.traits]
+            unknown += inner.unknown
+        else:
+            traits.append(trait)
+    return Phrase(phrase.symbols, traits, phrase.determiner, unknown, phrase.references)

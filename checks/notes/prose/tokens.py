@@ -1,0 +1,297 @@
+"""Runs of prose and mathematics, as sentences of tokens."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...language.location import Span
+from .. import formulas
+from ..documents import Math, Prose, Reference, Run, Text
+from ..formulas.syntax import Formula, Words, head, is_letter, items
+from .lexicon import AFTER_A_DETERMINER, LEXICON, LONGEST_PHRASE, Entry, Part, normal
+
+
+@dataclass(frozen=True, eq=False)
+class Maths:
+    """One formula in its place."""
+
+    formula: Formula
+    text: Text
+    run: Math
+
+    @cached_property
+    def letters(self) -> tuple[str, ...]:
+        return self.formula.letters
+
+    @property
+    def source(self) -> str:
+        return " ".join(self.text.string[self.formula.start : self.formula.end].split())
+
+    @property
+    def span(self) -> Span:
+        return self.text.span(self.formula.start, self.formula.end)
+
+    @property
+    def relations(self) -> list[str]:
+        return [link.relation for link in self.formula.links]
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it only names things: `x`, `a_1, …, a_n`."""
+        return not self.formula.links and bool(self.formula.subjects)
+
+    @property
+    def is_equation(self) -> bool:
+        """Whether it starts with a name or a call and an equals sign, and so could be a definition."""
+        sides = self.formula.sides
+        return self.formula.kind == "chain" and self.relations[0] in "=≔←" and head(sides[0]) is not None
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it bounds plain letters: `0 < η ≤ 1/L`."""
+        if not self.relations or not all(relation in "<≤>≥≠" for relation in self.relations):
+            return False
+        sides = self.formula.sides
+        short = sides if len(sides) > 2 or sides[0].kind == "number" else sides[:1]
+        return any(all(item.kind in ("name", "dots") for item in items(side)) for side in short)
+
+    @property
+    def is_declaration(self) -> bool:
+        """Whether it can introduce its letters: `x ∈ C`, `f: A → B`, `η > 0`, `t = 1, …, T`."""
+        if self.formula.kind in ("membership", "subset", "signature", "draw", "range"):
+            return bool(self.formula.subjects) or self.formula.kind != "membership"
+        return self.is_name or self.is_bound
+
+
+@dataclass(frozen=True)
+class Token:
+    part: Part
+    meaning: str
+    word: str = ""
+    """As written."""
+    place: Text | Span | None = None
+    maths: Maths | None = None
+    """A formula itself, or the parameter of a word, as β in "β-smooth"."""
+    labels: tuple[str, ...] = ()
+
+    @property
+    def span(self) -> Span | None:
+        if self.maths:
+            return self.maths.span
+        return self.place.span() if isinstance(self.place, Text) else self.place
+
+    def means(self, *meanings: str) -> bool:
+        return self.meaning in meanings and self.part not in (Part.UNKNOWN, Part.FILLER)
+
+
+BREAK = Token(Part.JOINT, "¶")
+COMMA = Token(Part.JOINT, ",")
+_MARKS = {
+    "∀": Entry(Part.ADVERBIAL, "all"),
+    "∃": Entry(Part.ADVERBIAL, "exists"),
+    "∧": Entry(Part.JOINT, "and"),
+    "∨": Entry(Part.JOINT, "or"),
+    "gap": Entry(Part.JOINT, ","),
+    "row": Entry(Part.JOINT, ","),
+    "?": Entry(Part.HEDGE, "vague"),
+}
+_WORD = re.compile(
+    r"(?P<short>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|eq|Eq|Thm|Fig|vs|etc)\.)"
+    r"|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<word>[^\W\d_]+(?:'s)?)|(?P<number>\d+(?:\.\d+)?)|(?P<mark>[-.,;:()?!&∀∃⇒⇔•])"
+)
+
+
+def tokens(runs: Iterable[Run | None]) -> list[Token]:
+    """`None` stands for the break between two paragraphs."""
+    raw: list[Token] = []
+    for run in _joined(runs):
+        if run is None:
+            raw.append(BREAK)
+        elif isinstance(run, Prose):
+            raw += _words(run.text)
+        elif isinstance(run, Reference):
+            raw.append(Token(Part.REFERENCE, "reference", place=run.span, labels=run.labels))
+        else:
+            raw += _mathematics(run)
+    return _with_parameters(list(_looked_up(raw)))
+
+
+def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
+    """Put a chain that is spread over several displays back together."""
+    joined: list[Run | None] = []
+    last = None
+    for run in runs:
+        before = joined[last] if last is not None else None
+        if not isinstance(run, Math):
+            blank = run is None or (isinstance(run, Prose) and not re.search(r"\w", run.text.string))
+            last = last if blank else None
+        elif (
+            last is not None
+            and isinstance(before, Math)
+            and (formulas.continues(run.text.string) or formulas.unfinished(before.text.string))
+        ):
+            seam = Text.of([(r" \\ ", before.text.origin(len(before.text)).through(before.text.origin(len(before.text))))])
+            joined[last:] = [replace(before, text=Text.join([before.text, seam, run.text]), display=True)]
+            continue
+        else:
+            last = len(joined)
+        joined.append(run)
+    return joined
+
+
+def _mark(text: str, place: Text) -> Token:
+    return Token(*_MARKS.get(text, Entry(Part.JOINT, text)), text, place)
+
+
+def _words(text: Text) -> Iterator[Token]:
+    for match in _WORD.finditer(text.string):
+        word, place = match.group(), text[match.start() : match.end()]
+        if match.lastgroup == "mark":
+            yield BREAK if word == "•" else _mark("." if word == "!" else word, place)
+        elif match.lastgroup == "tag":
+            yield Token(Part.REFERENCE, "reference", word, place, labels=(word[1:-1],))
+        elif match.lastgroup == "number":
+            for token in _mathematics(Math(place, bare=True)):
+                yield replace(token, meaning="numeral")
+        else:
+            yield Token(Part.UNKNOWN, word.replace(".", "").removesuffix("'s"), word, place)
+
+
+def _mathematics(run: Math) -> Iterator[Token]:
+    text = run.text
+    hyphenated = not run.display and text.string.rstrip().endswith("-")
+    if hyphenated:
+        text = text[: text.string.rindex("-")]
+    main: Maths | None = None
+    previous = BREAK
+    for piece in formulas.split(text.string, inline=not run.display):
+        if isinstance(piece, Formula):
+            maths = Maths(piece, text, run)
+            if main and previous.means(",", "(") and _ranges_over(maths, main):
+                yield Token(Part.ADVERBIAL, "for")
+            elif not maths.is_declaration:
+                main = maths
+            found = [Token(Part.FORMULA, "formula", maths=maths)]
+            if maths.relations == ["→"]:
+                found = [Token(Part.HEDGE, "limit", maths.source)]
+        elif isinstance(piece, Words):
+            found = list(_text_in_mathematics(text[piece.start : piece.end], piece.text))
+        else:
+            found = [_mark(piece.text, text[piece.start : piece.end])]
+        for token in found:
+            if not (token.means(",") and previous.means(",", "¶", "all", "⇒", "⇔")):
+                yield token
+                previous = token
+    if hyphenated:
+        yield Token(Part.JOINT, "-")
+
+
+def _ranges_over(maths: Maths, main: Maths) -> bool:
+    """Whether a formula set beside another gives the range of its letters, with "for all" understood."""
+    if not maths.is_declaration or maths.formula.kind not in ("range", "membership", "chain"):
+        return False
+    plain = any(all(map(is_letter, items(side))) for side in maths.formula.sides)
+    return plain and bool(main.relations) and any(letter in main.letters for letter in maths.formula.subjects)
+
+
+def _text_in_mathematics(whole: Text, content: str) -> Iterator[Token]:
+    start = whole.string.find(content)
+    text = whole[start : start + len(content)] if start >= 0 else Text.of([(content, whole.origin().through(whole.origin()))])
+    for match in re.finditer(r"\$([^$]+)\$|\\[a-zA-Z]+|([^$\\]+)", text.string):
+        if match.group(1):
+            yield from _mathematics(Math(text[match.start(1) : match.end(1)]))
+        elif match.group(2):
+            yield from _words(text[match.start() : match.end()])
+
+
+def _looked_up(raw: list[Token]) -> Iterator[Token]:
+    """Replace words by the longest phrases of the lexicon."""
+    position, previous = 0, BREAK
+    while position < len(raw):
+        token, position = raw[position], position + 1
+        if token.part is Part.UNKNOWN:
+            token, position = _phrase_at(raw, position - 1, previous)
+        if token.part is not Part.FILLER:
+            previous = token
+        yield token
+
+
+def _phrase_at(raw: list[Token], start: int, previous: Token) -> tuple[Token, int]:
+    first = raw[start]
+    best, end = first, start + 1
+    stems: tuple[str, ...] = ()
+    for position in range(start, min(start + 3 * LONGEST_PHRASE, len(raw))):
+        token = raw[position]
+        if token.means("-", "¶") or (token.means(",") and stems == ("independent",)):
+            continue
+        if token.part is not Part.UNKNOWN:
+            break
+        stems += normal(token.meaning)
+        entry = LEXICON.get(stems)
+        inside = previous.part in (Part.DETERMINER, Part.ADJECTIVE) or previous.means("all")
+        if stems in AFTER_A_DETERMINER and (inside or first.word.endswith("s")):
+            entry = AFTER_A_DETERMINER[stems] if inside or stems != ("guarantee",) else entry
+        if entry:
+            written = " ".join(word.word for word in raw[start : position + 1] if word.part is Part.UNKNOWN)
+            best, end = Token(*entry, written, first.place), position + 1
+    return best, end
+
+
+def _with_parameters(found: list[Token]) -> list[Token]:
+    """Join "β-smooth" and "d × d matrix" into single tokens, and drop the other hyphens."""
+    joined: list[Token] = []
+    for token in found:
+        hyphen = bool(joined) and joined[-1].means("-") and joined.pop()
+        while hyphen and joined and joined[-1] is BREAK:
+            joined.pop()
+        last = joined[-1] if joined else BREAK
+        before = joined[-2] if len(joined) > 1 else BREAK
+        if last.part is Part.FORMULA and last.maths and not last.maths.relations and not token.maths:
+            spaced = token.means("smooth", "lipschitz", "strongly convex") and (
+                before.means("be") or before.part is Part.DETERMINER or last.meaning == "numeral"
+            )
+            sized = token.part in (Part.ADJECTIVE, Part.NOUN) and re.search(r"\\times|×", last.maths.source)
+            if sized and before.part in (Part.DETERMINER, Part.ADJECTIVE, Part.LINK, Part.ADVERBIAL):
+                joined[-1] = Token(Part.ADJECTIVE, "sized", maths=last.maths)
+            elif spaced or (hyphen and token.part in (Part.ADJECTIVE, Part.NOUN, Part.UNKNOWN)):
+                joined[-1] = replace(token, maths=last.maths)
+                continue
+        if token.meaning == "numeral" and last.part is Part.NOUN and last.means("result"):
+            joined[-1] = Token(Part.REFERENCE, "reference", last.word, last.place, labels=(token.maths.source,) if token.maths else ())
+        elif token.part is Part.REFERENCE and last.means("result", "formula"):
+            joined[-1] = token
+        else:
+            joined.append(token)
+    return [token for token in joined if not token.means("-")]
+
+
+def sentences(stream: list[Token]) -> Iterator[list[Token]]:
+    """A paragraph break or a display ends a sentence only where a capital follows."""
+    sentence: list[Token] = []
+    depth = 0
+    for position, token in enumerate(stream):
+        last = sentence[-1] if sentence else BREAK
+        following = stream[position + 1] if position + 1 < len(stream) else BREAK
+        depth = 0 if token is BREAK else max(0, depth + token.means("(") - token.means(")"))
+        waiting = last.part in (Part.MOOD, Part.ADVERBIAL, Part.LINK) or last.means("and", ",", ":")
+        displayed = last.part is Part.FORMULA and last.maths is not None and last.maths.run.display
+        if token.means("."):
+            quantifies = len(sentence) > 1 and sentence[-2].word == "∀"
+            if depth or quantifies or last.means("then"):
+                sentence.append(COMMA)
+                continue
+        elif token is BREAK:
+            inline = following.maths is not None and not following.maths.run.display and not waiting
+            if not (following.word[:1].isupper() or inline or following.means("⇒")):
+                continue
+        elif not (displayed and token.word[:1].isupper() and token.part is not Part.FORMULA):
+            sentence.append(token)
+            continue
+        if sentence:
+            yield sentence
+        sentence = [] if token is BREAK or token.means(".") else [token]
+    if sentence:
+        yield sentence
