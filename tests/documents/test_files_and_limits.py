@@ -15,6 +15,7 @@ SAMPLE = '\\begin{lemma}[H\xf6lder]\nIf it\'s "small",\nthen $a - b \\le c$ by C
         SAMPLE.replace("\n", "\r").encode(),
         SAMPLE.encode("utf-8-sig"),
         SAMPLE.encode("utf-16"),
+        SAMPLE.replace("\xf6", "o\u0308").encode(),
         SAMPLE.replace("'", "’").encode("cp1252"),
         SAMPLE.replace(" ", "\t").encode(),
         SAMPLE.replace(" ", "\xa0").encode(),

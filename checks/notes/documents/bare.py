@@ -25,7 +25,7 @@ _PIECE = re.compile(
         |(?:Lemma|Theorem|Proposition|Corollary|Claim|Fact|Assumption|Appendix|Part|Case|Section)\ [A-Z](?:\.\d+)*\b
         |(?<=[a-z]{{2}})\(s\)|[A-Z]\d+\b)
     |(?P<script>[_^](?:[A-Za-z0-9]+|[*+]))
-    |(?P<letter>\\[A-Za-z]+|[{_LETTER}]|(?:{"|".join(_FUNCTIONS.split())})(?=[(_\[])|[A-Za-zŵŷ](?![A-Za-zÀ-ɏ]))
+    |(?P<letter>\\[A-Za-z]+|[{_LETTER}]|(?:{"|".join(_FUNCTIONS.split())})(?=[(_\[])|[A-Za-zŵŷȳẑ](?![A-Za-zÀ-ɏ]))
     |(?P<name>[A-Za-zÀ-ɏ]+)
     |(?P<number>\d+(?:\.\d+)?)
     |(?P<relation>[=<>≤≥≠∈∉⊂⊆⪰⪯≻≺≈∼]|:=)

@@ -14,7 +14,7 @@ from .model import Block, Kind, Paragraph, Prose, Run
 from .spans import covering, span_of
 from .statements import Boundary, Part, leading_title, regrouped
 from .text import Origin, Text
-from .tokens import Findings, Token
+from .tokens import Findings
 
 
 @dataclass
@@ -44,25 +44,35 @@ class Builder:
     def write(self, text: str, origin: Origin, emphasised: bool = False) -> None:
         if text == " " and (self._words[-1][0].endswith(" ") if self._words else not self._runs):
             return
-        if text in ".,;:" and self._words and self._words[-1][0] == " ":
-            self._length -= len(self._words.pop()[0])
+        if text in ".,;:" and self._ends_in_space():
+            self._take_back()
+        if self._words and unicodedata.combining(text[0]):
+            text, origin = self._composed(text, origin)
         if self._is_broken_compound(text):
-            self._length -= len(self._words.pop()[0])
+            self._take_back()
         if emphasised and text != " ":
-            joined = self._emphasised and self._length - self._emphasised[-1][1] <= (self._words[-1][0] == " ")
+            joined = self._emphasised and self._length - self._emphasised[-1][1] <= self._ends_in_space()
             self._emphasised.append((self._emphasised.pop()[0] if joined else self._length, self._length + len(text)))
         self._words.append((text, origin))
         self._length += len(text)
 
+    def _ends_in_space(self) -> bool:
+        return bool(self._words) and self._words[-1][0] == " "
+
+    def _take_back(self) -> tuple[str, Origin]:
+        self._length -= len(self._words[-1][0])
+        return self._words.pop()
+
     def _is_broken_compound(self, word: str) -> bool:
         """Whether the word goes on after a hyphen at the end of a line, as in "non- negative"."""
-        if len(self._words) < 3 or self._words[-2][0] != "-" or self._words[-1][0] != " ":
+        if len(self._words) < 3 or self._words[-2][0] != "-" or not self._ends_in_space():
             return False
         return word.isalpha() and word not in ("and", "or", "to") and self._words[-3][0].isalpha()
 
-    def accent(self, letter: Token, mark: str, origin: Origin, emphasised: bool) -> None:
-        base = letter.text.removeprefix("\\")
-        self.write(unicodedata.normalize("NFC", base[:1] + mark + base[1:]), origin, emphasised)
+    def _composed(self, mark: str, origin: Origin) -> tuple[str, Origin]:
+        """Take back the last word and put the accent on it, however the file spells that."""
+        word, start = self._take_back()
+        return unicodedata.normalize("NFC", word + mark), start.through(origin)
 
     def add_run(self, run: Run) -> None:
         self._end_prose()
@@ -107,8 +117,8 @@ class Builder:
         self._footnotes = []
 
     def take_runs(self) -> tuple[Run, ...]:
-        if self._words and self._words[-1][0] == " ":
-            self._length -= len(self._words.pop()[0])
+        if self._ends_in_space():
+            self._take_back()
         self._end_prose()
         runs, self._runs = self._runs, []
         return tuple(runs)

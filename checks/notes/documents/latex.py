@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -106,7 +107,8 @@ class _Reader:
             self.builder.write(commands.CHARACTERS[name], token.origin._replace(verbatim=False), self.emphasis[-1])
         elif name in commands.ACCENTS:
             for letter in stream.argument()[:1]:
-                self.builder.accent(letter, commands.ACCENTS[name], stream.since(token), self.emphasis[-1])
+                accented = unicodedata.normalize("NFC", letter.text[-1] + commands.ACCENTS[name])
+                self.builder.write(accented, stream.since(token), self.emphasis[-1])
         elif is_symbol(name):
             self._write(name, token)
             self._literal_groups()

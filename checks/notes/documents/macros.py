@@ -87,7 +87,8 @@ def _latex_parameters(stream: Stream) -> tuple[Parameter, ...]:
 
 
 def _xparse_parameters(stream: Stream) -> tuple[Parameter, ...]:
-    letters, parameters = Stream(stream.argument()), []
+    letters = Stream(stream.argument())
+    parameters: list[Parameter] = []
     while letters and len(parameters) < 9:
         letter = letters.word()
         if not letter and letters:

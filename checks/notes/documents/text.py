@@ -119,7 +119,7 @@ class Text:
     def pieces(self, start: int = 0, end: int | None = None) -> list[tuple[str, Origin]]:
         """The stretch cut wherever its origin changes. An empty stretch still has one piece, which tells its place."""
         end = len(self.string) if end is None else end
-        pieces = []
+        pieces: list[tuple[str, Origin]] = []
         for index in range(bisect_right(self.offsets, start) - 1, len(self.offsets)):
             offset, origin = self.offsets[index], self.origins[index]
             if pieces and offset >= end:

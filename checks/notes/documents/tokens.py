@@ -69,6 +69,7 @@ _TOKEN = re.compile(
 _SAME_LOOK = str.maketrans(
     dict.fromkeys("\t\v\f\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\u200b\u2060\ufeff", " ")
     | dict.fromkeys("\u2212\u2010\u2011\u2013", "-")
+    | {"\u00b5": "μ"}
     | dict.fromkeys("‘’", "'")
     | dict.fromkeys("“”", '"')
 )
@@ -150,7 +151,7 @@ def is_word(token: Token) -> bool:
 
 def to_text(tokens: Sequence[Token], place: Origin) -> Text:
     """The tokens written out. With none, it is an empty text at `place`."""
-    pieces = []
+    pieces: list[tuple[str, Origin]] = []
     after_word = False
     for token in tokens:
         if after_word and token.text[0].isalpha():
