@@ -67,9 +67,8 @@ def _add(context: Context, node: Node, want: Sort | None) -> Value:
 def _product(context: Context, node: Node, want: Sort | None) -> Value:
     factors: list[Value] = []
     dots = set()
-    if len(node.parts) > 2 and all(part.text == "×" for part in node.parts[1::2]):
-        if all(part.kind in ("name", "power") and hints.initial(spelled(part)) in "XYR" for part in node.parts[::2]):
-            return context.term(Node("collection", "set", (node,)))
+    if _is_product_of_sets(node):
+        return context.term(Node("collection", "set", (node,)))
     for position, part in enumerate(node.parts):
         if part.kind == "times":
             dots.add(len(factors))
@@ -82,6 +81,11 @@ def _product(context: Context, node: Node, want: Sort | None) -> Value:
             expected = _inner_factor(part, expected, shaped)
         factors += context.factors(_primed(context, node.parts, position), expected)
     return factors[0] if len(factors) == 1 else multiplied(context, [_at_point(context, f) for f in factors], dots)
+
+
+def _is_product_of_sets(node: Node) -> bool:
+    is_cross = len(node.parts) > 2 and all(part.text == "×" for part in node.parts[1::2])
+    return is_cross and all(p.kind in ("name", "power") and hints.initial(spelled(p)) in "XYR" for p in node.parts[::2])
 
 
 def _primed(context: Context, parts: tuple[Node, ...], position: int) -> Node:
@@ -239,7 +243,7 @@ def constant(term: Term) -> Fraction | None:
 def _growth(term: Term) -> Fraction:
     """A bound on the total exponent that nested powers give."""
     if term.op == "pow":
-        return _growth(term.args[0]) * max(abs(constant(term.args[1]) or 1), 1)
+        return _growth(term.args[0]) * max(abs(constant(term.args[1]) or Fraction(1)), Fraction(1))
     inside = term.args if term.op in ("neg", "add", "mul", "div", "named") and term.size < 500 else ()
     return max(map(_growth, inside), default=Fraction(1))
 

@@ -93,15 +93,17 @@ def _afresh(
     near = list(culprit.letters) if culprit else everywhere
     if isinstance(fault, ShapeError) and _is_loose_use([table.entries[key] for key in near if key in table.entries]):
         fault = Misfit(str(fault))
-    if isinstance(fault, ShapeError) and failure.is_sure:
-        if all(_is_stated(failure.context.table.entries.get(key)) for key in near):
-            raise Malformed(str(fault), tuple(key for key in near if key in table))
+    is_stated = all(_is_stated(failure.context.table.entries.get(key)) for key in near)
+    if isinstance(fault, ShapeError) and failure.is_sure and is_stated:
+        raise Malformed(str(fault), tuple(key for key in near if key in table))
     is_reuse = isinstance(fault, Misfit)
     movable = [key for key in everywhere if key in table.entries and (is_reuse or not table.entries[key].certain)]
     movable.sort(key=lambda key: (key in table, table.entries[key].certain))
     singles = [(key,) for key in movable if key in near][:5]
     groups = [tuple(key for key in movable if test(table.entries[key])) for test in (_is_guess, _is_shaped)]
-    for keys in dict.fromkeys(singles + groups) if is_reuse or isinstance(fault, ShapeError) else ():
+    for keys in (
+        dict.fromkeys(singles + groups) if table.allows_reuse and isinstance(fault, Misfit | ShapeError) else ()
+    ):
         reduced = table.copy()
         for key in keys:
             reduced.forget(key)

@@ -171,7 +171,7 @@ def passed_as(context: Context, letter: Node, body: Node) -> Sort | None:
     for call in body.walk():
         if call.kind == "call" and call.parts[0].kind == "name" and letter in (given := items(call.parts[1].parts[0])):
             entry = context.table.entries.get(call.parts[0].key)
-            wanted = argument_sorts(entry.term, 9) if entry else []
+            wanted = argument_sorts(entry.term) if entry else []
             if len(wanted) >= len(given):
                 return wanted[given.index(letter)]
     return None

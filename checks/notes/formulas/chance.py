@@ -52,7 +52,8 @@ def _mean(variable: Term, source: Term, body: Term) -> Term:
 
 def _draws(context: Context, subscript: Node, stack: ExitStack) -> dict[Term, Term]:
     """What a subscript such as `S ∼ Dᵐ, i` averages over. A letter that it draws afresh is bound until the end."""
-    table, draws = context.table, {}
+    table = context.table
+    draws: dict[Term, Term] = {}
     for part in subscript.parts if subscript.kind in ("list", "conditions") else (subscript,):
         if part.kind == "chain" and part.parts[1].text in "∼∈":
             source, count = law(context, part.parts[2])

@@ -37,7 +37,7 @@ def _is_tie(statement: Term) -> bool:
 
 def _separated(statements: list[Term]) -> list[Term]:
     entries: dict[Term, Term] = {}
-    whole = set()
+    whole: set[Term] = set()
     for node in subterms(*statements):
         is_entry = node.op == "apply" and node.args[0].op == "symbol" and node.args[0].sort.parts[0] == INTEGER
         if is_entry and node.args[1].op == "number":

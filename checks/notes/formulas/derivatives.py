@@ -70,7 +70,7 @@ def with_arguments(context: Context, operand: Node, variable: Node, arguments: S
     place = stems.index(hints.initial(variable.text)) if variable.text and hints.initial(variable.text) in stems else 0
     if place == 0:
         return f(*given[1:]), given[0]
-    x = fresh("x", argument_sorts(f, 9)[place], f, *given)
+    x = fresh("x", argument_sorts(f)[place], f, *given)
     return Lambda(x, f(*given[:place], x, *given[place + 1 :])), given[place]
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, matrix, sequence, subset, vector
 from ...language.terms import Term, number
+from .scoping import joined
 from .syntax import NOTHING, Node, bare, head, is_iteration, is_letter, items
 from .table import Table, unstyled
 
@@ -83,7 +84,12 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
         case Node("product", _, factors):
             for left, right in zip(factors, factors[1:], strict=False):
                 if left.kind == "transpose" or (left.kind == "power" and left.parts[1].text == "T"):
-                    yield from _vectors(right)
+                    is_applied = (
+                        right.kind == "call"
+                        and right.parts[0].text in tuple(MATRICES)
+                        and right.parts[1].parts[0].kind == "add"
+                    )
+                    yield from _vectors(joined("product", "", *right.parts) if is_applied else right)
 
 
 def _call(called: Node, arguments: tuple[Node, ...]) -> Iterable[tuple[str, str]]:

@@ -88,9 +88,9 @@ def _without_remark(row: _Run) -> tuple[_Run, _Run]:
     if all(row[i].kind == "text" or _is_aside(row[i]) for i in solid):
         return [], row
     for last, here in zip(solid, solid[1:], strict=False):
-        if _ends_clause(row, last, here) or row[here].means(",", ".", ";") and here == solid[-1]:
-            if row[last].kind not in ("text", "mark"):
-                return row[: last + 1], row[last + 1 :]
+        is_punctuation = row[here].means(",", ".", ";") and here == solid[-1]
+        if row[last].kind not in ("text", "mark") and (is_punctuation or _ends_clause(row, last, here)):
+            return row[: last + 1], row[last + 1 :]
     return row, []
 
 

@@ -57,9 +57,9 @@ def known(context: Context, node: Node) -> Term | None:
     if entry and not node.indices:
         return entry.term
     whole = _container(context, node) if node.indices else None
-    if entry and (whole is None or context.choose(("family", node.key), (True, False))):
-        if (found := _entry(context, node, entry)) is not None:
-            return found
+    is_family = entry and (whole is None or context.choose(("family", node.key), (True, False)))
+    if entry and is_family and (found := _entry(context, node, entry)) is not None:
+        return found
     if whole is not None:
         return indexed(context, whole, items(node.parts[0]))
     return _derivative(context, node) if "′" in node.text else _other_case(context, node)
@@ -167,8 +167,8 @@ def within(context: Context, index: Term, first: Term | None, last: Term | None)
         low, high = context.ranges.get(index, (None, None))
         own = context.table.entries.get(index.data)
         last = None if own is not None and own.last is not None else last
-        is_later = low is None or (first is not None and first.op == low.op == "number" and first.data > low.data)
-        context.ranges[index] = (first if is_later else low, last if high is None else high)
+        is_tighter = low is None or (first is not None and is_later(first, low))
+        context.ranges[index] = (first if is_tighter else low, last if high is None else high)
     elif first is not None and index.op == "add" and index.args[-1].op == "neg":
         context.presuppose(index >= first)
 
@@ -242,7 +242,7 @@ def _hole(context: Context, node: Node, want: Sort | None) -> Term:
 @rule("call")
 def _call(context: Context, node: Node, want: Sort | None) -> list[Value] | Term:
     called, group = node.parts
-    arguments = [part for item in items(group.parts[0]) for part in _flattened(item)]
+    arguments = [part for item in items(group.parts[0]) for part in flattened(item)]
     if (usual := conventions.called_object(context, called, group)) is not None:
         return usual
     if called.kind in ("power", "transpose") and _is_function(context, called.parts[0]):
@@ -265,10 +265,9 @@ def _call(context: Context, node: Node, want: Sort | None) -> list[Value] | Term
     if isinstance(f, Term) and f.sort.kind == "function":
         return [*before, call(f, arguments_of(context, f, called, arguments))]
     if isinstance(f, Term) and called.kind == "name":
-        counts = all(context.table.hints.get(key, "integer") == "integer" for key in group.letters)
-        if f.sort.kind in ("vector", "matrix") and counts and set(group.letters) <= set("ijkln"):
-            if len(arguments) == len(f.sort.parts):
-                return indexed(context, f, tuple(arguments))
+        counts = all(key in "ijkln" and context.table.hints.get(key, "integer") == "integer" for key in group.letters)
+        if f.sort.kind in ("vector", "matrix") and counts and len(arguments) == len(f.sort.parts):
+            return indexed(context, f, tuple(arguments))
         is_bare = arguments[0].kind in ("name", "number") and (f.sort.kind != "matrix" or group.letters[:1] == ("S",))
         if group.text == "()" and (len(arguments) > 1 or is_bare):
             raise Misfit(f"{spelled(called)} is {f.sort} here, but is used like a function")
@@ -285,7 +284,7 @@ def following(left: Value, want: Sort | None) -> Sort | None:
     return want if left.sort.is_scalar else REAL
 
 
-def _flattened(argument: Node) -> tuple[Node, ...]:
+def flattened(argument: Node) -> tuple[Node, ...]:
     """ℓ(w, (x, y)) is ℓ(w, x, y)."""
     is_pair = argument.kind == "group" and argument.text == "()" and argument.parts[0].kind == "list"
     return argument.parts[0].parts if is_pair else (argument,)
@@ -342,17 +341,18 @@ def _likely_argument(context: Context, called: Node, argument: Node) -> Sort | N
     return vector(table.dimension) if is_point or argument.kind == "hole" else None
 
 
-def argument_sorts(f: Term, count: int) -> list[Sort]:
+def argument_sorts(f: Term) -> list[Sort]:
     """What a curried function takes, in the order that the arguments are written."""
-    sorts, sort = [], f.sort
-    while sort.kind == "function" and len(sorts) < count:
-        sorts.append(sort.parts[0])
-        sort = sort.parts[1]
-    return sorts[::-1]
+    sorts: list[Sort] = []
+    sort = f.sort
+    while sort.kind == "function":
+        argument, sort = sort.parts
+        sorts.insert(0, argument)
+    return sorts
 
 
 def arguments_of(context: Context, f: Term, function_node: Node, arguments: Sequence[Node]) -> list[Term]:
-    wanted = argument_sorts(f, 9)
+    wanted = argument_sorts(f)
     # A function from an earlier passage has usually given its letter to another by now.
     is_recent = context.table.recent.intersection(function_node.letters)
     fault = ShapeError if is_recent else Misfit
@@ -399,3 +399,7 @@ def call(f: Term, arguments: list[Term]) -> Term:
             else f(argument)
         )
     return f
+
+
+def is_later(index: Term, other: Term) -> bool:
+    return index.op == other.op == "number" and index.data > other.data

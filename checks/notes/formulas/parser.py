@@ -201,7 +201,7 @@ class _Parser:
     def _argument(self) -> Token:
         """What TeX takes as one argument: `\\frac12` and `x^2y` take one character each time."""
         token = self._take()
-        if token.kind == "number" and len(token.text) > 1:
+        if token.kind == "number" and len(token.text) > 1 and "." not in token.text:
             rest = token._replace(text=token.text[1:], start=token.start + 1)
             self.rest.append(rest)
             self.end = rest.start
@@ -353,9 +353,8 @@ class _Parser:
     def _fraction(self, token: Token) -> Node:
         top, bottom = self._argument(), self._argument()
         above, below = self._tokens(top), self._tokens(bottom)
-        if above and len(below) > 1 and above[0].text == below[0].text and above[0].text in ("∂", "d"):
-            if above[0].text == "∂" or (below[1].kind == "letter" and not any(t.means("+", "-") for t in below)):
-                return self._derivative(token, above, below)
+        if _is_derivative(above, below):
+            return self._derivative(token, above, below)
         return self._node("fraction", "", token.start, self._script(top), self._script(bottom))
 
     def _derivative(self, token: Token, above: list[Token], below: list[Token]) -> Node:
@@ -427,9 +426,10 @@ class _Parser:
     def _random(self, token: Token) -> Node:
         law, exponent = self._scripts()
         following = self._peek(1)
-        if self._peek().text not in _BRACKETS:
-            body = self._product(stop=(*_RANDOM, "·", "/"))
-        elif self._peek().text == "()" and _has_sum(self._peek()) and (following.means("^") or following.text == "()"):
+        is_moment = (
+            self._peek().text == "()" and _has_sum(self._peek()) and (following.means("^") or following.text == "()")
+        )
+        if is_moment or self._peek().text not in _BRACKETS:
             body = self._product(stop=(*_RANDOM, "·", "/"))
         else:
             is_spread = token.text == "𝔼" and _has_sum(self._peek()) and following.means("^")
@@ -465,3 +465,10 @@ def _with_divergence(tokens: list[Token]) -> list[Token]:
     if "".join(tokens[position].text for position in bars) not in ("‖", "||") or bars[-1] - bars[0] > 1:
         return tokens
     return [*tokens[: bars[0]], tokens[bars[0]]._replace(kind="mark", text=","), *tokens[bars[-1] + 1 :]]
+
+
+def _is_derivative(above: list[Token], below: list[Token]) -> bool:
+    signs = [part[0].text for part in (above, below[:-1]) if part]
+    return signs == ["∂", "∂"] or (
+        signs == ["d", "d"] and below[1].kind == "letter" and not any(t.means("+", "-") for t in below)
+    )

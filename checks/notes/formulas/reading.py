@@ -14,14 +14,15 @@ from ...language.terms import Term
 from . import hints
 from .attempts import Solved, solve
 from .context import Context, T
-from .declarations import chain, declared
+from .declarations import declared
 from .definitions import defined
 from .derivatives import as_function
 from .linear import settled
 from .names import pointwise, range_of
-from .sets import related
+from .relations import related
+from .samples import drawn
 from .subjects import range_where
-from .syntax import Formula, Link, Node, Unread
+from .syntax import Formula, Link, Node, Unread, chain
 from .table import Declaration, Reading, Table
 
 
@@ -64,6 +65,8 @@ def declare(formula: Formula, table: Table, sort: Sort | None = None, kind: str 
     matrix, function, set, distribution or sample."""
     if formula.kind in ("chain", "draw") and formula.links[0].relation in ("=", "≔", "≕", ":"):
         return define(formula, table)
+    if formula.kind == "draw":
+        return _declared(table, formula.sides, lambda context: drawn(context, formula.sides[0], formula.sides[-1]))
     return _declared(table, formula.sides, lambda context: declared(context, formula, sort, kind))
 
 

@@ -66,10 +66,7 @@ def _widened(node: Node, later: list[Node]) -> Node:
     if not later:
         return node
     last = node.parts[-1]
-    if node.kind == "big":
-        last = summed([joined("signed", "", last), *later])
-    else:
-        last = _widened(last, later)
+    last = summed([joined("signed", "", last), *later]) if node.kind == "big" else _widened(last, later)
     return replace(node, parts=(*node.parts[:-1], last), end=later[-1].end)
 
 

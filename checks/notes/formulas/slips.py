@@ -130,8 +130,8 @@ class Slips:
                 )
                 word = Node("word", text, (), node.start, max(binder.start - 1, node.start))
                 if text in ("min", "max", "argmin", "argmax") and binder != NOTHING:
-                    other = {"min": "max", "max": "min"}.get(text, text[3:])
-                    yield _edit(2.5, f"write {other} for {text}", word, "\\" + other)
+                    meant = {"min": "max", "max": "min"}.get(text, text[3:])
+                    yield _edit(2.5, f"write {meant} for {text}", word, "\\" + meant)
             case Node("group", "()", (inside,)) if inside.kind == "add" and any(map(self._is_matrix, inside.walk())):
                 yield _edit(2.4, "invert the matrix", node, node, "^{-1}")
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from ...language.build import TRUE, conjuncts
+from ...language.build import TRUE, ForAll, conjuncts
 from ...language.sorts import INTEGER, Sort, sequence
 from ...language.terms import Term, number, symbol
 from . import hints
@@ -15,6 +15,7 @@ from .context import Context
 from .ellipses import pattern
 from .names import range_of
 from .syntax import NOTHING, Node, Unread, bound_names, head, is_letter, items, spelled
+from .table import Declaration
 
 
 @dataclass(frozen=True)
@@ -152,3 +153,32 @@ def range_where(context: Context, index: Term | None) -> Term:
         return TRUE
     first, last = context.ranges.pop(index, (None, None))
     return range_of(index, hints.origin(context.table) if first is None else first, last)
+
+
+def about(
+    context: Context, found: list[Subject], state: Callable[[Subject], Term], domain: Term | None = None
+) -> Declaration:
+    """Say the same of each subject, which is in the table by now."""
+    terms, facts, ranges = [], [], []
+    for subject in found:
+        with running(context, subject) as index:
+            terms.append(context.term(subject.node))
+            fact = state(subject)
+        limits = None if index is None else context.ranges.get(index)
+        where = range_where(context, index)
+        facts += conjuncts(fact) if index is None or fact is TRUE else [ForAll(index, fact, where)]
+        ranges += [] if index is None else [(index, where)]
+        entry = context.table.entries.get(subject.node.key)
+        if entry and entry.first is None and limits is not None and subject.node.indices == (subject.index,):
+            context.table.entries[subject.node.key] = replace(entry, first=limits[0], last=limits[1])
+    if len(set(ranges)) > 1:
+        context.doubts.append("families with different ranges are introduced together")
+    index, where = ranges[0] if ranges else (None, TRUE)
+    return Declaration(tuple(terms), tuple(facts), index, None if index is None else where, domain)
+
+
+def current_sort(context: Context, node: Node) -> Sort | None:
+    entry = context.table.entries.get(node.key)
+    if entry is None or (node.indices and (entry.parameters or entry.term.sort.kind != "function")):
+        return None
+    return entry.term.sort.parts[1] if node.indices else entry.term.sort

@@ -6,6 +6,10 @@ import unicodedata
 from functools import cache
 
 
+def _words(text: str) -> list[str]:
+    return text.split()
+
+
 def _spellings(table: dict[str, str]) -> dict[str, str]:
     """From each symbol with its command names and other characters, to a map from every spelling to the symbol."""
     return {
@@ -99,8 +103,10 @@ LETTERS = _spellings(
     {
         **{
             unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): f"{title} {other}"
-            for name in "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
-            "upsilon phi chi psi omega".split()
+            for name in _words(
+                "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+                "upsilon phi chi psi omega"
+            )
             for case, title, other in (
                 ("SMALL", name, f"var{name} up{name}"),
                 ("CAPITAL", name.title(), f"var{name.title()}"),
@@ -153,8 +159,7 @@ SIZES = _commands("left right middle") | {
 WORDS = {
     spelling: word
     for word, spellings in {
-        **dict.fromkeys("log ln lg exp sin cos tan sinh cosh tanh det diag max min sup inf lim".split(), ""),
-        "sqrt": "",
+        **dict.fromkeys(_words("log ln lg exp sqrt sin cos tan sinh cosh tanh det max min sup inf"), ""),
         "sign": "sgn Sign",
         "tr": "Tr trace Trace",
         "diag": "Diag",
@@ -169,7 +174,7 @@ WORDS = {
     }.items()
     for spelling in (word, *spellings.split())
 }
-CONNECTIVES = frozenset("if for and or where with when by since as then so on in is to from all of using use".split())
+CONNECTIVES = frozenset(_words("if for and or where with when by since as then so on in is to from all of using use"))
 
 
 @cache

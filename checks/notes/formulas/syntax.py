@@ -22,10 +22,7 @@ class Malformed(Exception):
 
 @dataclass(frozen=True)
 class Node:
-    """One piece of syntax. Two nodes are equal when they are written alike, wherever they stand.
-
-    docs/formulas.md lists the kinds.
-    """
+    """One piece of syntax. Two nodes are equal when they are written alike, wherever they stand."""
 
     kind: str
     text: str = ""
@@ -223,3 +220,8 @@ def is_iteration(exponent: Node) -> bool:
 
 
 Piece: TypeAlias = Words | Mark | Formula
+
+
+def chain(formula: Formula) -> Node:
+    parts = [formula.sides[0], *(part for link in formula.links for part in (link.sign, link.right))]
+    return Node("chain", "", tuple(parts), formula.start, formula.end)

@@ -53,6 +53,8 @@ class Table:
     """The sides of the passage's relations, from `foresee`. A repair that agrees with one is tried first."""
     dimension: Dimension = "d"
     """The size of a vector that nothing else settles: that of the latest declaration."""
+    allows_reuse: bool = True
+    """Whether a letter that does not fit its meaning may be read afresh, with a doubt."""
     matrix_norm: str | None = None
     """`spectral` or `frobenius`, if the notes say what ‖A‖ means."""
 
@@ -65,6 +67,9 @@ class Table:
             base = self.entries.get(key.replace("′", ""))
             return base is not None and not base.guessed and base.term.sort == sorts.function(sorts.REAL)
         return key in self.entries and not self.entries[key].guessed
+
+    def is_certain(self, keys: tuple[str, ...]) -> bool:
+        return all(self.entries[key].certain for key in keys if key in self.entries)
 
     def get(self, key: str) -> Term | None:
         return self.entries[key].term if key in self.entries else None

@@ -187,9 +187,9 @@ class _Lexer:
     def _run_of_letters(self, token: Token) -> list[Token]:
         text = token.text
         is_script = bool(self.done) and self.done[-1].means("^", "_")
-        if text in symbols.WORDS or text in _SHORT_NAMES or (len(text) > 3 and _NAME_LIKE.fullmatch(text)):
-            if not is_script and not text.startswith("abc"):
-                return [self._word(token, text)]
+        is_long = len(text) > 3 and _NAME_LIKE.fullmatch(text) and not text.startswith("abc")
+        if not is_script and (text in symbols.WORDS or text in _SHORT_NAMES or is_long):
+            return [self._word(token, text)]
         if text in symbols.CONNECTIVES and len(text) > 2:
             return [token._replace(kind="text")]
         return [

@@ -32,14 +32,17 @@ def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading],
     for side, rewrite in sorted(_rewrites(text.string, link, table), key=lambda pair: pair[1].cost)[:REWRITE_LIMIT]:
         changed = _changed(text.string, side, rewrite)
         if changed is not None:
-            agrees = changed in table.sides and changed not in (link.left, link.right)
+            is_telling = changed.kind not in ("name", "number", "call") and changed not in (link.left, link.right)
+            agrees = is_telling and changed in table.sides
             ranked.append((rewrite.cost - _AGREEMENT * agrees, side, changed, rewrite))
     for _, side, changed, rewrite in sorted(ranked, key=lambda entry: entry[0]):
         edits = _edits(text, rewrite)
         left, sign, right = (changed if part is side else part for part in (link.left, link.sign, link.right))
         try:
             if edits:
-                reading = relation(replace(link, left=left, sign=sign, right=right), table.copy())
+                reading = relation(
+                    replace(link, left=left, sign=sign, right=right), replace(table.copy(), allows_reuse=False)
+                )
                 yield Variant(rewrite.description, edits, to_claim(reading))
         except (Unread, Malformed, ShapeError):
             continue

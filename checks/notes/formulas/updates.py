@@ -1,0 +1,75 @@
+"""Update rules, and the first entries that start them. They are hypotheses about a sequence."""
+
+from __future__ import annotations
+
+from ...language.build import ForAll, named
+from ...language.sorts import INTEGER, REAL
+from ...language.terms import Eq, Term, number, symbol
+from . import hints
+from .context import Context
+from .linear import fitted, settled
+from .names import guessed_sort, is_later, known, pointwise, range_of
+from .relations import related
+from .subjects import Subject, about, introduce_subject, stated_ends
+from .syntax import Formula, Node, Unread, chain, head, is_letter, spelled
+from .table import Declaration, Entry
+
+_ONE_BACK = Node("signed", "-", (Node("number", "1"),))
+
+
+def is_update(target: Node, right: Node) -> bool:
+    """Whether an equation speaks of one entry of a sequence, or of an entry in terms of others."""
+    if not all(map(is_letter, target.indices)):
+        return True
+    is_counted = bool(target.indices) and all(index.text in "ijklnst" for index in target.indices)
+    return is_counted and target.key in (found.key for part in right.walk() if (found := head(part)))
+
+
+def update(context: Context, target: Node, right: Node, where: Formula | None) -> Declaration:
+    """x_{t+1} = …, for every t, or x_1 = …"""
+    table, key = context.table, target.key
+    if key in table.entries and table.entries[key].parameters:
+        table.forget(key)
+    letters = list(dict.fromkeys(part for index in target.indices for part in index.walk() if is_letter(part)))
+    if not letters:
+        return _first_entry(context, target, right)
+    if len(letters) > 1 or len(target.indices) > 1:
+        raise Unread("an update rule is read only with one index")
+    table.hints |= {key + "?": "family"}
+    t = symbol(letters[0].key, INTEGER)
+    with context.binding(letters[0].key, t):
+        fact = settled(context, related(context, target, Node("relation", "="), right))
+        entry = context.term(target)
+    if key not in table.entries:
+        raise Unread(f"{spelled(target)} is not an entry of a sequence")
+    family = table.entries[key]
+    back = int(any(_ONE_BACK in index.parts for part in right.walk() if part.kind == "name" for index in part.indices))
+    stated_first, last = context.ranges.pop(t, (None, None))
+    if where is not None:
+        stated_first, last = stated_ends(context, letters[0], chain(where))
+    start = family.first
+    if start is None and key + "=" not in table.hints and (back or stated_first is not None):
+        start = number(0) if stated_first is None else _shifted(stated_first, -back)
+    start = hints.origin(table, key) if start is None else start
+    first = _shifted(start, back)
+    if stated_first is not None and (where is not None or is_later(stated_first, first)):
+        first = stated_first
+    table.entries[key] = Entry(family.term, certain=family.certain, first=start, last=last)
+    rule = ForAll(t, fact, range_of(t, first, last))
+    table.dependent[family.term.free[0]] = rule
+    return Declaration((entry,), (rule,), t, range_of(t, first, last))
+
+
+def _shifted(index: Term, steps: int) -> Term:
+    return number(max(index.data + steps, 0)) if index.op == "number" else index
+
+
+def _first_entry(context: Context, target: Node, right: Node) -> Declaration:
+    value = pointwise(context, right)
+    if value is number(0) or value.op in ("identity", "ones"):
+        current = known(context, target)
+        value = fitted(value, guessed_sort(context, target.key, None) if current is None else current.sort)
+    value = settled(context, value)
+    subject = Subject(target)
+    introduce_subject(context, subject, REAL if value.sort == INTEGER else value.sort, certain=False)
+    return about(context, [subject], lambda _: Eq(context.term(target), named(spelled(target), value)))
