@@ -200,7 +200,7 @@ def replacement(said: Saying, subject: Phrase) -> None:
     i = symbol(index.key if index else "i", INTEGER)
     new = None
     for other in named_here:
-        term = subjects.value(other) if not subjects.is_new(other) or other.formula.subjects[0][-1] == "_" else None
+        term = subjects.value(other) if not subjects.is_new(other) or other.keys[0][-1] == "_" else None
         while term is not None and term.op == "named":
             term = term.args[0]
         if term in subjects.table.sizes:
@@ -214,7 +214,7 @@ def replacement(said: Saying, subject: Phrase) -> None:
     if sample is None or new is None or i.op != "symbol":
         raise Unread("we cannot tell what is replaced by what")
     entry = subjects.things(Phrase([new]), want=sample.sort.parts[1])[0].term
-    key, size = maths.formula.subjects[0], subjects.table.sizes[sample]
+    key, size = maths.keys[0], subjects.table.sizes[sample]
     name = key.replace("^", f"^({i.data})").replace("_", f"_{i.data}")
     value = build.named(name, build.replaced(sample, i, entry))
     subjects.table.bind(key, value, parameters=(i,) if index else (), first=number(1), last=size)

@@ -181,8 +181,7 @@ def _draw(
     law = symbol("𝒟", distribution(example)) if law is None and drawn else law
     facts = []
     for maths in subject.symbols:
-        listed = "…" in maths.source or "dots" in maths.source
-        is_sample = whole and not listed
+        is_sample = whole and not maths.is_listing
         for thing in subjects.things(Phrase([maths]), want=sequence(example) if is_sample else example):
             term = table.get(thing.key) if thing.key and thing.index is not None else thing.term
             assert term is not None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ...language.location import Span
-from .tokens import Maths, Token
+from .tokens import BREAK, Maths, Token
 
 
 class Role(Enum):
@@ -83,6 +83,8 @@ class Clause:
     predicate: Phrase | None = None
     """It is the subject itself for the words that stand around the subject's symbols."""
     group: Group | None = None
+    after: Token = BREAK
+    """The word or mark before its formula."""
     joint: str = ""
     """What joins it to the clause before: `or`, `gloss`, `iff`, or an arrow."""
 

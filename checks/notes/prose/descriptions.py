@@ -107,7 +107,9 @@ class _Describer:
         if (differ := predicate.trait("differ", "neighbouring")) and self.assumed:
             self._neighbours(differ)
             self._drop("differ", "neighbouring")
-        if (constant := predicate.trait("identity", "ones")) and self.assumed:
+        if (qualifier := predicate.trait("qualifier")) and self._is_redundant(qualifier):
+            return True
+        if (constant := predicate.trait("identity", "ones", "euler")) and self.assumed:
             self._constant(constant)
             return True
         if stable := predicate.trait("stable", "uniformly stable"):
@@ -125,6 +127,21 @@ class _Describer:
             return True
         return False
 
+    def _is_redundant(self, qualifier: Trait) -> bool:
+        """ "∇f(w) = 0 at a point w" and "f(x) = x² on ℝ" add nothing. On a smaller set, f gets that domain."""
+        inner, table = qualifier.slots["object"], self.subjects.table
+        keys = [key for maths in inner.symbols for key in maths.keys]
+        if qualifier.token.means("at") and keys and all(any(key in m.letters for m in self.subject.symbols) for key in keys):
+            return True
+        if not inner.symbols or not qualifier.token.means("on", "in") or inner.unknown:
+            return not inner.symbols and not inner.unknown and all(t.name in ("thing", "integer") for t in inner.traits)
+        domain = self.subjects.collection(inner)
+        f = table.get(self.subject.symbols[0].keys[0]) if defined_by_formula(self.subject) else None
+        if f is not None and f.sort.kind == "function" and domain.op != "universe" and domain.sort.parts[:1] == f.sort.parts[:1]:
+            table.domains[f] = domain
+            return True
+        return domain.op == "universe"
+
     def _neighbours(self, differ: Trait) -> None:
         place = differ.slots.get("in") or differ.slots.get("at") or differ.slots.get("object")
         words = [place.determiner, *(trait.token.word for trait in place.traits)] if place else ["one"]
@@ -137,8 +154,8 @@ class _Describer:
 
     def _constant(self, trait: Trait) -> None:
         for maths in self.subject.symbols:
-            if all(unstyled(key).rstrip("_") in ("I", "Id", "1") for key in maths.formula.subjects):
-                for key in maths.formula.subjects:
+            if all(unstyled(key).rstrip("_") in ("I", "Id", "1", "e") for key in maths.keys):
+                for key in maths.keys:
                     self.subjects.table.forget(key)
                 continue
             (thing,) = self.subjects.things(Phrase([maths]), kind="matrix" if trait.name == "identity" else "vector")
@@ -181,7 +198,7 @@ class _Describer:
         elif not subject.symbols and (optimum := subject.trait("minimizer")) and "of" in optimum.slots:
             things = [self._anonymous(optimum)]
             active = [optimum, *(trait for trait in active if trait is not optimum)]
-        elif not subject.symbols and own_words:
+        elif not subject.symbols and own_words and not any(trait.token.part is Part.ADJECTIVE for trait in active):
             return None
         else:
             things = self._things(active)
@@ -203,7 +220,7 @@ class _Describer:
         nouns = [trait for trait in self.traits if trait.token.part is Part.NOUN]
         if not self.subject.symbols or not nouns or self.predicate.determiner not in ("the", "its"):
             return False
-        terms = [self.subjects.table.get(key) for maths in self.subject.symbols for key in maths.formula.subjects]
+        terms = [self.subjects.table.get(key) for maths in self.subject.symbols for key in maths.keys]
         is_free = all(term is None or (term.op == "symbol" and term not in self.subjects.table.dependent) for term in terms)
         is_derived = nouns[-1].name == "outcome" or (nouns[-1].name in ASPECTS and nouns[-1].name != "norm")
         return bool(terms) and is_free and is_derived and not any(trait.name in _OPTIMA for trait in active)
@@ -278,7 +295,7 @@ class _Describer:
         for number, maths in enumerate(symbols):
             thing = things[number if len(things) == len(symbols) else 0]
             side = maths.formula.sides[0]
-            key = maths.formula.subjects[0] if len(maths.formula.subjects) == 1 else None
+            key = maths.keys[0] if len(maths.keys) == 1 else None
             known = subjects.table.get(key) if key else None
             varies = thing.index is not None and thing.index in thing.term.free
             if side.kind == "norm" or (key and thing.term.op == "lambda" and key.endswith("_")):
@@ -322,7 +339,7 @@ def _is_notation(maths: Maths) -> bool:
     """Whether it shows a piece of notation that formulas know already: ‖·‖, ⟨·, ·⟩, λ_min(·)."""
     nodes = list(maths.formula.sides[0].walk())
     is_loss = nodes[0].kind == "call" and nodes[0].parts[1].parts[0].kind == "list"
-    is_spectral = maths.formula.subjects[:1] in (("λ_min",), ("λ_max",), ("σ_max",))
+    is_spectral = maths.keys[:1] in (("λ_min",), ("λ_max",), ("σ_max",))
     return not maths.relations and (is_spectral or (nodes[0].kind != "call" and not is_loss and any(n.kind == "hole" for n in nodes) and not maths.letters))
 
 

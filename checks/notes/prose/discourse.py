@@ -146,7 +146,7 @@ class _Walk:
             return
         passage.equation, passage.absurd = None, passage.absurd and passage.place is Place.PROOF
         if passage.place is Place.PROSE:
-            scope.weaken(passing_only=True)
+            scope.end_paragraph()
         if block.kind == "statement":
             self._statement(block, scope)
         elif block.kind == "proof":

@@ -97,6 +97,7 @@ class _SentenceReader(PhraseReader):
     def __init__(self, tokens: list[Token], sentence: Sentence) -> None:
         super().__init__(tokens)
         self.sentence = sentence
+        self.before = {token.maths: before for before, token in zip([END, *self.tokens], self.tokens, strict=False)}
         self.clauses = sentence.clauses
         self.setting = _Setting(*sentence.mood)
         self.topic = Phrase(determiner="it")
@@ -114,6 +115,8 @@ class _SentenceReader(PhraseReader):
                 self.has_main = self.has_main and not token.means("iff")
             elif token.part is Part.ADVERBIAL or (token.means("with") and not self.has_main):
                 self._adverbial(self.setting, depth=0)
+            elif token.word == "so that" and self.peek(-1).means(","):
+                self.tokens[self.position] = replace(token, part=Part.ADVERBIAL, meaning="since")
             elif token.means("such"):
                 self.take()
                 self.setting, self.has_main = self.setting.background, False
@@ -134,6 +137,8 @@ class _SentenceReader(PhraseReader):
         # "We say that f is convex if ... we have" and "we must show that ... gives" stay what they began as.
         if self.setting.role is not Role.TERM and not (self.setting.role is Role.GOAL and role is Role.CLAIM):
             self.setting = _Setting(role, token.meaning)
+        if token.word.lower() == "implies" and self.peek(-2).part is Part.FORMULA and self.formula():
+            self.joint = "⇒"
         self.has_main = False
         self.skip("which")
 
@@ -164,7 +169,7 @@ class _SentenceReader(PhraseReader):
         elif role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION):
             role = host.role
         opener = token.meaning if token.word.lower() in ("since", "because") or role is not Role.REASON else "using"
-        group = Group(opener, not self.has_main, host.role, host.group)
+        group = Group(opener, not self.has_main or self.peek(-2).means("and", ";"), host.role, host.group)
         setting = _Setting(role, opener, group)
         ranging = token.means("all", "for", "given", "some")
         self.skip("which")
@@ -214,7 +219,8 @@ class _SentenceReader(PhraseReader):
 
     def _emit(self, setting: _Setting, subject: Phrase, maths: Maths | None = None, predicate: Phrase | None = None) -> None:
         joint, self.joint = self.joint, ""
-        self.clauses.append(Clause(setting.role, setting.opener, subject, maths, predicate, setting.group, joint))
+        after = self.before.get(maths, END)
+        self.clauses.append(Clause(setting.role, setting.opener, subject, maths, predicate, setting.group, after, joint))
 
     def _flush(self, setting: _Setting) -> None:
         inner, self.inner = self.inner, []
@@ -261,6 +267,8 @@ class _SentenceReader(PhraseReader):
             if (unit.finite and not unit.subject.trait("formula")) or unit.subject.determiner == "every":
                 for clause in introduced:
                     clause.role, clause.opener = setting.background.role, setting.background.opener
+            if unit.finite and not unit.subject.symbols and unit.subject.determiner in ("the", "its"):
+                self.clauses[start : start + len(introduced)] = []
             return unit
         self._predicates(unit, setting, nominal)
         return unit
@@ -322,7 +330,8 @@ class _SentenceReader(PhraseReader):
         elif token.means("have", "with", "such", "whose") or (token.means("of") and self.head_ahead(1)[0].meaning in RELATIONAL):
             return self._possession(subject, setting, conjoined)
         elif (subject.symbols or said) and self._apposition_follows(comma, conjoined, said):
-            self._say(subject, setting)
+            is_gloss = comma and token.means("a", "the") and not said
+            self._say(subject, replace(setting, opener="the") if is_gloss and setting.role is Role.GIVEN else setting)
         else:
             return False
         return True
@@ -374,6 +383,8 @@ class _SentenceReader(PhraseReader):
 
     def _possession(self, owner: Phrase, setting: _Setting, conjoined: bool) -> bool:
         """What follows "has", "with", "whose" or "such that"."""
+        if self.peek().word == "so that" and self.peek(-1).means(","):
+            return False
         link = self.take()
         if owner.symbols and owner.symbols[0].is_bound and not owner.traits:
             owner = self.topic
@@ -407,7 +418,7 @@ class _SentenceReader(PhraseReader):
             if link.means("whose"):
                 self._predicates(_Unit(thing), setting.background, nominal=False)
             else:
-                self._emit(setting if owned else setting.background, thing if owned or thing.symbols else owner, predicate=thing)
+                self._emit(setting.background if thing.symbols and not owned else setting, thing if owned or thing.symbols else owner, predicate=thing)
             ahead = self.peek().means(",")
             ahead += self.peek(ahead).means("and")
             noun, end = self.head_ahead(ahead)
@@ -424,7 +435,7 @@ class _SentenceReader(PhraseReader):
             if (ahead and after.means("be", "have")) or (after.part is Part.VERB and ahead):
                 break
             self.position += ahead + 1
-            self._emit(replace(setting, opener="with") if setting.opener == "the" else setting, Phrase([maths]), maths)
+            self._emit(replace(setting, opener="with") if setting.opener == "the" or setting.role is Role.RANGE else setting, Phrase([maths]), maths)
             ahead = 1 if self.peek().means("and") else 0
             if not ahead:
                 break

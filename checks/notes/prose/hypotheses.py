@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from ...language.build import TRUE, And, ForAll, In, Or, SetOf, conjuncts
 from ...language.sorts import INTEGER, REAL
 from ...language.terms import Term, subterms
+from .. import formulas
 from ..formulas.syntax import Unread, is_letter, items
 from . import chance
 from .aspects import ASPECTS
 from .clauses import Clause, Group, Phrase, Role
-from .descriptions import describe
+from .descriptions import defined_by_formula, describe
 from .quantifiers import bound_by, variables
 from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
@@ -30,6 +31,7 @@ class Hypotheses:
         self.groups = bound_by(clauses, self.table)
         local = {group for groups in self.groups.values() for group in groups}
         self.clauses = [clause for clause in clauses if clause.role in ASSUMED and clause.group not in local]
+        self.known = {key for clause in clauses for key in clause.letters if key in self.table}
         self.conditions: list[Term] = []
         """What the sentence's "if" assumes."""
 
@@ -56,7 +58,7 @@ class Hypotheses:
         """Each clause after those that introduce its letters, and otherwise as written."""
         introducers: dict[str, Phrase] = {}
         for clause in sorted(self.clauses, key=_rank):
-            for key in clause.maths.formula.subjects if clause.maths and _rank(clause) < 4 else ():
+            for key in clause.maths.keys if clause.maths and _rank(clause) < 4 else ():
                 introducers.setdefault(key, clause.subject)
         about: dict[Phrase, list[Clause]] = {}
         for clause in self.clauses:
@@ -100,9 +102,11 @@ class Hypotheses:
         maths = clause.maths
         if maths and not maths.relations and not maths.is_name and clause.opener not in _SUPPOSING:
             return
+        if clause.opener == "the" and not self.formal and not (maths and maths.is_equation):
+            return
         defines = maths is not None and (maths.is_equation or maths.formula.kind in ("signature", "draw"))
         if maths and defines and clause.opener not in _SUPPOSING:
-            self.scope.doubt(f"the definition {maths.source} is not read: {reason}", maths.formula.subjects, "gap")
+            self.scope.doubt(f"the definition {maths.source} is not read: {reason}", maths.keys, "gap")
         else:
             what = f"the hypothesis {maths.source}" if maths else "a hypothesis"
             self.scope.doubt(f"{what} is not read: {reason}", _concerned(clause))
@@ -175,9 +179,11 @@ class Hypotheses:
     # Formulas
 
     def _is_definition(self, clause: Clause, maths: Maths) -> bool:
+        if clause.opener == "the" and self.known.intersection(maths.keys[:1]) and not self.formal:
+            return maths.is_equation and maths.keys[0] in maths.formula.sides[1].letters
         if not maths.is_equation:
             return maths.relations[:2] == ["=", "∼"]
-        key, left = maths.formula.subjects[0], maths.formula.sides[0]
+        key, left = maths.keys[0], maths.formula.sides[0]
         if maths.relations[0] == "≔" or key not in self.table:
             return all(relation in "=≔←∈" for relation in maths.relations) or clause.opener not in _SUPPOSING
         term = self.table.entries[key].term
@@ -193,7 +199,7 @@ class Hypotheses:
         return any(key in variables(group, self.all_clauses) for groups in self.groups.values() for group in groups)
 
     def _define(self, clause: Clause, maths: Maths, groups: list[Group]) -> list[Term]:
-        key, scope = maths.formula.subjects[0], self.scope
+        key, scope = maths.keys[0], self.scope
         old, left = self.table.get(key), maths.formula.sides[0]
         ranges = [c.maths for c in self.all_clauses if c.group in groups and c.maths and c.maths.relations]
         is_function = left.kind == "call" and clause.opener not in _SUPPOSING
@@ -216,6 +222,9 @@ class Hypotheses:
                     self.table.domains[value] = self.table.domains[symbol]
             else:
                 facts.append(fact)
+        for link in maths.formula.links[1:] if self.formal or clause.opener != "define" else ():
+            if link.relation in "<≤>≥≠∈":
+                facts.append(formulas.relation(link, self.table).term)
         if left.kind == "call":
             self._restrict(key, left.letters)
         return facts
@@ -236,7 +245,7 @@ class Hypotheses:
             maths = clause.maths
             if f is None or not maths or clause.role is not Role.RANGE or not maths.is_declaration or not maths.relations:
                 continue
-            if len(letters) == 2 and maths.formula.subjects == letters[1:] and f.sort.kind == "function":
+            if len(letters) == 2 and maths.keys == letters[1:] and f.sort.kind == "function":
                 local = Subjects(self.scope.copy())
                 local.table.forget(letters[1])
                 declaration = local.declare(maths, f.sort.parts[0])
@@ -250,9 +259,15 @@ class Hypotheses:
             if any(node.kind == "unread" for node in maths.formula.sides[0].walk()) and clause.opener in _SUPPOSING:
                 raise Unread("it could not be parsed")
             return []
+        if clause.opener == "the" and not self.formal and not (maths.is_declaration and self.known.isdisjoint(maths.keys)):
+            if maths.formula.kind != "signature":
+                self.scope.assume(self.subjects.relation(maths), weak=True) if maths.is_declaration else None
+                return []
         if maths.is_declaration:
-            for key in maths.formula.subjects:
-                if key in self.table and self._renews(clause, maths, key):
+            for key in maths.keys:
+                if key not in self.table:
+                    self.scope.answer(key)
+                elif self._renews(clause, maths, key):
                     self._renew(clause, key, wholly=not maths.is_bound or clause.role is Role.RANGE)
                 self.scope.introduced.setdefault(key, self.scope.block)
         return self._relation(clause, maths)
@@ -260,10 +275,12 @@ class Hypotheses:
     def _renews(self, clause: Clause, maths: Maths, key: str) -> bool:
         """Whether a declaration introduces its letter afresh, rather than adding to what is known of it."""
         term, side = self.table.entries[key].term, maths.formula.sides[0]
+        if clause.opener == "the" and not self.formal and maths.formula.kind != "signature":
+            return False
         if maths.is_bound:
-            is_alone = len(maths.formula.subjects) == 1 or side.kind == "list"
+            is_alone = len(maths.keys) == 1 or side.kind == "list"
             return is_alone and (clause.role is Role.RANGE or clause.opener == "let") and key[-1] not in "_^"
-        if key[-1] in "_^" and side.kind != "list":
+        if key[-1] in "_^" and not maths.is_listing:
             return False
         is_mention = clause.opener in (*_SUPPOSING, "the", "with", "where") and term.op != "symbol"
         return not is_mention and not (clause.opener in _SUPPOSING and maths.formula.kind == "membership")
@@ -279,7 +296,7 @@ class Hypotheses:
             self.table.forget(key)
 
     def _relation(self, clause: Clause, maths: Maths) -> list[Term]:
-        keys = maths.formula.subjects
+        keys = maths.keys
         is_about_values = any(
             key in self.table and self.table.entries[key].term.op != "symbol" and key[-1] not in "_^" for key in keys
         )
@@ -317,10 +334,10 @@ class Hypotheses:
         phrases = self._phrases(clause)
         traits = {trait.name for phrase in phrases for trait in phrase.traits}
         introduces = clause.role is Role.RANGE or clause.opener in _INTRODUCING or clause.subject.determiner in ("a", "every")
-        gets_meaning = bool(traits & {"minimizer", "maximizer", "subgradient", "replaced", "identity", "ones", *ASPECTS})
+        gets_meaning = bool(traits & {"minimizer", "maximizer", "subgradient", "replaced", "identity", "ones", "euler", *ASPECTS})
         refers = any(p.determiner == "the" or (p.unknown and not p.traits) for p in phrases) and not gets_meaning
         is_entry = maths.formula.sides[0].kind == "name" and bool(maths.formula.sides[0].indices)
-        for key in maths.formula.subjects:
+        for key in maths.keys:
             term = self.table.get(key)
             if introduces and not refers and not is_entry and (traits or clause.role is Role.RANGE or self.formal):
                 if term not in self.table.sizes or "sample" not in traits:
@@ -329,23 +346,37 @@ class Hypotheses:
                     self.table.forget(key) if term not in self.table.outcomes and term not in self.table.sizes else None
             if introduces:
                 self.scope.introduced[key] = self.scope.block
-        if gets_meaning or "sample" in traits:
+        if gets_meaning or "sample" in traits or any("from" in trait.slots for phrase in phrases for trait in phrase.traits):
             return
         sort, kind = self.subjects.shape(phrases)
-        known = [self.table.get(key) for key in maths.formula.subjects if key in self.table]
+        known = [self.table.get(key) for key in maths.keys if key in self.table]
         if known and (not introduces or refers or is_entry or any(t is not None and t.op != "symbol" for t in known)):
             return
-        if sort or kind or maths.formula.sides[0].kind == "list" and "dots" in maths.source:
+        if sort or kind or maths.is_listing:
             declaration = self.subjects.declare(maths, sort, kind)
             if traits & {"real", "number", "integer"} - {"parameter"}:
                 self.scope.typed.update(dict.fromkeys(declaration.subjects))
+
+    def _introduces(self, clause: Clause) -> bool:
+        """Whether words said in passing are about something new, as in "we pick a subgradient g of f at x"."""
+        symbols = clause.subject.symbols
+        keys = [key for maths in symbols for key in maths.keys]
+        is_declared = bool(keys) and all(maths.is_declaration for maths in symbols) and self.known.isdisjoint(keys)
+        said = clause.predicate or clause.subject
+        is_telling = any(trait.name != "qualifier" for trait in said.traits)
+        return is_declared and is_telling and (said.determiner is not None or said is not clause.subject)
 
     def _description(self, clause: Clause) -> list[Term]:
         assert clause.predicate is not None
         has_symbols = any(clause.subject.mentions()) or any(clause.predicate.mentions())
         if clause.predicate is clause.subject and not has_symbols and not self.formal and clause.opener not in _SUPPOSING:
             return []
+        in_passing = clause.opener == "the" and (not self.formal or defined_by_formula(clause.subject))
+        if in_passing and not self._introduces(clause) and not (self.formal and clause.predicate.trait("qualifier")):
+            return []
         described = describe(self.subjects, clause, assumed=True)
+        if not self.formal and clause.predicate is clause.subject and not clause.subject.determiner and not clause.subject.traits:
+            return described.statements
         glossed = any(c.joint == "gloss" for c in self.all_clauses[self.all_clauses.index(clause) + 1 :][:1])
         for reason in [] if glossed else described.unread:
             letters = _concerned(clause)
@@ -385,6 +416,8 @@ def _rank(clause: Clause) -> int:
         return 4
     if maths.formula.kind in ("signature", "subset", "draw") or (maths.formula.kind == "membership" and maths.is_declaration):
         return 0
+    if maths.is_equation and maths.formula.sides[1].kind == "number":
+        return 3
     return 1 if maths.is_equation else 2 if maths.is_name else 3 if maths.is_declaration else 4
 
 

@@ -61,7 +61,7 @@ goal: want to show, want to prove, want to bound, need to show, need to prove, m
   remains to check, will show, will prove, shall show, shall prove, aim to, goal is, we want, we need, we would like,
   we seek, we look for, to show that, to prove that, to see that, solve, solving, to find, find, subject to, wts, will imply,
   whether, check that, we wish
-term: we call, we say, is called, are called, is said to be, are said to be, we speak of, is termed, call
+term: assume nothing, we assume nothing, make no, we do not assume, we do not require, we do not need, we call, we say, is called, are called, is said to be, are said to be, we speak of, is termed, call
 """
 
 _ADVERBIALS = """
@@ -124,6 +124,7 @@ nonpositive: non positive
 nonzero: non zero, not zero, not all zero
 zero: zero, null, all zero
 unit: unit, unit norm, unit length, normalized
+euler: euler number, euler constant, base of the natural logarithm
 ones: all ones, all one
 identity: identity
 distinct: distinct, different
@@ -306,7 +307,7 @@ _SMALL_WORDS = {
           converges, infinitely many, up to a constant, up to constants, locally, near, close enough, in a neighborhood
         vague: approximately, roughly, typically, usually, often, sometimes, might, may, could, would, should, hope, ideally,
           perhaps, in general, generally, suggests, heuristically, informally, intuitively, tempting, expect, conjecture
-        denial: false, wrong, incorrect, not true, untrue, mistake, erroneous, counterexample, impossible, violated, violates
+        denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated
         contradiction: contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when
         conditional: conditionally, conditioned on, conditional on, conditioning on

@@ -19,7 +19,7 @@ from .lexicon import Part
 from .roles import CUES, Place, settle
 from .scope import Scope
 from .subjects import UNREADABLE, Subjects
-from .tokens import Maths
+from .tokens import Maths, Token
 
 _HEDGES = {
     "probability": "statements that hold with some probability are not checked",
@@ -106,7 +106,7 @@ class Passage:
     def _hedge(self, sentence: Sentence, clause: Clause) -> str | None:
         if self.absurd:
             return _HEDGES["contradiction"]
-        for token in sentence.hedges:
+        for token in self._hedges_of(sentence, clause):
             is_final = token.meaning == "equality" and self._comes_after(sentence, token.word, clause)
             if not is_final and (token.meaning not in ("vague", "equality") or self.place is Place.STATEMENT):
                 return _HEDGES.get(token.meaning, f'"{token.word}" qualifies it in a way that is not understood')
@@ -119,6 +119,16 @@ class Passage:
         if any(c.joint in ("or", "iff", "⇐") for c in claims) or any(c.joint == "iff" for c in sentence.clauses):
             return "it is one of several cases, or one side of an equivalence"
         return None
+
+    def _hedges_of(self, sentence: Sentence, clause: Clause) -> Iterator[Token]:
+        """A hedge reaches forward to the end of the sentence, but back only to the last word such as "let"."""
+        mentions, passed = clause.mentions(), False
+        for token in sentence.tokens:
+            if passed and token.part is Part.MOOD and self.place is not Place.STATEMENT:
+                return
+            passed = passed or token.maths in mentions
+            if token in sentence.hedges:
+                yield token
 
     def _comes_after(self, sentence: Sentence, word: str, clause: Clause) -> bool:
         places = [n for n, token in enumerate(sentence.tokens) if token.maths in clause.mentions() or token.word == word]

@@ -49,10 +49,18 @@ class PhraseReader:
 
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = [token for token in tokens if token.part not in (Part.FILLER, Part.HEDGE)]
+        self.tokens = [token for place, token in enumerate(self.tokens) if not self._floats(place)]
         self.position = 0
         self.respectively = any(token.meaning in ("respectively", "resp") for token in tokens)
         self.inner: list[Phrase] = []
         """The phrases read within others. What they say of their own symbols is taken for granted."""
+
+    def _floats(self, place: int) -> bool:
+        """Whether it is the "all" of "the points all have" or "are all positive"."""
+        before, token, after = ([END, *self.tokens, END])[place : place + 3]
+        if token.word.lower() not in ("all", "each") or token.part is not Part.DETERMINER:
+            return False
+        return before.means("be") or (before.part is Part.FORMULA and after.part in (Part.LINK, Part.VERB))
 
     def peek(self, ahead: int = 0) -> Token:
         position = self.position + ahead
@@ -175,7 +183,10 @@ class PhraseReader:
         if after.word.lower() in ("is", "has") or (after.means("be") and self.peek(ahead + 2).means("a")):
             return 0
         if not last.relations:
-            return ahead * (last.is_name and other.is_name and after.part is not Part.DETERMINER)
+            nouns = [trait.token.word for trait in phrase.traits if trait.token.part is Part.NOUN]
+            is_plural = not nouns or nouns[-1].endswith("s")
+            is_listed = self.peek(ahead - 1).means("and") or after.means(",", "and") or after.word in ("be", "are")
+            return ahead * (last.is_name and other.is_name and is_plural and is_listed and after.part is not Part.DETERMINER)
         alike = last.formula.kind == other.formula.kind and last.is_declaration and other.is_declaration
         return ahead * (alike and after.means("be", "have") and self.peek(ahead - 1).means("and"))
 

@@ -67,10 +67,10 @@ class Saying:
         """The letter in "over w ∈ C" or "with respect to w"."""
         for name in ("wrt", "in", "on"):
             for maths in self.trait.slots[name].symbols if name in self.trait.slots else ():
-                known = self.subjects.table.get(maths.formula.subjects[0]) if maths.formula.subjects else None
+                known = self.subjects.table.get(maths.keys[0]) if maths.keys else None
                 is_set = maths.is_name and (known.sort.kind == "set" if known is not None else name == "on" and not maths.letters[0].islower())
                 if (maths.is_name and not is_set) or maths.formula.kind == "membership" or maths.is_bound:
-                    return maths.formula.subjects[0]
+                    return maths.keys[0]
         return None
 
     def domain(self, f: Term) -> Term | None:

@@ -42,7 +42,7 @@ def bound_by(clauses: list[Clause], table: Table) -> dict[Clause, list[Group]]:
                 break
             if clause.opener == "the" and group.host is Role.CLAIM:
                 break
-            if clause.maths and clause.maths.formula.subjects[:1] == tuple(keys[:1]) and clause.maths.is_declaration:
+            if clause.maths and clause.maths.keys[:1] == tuple(keys[:1]) and clause.maths.is_declaration:
                 break
             if any(key in clause.letters for key in keys):
                 targets.append(clause)
@@ -53,6 +53,10 @@ def bound_by(clauses: list[Clause], table: Table) -> dict[Clause, list[Group]]:
         if not (is_plain or (group.opener == "for" and is_indefinite)):
             for clause in targets:
                 bound.setdefault(clause, []).append(group)
+            used = [key for key in keys if any(key in clause.letters for clause in targets)]
+            for clause in (clauses[place] for place in places if targets):
+                if clause.letters and not any(key in clause.letters for key in used):
+                    clause.role, clause.group = Role.GIVEN, None
     return bound
 
 

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from ..formulas.syntax import head, is_letter, items
 from .clauses import Clause, Role, Sentence
 from .hypotheses import ASSUMED
+from .lexicon import Part
 from .scope import Scope
 from .tokens import Maths
 
@@ -23,9 +24,11 @@ CUES = ("then", "satisfy")
 def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
     """Turn into hypotheses the main clauses that introduce something. `last` marks a statement's final sentence."""
     clauses = sentence.clauses
-    introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.formula.subjects}
+    introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.keys}
     conditional = any(clause.role is Role.CONDITION for clause in clauses)
     for clause in clauses:
+        if place is not Place.STATEMENT and _is_outcome(clause, scope):
+            clause.role, clause.opener = Role.CLAIM, "then"
         if clause.role not in (Role.CLAIM, Role.REASON):
             continue
         must_conclude = place is Place.STATEMENT and (clause.opener == "then" or last)
@@ -38,11 +41,26 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
             for other in clauses:
                 if other.subject is clause.subject and other.opener == "the" and other.maths:
                     other.opener = opener
-            introduced.update(clause.maths.formula.subjects if clause.maths else ())
+            introduced.update(clause.maths.keys if clause.maths else ())
+
+
+def _is_outcome(clause: Clause, scope: Scope) -> bool:
+    """In "substitute (3) and expand: …", the formula is what comes out, and not what is put in."""
+    maths = clause.maths
+    if clause.role is not Role.GIVEN or clause.opener not in ("let", "define") or clause.group or not maths:
+        return False
+    if not maths.relations or maths.is_declaration or clause.after.means("such", "satisfy", "with", "be", "have"):
+        return False
+    is_direct = clause.after.part is Part.MOOD or clause.after.means("and")
+    if not maths.is_equation:
+        return not is_direct or (clause.opener == "define" and maths.run.display and len(maths.relations) > 1)
+    term = scope.table.get(maths.keys[0]) if maths.keys[0] in scope.table else None
+    is_taken = term is not None and (term.op != "symbol" or maths.formula.sides[0].kind == "call")
+    return is_taken and maths.run.display and not is_direct and (len(maths.relations) > 1 or clause.after.means(":", "to"))
 
 
 def _opener(clause: Clause, maths: Maths, scope: Scope, introduced: set[str], concludes: bool, place: Place) -> str | None:
-    keys, table = maths.formula.subjects, scope.table
+    keys, table = maths.keys, scope.table
     is_new = bool(keys) and not any(key in table or key in introduced or key in scope.introduced for key in keys)
     if maths.formula.kind in ("signature", "draw", "range") or maths.relations[:1] == ["≔"]:
         return "the" if maths.formula.kind == "signature" and not is_new else "define"
@@ -57,14 +75,18 @@ def _opener(clause: Clause, maths: Maths, scope: Scope, introduced: set[str], co
 
 def _defines(clause: Clause, maths: Maths, scope: Scope, is_new: bool, place: Place) -> bool:
     left, right = maths.formula.sides[:2]
-    key, name = maths.formula.subjects[0], head(left)
+    key, name = maths.keys[0], head(left)
     arguments = items(left.parts[1].parts[0]) if left.kind == "call" else ()
     if not all(is_letter(argument) or argument.kind == "group" for argument in arguments):
         return False
-    if is_new:
-        return key[-1] != "′" or left.kind != "call" or key[:-1] not in scope.table
-    if key not in scope.table or clause.role is Role.REASON:
+    if left.kind == "call" and key not in scope.table.entries and key.rstrip("′") in scope.table:
         return False
+    if is_new:
+        return True
+    if clause.role is Role.REASON:
+        return False
+    if key not in scope.table or key not in scope.table.entries:
+        return place is Place.PROSE or key not in scope.introduced
     term = scope.table.entries[key].term
     if name and name.indices and key in right.letters and left.kind != "call":
         return place is Place.PROSE and (clause.opener != "then" or term not in scope.table.dependent)
@@ -80,10 +102,12 @@ def _describes(clause: Clause, scope: Scope, concludes: bool, place: Place) -> b
     """Whether "f is convex" tells us what f is, rather than claiming something of it."""
     if concludes or clause.opener == "then" or clause.role is Role.REASON or clause.predicate is clause.subject:
         return False
+    if place is not Place.STATEMENT and clause.predicate and not clause.predicate.traits and not clause.predicate.symbols:
+        return False
     symbols = clause.subject.symbols or (clause.predicate.symbols if clause.predicate else [])
     if not symbols or not all(maths.is_declaration for maths in symbols):
         return place is Place.STATEMENT and not any(maths.is_equation for maths in symbols)
-    terms = [scope.table.get(key) if key in scope.table else None for maths in symbols for key in maths.formula.subjects]
+    terms = [scope.table.get(key) if key in scope.table else None for maths in symbols for key in maths.keys]
     if place is Place.PROOF:
         return all(term is None for term in terms)
     return all(term is None or (term.op == "symbol" and term not in scope.table.dependent) for term in terms)

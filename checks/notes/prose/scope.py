@@ -133,15 +133,19 @@ class Scope:
                 if not (wholly and self._is_stale(fact, old))
             ]
             self.table.dependent.pop(old, None)
-        if wholly and self.introduced.get(key) != self.block:
-            self.doubts = [
-                replace(doubt, letters=tuple(other for other in doubt.letters if other != key))
-                if self._may_lapse(doubt, key)
-                else doubt
-                for doubt in self.doubts
-                if not (self._may_lapse(doubt, key) and doubt.letters == (key,))
-            ]
+        if wholly:
+            self.answer(key)
         self.introduced[key] = self.block
+
+    def answer(self, key: str) -> None:
+        """Drop what other blocks left in doubt about a letter."""
+        self.doubts = [
+            replace(doubt, letters=tuple(other for other in doubt.letters if other != key))
+            if self._may_lapse(doubt, key)
+            else doubt
+            for doubt in self.doubts
+            if not (self._may_lapse(doubt, key) and doubt.letters == (key,))
+        ]
 
     def _is_stale(self, fact: Fact, symbol: Term) -> bool:
         return symbol in fact.term.free and not fact.standing and (fact.block != self.block or fact.passing)
@@ -157,15 +161,21 @@ class Scope:
                 self.table.entries[key] = replace(entry, term=substitute(entry.term, {symbol: value}))
         self.table.dependent = {s: substitute(term, {symbol: value}) for s, term in self.table.dependent.items()}
 
-    def weaken(self, passing_only: bool) -> None:
+    def end_paragraph(self) -> None:
+        """The range of a letter lapses, unless a definition or a lasting hypothesis goes on using the letter."""
+        lasting = [fact.term for fact in self.facts if not fact.passing and not fact.weak]
+        used = {symbol for term in (*lasting, *(d.term for d in self.definitions.values())) for symbol in term.free}
         self.facts = [
-            replace(fact, weak=True) if not fact.standing and (fact.passing or not passing_only) else fact
-            for fact in self.facts
+            replace(fact, weak=True) if fact.passing and not used.issuperset(fact.term.free) else fact for fact in self.facts
         ]
 
     def connected(self, terms: Iterable[Term], weak: bool = False) -> list[Term]:
         """The hypotheses that share a symbol with the terms, directly or through other hypotheses."""
-        waiting = [fact.term for fact in self.facts if weak or not fact.weak]
+        terms = list(terms)
+        if weak:
+            used = {symbol for term in (*terms, *self.connected(terms)) for symbol in term.free}
+            bearing = [f for f in self.facts if not f.weak or f.term.op in ("is", "forall") or used.issuperset(f.term.free)]
+        waiting = [fact.term for fact in (bearing if weak else self.facts) if weak or not fact.weak]
         reached = {link for term in terms for link in _links(term, with_sizes=True)}
         found: set[Term] = set()
         while more := [term for term in waiting if term not in found and not reached.isdisjoint(_links(term))]:

@@ -71,13 +71,13 @@ class Subjects:
         if kind == "set" and all(term.op == "symbol" and term.sort.parts[0].kind == "element" for term in declaration.subjects):
             # A set with no structure is a space of its own, not a part of another.
             spaces = [universe(term.sort.parts[0]) for term in declaration.subjects]
-            for key, space in zip(maths.formula.subjects, spaces, strict=False):
+            for key, space in zip(maths.keys, spaces, strict=False):
                 self.table.bind(key, space, certain=False)
             declaration = Declaration(tuple(spaces))
         return self.remember(maths, declaration)
 
     def define(self, maths: Maths, where: Maths | None = None) -> Declaration:
-        key = maths.formula.subjects[0]
+        key = maths.keys[0]
         self.refresh([letter for letter in maths.letters if letter != key])
         declaration = formulas.define(maths.formula, self.table, where=where and where.formula)
         term = self.table.get(key)
@@ -86,7 +86,7 @@ class Subjects:
         return self.remember(maths, declaration)
 
     def remember(self, maths: Maths, declaration: Declaration) -> Declaration:
-        keys = maths.formula.subjects
+        keys = maths.keys
         where = TRUE if declaration.where is None else declaration.where
         self.declared[maths] = [
             Thing(
@@ -164,7 +164,7 @@ class Subjects:
 
     def is_new(self, maths: Maths) -> bool:
         """Whether it is a name that has no meaning yet."""
-        keys = maths.formula.subjects
+        keys = maths.keys
         is_call = any(item.kind == "call" for item in items(maths.formula.sides[0]))
         return maths.is_name and maths not in self.declared and not is_call and not any(k in self.table for k in keys)
 
@@ -177,6 +177,8 @@ class Subjects:
             usual = [Thing(term) for key in _USUAL_LETTERS.get(noun, ()) if key in self.table and (term := self.table.get(key)) is not None]
             if found := self.scope.nouns.get(noun) or usual[:1]:
                 return found
+        if kind == "function" and "function" in nouns:
+            return [Thing(self.table.declare("f", hints.of_kind(self.table, "f", kind), certain=False), key="f")]
         raise Unread("its subject has no symbol")
 
     def _things(self, maths: Maths, want: Sort | None, kind: str | None, variable: str | None) -> list[Thing]:
@@ -186,8 +188,8 @@ class Subjects:
         if self.is_new(maths) and (want or kind) and not (head(side) and side.kind == "name" and side.indices and kind):
             self.declare(maths, want, kind)
             return self.declared[maths]
-        if side.kind == "list" and any(item.kind == "dots" for item in side.parts):
-            known = self.table.get(maths.formula.subjects[0]) if maths.formula.subjects else None
+        if maths.is_listing:
+            known = self.table.get(maths.keys[0]) if maths.keys else None
             self.declare(maths, known.sort.parts[1] if known is not None and known.sort.kind == "function" else want, kind)
             return self.declared[maths]
         self.refresh(maths.letters)

@@ -10,7 +10,7 @@ from functools import cached_property
 from ...language.location import Span
 from .. import formulas
 from ..documents import Math, Prose, Reference, Run, Text
-from ..formulas.syntax import Formula, Words, head, is_letter, items
+from ..formulas.syntax import Formula, Words, bare, head, is_letter, items
 from .lexicon import AFTER_A_DETERMINER, LEXICON, LONGEST_PHRASE, Entry, Part, normal
 
 
@@ -25,6 +25,25 @@ class Maths:
     @cached_property
     def letters(self) -> tuple[str, ...]:
         return self.formula.letters
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        """The letters that it could introduce."""
+        if self.is_listing:
+            return tuple(letter for letter in self.formula.sides[0].letters if letter[-1] in "_^" or letter in self.formula.subjects)
+        return self.formula.subjects
+
+    @cached_property
+    def is_listing(self) -> bool:
+        """Whether it starts with a whole family: `a_1, …, a_n`, `(a_k)_{k ≥ 0}`, `{a_k}`."""
+        side = self.formula.sides[0]
+        if side.kind == "list":
+            return any(item.kind == "dots" for item in side.parts)
+        side = side.parts[0] if side.kind == "power" and side.parts[0].kind == "entry" else side
+        side = side.parts[0] if side.kind == "entry" else side
+        inside = side.parts[0] if side.kind == "group" and side.text in ("()", "{}") else None
+        is_entries = inside is not None and all(node.kind == "name" and node.indices for node in items(bare(inside)))
+        return is_entries and self.relations in ([], ["⊆"], ["∈"])
 
     @property
     def source(self) -> str:
@@ -41,7 +60,7 @@ class Maths:
     @property
     def is_name(self) -> bool:
         """Whether it only names things: `x`, `a_1, …, a_n`."""
-        return not self.formula.links and bool(self.formula.subjects)
+        return not self.formula.links and bool(self.keys)
 
     @property
     def is_equation(self) -> bool:
@@ -62,7 +81,7 @@ class Maths:
     def is_declaration(self) -> bool:
         """Whether it can introduce its letters: `x ∈ C`, `f: A → B`, `η > 0`, `t = 1, …, T`."""
         if self.formula.kind in ("membership", "subset", "signature", "draw", "range"):
-            return bool(self.formula.subjects) or self.formula.kind != "membership"
+            return bool(self.keys) or self.formula.kind != "membership"
         return self.is_name or self.is_bound
 
 
@@ -194,7 +213,7 @@ def _ranges_over(maths: Maths, main: Maths) -> bool:
     if not maths.is_declaration or maths.formula.kind not in ("range", "membership", "chain"):
         return False
     plain = any(all(map(is_letter, items(side))) for side in maths.formula.sides)
-    return plain and bool(main.relations) and any(letter in main.letters for letter in maths.formula.subjects)
+    return plain and bool(main.relations) and any(letter in main.letters for letter in maths.keys)
 
 
 def _text_in_mathematics(whole: Text, content: str) -> Iterator[Token]:
