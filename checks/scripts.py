@@ -12,7 +12,7 @@ from .kernel import facts as rules
 from .kernel.certificate import Summand
 from .kernel.facts import Fact
 from .kernel.obligations import presuppositions
-from .language.build import And, conjuncts
+from .language.build import And, Implies, conjuncts
 from .language.claim import Claim
 from .language.sorts import widened
 from .language.substitution import plain, substitute
@@ -51,7 +51,7 @@ class _Script:
         self.context = opening(self.claim, (), dormant=True)
         self.context.session.names.update(s.data for step in theorem.steps for s in step.claim.symbols)
         self.shown: dict[Line, Fact] = {}
-        self.written: list[tuple[Fact, str]] = []
+        self.written: list[tuple[Term, str]] = []
 
     def _stated(self, term: Term) -> Term:
         """A line in the claim's own symbols, where a letter may name a size."""
@@ -109,7 +109,7 @@ class _Script:
             session.lemmas = ()
         if fact is None:
             raise Refused(f"this line does not follow from {words(link.reason)}", step)
-        self.written.append((fact, words(link.reason)))
+        self.written.append((Implies(link.where, link.statement), words(link.reason)))
         return fact
 
     def _cited(self, context: Context, reason: Reason, goal: Term, step: int) -> Iterator[Fact]:

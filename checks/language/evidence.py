@@ -33,6 +33,7 @@ class Contribution:
     weight: Shown
     statement: Shown
     reason: str
+    left_over: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,11 @@ class Derivation:
     """The library results that it cites directly."""
     axioms: tuple[str, ...]
     """Every axiom that it rests on, through its lemmas too."""
+    deeper_lemmas: tuple[str, ...] = ()
+    """The results that it rests on only through its lemmas."""
+    premises: tuple[Shown, ...] = ()
+    """The earlier proved lines that it uses."""
+    unused: tuple[int, ...] = ()
+    """The positions of the hypotheses that it never uses."""
+    equality: tuple[Shown, ...] = ()
+    """If it is one weighted sum: the equations that hold, where their weights are not 0, just when the bound is met."""

@@ -27,13 +27,19 @@ FAILURES = (Exhausted, Rejected, ShapeError, TooLarge, RecursionError)
 @dataclass(frozen=True)
 class Proof:
     proved: Proved
-    written: tuple[tuple[Fact, str], ...] = ()
+    written: tuple[tuple[Term, str], ...] = ()
     """The author's own lines, with the reasons given for them."""
 
     def derivation(self) -> Derivation:
         from .telling import tell
 
         return tell(self.proved, self.written)
+
+    def statements(self) -> tuple[Term, ...]:
+        """What each line of the derivation says."""
+        from .telling import told
+
+        return tuple(line.statement for line in told(self.proved, self.written))
 
 
 def opening(claim: Claim, library: Iterable[Lemma], budget: int = BUDGET, dormant: bool = False) -> Context:
