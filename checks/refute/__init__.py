@@ -1,1 +1,5 @@
-"""Untrusted search for counterexamples."""
+"""The untrusted search for counterexamples."""
+
+from .hunt import DEFAULT, QUICK, Search, search
+
+__all__ = ["DEFAULT", "QUICK", "Search", "search"]

@@ -1,0 +1,288 @@
+"""The search for a counterexample. Floating point only gives leads; the witness check has the last word."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..language.claim import Claim
+from ..language.substitution import TooLarge
+from ..witness.cases import Case, cases
+from ..witness.check import Unmet, Witness, confirm
+from ..witness.numbers import Undecided, Undefined
+from .arrays import Array, TooCostly, Unsupported
+from .draws import Draws, Family, Structure, palettes
+from .instances import Instances
+from .moves import complexity, mutated, shrunk
+from .plan import plan_for
+from .rounding import exact_instances
+from .structures import LARGE, SMALL, drive, relevant
+
+DEFAULT = 20_000
+QUICK = 2_000
+"""Enough to cross-check a proved claim or to screen a repair. It tries only the small structures."""
+
+_WORK_PER_INSTANCE = 2.0
+_CHECKS = 14
+"""How many leads may go to the witness check and come to nothing."""
+
+
+@dataclass(frozen=True)
+class Search:
+    instances: int
+    """How many met every hypothesis, with the goal defined."""
+    witness: Witness | None = None
+    reason: str | None = None
+    """Why the search says nothing about the claim."""
+    unsatisfied: bool = False
+    """Whether the reason is that no instance met the hypotheses."""
+
+
+def search(claim: Claim, seed: int = 0, instances: int = DEFAULT, shrink: bool = True) -> Search:
+    """Look for a counterexample, with the effort that about so many instances of a typical claim take."""
+    try:
+        parts = cases(claim)
+    except TooLarge as error:
+        return Search(0, reason=str(error))
+    results = []
+    for case in parts:
+        results.append(Hunt(claim, case, seed, instances, shrink).run())
+        if results[-1].witness is not None:
+            return results[-1]
+    # Each part of the goal must have been tried, unless its own condition never arises.
+    tried = [result for result in results if not result.unsatisfied] or results
+    return min(tried, key=lambda result: result.instances)
+
+
+class Lead(NamedTuple):
+    structure: Structure
+    raw: Array
+
+
+class Hunt:
+    """The search on one case. Work is counted in operations, so that the seed fixes the outcome."""
+
+    def __init__(self, claim: Claim, case: Case, seed: int, instances: int, shrink: bool = True) -> None:
+        self.claim, self.case, self.plan = claim, case, plan_for(case)
+        self.seed, self.wanted, self.shrink = seed % 2**63, instances, shrink
+        self.rng = np.random.default_rng(self.seed)
+        self.palette = palettes(self.plan.constants)
+        self.budget = max(instances, QUICK) * _WORK_PER_INSTANCE + 3000
+        self.work, self.valid, self.checks = 0.0, 0, _CHECKS
+        self.floor = 0.0
+        """Violations up to this size have turned out to be rounding error."""
+        self.met, self.doubted, self.cleared = False, 0, 0
+        self.obstacle: str | None = None
+        self.too_large: list[Structure] = []
+        self.closest: dict[Structure, tuple[Array, Array]] = {}
+        self.found: tuple[Lead, Witness] | None = None
+
+    def run(self) -> Search:
+        self._explore()
+        if self.found is not None:
+            return Search(max(self.valid, 1), self._simplest(*self.found) if self.shrink else self.found[1])
+        if self.doubted > max(1, self.cleared):
+            return Search(0, reason="it seems to fail in floating point, but no instance could be confirmed exactly")
+        if self.valid:
+            return Search(self.valid)
+        if self.obstacle is not None:
+            return Search(0, reason=f"the search cannot evaluate {self.obstacle}")
+        if self.met:
+            return Search(0, reason="the conclusion was undefined at every instance that met the hypotheses")
+        return Search(0, reason="no instance was found that meets all the hypotheses", unsatisfied=True)
+
+    def _explore(self) -> None:
+        thorough = self.wanted > QUICK
+        small = list(dict.fromkeys(relevant(structure, self.plan) for structure in SMALL))
+        large = [s for s in dict.fromkeys(relevant(structure, self.plan) for structure in LARGE) if s not in small]
+        rows = int(np.clip(self.wanted // (2 * len(small)), 256, 2048 if len(small) > 2 else 8192))
+        for structure in small:
+            if self._sample(structure, rows) or (self.work > self.budget and self.valid):
+                return
+        if not thorough and self.valid:
+            self._climb(1, 3)
+            return
+        for structure in large:
+            size = structure.count * structure.dimension
+            if self.work < 0.75 * self.budget and self._sample(structure, max(32, min(rows // 2, 4096 // size))):
+                return
+        if self._climb(4, 7) or self._large_samples() or not thorough:
+            return
+        self._draw()
+
+    def _draw(self) -> None:
+        """Make up the number of instances with structures that Hypothesis draws."""
+        limit = self.work + max(self.budget - self.work, self.budget / 4)
+        rows = int(np.clip(self.wanted // 12, 1024, 8192))
+        outcomes: dict[tuple[Structure, int], tuple[Lead, Witness] | None] = {}
+
+        def fails(structure: Structure, seed: int) -> bool:
+            enough = self.valid >= self.wanted and len(outcomes) >= 4 and not any(outcomes.values())
+            if (structure, seed) not in outcomes and self.work <= limit and not enough:
+                self.rng, self.found = np.random.default_rng([self.seed, attempt, seed, *structure]), None
+                self._sample(structure, rows)
+                outcomes[structure, seed] = self.found
+            return outcomes.get((structure, seed)) is not None
+
+        for attempt in range(4):
+            drive(self.plan, fails, self.seed + attempt, 5 + 3 * max(0, self.wanted - self.valid) // (2 * rows))
+            self.found = min(filter(None, outcomes.values()), key=lambda pair: pair[0].structure, default=None)
+            if self.found is not None or self.valid >= self.wanted or self.work > limit:
+                return
+            outcomes.clear()
+
+    def evaluate(self, structure: Structure, source: Array | int, allowance: float | None = None) -> Instances | None:
+        """A batch, of so many fresh instances or from the given raw numbers."""
+        fresh = isinstance(source, int)
+        draws = Draws(structure, source if fresh else source.shape[1], self.rng if fresh else source, self.palette)
+        instances = Instances(self.plan, draws, allowance or max(self.budget / 5, 6000))
+        try:
+            instances.evaluate()
+        except Unsupported as error:
+            self.obstacle = self.obstacle or str(error)
+            return None
+        except (TooCostly, OverflowError):
+            self.obstacle = self.obstacle or "it within its limit on work"
+            self.too_large.append(structure)
+            return None
+        finally:
+            self.work += instances.batch.work + 30
+        return instances
+
+    def _sample(self, structure: Structure, rows: int, allowance: float | None = None) -> bool:
+        if allowance is None and any(
+            all(a >= b for a, b in zip(structure[:2], s[:2], strict=True)) for s in self.too_large
+        ):
+            return False
+        if structure.dimension > 10 and any(node.sort.kind in ("matrix", "function") for node in self.plan.nodes):
+            return False
+        instances = self.evaluate(structure, rows, allowance)
+        if instances is None:
+            return False
+        self.met |= instances.met
+        self.valid += int(np.isfinite(instances.margin).sum())
+        if self._follow(instances):
+            return True
+        nearness = self._nearness(instances)
+        best = np.argpartition(nearness, min(12, rows - 1))[:12]
+        if (best := best[np.isfinite(nearness[best])]).size and (raw := instances.draws.raw(best)).size:
+            self.closest.setdefault(structure, (nearness[best], raw))
+        return False
+
+    def _nearness(self, instances: Instances) -> Array:
+        """How far each instance is from failing. One that is exactly tight has no slope to follow."""
+        with np.errstate(all="ignore"):
+            sides = instances.sides()
+            gap = instances.margin if sides is None else (sides[1] - sides[0]) / (np.abs(sides[0]) + np.abs(sides[1]))
+            return np.where(instances.margin > max(1e-9, self.floor), gap, np.inf)
+
+    def _violations(self, instances: Instances) -> Array:
+        noise = instances.batch.noise if instances.batch.noise > 1e-11 else 0.0
+        return instances.margin < -max(self.floor, noise)
+
+    def _follow(self, instances: Instances, rough: bool = False) -> bool:
+        """Take the plainest and the largest violations in a batch to the witness check."""
+        rows = np.flatnonzero(self._violations(instances))
+        if not rows.size or self.checks <= 0:
+            return False
+        rows = rows[np.argsort(instances.margin[rows], kind="stable")[:200]]
+        raw, structure = instances.draws.raw(rows), instances.draws.structure
+        plainest = np.argsort(
+            complexity(raw[:60]).sum(0) + 30 * (instances.margin[rows] > instances.margin[rows[0]] / 1e4), kind="stable"
+        )
+        for k in dict.fromkeys([plainest[0], 0, plainest[len(rows) // 4]]):
+            if self.checks <= 0 or not self._violations(instances)[rows[k]]:
+                continue
+            lead = Lead(structure, raw[:, k])
+            witness = self._judge(instances, rows[k])
+            if witness is None and rough and self._violations(instances)[rows[k]]:
+                lead, witness = self._simplified(lead) or (lead, None)
+            if witness is not None:
+                self.found = lead, witness
+                return True
+            self.checks -= 1
+        return False
+
+    def _judge(self, instances: Instances, row: int) -> Witness | None:
+        violation, doubtful = -instances.margin[row], False
+        for instance in exact_instances(instances, row):
+            try:
+                witness = confirm(self.claim, self.case, instance)
+            except Undecided as error:
+                excused = isinstance(error, Undefined) or (isinstance(error, Unmet) and self.plan.is_probed)
+                doubtful = violation > 1e-4 and not excused
+                continue
+            if witness is None:
+                self.cleared += 1
+                # At the edge of a strict inequality, or a jump, rounding can look like a violation of any size.
+                self.floor = max(self.floor, min(30 * violation, 0.05)) if violation > 3e-11 else self.floor
+                self.checks -= 2 * (violation <= 3e-11)
+            return witness
+        self.doubted += doubtful
+        self.checks -= 2 * (violation <= 3e-11)
+        if self.checks <= _CHECKS // 2 and violation <= 3e-11:
+            self.floor = max(self.floor, 3e-11)
+        return None
+
+    def _climb(self, structures: int, generations: int) -> bool:
+        if self.case.goal.op == "eq":
+            return False
+        ranked = sorted(
+            self.closest, key=lambda s: (s.count * s.dimension > 12, round(float(np.median(self.closest[s][0])), 2))
+        )
+        limit = self.work + 0.4 * self.budget
+        for structure in ranked[:structures]:
+            nearness, parents = self.closest[structure]
+            for _ in range(generations):
+                children = 32
+                if (
+                    self.work > limit
+                    or (instances := self.evaluate(structure, raw := mutated(parents, children, self.rng))) is None
+                ):
+                    break
+                if self._follow(instances, rough=True):
+                    return True
+                scores = self._nearness(instances).reshape(-1, children)
+                parents = raw[:, scores.argmin(1) + children * np.arange(len(scores))]
+                nearness = scores.min(1)
+                self.closest[structure] = nearness, parents
+        return False
+
+    def _large_samples(self) -> bool:
+        """Without convexity, a minimiser can jump between two wells, which shows on average only in a large sample."""
+        plan = self.plan
+        if not plan.sample_sizes or not plan.has_functions or not plan.objectives or plan.convex_functions:
+            return False
+        return any(self._sample(Structure(1, count, 3, Family.MIRRORED), 256, 400_000) for count in (129, 401))
+
+    # Shrinking: lower dimension, then fewer terms and a plainer function, then smaller numbers.
+
+    def _simplest(self, lead: Lead, witness: Witness) -> Witness:
+        limit = self.work + self.budget
+        for field in ("dimension", "count") if lead.structure.family != Family.MIRRORED else ():
+            too_small = 0 if getattr(lead.structure, field) > 3 else getattr(lead.structure, field) - 1
+            while too_small + 1 < (enough := getattr(lead.structure, field)) and self.work < limit:
+                middle, self.found, self.checks = (too_small + enough) // 2, None, 3
+                self._sample(lead.structure._replace(**{field: middle}), max(64, 2048 // middle))
+                too_small = too_small if self.found else middle
+                lead, witness = self.found or (lead, witness)
+        return (self._simplified(lead) or (lead, witness))[1]
+
+    def _simplified(self, lead: Lead) -> tuple[Lead, Witness] | None:
+        structure, allowance = lead.structure, 400_000
+        if not lead.raw.size:
+            return None
+        limit = self.work + max(self.budget, 40_000)
+
+        def fails(raw: Array) -> Array:
+            instances = self.evaluate(structure, raw, allowance) if self.work < limit else None
+            return False if instances is None else self._violations(instances)
+
+        trail = shrunk(lead.raw, fails, self.rng, rounds=14, rows=256)[:0:-1]
+        for raw in trail[:2] + trail[2::3]:
+            instances = self.evaluate(structure, raw[:, None], allowance)
+            if instances is not None and np.isfinite(instances.margin[0]) and (witness := self._judge(instances, 0)):
+                return Lead(structure, raw), witness
+        return None

@@ -1,0 +1,154 @@
+"""How well statements hold in a batch. Quantifiers over the reals are only probed; the witness check decides them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache, reduce
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..language.build import Not
+from ..language.sorts import INTEGER
+from ..language.substitution import plain
+from ..language.terms import Term
+from ..language.vocabulary import definition
+from ..witness.rules import Quantified, limits, quantified
+from ..witness.scopes import Closure, Scope
+from . import arrays
+from .arrays import Array, Unsupported, largest
+from .splines import Spline
+from .tables import coordinates, rank
+
+if TYPE_CHECKING:
+    from .batch import Batch
+
+SLACK = 1e-11
+"""Two values whose relative difference is below this count as equal."""
+
+
+def sides(batch: Batch, comparison: Term, scope: Scope) -> tuple[Array, Array]:
+    """Right minus left, or for an equation minus their distance; and the size of what was added up to get there."""
+    left, right = comparison.args
+    if not left.sort.is_linear and left.sort.kind != "element":
+        raise Unsupported(f"an equation whose sides are each {left.sort}")
+    gap, own = batch(right, scope) - batch(left, scope), rank(left.sort)
+    if isinstance(gap, int):
+        return -abs(gap) if comparison.op == "eq" else gap, 1
+    scale = sum(largest(batch(part, scope), own) for part in (*_summands(left), *_summands(right)))
+    return -largest(gap, own) if comparison.op == "eq" else gap, scale + 1e-3
+
+
+@lru_cache(maxsize=4096)
+def _summands(term: Term) -> tuple[Term, ...]:
+    return tuple(part for arg in term.args for part in _summands(arg)) if term.op in ("add", "neg") else (term,)
+
+
+def margin(batch: Batch, term: Term, scope: Scope) -> Array:
+    match term:
+        case Term("le" | "lt" | "eq"):
+            gap, scale = sides(batch, term, scope)
+            return gap / scale + (-SLACK if term.op == "lt" else SLACK)
+        case Term("and", parts):
+            found = 1.0
+            for part in parts:
+                found = np.minimum(found, batch(part, scope))
+                if np.ndim(found) == 0 and found < 0:
+                    break
+            return found
+        case Term("or", parts):
+            return reduce(np.maximum, (batch(part, scope) for part in parts), -1.0)
+        case Term("implies", (condition, conclusion)):
+            applies = batch(condition, scope)
+            if np.ndim(applies) == 0:
+                return batch(conclusion, scope) if applies > 0 else 1.0
+            return np.where(applies > 0, batch(conclusion, scope), 1.0)
+        case Term("member", (point, collection)):
+            x, region = batch(point, scope), batch(collection, scope)
+            if isinstance(region, Closure):
+                return region(x, scope.axes)
+            return region.room(coordinates(x, point.sort)) + SLACK
+        case Term("exists", (variable, body)):
+            parts = body.args if body.op == "and" and body.args else (body,)
+            return -_for_all(batch, Quantified((variable,), parts[:-1], Not(parts[-1])), scope)
+        case Term("forall"):
+            return _for_all(batch, quantified(term), scope)
+    return _property(batch, term, scope)
+
+
+def bindings(batch: Batch, variables: tuple[Term, ...], guards: tuple[Term, ...], scope: Scope) -> Iterator[Scope]:
+    """Every value of some integers and elements, within the limits that the guards set."""
+    if not variables:
+        yield scope
+        return
+    variable, rest = variables[0], variables[1:]
+    if variable.sort == INTEGER:
+        hidden = [s for guard in guards for s in guard.free if s in rest]
+        low, high = batch.ends(limits(variable, guards, hidden), scope)
+        low = 0 if low is None else low
+        high = max(low + 1, batch.horizon) if high is None else high
+    else:
+        low, high = 1, batch.sizes[variable.sort.parts[0]]
+    batch.spend((high - low) / 2)
+    for k in range(low, high + 1):
+        yield from bindings(batch, rest, guards, Scope(variable, k, scope))
+
+
+def is_discrete(variable: Term) -> bool:
+    return variable.sort.kind in ("integer", "element")
+
+
+@lru_cache(maxsize=64)
+def _probes(shapes: tuple[tuple[int, ...], ...], depth: int) -> list[Array]:
+    """Near and far points. Those of an inner quantifier reach further, so that it can answer the outer one."""
+    far = 1000.0 ** (depth + 1)
+    line = [0, *(s * x for x in (1 / far, 0.1, 0.3, 0.55, 0.8, 1, 1.4, 2, 2.6, 4, 12, far) for s in (1, -1))]
+    if len(shapes) == 1 and np.prod(shapes[0]) == 1:
+        return [np.reshape(line, (-1, *shapes[0]))]
+    rng = np.random.default_rng(0)
+    reach = np.resize([1, 0.3, 1, 3, 1, far], 48)
+    near = [rng.choice(line[:1] + line[3:-4], (48, *shape)) for shape in shapes]
+    return [(points.T * reach).T for points in near]
+
+
+def _for_all(batch: Batch, claim: Quantified, scope: Scope) -> Array:
+    discrete = tuple(filter(is_discrete, claim.variables))
+    real = [variable for variable in claim.variables if not is_discrete(variable)]
+    if not all(variable.sort.is_linear for variable in real):
+        raise Unsupported(f"a statement about every {real[-1].sort.kind}")
+    guards = tuple(guard for guard in claim.guards if set(real).isdisjoint(guard.free))
+    found = 1.0
+    for inner in bindings(batch, discrete, guards, scope):
+        probes = _probes(tuple(batch.shape(variable.sort) for variable in real), scope.axes) if real else []
+        for variable, points in zip(real, probes, strict=True):
+            inner = Scope(variable, batch.along_new_axis(points, scope, rank(variable.sort)), inner, scope.axes + 1)
+        here = batch(claim.statement, inner)
+        # A probe where the statement has no value, such as a kink or an overflow, says nothing.
+        found = np.minimum(found, np.fmin.reduce(here) if np.ndim(here) > scope.axes + 1 else here)
+    return found
+
+
+def _property(batch: Batch, statement: Term, scope: Scope) -> Array:
+    name, subject = statement.data, statement.args[0]
+    match name:
+        case "PositiveSemidefinite" | "PositiveDefinite":
+            a = batch(subject, scope)
+            scale = sum(largest(batch(part, scope), 2) for part in _summands(subject)) + 1e-3
+            skew = largest(a - arrays.transposed(a), 2) / scale
+            least = arrays.least_eigenvalue(a) / scale + (SLACK if name == "PositiveSemidefinite" else -SLACK)
+            return np.where(skew > SLACK, -skew, least)
+        case "Invertible":
+            a = batch(subject, scope)
+            return np.abs(arrays.determinant(a)) / (np.prod(arrays.length(a), -1) + 1e-30) - 1e-12 + 0 * largest(a, 2)
+        case "PositiveSpectrum":
+            values = arrays.eigenvalues(batch(subject, scope))
+            return np.where(largest(values.imag, 1) > 1e-7, -1.0, values.real.min(-1) - 1e-7)
+        case "Continuous" | "Differentiable" | "TwiceDifferentiable" if isinstance(f := batch(subject, scope), Spline):
+            order = ("Continuous", "Differentiable", "TwiceDifferentiable").index(name)
+            return 1.0 if all(hinge.degree > order for hinge in f.hinges) else -1.0
+        case "Closed" | "Finite" | "Continuous" | "Differentiable" | "TwiceDifferentiable":
+            return 1.0
+    meaning = definition(statement)
+    if meaning is None:
+        raise Unsupported(f"the statement that {statement}")
+    return batch(plain(meaning), scope)

@@ -1,0 +1,158 @@
+"""The hypotheses that a function or a set can be built to meet. A new class of functions is one more case here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..language.build import TRUE, And, SetOf, sqrt, universe
+from ..language.sorts import REAL
+from ..language.terms import Term, number
+from ..witness.rules import quantified
+from ..witness.scopes import differentiated
+from .functions import Wishes
+
+
+class Wish(NamedTuple):
+    target: Term
+    kind: str
+    """The name of a property in the vocabulary, or of a bound."""
+    bound: Term = TRUE
+    domain: Term | None = None
+    """Where it must hold, if not everywhere."""
+    point: Term | None = None
+
+
+_OF_FUNCTIONS = {"StronglyConvex", "Smooth", "Lipschitz"}
+_BARE = {"Concave", "StrictlyConvex", "Continuous", "Differentiable", "TwiceDifferentiable"}
+_OF_SETS = {"ConvexSet", "Closed", "Nonempty", "Finite", "Diameter"}
+
+
+def _is_function(term: Term) -> bool:
+    return (
+        term.op in ("symbol", "apply")
+        and term.sort.kind == "function"
+        and term.sort.parts[0].kind in ("real", "vector", "matrix")
+    )
+
+
+@lru_cache(maxsize=4096)
+def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
+    variables, guards, body = quantified(hypothesis)
+    if body.op == "is" and (_is_function(f := body.args[0]) or f.sort.kind == "set"):
+        domain = None if body.args[-1].op == "universe" else body.args[-1]
+        if body.data in _OF_FUNCTIONS and (f.sort.parts[1] == REAL or body.data == "Lipschitz"):
+            return (Wish(f, body.data, body.args[1], domain),)
+        if body.data in _BARE | _OF_SETS and f.op != "set_of":
+            return (Wish(f, body.data, body.args[-1] if body.data == "Diameter" else TRUE),)
+        if body.data == "Nonnegative":
+            return (Wish(f, "floor", number(0), domain),)
+    if body.op == "eq" and not variables:
+        for call, value in (body.args, body.args[::-1]):
+            if (
+                call.op == "apply"
+                and _is_function(f := call.args[0])
+                and call.sort == REAL
+                and not value.free + call.args[1].free
+            ):
+                return (Wish(f, "value", value, point=call.args[1]),)
+    for x in variables[::-1]:
+        if x.sort.kind in ("real", "vector", "matrix"):
+            inside = [guard for guard in guards if x in guard.free]
+            named = len(inside) == 1 and inside[0].op == "member" and inside[0].args[0] is x
+            domain = inside[0].args[1] if named else SetOf(x, And(*inside)) if inside else None
+            found = [wish._replace(domain=domain) for wish in _pointwise(body, x)]
+            if named and body.op == "le" and body.args[0].op in ("norm", "abs") and body.args[0].args[0] is x:
+                found = [Wish(inside[0].args[1], "radius", body.args[1])]
+            others = {variable for variable in variables if variable.sort.kind not in ("integer", "element")}
+            if found and all(others.isdisjoint(wish.bound.free) and x not in wish.target.free for wish in found):
+                return tuple(found)
+    return ()
+
+
+def _pointwise(body: Term, x: Term) -> list[Wish]:
+    """Bounds at every x on the value, the slope or the curvature."""
+
+    def of(term: Term) -> tuple[Term, int] | None:
+        if term.op not in ("apply", "grad", "hessian") or term.args[1] is not x:
+            return None
+        twice = differentiated(term.args[0]) if term.op == "grad" else None
+        f, order = (term.args[0], ("apply", "grad", "hessian").index(term.op)) if twice is None else (twice, 2)
+        return (f, order) if _is_function(f) and f.sort.parts[1] == REAL else None
+
+    match body:
+        case Term("le" | "lt", (left, right)):
+            low, high = left, right
+        case Term("is", (Term("hessian") as high,)) if body.data == "PositiveSemidefinite":
+            low = number(0)
+        case Term("is", (left, right)) if body.data == "Loewner":
+            low, high = _multiple_of_identity(left), _multiple_of_identity(right)
+        case _:
+            return []
+    if low.op == "pow" and low.args[1] is number(2):
+        low, high = low.args[0] if low.args[0].op in ("norm", "abs") else abs(low.args[0]), sqrt(high)
+    if low.op in ("norm", "abs", "spectral_norm") and (found := of(low.args[0])):
+        f, order = found
+        both = [Wish(f, "floor", -high), Wish(f, "ceiling", high)]
+        return both if order == 0 else [Wish(f, ("Lipschitz", "Smooth")[order - 1], high)]
+    for side, bound, kinds in (
+        (low, high, ("ceiling", "", "bends at most")),
+        (high, low, ("floor", "", "StronglyConvex")),
+    ):
+        if (found := of(side)) and kinds[found[1]] and bound.sort.is_scalar and found[0] not in bound.free:
+            return [Wish(found[0], kinds[found[1]], bound)]
+    return []
+
+
+def _multiple_of_identity(a: Term) -> Term:
+    if a.op in ("identity", "zero"):
+        return number(int(a.op == "identity"))
+    if a.op == "neg" and (inside := _multiple_of_identity(a.args[0])).sort.is_scalar:
+        return -inside
+    return a.args[0] if a.op == "mul" and a.args[1].op == "identity" and a.args[0].sort.is_scalar else a
+
+
+def is_wish(hypothesis: Term) -> tuple[Term, bool] | None:
+    """The function or set that a hypothesis is about, and whether building it is sure to meet the hypothesis."""
+    found = wishes_in(hypothesis)
+    if not found:
+        return None
+    doubtful = quantified(hypothesis).body.op == "lt" or found[0].kind == "value"
+    return found[0].target, not doubtful
+
+
+def grant(wishes: Wishes, wish: Wish, value: Callable[[Term], Any], region: Callable[[Term], Any]) -> None:
+    bound = None if wish.bound is TRUE else value(wish.bound)
+    wishes.derivatives = max(wishes.derivatives, _DERIVATIVES.get(wish.kind, -1))
+    match wish.kind:
+        case "StronglyConvex" | "StrictlyConvex":
+            wishes.bound_below(0.0 if bound is None else bound)
+            wishes.convex |= wish.bound.op != "neg"
+            wishes.strictly |= bound is None
+        case "Concave" | "bends at most":
+            wishes.bound_above(0.0 if bound is None else bound)
+        case "Smooth":
+            wishes.bound_below(-bound)
+            wishes.bound_above(bound)
+        case "Lipschitz" if wish.domain is not None:
+            wishes.slope_limits.append((bound, region(wish.domain)))
+        case "Lipschitz":
+            wishes.steepest = (
+                bound if wishes.steepest is None else (wishes.steepest + bound - abs(wishes.steepest - bound)) / 2
+            )
+        case "floor":
+            wishes.floors.append(
+                (bound, region(universe(wish.target.sort.parts[0]) if wish.domain is None else wish.domain))
+            )
+        case "ceiling":
+            wishes.ceiling = bound
+        case "value":
+            wishes.values.append((value(wish.point), bound))  # type: ignore[arg-type]
+
+
+_DERIVATIVES = {
+    **dict.fromkeys(("StronglyConvex", "StrictlyConvex", "Concave", "Lipschitz", "Continuous"), 0),
+    **dict.fromkeys(("Smooth", "Differentiable"), 1),
+    **dict.fromkeys(("TwiceDifferentiable", "bends at most"), 2),
+}
