@@ -10,6 +10,8 @@ from lemmacheck.notes.documents import load, parse
         ("So\n$$\na\n- b\n=\nc\n$$\nholds.", ["So $$a - b = c$$ holds."]),
         (r"Both \(a_1 * b_1\) and \[c<d\] and $`e`$.", ["Both $a_1 * b_1$ and $$c<d$$ and $e$."]),
         ("It costs $5, or $10 at most.", ["It costs $5, or $10 at most."]),
+        ("Take $1\n+ a\\_1$ if $L-$smooth.", ["Take $1 + a_1$ if $L$-smooth."]),
+        ("**Fact.** *Norms are convex.*", [("fact", "Norms are convex.")]),
         ("Take $2 + 2$ and $3 x$.", ["Take $2 + 2$ and $3 x$."]),
         ("```python\n$a<b$\n```\nSee `$c$` [here](u_v) ![fig](f.png)<!-- $d$ -->.", ["See code here."]),
         ("> Let\n> $$\n> a > b\n> $$", ["Let $$a > b$$"]),
@@ -36,6 +38,10 @@ def test_markup_never_touches_formulas(view, typed, outline):
         "**Lemma 4 (Young).** It holds.\n\n*Proof.* Clear. $\\square$\n\nOn.",
         "**Lemma** (Young). It holds.\n_Proof:_ Clear. ∎\n\nOn.",
         "> **Lemma A** (Young) It holds.\n\n<details><summary>Proof</summary>\nClear.\n</details>\n\nOn.",
+        '**Lemma 4: Young.** It holds.\n\n<div class="proof">Clear.</div>\n\nOn.',
+        "> [!lemma] Young\n> It holds.\n\n> [!proof]-\n> Clear.\n\nOn.",
+        '!!! lemma "Young"\n\n    It holds.\n\n??? proof\n    Clear.\n\nOn.',
+        '```{lemma, name="Young"}\nIt holds.\n```\n```{proof}\nClear.\n```\nOn.',
         "### Lemma 4: Young\nIt holds.\n#### Proof\nClear.\n\n---\nOn.",
         "\\begin{lemma}[Young]\nIt holds.\n\\end{lemma}\n\\begin{proof}\nClear.\n\\end{proof}\nOn.",
     ],
@@ -48,7 +54,14 @@ def test_every_dialect_gives_the_same_lemma(view, typed):
 
 
 @pytest.mark.parametrize(
-    "typed", ["$$a$$ {#eq-x}", "$$a$$ (eq-x)", "$$a$$\n:eqlabel:`eq-x`", "```{math}\n:label: eq-x\na\n```"]
+    "typed",
+    [
+        "$$a$$ {#eq-x}",
+        "$$a$$ (eq-x)",
+        "\\begin{equation}a (\\#eq-x)\\end{equation}",
+        "$$a$$\n:eqlabel:`eq-x`",
+        "```{math}\n:label: eq-x\na\n```",
+    ],
 )
 def test_labels_of_displays(view, typed):
     [formula] = view.formulas(parse(typed, ".md"))

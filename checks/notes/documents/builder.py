@@ -39,10 +39,13 @@ class Builder:
         self._words: list[tuple[str, Origin]] = []
         self._length = 0
         self._emphasised: list[tuple[int, int]] = []
+        self._in_emphasis = False
         self._footnotes: list[Block] = []
 
     def write(self, text: str, origin: Origin, emphasised: bool = False) -> None:
-        if text == " " and (self._words[-1][0].endswith(" ") if self._words else not self._runs):
+        if text[0] == " " and (self._words[-1][0].endswith(" ") if self._words else not self._runs):
+            if text.strip():
+                self.write(text.lstrip(), origin, emphasised)
             return
         if text in ".,;:" and self._ends_in_space():
             self._take_back()
@@ -51,8 +54,9 @@ class Builder:
         if self._is_broken_compound(text):
             self._take_back()
         if emphasised and text != " ":
-            joined = self._emphasised and self._length - self._emphasised[-1][1] <= self._ends_in_space()
-            self._emphasised.append((self._emphasised.pop()[0] if joined else self._length, self._length + len(text)))
+            start = self._emphasised.pop()[0] if self._in_emphasis and self._emphasised else self._length
+            self._emphasised.append((min(start, self._length), self._length + len(text)))
+        self._in_emphasis = emphasised and (self._in_emphasis or text != " ")
         self._words.append((text, origin))
         self._length += len(text)
 

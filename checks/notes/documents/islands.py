@@ -11,7 +11,7 @@ from .inputs import Inputs
 from .kinds import block_named
 from .settings import front_matter_macros
 from .text import Text
-from .tokens import Token, lex, written_for
+from .tokens import Token, lex, made, written_for
 
 FILLER = "\ue000"
 """Covers an island in the masked text."""
@@ -24,8 +24,10 @@ _GROUP = _GROUP.replace("|GROUP", "")
 _IN_PARAGRAPH = r"(?:[^$\\\n]|\\[^\n]|\\?\n(?![ >]*\n))"
 _ISLAND = re.compile(
     rf"""^[ >]*+(?P<fence>(?P<marks>`{{3,}}+(?![^\n]*`)|~{{3,}}+|:{{3,}}+)\ *(?P<info>[^\n]*))
-    |^\ *+(?P<admonition>(?:!!!|\?\?\?\+?)\ [^\n]*)
+    |^\ *+(?P<admonition>(?:!!!|\?\?\?\+?)\ (?P<admonition_kind>[A-Za-z]+)\ *"?(?P<admonition_title>[^"\n]*)"?)
     |^\ *+(?P<bullet>[•◦▪‣●])
+    |\\@ref\((?P<bookdown>[\w:.-]+)\)
+    |(?P<callout>\[!(?P<callout_kind>[A-Za-z]+)\][-+]?\ *(?P<callout_title>[^\n]*))
     |(?P<comment><!--)
     |(?P<percent>^%[^\n]*|%\ *lemmacheck:[^\n]*)
     |(?P<script><(?P<element>script|style|pre)\b)
@@ -34,7 +36,6 @@ _ISLAND = re.compile(
     |\$`(?P<quoted>[^`]{{1,2000}})`\$
     |(?P<code>(?P<ticks>`++)[^`\n]{{1,500}}(?P=ticks))
     |(?P<display>\$\$|\\{{1,2}}\[|\\begin\{{(?P<environment>(?:{_ENVIRONMENT})\*?)\}})
-    |(?P<price>\$(?=\d[\d,.]*+[kKMB]?(?:[\s)]|$)(?:[^$\n]{{0,200}}(?:\$\d|$))(?<![-+=\\]))(?![^$\n]{{0,200}}[\\=^_<>]))
     |(?P<inline>\$(?:\\(?:text|mbox)\w*{_GROUP}|{_IN_PARAGRAPH})*+\$?)
     |(?P<round>\\{{1,2}}\((?:(?!\\[()]|\n\ *\n)(?s:.))*+\\\))
     |(?P<tex>\\(?:def|let|(?:re)?newcommand\*?)\\[A-Za-z]+(?:\#\d|\[\d\]|=?\\[A-Za-z]+)*(?:{_GROUP})?
@@ -48,15 +49,25 @@ _DISPLAY_LABEL = re.compile(
     re.MULTILINE,
 )
 _OPTIONS = re.compile(r"(?:\n *:[\w-]+:(?: [^\n]*)?$)*", re.MULTILINE)
+_TITLE = re.compile(r'(?:name|title)="([^"]*)"')
 _DIV_TITLE = re.compile(r"\s*\n *#+ +([^\n]+)")
 _ENDS_DISPLAY = re.compile(r"\n *\n *(?:#+ |\*\*|[A-Za-z]{2,},? [a-z]+ [a-z]{2,})")
 
+_PRICE = re.compile(r"\$\d[^\\=^_<>$]*(?:(?<=[\s(-])\$)?")
+_BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:.-]+)\)")
 _COMMENT = re.compile(r"<!--[^\n]{0,500}?-->")
 _QUOTE_MARKS = re.compile(r"(?<=\n)(?: *>)+")
 
 
 def _blanked(text: Text, pattern: re.Pattern[str]) -> Text:
     return Text(pattern.sub(lambda found: " " * len(found[0]), text.string), text.offsets, text.origins)
+
+
+def _in_formula(token: Token) -> Token:
+    """Authors put a backslash before `_` and `*` to keep Markdown from taking them for emphasis."""
+    if token.text in (r"\_", r"\*"):
+        return made("text", token.text[1], token.origin)
+    return made("space", " ", token.origin) if token.kind == "par" else token
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,8 @@ class Islands:
         """The end and the tokens of the island at each offset."""
         self.fences: dict[int, list[Token]] = {}
         """The same for islands that are blocks. Each is masked as a rule, and is found by the start of its line."""
+        self.boxes: set[int] = set()
+        """The starts of the lines that open an indented box. Each is masked as a list item."""
         self._text, self._string, self._inputs, self._convert = text, text.string, inputs, convert
         self._mask = list(text.string)
         self._open: list[_Fence] = []
@@ -109,7 +122,7 @@ class Islands:
             if re.match(r" *>", self._string[line:start]):
                 part = _blanked(part, _QUOTE_MARKS)
         tokens = lex(part, self._inputs.findings)
-        return [token._replace(kind="space") if token.kind == "par" else token for token in tokens]
+        return [_in_formula(token) for token in tokens]
 
     def _find(self, closer: str, start: int) -> int:
         """Remembers where it was, so that many openers with one far closer cost one search."""
@@ -166,11 +179,10 @@ class Islands:
     def _code(self, match: re.Match[str]) -> int:
         return self._cover(*match.span(), self._tex_for("code", *match.span()))
 
-    def _price(self, match: re.Match[str]) -> int:
-        return match.end()
-
     def _inline(self, match: re.Match[str]) -> int:
         start, end = match.span()
+        if _PRICE.fullmatch(match[0]) and (not match[0].endswith("$") or self._string[end : end + 1].isdigit()):
+            return start + 1
         if len(match[0]) > 1 and match[0].endswith("$"):
             return self._cover(start, end, self._between(r"\(", start + 1, end - 1, r"\)"))
         return self._cover(start, end, self._lex(start, end))
@@ -196,18 +208,36 @@ class Islands:
         after, closing = end + len(closer), "$$"
         if named := _DISPLAY_LABEL.match(self._string, after):
             after, closing = named.end(), rf"\{'tag' if named[4] else 'label'}{{{named[named.lastindex or 0]}}}$$"
+        if label := _BOOKDOWN_LABEL.search(self._string, inside, end):
+            tokens = self._between("$$ ", inside, label.start(), " ")
+            return self._cover(start, after, tokens + self._tex_for(rf"\label{{{label[1]}}}$$", *label.span()))
         if match["environment"]:
             inside, end = start, end + len(closer)
         elif closer == r"\]" and re.fullmatch(r"[\w ,.]*", self._string[inside:end]):
             return inside
         return self._cover(start, after, self._between("$$ ", inside, end, " " + closing))
 
+    def _bookdown(self, match: re.Match[str]) -> int:
+        return self._cover(*match.span(), self._tex_for(rf"\ref{{{match['bookdown']}}}", *match.span()))
+
+    def _callout(self, match: re.Match[str]) -> int:
+        return self._cover(*match.span(), self._box_title(match["callout_kind"], *match.span("callout_title")))
+
     def _admonition(self, match: re.Match[str]) -> int:
-        word, _, title = match["admonition"].partition(" ")[2].partition(" ")
-        named = block_named(word)
-        opener = title.strip(' "') if not named or title.strip(' "').lower().startswith(named[1]) else named[1].title()
-        plain = re.sub(r"[{}%\\$]", "", opener)
-        return self._block(*match.span("admonition"), self._tex_for(rf"\hrule\emph{{{plain}.}}\par ", *match.span()))
+        start, end = match.span("admonition")
+        self.boxes.add(match.start())
+        self._mask[start : start + 2] = "+ "
+        return self._cover(start + 2, end, self._box_title(match["admonition_kind"], *match.span("admonition_title")))
+
+    def _box_title(self, word: str, start: int, end: int) -> list[Token]:
+        """Opening words for a box of the kind `word`, unless its title has its own."""
+        title = self._string[start:end].strip()
+        if not block_named(word) or block_named(title.partition(" ")[0].rstrip(".:")):
+            return self._between(r"\emph{", start, end, r"}\par ")
+        opening = rf"\emph{{{word.title()}"
+        return (
+            self._between(opening + " (", start, end, r")}\par ") if title else self._tex_for(opening + r"}\par ", end)
+        )
 
     def _fence(self, match: re.Match[str]) -> int:
         marks, info = match["marks"], match["info"].strip()
@@ -216,7 +246,7 @@ class Islands:
             return self._block(start, end, self._tex_for(rf"\end{{{self._open.pop().environment}}}", start, end))
         if not info and marks[0] == ":":
             return self._block(start, end, [])
-        directive = re.match(r"\{([A-Za-z][\w:-]*)\} *", info)
+        directive = re.match(r"\{([A-Za-z][\w:-]*)(?:\} *|,.*)", info)
         word = directive[1] if directive else info
         holds_prose = marks[0] == ":" or (directive and (":" in word or block_named(word) or word in _PROSE_DIRECTIVES))
         if word == "math" or not holds_prose:
@@ -229,11 +259,10 @@ class Islands:
         )
         words = [word] if directive else re.findall(r"(?:^|(?<=[{ ][.#])|(?<=callout-))[A-Za-z]+", info)
         named = next(filter(None, map(block_named, sorted(words, key=lambda each: each == "note"))), None)
-        if not directive:
-            if heading := _DIV_TITLE.match(self._string, end):
-                title, end = heading.span(1), heading.end()
-            elif attribute := re.compile(r'(?:name|title)="([^"]*)"').search(self._string, start, end):
-                title = attribute.span(1)
+        if not directive and (heading := _DIV_TITLE.match(self._string, end)):
+            title, end = heading.span(1), heading.end()
+        if attribute := _TITLE.search(self._string, start, match.end()):
+            title = attribute.span(1)
         environment = named[1] if named and (named[0] != "remark" or named[1] == "remark") else "block"
         self._open.append(_Fence(marks, environment))
         tokens = self._tex_for(rf"\begin{{{environment}}}", start, match.end())

@@ -30,7 +30,7 @@ _SPELLINGS: dict[Kind, tuple[str, ...]] = {
 NAMES: dict[str, tuple[Kind, str]] = {
     word: (kind, group.split()[0]) for kind, groups in _SPELLINGS.items() for group in groups for word in group.split()
 }
-_DECORATION = re.compile(r"^(?:my|boxed|box|named|new|main|callout|prf|tcb|md|rep)[-_:]?|[-_]?(?:box|env|[*@])+$")
+_DECORATION = re.compile(r"^(?:my|boxed|box|named|new|main|callout|prf|tcb|md|rep|ieee)[-_:]?|[-_]?(?:box|env|[*@])+$")
 
 
 def block_named(word: str) -> tuple[Kind, str] | None:

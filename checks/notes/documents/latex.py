@@ -20,6 +20,7 @@ from .tokens import Findings, Stream, Token, spelling, written_for
 _PLAIN = {"~": " ", "&": " ", "`": "'", "{": "", "}": ""}
 _END_OF_PROOF = re.compile(r"(?:\\(?:hfill|quad|qquad|[,; ])|[\s~])*(?:\\(?:(?:black)?square|Box|qedsymbol)|[□∎■◻])")
 _FILE_OR_LENGTH = re.compile(r"\S+\.(?:png|jpe?g|pdf|eps|svg)|-?[\d.]+\s*(?:pt|em|ex|mm|cm|in|\\[a-z]+)")
+_ASSERTIVE = re.compile("inequality|identity|bound|rule|law|principle|statement|satz", re.IGNORECASE)
 _TITLE_DEPTH = 3
 
 
@@ -163,6 +164,9 @@ class _Reader:
         if len(tokens) < 9 and _END_OF_PROOF.fullmatch(spelling(tokens)):
             self._end_of_proof(opener)
             return
+        # As in `$L-$smooth`, where the hyphen belongs to the word.
+        if not display and len(tokens) > 1 and tokens[-1].text == "-" and tokens[-2].text not in ("^", "_"):
+            self.stream.push([tokens.pop()])
         for part in formulas(tokens, opener.origin, display, environment):
             for run in [part] if isinstance(part, Math) else self._runs(part):
                 self.builder.add_run(run)
@@ -276,8 +280,8 @@ class _Reader:
         skip_arguments(stream, commands.ENVIRONMENT_ARGUMENTS.get(name, 0))
         if name in commands.FIGURES:
             return Open(environment, origin, "figure", name)
-        if name in commands.TITLED_BOXES:
-            title = stream.argument() if stream.sees("{") else []
+        if name in commands.TITLED_BOXES or name in commands.BOXES:
+            title = stream.argument() if name in commands.TITLED_BOXES and stream.sees("{") else _title_option(option)
             opening, closing = written_for(r"\emph{", origin), written_for(r"}\par ", origin)
             stream.push([*opening, *title, *closing])
         elif re.fullmatch(r"\w*frame(?!d)\w?|slide", name):
@@ -289,10 +293,20 @@ class _Reader:
         if printed is None:
             return block_named(environment)
         words = [environment, *re.findall(r"[A-Za-z]+", printed.replace("name", ""))]
-        return next(filter(None, map(block_named, reversed(words))), ("remark", printed.lower()))
+        kind: Kind = "statement" if _ASSERTIVE.search(printed) else "remark"
+        return next(filter(None, map(block_named, reversed(words))), (kind, printed.lower()))
 
     def _end(self, token: Token) -> None:
         self.builder.end(self.stream.word(), token.origin)
+
+
+def _title_option(options: list[Token] | None) -> list[Token]:
+    """The value of `title=` among the options of a box."""
+    stream = Stream(options or [])
+    while stream:
+        if stream.pop().text in ("title", "frametitle") and stream.take("="):
+            return stream.until([","]) or stream.stack[::-1]
+    return []
 
 
 def _leading_group(stream: Stream) -> list[Token]:

@@ -19,6 +19,7 @@ from .tokens import Token, normalised, written_for
 
 _HEADINGS = {f"h{level}": name for name, level in commands.HEADINGS.items()} | {"h6": r"\subparagraph"}
 _ENVIRONMENTS = {"bullet_list": "itemize", "ordered_list": "enumerate", "blockquote": "quote", "table": "table"}
+_CONTAINERS = {*_ENVIRONMENTS, "list_item"}
 _ATTRIBUTES = re.compile(r"\s\{(?:[#.-])[^{}]*\}$")
 
 
@@ -29,12 +30,23 @@ def _parser(plain: bool) -> MarkdownIt:
     return MarkdownIt("commonmark", {"maxNesting": limits.BLOCK_DEPTH + 3}).enable("table").disable(unused)
 
 
+def _container(name: str, is_box: bool, is_plain_bullet: bool) -> tuple[str, str]:
+    """In plain text a bullet only starts a paragraph, since nothing there is indented to show how far it reaches."""
+    if is_plain_bullet or (is_box and name != "list_item"):
+        return r"\par ", r"\par "
+    if name == "list_item" and not is_box:
+        return r"\item{}", ""
+    environment = "quote" if is_box else _ENVIRONMENTS[name]
+    return rf"\begin{{{environment}}}{{}}", rf"\end{{{environment}}}"
+
+
 def markdown_tokens(text: Text, inputs: Inputs, plain: bool) -> list[Token]:
     text = normalised(text)
     islands = Islands(text, inputs, lambda included: markdown_tokens(included, inputs, plain))
     masked = islands.masked
     starts = [0, *(newline.end() for newline in re.finditer("\n", masked)), len(masked) + 1]
     tokens: list[Token] = []
+    closings: list[str] = []
     done = 0
 
     def write(tex: str, offset: int) -> None:
@@ -46,12 +58,12 @@ def markdown_tokens(text: Text, inputs: Inputs, plain: bool) -> list[Token]:
         name, _, side = block.type.rpartition("_")
         start = starts[block.map[0]] if block.map else done
         in_table = side == "open" if name == "table" else in_table
-        if plain and block.markup in ("-", "*", "+"):
-            write(r"\par ", start)
-        elif name in _ENVIRONMENTS:
-            write(rf"\{'begin' if side == 'open' else 'end'}{{{_ENVIRONMENTS[name]}}}\relax ", start)
-        elif block.type == "list_item_open":
-            write(r"\item\relax{}", start)
+        if name in _CONTAINERS and side == "open":
+            opening, closing = _container(name, start in islands.boxes, plain and block.markup in ("-", "*", "+"))
+            write(opening, start)
+            closings.append(closing)
+        elif name in _CONTAINERS:
+            write(closings.pop(), done)
         elif block.type == "heading_open":
             heading = _HEADINGS[block.tag]
         elif block.type == "hr" and block.map:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Sequence
 
 from .islands import FILLER, Islands
+from .kinds import block_named
 from .text import Text
 from .tokens import Token, made, written_for
 
 _PIECE = re.compile(
     rf"""(?P<island>{FILLER})
     |(?P<dropped>!\[[^\[\]]{{0,500}}\](?:\([^()]{{0,500}}\))?(?:\{{[^{{}}]{{0,200}}\}})?|\[(?:\^|-?@(?!\w+-))[^\[\]]{{1,200}}\]:?
-        |https?://\S+|^\([\w:.-]+\)=$|\[![A-Za-z]+\]|\{{[%:][^{{}}]{{0,200}}\}})
+        |https?://\S+|^\([\w:.-]+\)=$|\{{[%:][^{{}}]{{0,200}}\}})
     |(?P<anchor>\[[^\[\]]{{0,200}}\]\(\#(?P<fragment>[\w:.-]+)\))
     |(?P<reference>\[?@(?P<label>[a-z]{{2,4}}-[\w-]*\w)\]?)
     |(?P<link>\[(?=[^\[\]]{{0,200}}\]\([^()]{{0,500}}\))|\]\([^()]{{0,500}}\))
@@ -55,7 +56,7 @@ def inline_tokens(text: Text, islands: Islands, lines: Sequence[tuple[int, int]]
             elif kind in ("anchor", "reference"):
                 tokens += written_for(rf"\ref{{{match['fragment'] or match['label']}}}", origin)
             elif kind == "tag":
-                tokens += written_for(_TAGS.get(match["element"], ("", ""))[match[0].startswith("</")], origin)
+                tokens += written_for(_tag(match["element"], match[0]), origin)
             elif kind == "entity":
                 tokens.append(made("text", html.unescape(match[0]).replace("\xa0", " ") or " ", origin))
             elif kind == "escape":
@@ -74,6 +75,13 @@ def inline_tokens(text: Text, islands: Islands, lines: Sequence[tuple[int, int]]
 
 
 EMPHASIS_ON, EMPHASIS_OFF = r"\emph{", "}"
+
+
+def _tag(element: str, tag: str) -> str:
+    tex = _TAGS.get(element, ("", ""))[tag.startswith("</")]
+    classes = re.search(r"class=\W([\w -]+)", tag) if element == "div" else None
+    named = next(filter(None, map(block_named, classes[1].split())), None) if classes else None
+    return tex + rf"\emph{{{named[1].title()}}}\par " if named else tex
 
 
 def _spelt_out(token: Token) -> list[Token]:

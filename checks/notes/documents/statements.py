@@ -38,7 +38,8 @@ _SENTENCE_START = re.compile(rf"(?:^|(?<=[.!?{HOLE}] ))(?=\w)")
 _GOES_ON = re.compile(
     r"[a-z(,]|(?:Then|Moreover|Furthermore|Further|In particular|In addition|Equivalently|Consequently|Here|Also)\b"
 )
-_CONCLUDES = re.compile(r"(?:completes|concludes|finishes|ends) the proof\.$")
+_CONCLUDES = re.compile(r"(?:(?:completes|concludes|finishes|ends) the proof|(?i:q\.e\.d))\.?$")
+_HAS_VERB = re.compile(r"\b(?:is|are|be|has|have|gives?|gets?|that)\b")
 _SETS_UP = re.compile(r"(?:Let|Suppose|Assume|Consider|Fix|Given|Define)\b(?!.*\b[Tt]hen\b)")
 _STARTS_SENTENCE = re.compile(
     r"""(?:Then|So|Thus|Hence|Therefore|We|Let|Suppose|Assume|If|For|By|Since|Now|And|But|This|It|Where|Take|Use|Note
@@ -177,7 +178,7 @@ def _is_heading(paragraph: Paragraph, following: Sequence[tuple[Part, bool]]) ->
     text = flattened(paragraph.runs)
     if not re.fullmatch(r"[A-Z][\w-]+(?: [\w-]+){0,5}", text) or _STARTS_SENTENCE.match(text):
         return False
-    if re.search(r"\b(?:is|are|be|has|have|gives?|gets?|that)\b", text):
+    if _HAS_VERB.search(text):
         return False
     return not any(isinstance(part, Paragraph) and not isinstance(part.runs[0], Prose) for part, _ in following)
 
@@ -193,8 +194,8 @@ def _split(part: Part, marked: bool) -> Iterator[tuple[Part, bool]]:
             match = _OPENER.match(text, start.start()) if start.start() >= done else None
             if match and (end := _opener_end(match, cutter)):
                 yield from ((each, False) for each in _paragraph(cutter, text, done, match.start()))
-                yield _opened(match, cutter, end), True
-                done = end
+                block, done = _with_bold_title(_opened(match, cutter, end), match, cutter, end)
+                yield block, True
         yield from ((each, False) for each in (_paragraph(cutter, text, done, len(text)) if done else [part]))
     else:
         yield part, False
@@ -246,6 +247,20 @@ def _opened(match: re.Match[str], cutter: _Cutter, end: int) -> Block:
         title = cutter.cut(match.start(), match.end("word"))
     span = covering([span_of(run) for run in cutter.cut(match.start(), end)])
     return Block(kind, span, name=name, title=title, number=match["number"])
+
+
+def _with_bold_title(block: Block, match: re.Match[str], cutter: _Cutter, end: int) -> tuple[Block, int]:
+    """As in "**Lemma 3: the gap.** Let ...", where the emphasis of the opening words runs on over a name."""
+    first = cutter.cut(match.start(), min(end + 80, len(match.string)))[0]
+    if block.title or not isinstance(first, Prose) or not first.emphasised or first.emphasised[0][0] > 0:
+        return block, end
+    stop = match.start() + first.emphasised[0][1]
+    name = match.string[end:stop].rstrip(".:")
+    if not name or len(name.split()) > 5 or not re.match(r"[.:]? [A-Z]|[.:]?$", match.string[stop : stop + 3]):
+        return block, end
+    if _STARTS_SENTENCE.match(name) or _HAS_VERB.search(name):
+        return block, end
+    return replace(block, title=cutter.cut(end, end + len(name))), stop + match.string.startswith((".", ":"), stop)
 
 
 def _heading_opener(heading: Block) -> Block | None:
