@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -156,20 +155,35 @@ def library(names: tuple[str, ...], **options: Any) -> int:
 @click.argument("target", metavar="NAME | FILE:LINE")
 @running_options
 def explain(target: str, **options: Any) -> int:
-    """Show one result in full: its reading, and its proof or counterexample."""
-    from .checking import results_at
-    from .report import explanation, terminal
-    from .settings import UserError
+    """Show one result in full: its proof or counterexample, which hypotheses it needs, and its best constant."""
+    from .explaining import explanations
+    from .report.terminal import ProgressBar, Row, write
 
-    if place := re.fullmatch(r"(.+?):(\d{1,9})(?::\d+)?:?", target):  # a column may be pasted along
-        path = Path(place[1])
-        run = _check(_settings(path, options), (path,))
-        results = results_at(run, path, int(place[2]))
-    elif Path(target).suffix:
-        raise UserError(f"say which line to explain, as in {target}:12")
-    else:
-        run = _library(_settings(Path(), options), (target,))
-        results = [run[0]]
-    for number, result in enumerate(results):
-        terminal.write([terminal.Row()] * bool(number) + list(explanation.render(result, run)))
+    with ProgressBar() as progress:
+        found = explanations(target, options, progress=progress)
+    for number, explanation in enumerate(found):
+        write([Row()] * bool(number) + list(explanation.rows()))
     return 0
+
+
+@main.command()
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@click.option("-o", "--output", required=True, metavar="FILE.html", help="The page to write.")
+@click.option("--title", help="The heading of the page.  [default: the names of the files]")
+@running_options
+def report(paths: tuple[Path, ...], output: str, title: str | None, **options: Any) -> int:
+    """Write one self-contained web page about the given notes, or with no path, about the library."""
+    from .report import terminal, text
+    from .reporting import page_path, write_page
+
+    page, settings = page_path(output), _settings(paths[0] if paths else Path(), options)
+    run = _check(settings, paths) if paths else _library(settings, ())
+    if not run.results and run.exit_status:
+        return _print(run, "text")
+    with terminal.ProgressBar() as progress:
+        write_page(run, page, title, settings, progress)
+    for problem in run.problems:
+        if problem.fatal:
+            _complain("error", f"{problem.span.file}: {problem.message}")
+    terminal.write([text.closing(run), terminal.Row(rest=f"wrote {page}")])
+    return run.exit_status

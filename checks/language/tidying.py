@@ -73,6 +73,12 @@ def total(parts: list[Term]) -> Term:
     return make("add", *parts) if len(parts) > 1 else parts[0] if parts else number(0)
 
 
+def gap(relation: Term) -> Term:
+    """The larger side less the smaller."""
+    smaller, larger = relation.args[::-1] if relation.op in ("ge", "gt") else relation.args
+    return larger - smaller
+
+
 def tidied(term: Term) -> Term:
     """The outermost sum or product with no factor 1, no summand 0 and no negative power."""
     neat = term

@@ -1,14 +1,15 @@
-"""One result in full: its statement, and its proof or its counterexample."""
+"""One result in full: its statement, its proof or counterexample, and the answers to the questions about it."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from ..language.evidence import Derivation
+from ..insight.answers import Foundations, Insight, Losses, Need, Sharpness
+from ..language.evidence import Counterexample, Derivation
 from ..result import Result, Run
 from .summary import MARKS, counted, place
-from .terminal import COLOURS, Row
+from .terminal import COLOURS, Row, padded, width
 from .text import diagnostic, excerpt, sides
 
 PAGE_WIDTH = 100
@@ -21,7 +22,7 @@ def section(title: str, lines: Iterable[str]) -> Iterator[Row]:
         yield from body
 
 
-def render(result: Result, run: Run) -> Iterator[Row]:
+def render(result: Result, run: Run, insight: Insight) -> Iterator[Row]:
     searched = f", with no counterexample in {counted(result.instances, 'instance')}"
     verdict = result.verdict + searched * (result.instances > 0 and not result.counterexample)
     yield Row(f"{MARKS[result.verdict]} {result.label or place(result.span)}", f": {verdict}", COLOURS[result.level])
@@ -33,7 +34,6 @@ def render(result: Result, run: Run) -> Iterator[Row]:
         yield from section("Where", (definition.text for definition in reading.definitions))
         yield from section("Claim", [reading.goal.text])
     yield from section("Why" if result.kind != "slip" else "The slip", textwrap.wrap(result.intuition, PAGE_WIDTH))
-    yield from section("Equality holds for", textwrap.wrap(result.tight_for, PAGE_WIDTH))
     if result.is_finding:
         yield Row()
         yield from diagnostic(result, run.sources, [other for other in run if other.caused_by == result.span])
@@ -41,10 +41,16 @@ def render(result: Result, run: Run) -> Iterator[Row]:
         yield from _evidence(result)
     if result.caused_by:
         yield from section("Follows from", [f"the finding at {place(result.caused_by)}"])
-    if result.kind == "statement":
-        yield from section("Proof, as written", (line for step in run.steps_of(result) for line in _step(step)))
-    if result.derivation:
-        yield from _derivation(result.derivation)
+    yield from _proofs(result, run)
+    yield from section("When equality holds", _equality(result, insight.sharpness))
+    yield from section("Which step loses the most", _losses(insight.losses) if insight.losses else ())
+    yield from section("Is each hypothesis needed?", (line for need in insight.needs for line in _need(need)))
+    yield from section("Is the constant sharp?", _sharpness(insight.sharpness) if insight.sharpness else ())
+    yield from section("What it rests on", _foundations(insight.foundations) if insight.foundations else ())
+
+
+def _wrapped(words: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(words, PAGE_WIDTH, initial_indent=indent, subsequent_indent=indent, break_long_words=False)
 
 
 def _evidence(result: Result) -> Iterator[Row]:
@@ -56,6 +62,15 @@ def _evidence(result: Result) -> Iterator[Row]:
     yield from section("To settle it", [result.remedy] if result.remedy else [])
 
 
+def _proofs(result: Result, run: Run) -> Iterator[Row]:
+    """A proof written in Python is its own derivation. One in notes is shown beside the derivation that was found."""
+    steps = run.steps_of(result) if result.kind == "statement" else []
+    if not (result.derivation and steps and all(step.reason and step.verdict == "proved" for step in steps)):
+        yield from section("Proof, as written", (line for step in steps for line in _step(step)))
+    if result.derivation:
+        yield from section("Derivation, as the kernel accepted it", _derivation(result.derivation))
+
+
 def _step(step: Result) -> Iterator[str]:
     verdict = "" if step.verdict == "proved" else f"  ({step.verdict}, line {step.span.line})"
     yield f"{MARKS[step.verdict]} {step.reading.goal.text if step.reading else step.message}{verdict}"
@@ -63,15 +78,65 @@ def _step(step: Result) -> Iterator[str]:
         yield f"    by {step.reason}"
 
 
-def _derivation(derivation: Derivation) -> Iterator[Row]:
-    lines = []
+def _derivation(derivation: Derivation) -> Iterator[str]:
     for number, line in enumerate(derivation.lines, 1):
-        indent = "  " * line.depth
-        lines += [f"{indent}{number:>2}. {line.statement.text}", f"{indent}      {line.reason}"]
-        for part in line.parts:
-            weight = "" if part.weight.text == "1" else f"{part.weight.text} × "
-            lines.append(f"{indent}      + {weight}[{part.statement.text}]  {part.reason}")
-    yield from section("Derivation, as the kernel accepted it", lines)
-    rests_on = [("lemmas", derivation.lemmas), ("axioms", derivation.axioms)]
-    listed = (f"{kind}: {', '.join(names)}" for kind, names in rests_on if names)
-    yield from section("Rests on", (row for line in listed for row in textwrap.wrap(line, PAGE_WIDTH)))
+        indent = "    " * line.depth
+        yield f"{indent}{number:>2}. {line.statement.text}"
+        yield f"{indent}      {line.reason}{':' * bool(line.parts)}"
+        weights = ["" if part.weight.text == "1" else f"{part.weight.text} ×" for part in line.parts]
+        for weight, part in zip(weights, line.parts, strict=True):
+            yield f"{indent}       {padded(weight, max(map(width, weights)))} [{part.statement.text}]  {part.reason}"
+
+
+def _instance(example: Counterexample) -> str:
+    values = f"; the sides are {example.left.text} and {example.right.text}" if example.left and example.right else ""
+    return (", ".join(part.text for part in example.setting) or "no choice is needed") + values
+
+
+def _equality(result: Result, sharpness: Sharpness | None) -> Iterator[str]:
+    if result.tight_for:
+        yield from _wrapped(f"for {result.tight_for}")
+    if result.derivation and (equations := result.derivation.equality):
+        yield "when the proof gives nothing away:"
+        yield from (f"  {equation.text}" for equation in equations)
+    if sharpness and sharpness.answer == "sharp" and sharpness.reached and sharpness.reached.instance:
+        yield f"for instance at {_instance(sharpness.reached.instance)}"
+
+
+def _losses(losses: Losses) -> Iterator[str]:
+    most = max(losses.steps, key=lambda step: step.share)
+    for step in losses.steps:
+        yield f"{'*' if step is most else ' '} {step.share:4.0%}  {step.statement.text}"
+    yield f"as a share of the whole gap, on average over {counted(losses.instances, 'valid instance')}"
+
+
+def _need(need: Need) -> Iterator[str]:
+    yield f"{need.hypothesis.text}: {need.answer}"
+    yield f"    {need.message}"
+    if need.counterexample:
+        yield f"    at {_instance(need.counterexample)}"
+
+
+def _sharpness(sharpness: Sharpness) -> Iterator[str]:
+    yield f"{sharpness.form.text}, stated with {sharpness.stated.text}: {sharpness.answer}"
+    yield from _wrapped(sharpness.message, "    ")
+    if sharpness.proved and sharpness.proved.constant != sharpness.stated:
+        yield f"    proved: {sharpness.proved.statement.text}"
+    if sharpness.answer != "sharp" and sharpness.reached and sharpness.reached.instance:
+        yield f"    {sharpness.reached.constant.text} is reached at {_instance(sharpness.reached.instance)}"
+
+
+def _foundations(foundations: Foundations) -> Iterator[str]:
+    groups = [
+        ("earlier lines", foundations.lines),
+        ("lemmas", [lemma for lemma in foundations.lemmas if lemma.direct]),
+        ("through them", [lemma for lemma in foundations.lemmas if not lemma.direct]),
+        ("axioms", foundations.axioms),
+    ]
+    for title, supports in groups:
+        if supports:
+            yield title
+            columns = max(width(support.name) for support in supports)
+            yield from (f"  {padded(support.name, columns)}  {support.says}" for support in supports)
+    if not foundations.axioms:
+        yield "no axiom beyond the kernel's rules of logic and algebra"

@@ -13,7 +13,7 @@ from ...kernel.polynomial import Polynomial, constant, plus, scaled
 from ...kernel.signs import POSITIVE
 from ...language.substitution import plain
 from ...language.terms import Eq, Term, number, zero
-from ...language.tidying import Factors, is_parameter, summands, tidied, total
+from ...language.tidying import Factors, gap, is_parameter, summands, tidied, total
 
 
 class Part(NamedTuple):
@@ -106,12 +106,6 @@ def _weight(summand: Summand, main: Fact | None) -> Term:
     if main is not None:
         others.remove(main)
     return reduce(Term.__mul__, (gap(fact.statement) for fact in others), number(summand.weight))
-
-
-def gap(relation: Term) -> Term:
-    """The larger side less the smaller."""
-    smaller, larger = relation.args[::-1] if relation.op in ("ge", "gt") else relation.args
-    return larger - smaller
 
 
 def tight(part: Part) -> list[Term]:
