@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from .language.claim import Claim
+from .language.display import Displayed
 from .language.evidence import Counterexample, Derivation, Shown
 from .language.location import Edit, Span
 from .language.printing import definitions, shown
@@ -79,7 +80,7 @@ class Repair:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Displayed):
     span: Span
     kind: Kind
     rule: str
@@ -100,6 +101,8 @@ class Result:
     """The comment in the notes that would settle an unchecked or suspect line."""
     caused_by: Span | None = None
     """The place of the earlier finding that this one follows from."""
+    rests_on: tuple[Span, ...] = ()
+    """The places of the other lines that its proof uses."""
     reason: str | None = None
     """The reason that a step written in Python gives for itself."""
     intuition: str = ""
@@ -124,7 +127,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Run:
+class Run(Displayed):
     """The results of one command, in the order of the files and of their text. Iterate over it to get them."""
 
     results: tuple[Result, ...] = ()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from .language.build import TRUE, conjuncts
 from .language.claim import Claim
+from .language.display import Displayed
 from .language.location import Span
 from .language.printing import text
 from .language.sorts import ShapeError
@@ -127,7 +128,7 @@ class Step:
 
 
 @dataclass(eq=False, repr=False)
-class _Entry:
+class _Entry(Displayed):
     given: Iterable[Term] = ()
     claim: Term = TRUE
     intuition: str = ""

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .build import conjuncts, dimension
+from .display import Displayed
 from .sorts import TRUTH, ShapeError, dimensions
 from .substitution import plain, substitute
 from .terms import Term, as_term, subterms
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(Displayed):
     """For every value of the free symbols and sizes that meets `given`, `goal` is defined and holds."""
 
     given: tuple[Term, ...]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .display import Displayed
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -14,7 +16,7 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Counterexample:
+class Counterexample(Displayed):
     """An instance that meets every hypothesis and breaks the goal, confirmed exactly."""
 
     setting: tuple[Shown, ...]
@@ -45,7 +47,7 @@ class ProofLine:
 
 
 @dataclass(frozen=True)
-class Derivation:
+class Derivation(Displayed):
     """A proof that the kernel accepted, as a reader would follow it."""
 
     lines: tuple[ProofLine, ...]

@@ -126,6 +126,11 @@ class Term:
 
         return text(self)
 
+    def _repr_latex_(self) -> str:
+        from .printing import latex
+
+        return rf"$\displaystyle {latex(self)}$"
+
 
 # These carry their sort, since their arguments do not settle it.
 SORTED_OPS = frozenset({"symbol", "number", "dimension", "pi", "zero", "ones", "identity", "basis", "universe"})

@@ -9,6 +9,7 @@ from ..kernel import facts as rules
 from ..kernel.facts import Fact, Rejected
 from ..kernel.obligations import Proved, accept, presuppositions, side_conditions
 from ..language.claim import Claim
+from ..language.display import Displayed
 from ..language.evidence import Derivation
 from ..language.sorts import ShapeError
 from ..language.substitution import TooLarge
@@ -25,7 +26,7 @@ FAILURES = (Exhausted, Rejected, ShapeError, TooLarge, RecursionError)
 
 
 @dataclass(frozen=True)
-class Proof:
+class Proof(Displayed):
     proved: Proved
     written: tuple[tuple[Term, str], ...] = ()
     """The author's own lines, with the reasons given for them."""
@@ -34,6 +35,12 @@ class Proof:
         from .telling import tell
 
         return tell(self.proved, self.written)
+
+    def statements(self) -> tuple[Term, ...]:
+        """What each line of the derivation says."""
+        from .telling import statements
+
+        return statements(self.proved, self.written)
 
     def statements(self) -> tuple[Term, ...]:
         """What each line of the derivation says."""

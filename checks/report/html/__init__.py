@@ -1,0 +1,1 @@
+"""The HTML page, its figures, and the same pieces in a notebook."""

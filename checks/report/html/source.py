@@ -1,0 +1,57 @@
+"""The author's own lines, with the part in question marked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from ...language.location import Span
+from ...result import Repair
+from ..patch import edited
+
+CONTEXT = 120
+"""Characters kept on either side of the marked part."""
+LONGEST_MARK = 600
+MOST_LINES = 8
+
+
+class SourceLine(NamedTuple):
+    number: int
+    before: str
+    marked: str
+    after: str
+    change: str = ""
+    """`del` or `ins` in a repair."""
+
+
+def _clipped(number: int, line: str, start: int, end: int, change: str = "") -> SourceLine:
+    before, marked, after = line[:start].lstrip(), line[start:end], line[end:].rstrip()
+    return SourceLine(
+        number,
+        "…" * (len(before) > CONTEXT) + before[-CONTEXT:],
+        marked[:LONGEST_MARK] + "…" * (len(marked) > LONGEST_MARK),
+        after[:CONTEXT] + "…" * (len(after) > CONTEXT),
+        change,
+    )
+
+
+def excerpt(span: Span, sources: Mapping[str, Sequence[str]]) -> Iterator[SourceLine]:
+    lines = sources.get(span.file, ())[span.line - 1 : span.end_line][:MOST_LINES]
+    for number, line in enumerate(lines, span.line):
+        start = span.column - 1 if number == span.line else len(line) - len(line.lstrip())
+        yield _clipped(number, line, start, span.end_column - 1 if number == span.end_line else len(line))
+
+
+def quoted(span: Span, sources: Mapping[str, Sequence[str]]) -> str:
+    return " ".join(line.marked for line in excerpt(span, sources))
+
+
+def changes(repair: Repair, sources: Mapping[str, Sequence[str]]) -> Iterator[SourceLine]:
+    for file in dict.fromkeys(edit.span.file for edit in repair.edits):
+        for number, old, new in edited(sources[file], [edit for edit in repair.edits if edit.span.file == file]):
+            before, after = "\n".join(old), "\n".join(new)
+            head = len(commonprefix([before, after]))
+            tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+            yield _clipped(number, before, head, len(before) - tail, "del")
+            yield _clipped(number, after, head, len(after) - tail, "ins")
