@@ -6,16 +6,16 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...language import build
-from ...language.build import If, Lambda, Sum, dimension, exp, inner, log, named, sqrt
-from ...language.sorts import INTEGER, REAL, Sort, matrix, vector
+from ...language.build import If, Lambda, exp, inner, log, named, sqrt
+from ...language.sorts import INTEGER, REAL, Sort, function, matrix, vector
 from ...language.substitution import fresh
 from ...language.terms import Term, make, number, subterms
 from . import hints
 from .context import Context, Misfit, Row, Value, rule
-from .ellipses import without_dots
+from .ellipses import pattern, without_dots
 from .linear import alike, multiplied, transposed
-from .names import derivative, following, indexed, known, pointwise
-from .syntax import NOTHING, Node, Unread, bare, is_iteration, items, name, spelled
+from .names import call, derivative, following, indexed, pointwise
+from .syntax import NOTHING, Node, Unread, is_iteration, items, name, spelled
 
 DIGIT_LIMIT = 60
 EXPONENT_LIMIT = 10_000
@@ -36,7 +36,9 @@ def _not_a_value(context: Context, node: Node, want: Sort | None) -> Term:
 
 @rule("either")
 def _either(context: Context, node: Node, want: Sort | None) -> Value:
-    return context.value(context.choose(("scope", node.start), node.parts, fair=True), want)
+    entry = context.table.entries.get(node.text)
+    is_fair = not node.text or (entry is not None and not entry.guessed and entry.term not in context.bound)
+    return context.value(context.choose(("scope", node.start), node.parts[: 1 + is_fair], fair=True), want)
 
 
 def _at_point(context: Context, value: Value) -> Value:
@@ -67,6 +69,8 @@ def _add(context: Context, node: Node, want: Sort | None) -> Value:
 def _product(context: Context, node: Node, want: Sort | None) -> Value:
     factors: list[Value] = []
     dots = set()
+    if any(part.kind == "dots" for part in node.parts):
+        return context.value(pattern([part for part in node.parts if part.kind != "times"]).big("∏"))
     if _is_product_of_sets(node):
         return context.term(Node("collection", "set", (node,)))
     for position, part in enumerate(node.parts):
@@ -79,8 +83,24 @@ def _product(context: Context, node: Node, want: Sort | None) -> Value:
             expected = shaped.sort
         elif position < len(node.parts) - 1 and expected != INTEGER:
             expected = _inner_factor(part, expected, shaped)
-        factors += context.factors(_primed(context, node.parts, position), expected)
+        if (
+            part == name("D")
+            and "D" not in context.table.entries
+            and "call" in [p.kind for p in node.parts[position + 1 :][:1]]
+        ):
+            raise Unread("D may stand for a derivative here")
+        read = context.factors(_primed(context, node.parts, position), expected)
+        if factors and len(factors) not in dots and (image := _image(factors[-1], read[0])) is not None:
+            factors[-1], read = image, read[1:]
+        factors += read
     return factors[0] if len(factors) == 1 else multiplied(context, [_at_point(context, f) for f in factors], dots)
+
+
+def _image(operator: Value, point: Value) -> Term | None:
+    """Π_C x, a map of vectors written without brackets."""
+    if isinstance(operator, Row) or isinstance(point, Row) or point.sort.kind != "vector":
+        return None
+    return call(operator, [point]) if operator.sort == function(point.sort, point.sort) else None
 
 
 def _is_product_of_sets(node: Node) -> bool:
@@ -159,8 +179,15 @@ def _slash(context: Context, node: Node, want: Sort | None) -> list[Value]:
 
 @rule("transpose")
 def _transpose(context: Context, node: Node, want: Sort | None) -> list[Value]:
+    if _is_tuple(node.parts[0]):
+        return context.factors(node.parts[0])
     *before, last = context.factors(node.parts[0], _transposable(context, node.parts[0]))
     return [*before, transposed(_at_point(context, last))]
+
+
+def _is_tuple(node: Node) -> bool:
+    """(a, b)ᵀ is the column that (a, b) is already read as."""
+    return node.kind == "group" and node.text in ("()", "[]") and node.parts[0].kind == "list"
 
 
 def _transposable(context: Context, node: Node) -> Sort:
@@ -172,6 +199,8 @@ def _transposable(context: Context, node: Node) -> Sort:
 def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Term:
     base, exponent = node.parts
     table = context.table
+    if _is_tuple(base) and exponent == name("T"):
+        return context.term(base)
     if base.kind == "name" and base.text[0] == "ℝ":
         return context.term(Node("collection", "set", (node,)))
     if base.kind == "name" and base.parts[1] == NOTHING:
@@ -180,14 +209,16 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
             return exp(context.scalar(exponent))
         if (entry := _iterate(context, base, exponent, want)) is not None:
             return entry
-    is_transpose = exponent == name("T") or (exponent == name("t") and "t" not in table and "t" not in table.hints)
+    is_transpose = exponent == name("T") or (
+        exponent == name("t") and base.kind == "name" and not _counts(context, "t")
+    )
     hinted = base.kind == "name" and table.hints.get(base.key) in ("vector", "matrix")
     *before, last = context.factors(base, _transposable(context, base) if is_transpose and hinted else None)
     last = _at_point(context, last)
     if is_transpose and (isinstance(last, Row) or not last.sort.is_scalar):
         is_square = isinstance(last, Term) and last.sort.kind == "matrix" and len(set(last.sort.parts)) == 1
-        if is_square and "T" in table and base.kind == "group":
-            raise Unread("the T on a matrix may be a power or a transpose")
+        if is_square and (exponent.text == "t" or (_counts(context, "T") and base.kind == "group")):
+            raise Unread(f"the {exponent.text} on a matrix may be a power or a transpose")
         return [*before, transposed(last)]
     if isinstance(last, Row) or last.sort.kind == "vector":
         raise Misfit("a power of a vector is not read")
@@ -197,6 +228,10 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
     ):
         return [last.args[0]]
     return [*before, power(last, degree)]
+
+
+def _counts(context: Context, letter: str) -> bool:
+    return letter in context.table or context.table.hints.get(letter) == "integer"
 
 
 def _iterate(context: Context, base: Node, exponent: Node, want: Sort | None) -> Term | None:
@@ -211,9 +246,7 @@ def _iterate(context: Context, base: Node, exponent: Node, want: Sort | None) ->
     is_family = family in table.entries or family + "?" in table.hints
     is_family &= exponent.text != "2" or plain is None and not base.indices
     is_vector = plain is not None and (
-        plain.sort.kind == "vector"
-        and (exponent != name("t") or "t" in table or "t" in table.hints)
-        or plain in table.sizes
+        plain.sort.kind == "vector" and (exponent != name("t") or _counts(context, "t")) or plain in table.sizes
     )
     is_vector &= is_iteration(exponent) or exponent == name("I")
     if is_vector or (
@@ -290,6 +323,13 @@ def _compose(context: Context, node: Node, want: Sort | None) -> Term:
 @rule("entry")
 def _entry(context: Context, node: Node, want: Sort | None) -> list[Value]:
     base, index = node.parts
+    if base.text == "0":
+        return [number(0)]
+    if base.text == "⟨⟩" and index.text != "F":
+        *left, right = items(base.parts[0])
+        return [_inner(context, (*left, Node("product", "", (index, right))))]
+    if base.text == "⟨⟩":
+        return context.factors(base)
     *before, whole = context.factors(base)
     if isinstance(whole, Term) and whole.sort.is_scalar and index.text in ("+", "-"):
         return [*before, build.Max(whole if index.text == "+" else -whole, 0)]
@@ -307,7 +347,10 @@ def _group(context: Context, node: Node, want: Sort | None) -> Value:
         return make("floor" if node.text == "⌊⌋" else "ceil", context.scalar(inside))
     if node.text == "[]" and inside.kind == "chain":
         return build.indicator(context.term(inside))
-    if inside.kind == "list" or (want is not None and want.kind == "set"):
+    is_set = want is not None and want.kind == "set"
+    if inside.kind == "list" and node.text in ("()", "[]") and not is_set:
+        return context.value(Node("tuple", "", inside.parts))
+    if inside.kind == "list" or is_set:
         return context.value(Node("collection", "", (node,)), want)
     return context.value(inside, want)
 
@@ -317,47 +360,6 @@ def _inner(context: Context, pair: tuple[Node, ...]) -> Term:
         raise Unread("angle brackets are read only around two arguments")
     left = context.operand(pair[0], vector(context.table.dimension))
     return inner(*alike([left, context.operand(pair[1], left.sort)]))
-
-
-@rule("norm")
-def _norm(context: Context, node: Node, want: Sort | None) -> Term:
-    inside, index = node.parts
-    if node.text == "|" and bare(inside).kind == "name":
-        whole = known(context, bare(inside))
-        sizes = [] if whole is None else [context.table.sizes[s] for s in whole.free if s in context.table.sizes]
-        if sizes and whole is not None and whole.sort.kind == "function":
-            return sizes[0]
-    x = context.operand(inside, vector(context.table.dimension) if node.text == "‖" else None)
-    if x.sort.is_scalar:
-        return abs(x)
-    if x.sort.kind == "matrix" and node.text == "‖":
-        return _matrix_norm(context, x, index)
-    if x.sort.kind != "vector":
-        raise Unread(f"bars around {x.sort} are not read")
-    if index == NOTHING or index.text == "2":
-        return build.norm(x)
-    if index.kind == "infinity" or index.text == "1":
-        return build.norm1(x) if index.text == "1" else build.norm_inf(x)
-    if index.text == "0" or (index.kind == "name" and index.key not in context.table and index.text not in "pq"):
-        raise Unread("we do not know which norm this is")
-    weight = context.term(index)
-    if weight.sort.kind == "matrix":
-        return sqrt(inner(x, weight * x))
-    context.presuppose(weight >= 1)
-    i = fresh("i", INTEGER, x, weight)
-    return power(Sum(i, 1, dimension(x.sort.parts[0]), power(abs(x[i]), weight)), 1 / weight)
-
-
-def _matrix_norm(context: Context, a: Term, index: Node) -> Term:
-    kind = {"F": "frobenius", "Fro": "frobenius", "fro": "frobenius", "op": "spectral"}.get(index.text)
-    if index.kind == "product" and [part.text for part in index.parts] == ["o", "p"]:
-        kind = "spectral"
-    if kind is None and index != NOTHING and index.text != "2":
-        raise Unread("of the matrix norms, only the spectral and the Frobenius norm are read")
-    if kind is None and hints.FROBENIUS in context.table.hints and index != NOTHING:
-        kind = "spectral"
-    kind = kind or context.table.matrix_norm or context.choose(("norm",), ("spectral", "frobenius"), fair=True)
-    return build.spectral_norm(a) if kind == "spectral" else build.norm(a)
 
 
 @rule("cases")

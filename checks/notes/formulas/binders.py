@@ -26,7 +26,7 @@ def _constraints(binder: Node) -> list[Node]:
 
 def _variables(context: Context, node: Node) -> tuple[Node, ...]:
     binder, _, body = node.parts
-    if binder == NOTHING:
+    if binder == NOTHING or binder.kind == "number":
         indices = (i for part in body.walk() if part.kind == "name" for i in part.indices)
         free = [i for i in indices if is_letter(i) and i.text in "ijkt" and i.key in body.letters]
         if node.text not in "∑∏":
@@ -110,7 +110,7 @@ def _limit(context: Context, node: Node) -> Term:
 
 def _range(context: Context, index: Term, binder: Node, last: Term | None, later: set[str]) -> tuple[Term, Term, Term]:
     """The first and last value of an index, and what else is asked of it. Its families give what is not written."""
-    first, others = None, []
+    first, others = number(binder.text) if binder.text.isdigit() else None, []
     for chain in _constraints(binder):
         sides, signs = chain.parts[::2], chain.parts[1::2]
         for left, sign, right in zip(sides, signs, sides[1:], strict=False):

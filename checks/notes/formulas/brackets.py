@@ -140,3 +140,13 @@ def _moves(bar: Token, levels: _Levels, trusting: bool) -> list[_Levels]:
             group = Token("group", bar.text, opening.start, bar.end, tuple(inside))
             moves.append((*levels[:-2], (*levels[-2], group)))
     return moves
+
+
+def with_bar_as_comma(group: Token) -> list[Token]:
+    """The content of a group, in which the lone bar of D(x ‖ y) or ⟨x | y⟩ parts two arguments."""
+    tokens = with_bars_paired(group.inside)
+    bars = [position for position, token in enumerate(tokens) if token.kind == "bar" or token.means("∣")]
+    written = "".join(tokens[position].text for position in bars)
+    if written not in {"()": ("‖", "||"), "⟨⟩": ("|", "∣")}.get(group.text, ()) or bars[-1] - bars[0] > 1:
+        return tokens
+    return [*tokens[: bars[0]], tokens[bars[0]]._replace(kind="mark", text=","), *tokens[bars[-1] + 1 :]]

@@ -170,7 +170,7 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
         not context.table.outcomes or any(s in guessed for s in free)
     ):
         raise Unread("we cannot tell what is random under the expectation")
-    if any(s in guessed and s not in draws and _may_be_random(s) for s in free):
+    if any(s in guessed and s not in draws and _may_be_random(s, s in context.guesses) for s in free):
         context.doubts.append("an undeclared letter under the expectation is read as not random")
 
     def mean(term: Term) -> Term:
@@ -214,10 +214,10 @@ def _guess_draws(context: Context) -> None:
         table.outcomes.setdefault(extra, laws[-1])
 
 
-def _may_be_random(letter: Term) -> bool:
+def _may_be_random(letter: Term, is_new: bool) -> bool:
     is_estimate = len(unstyled(letter.data)) > 1 and "*" not in letter.data and letter.sort.is_linear
     return (
         is_estimate
         or letter.sort.parts[:1] == (INTEGER,)
-        or (letter.sort.kind == "vector" and letter.data not in "wuvθ")
+        or (is_new and letter.sort.kind == "vector" and letter.data not in "wuvθ")
     )

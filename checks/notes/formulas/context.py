@@ -64,6 +64,7 @@ class Context:
         self.ranges: dict[Term, tuple[Term | None, Term | None]] = {}
         """The first and last value that the families of each index give it."""
         self.bound: list[Term] = []
+        self.guesses: list[Term] = []
         self.point: Term | None = None
         """While an expression in functions is read, the argument that they all take."""
         self.culprit: Node | None = None
@@ -85,6 +86,7 @@ class Context:
             found = _RULES[node.kind](self, node, want)
         except (ShapeError, Unread):
             self.culprit = self.culprit or node
+            self.unsure |= self.point is not None
             raise
         return found if isinstance(found, list) else [found]
 

@@ -49,7 +49,12 @@ def named_object(context: Context, node: Node) -> Term | None:
         length = LOOSE if lower == NOTHING else size(items(lower)[0].parts[0] if lower.kind == "product" else lower)
         context.unsure |= letter == "1"
         return build.ones(length) if letter == "1" else build.identity(length)
-    if node.text == "𝟎":
+    plain = table.get(node.text.removesuffix("_+"))
+    if node.text.endswith("_+") and plain is not None and plain.sort == REAL and lower == NOTHING:
+        return build.Max(plain, 0)
+    if node.text == "𝟎" or (
+        node.key == "O" and any(entry.term.sort.kind == "matrix" for entry in table.entries.values())
+    ):
         return number(0)
     if node.key in ("e", "π"):
         return build.exp(1) if node.key == "e" else build.PI
@@ -146,21 +151,25 @@ def called_object(context: Context, called: Node, group: Node) -> Term | None:
         return _bregman(context, lower, arguments)
     if letter == "H" and lower.kind == "name" and _function_of_vector(context, lower) is not None:
         return context.term(Node("slope", "", (lower, NOTHING, Node("number", "2"), *arguments)))
+    if letter in ("d", "dist") and (found := _distance(context, (*arguments, *called.indices))) is not None:
+        return found
     if len(arguments) != 1:
         return None
     if letter == "λ" and lower != NOTHING and hints.initial(spelled(inside)).isupper():
         raise Unread("we cannot tell in which order the eigenvalues are numbered")
-    if called.key in _SPECTRAL:
-        return _SPECTRAL[called.key](context.operand(inside, matrix(context.table.dimension, context.table.dimension)))
+    if called.key in SPECTRAL:
+        return SPECTRAL[called.key](context.operand(inside, matrix(context.table.dimension, context.table.dimension)))
     if called.key in ("σ", "sigmoid") and inside.kind != "add" or called.key == "sigmoid":
         if called.key == "σ":
             context.doubts.append("σ is not defined, and is read as the logistic function")
         t = fresh("t", REAL)
         return named("σ", Lambda(t, 1 / (1 + build.exp(-t))))(context.scalar(inside))
+    if called.key == "softplus":
+        return build.log(1 + build.exp(context.scalar(inside)))
     return build.Max(context.scalar(inside), 0) if called.key in ("ReLU", "relu") else None
 
 
-_SPECTRAL: dict[str, Callable[[Term], Term]] = {
+SPECTRAL: dict[str, Callable[[Term], Term]] = {
     "λ_min": lambda a: eigenvalue(a, 1),
     "λ_max": lambda a: eigenvalue(a, dimension(a.sort.parts[0]) if a.sort.kind == "matrix" else 1),
     "σ_max": build.spectral_norm,
@@ -192,3 +201,12 @@ def _neighbour(context: Context, node: Node) -> Term | None:
     ghost = name("z′", node.indices[0]) if "z′_" in table and "z′" not in table else name("z′")
     context.doubts.append(f"{spelled(node)} is not defined, and is read as S with one example replaced")
     return named(spelled(node), build.replaced(sample, index, context.term(ghost, sample.sort.parts[1])))
+
+
+def _distance(context: Context, arguments: tuple[Node, ...]) -> Term | None:
+    """dist(x, C) or d_C(x)."""
+    if len(arguments) != 2 or arguments[1].kind != "name" or not _is_set(context, arguments[1].key):
+        return None
+    domain = context.term(arguments[1])
+    x = context.operand(arguments[0], domain.sort.parts[0])
+    return norm(x - build.project(domain, x))

@@ -86,7 +86,10 @@ def _differentiated(f: Term, x: Term, order: Node) -> Term:
 def _gradient_at(context: Context, node: Node, want: Sort | None) -> Term:
     """∇f(x), as `call` hands it over."""
     operand, variable, order, *arguments = node.parts
-    if is_letter(variable) and variable.text in "ijk":
+    if variable.kind == "number" and len(arguments) > 1:
+        places = {str(place): head(argument) for place, argument in enumerate(arguments, 1)}
+        variable = places.get(variable.text) or variable
+    if variable.kind == "number" or (is_letter(variable) and variable.text in "ijk"):
         slope = context.term(Node("slope", "", (operand, NOTHING, order, *arguments)))
         return _coordinate(context, slope, [variable])
     if is_letter(variable) and any(variable.key in part.letters and part != variable for part in arguments[:1]):

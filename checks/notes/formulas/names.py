@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -31,6 +32,7 @@ def lookup(context: Context, key: str) -> Entry | None:
 def guess(context: Context, key: str, sort: Sort, stem: str | None = None) -> Term:
     term = symbol(stem or key, sort)
     context.table.entries[key] = Entry(term, guessed=True, certain=False)
+    context.guesses.append(term)
     return term
 
 
@@ -203,6 +205,8 @@ def introduce(context: Context, node: Node, sort: Sort) -> Term:
     base = context.table.get(stem)
     if stem != node.text and base is not None and base.sort.kind == "matrix":
         raise Unread(f"we cannot tell what {node.text} does to the matrix {stem}")
+    if re.fullmatch("[A-Za-z]{2,}", node.text):
+        raise Unread(f"{node.text} is not defined")
     if not node.indices:
         return guess(context, node.key, sort)
     given = [_index(context, index, None) for index in node.indices]
@@ -291,10 +295,10 @@ def flattened(argument: Node) -> tuple[Node, ...]:
 
 
 def _is_function(context: Context, node: Node) -> bool:
-    if node.kind != "name" or node.indices:
+    if node.kind != "name":
         return node.kind == "nabla"
-    term = context.table.get(node.key)
-    return term is not None and term.sort.kind == "function"
+    term = context.table.get(node.key) if not node.indices else known(context, node)
+    return node.key in conventions.SPECTRAL or (term is not None and term.sort.kind == "function")
 
 
 def _looks_called(context: Context, called: Node, group: Node) -> bool:
@@ -321,6 +325,8 @@ def _undeclared_function(context: Context, called: Node, arguments: list[Node], 
     if is_loss:
         wants = [hints.hypothesis(table), hints.example(table) if "z" in spelled(arguments[1]) else None]
     given = [context.operand(argument, sort) for argument, sort in zip(arguments, wants, strict=True)]
+    if given[-1].sort.kind in ("matrix", "set") and hints.initial(called.text) not in "fghFG":
+        raise Unread(f"{spelled(called)} is not defined")
     is_learner = given[0].sort == sequence(hints.example(table)) and hints.initial(called.text) in "AhwM"
     results = [want if want and want != INTEGER else hints.hypothesis(table) if is_learner else REAL, REAL]
     sort = context.choose(called.key, list(dict.fromkeys([*results, vector(table.dimension)])))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .brackets import with_bars_paired
+from .brackets import with_bar_as_comma, with_bars_paired
 from .clauses import cut, is_sign, separated
-from .scoping import divided, joined, product, summed
+from .scoping import divided, either, joined, product, summed
 from .syntax import NOTHING, Malformed, Node, Unread, is_letter
 from .tokens import NESTING_LIMIT, TOO_DEEP, Token
 
@@ -47,16 +47,18 @@ def content(tokens: Sequence[Token], depth: int) -> Node:
     tokens = [token for token in tokens if token.kind not in ("gap", "cell", "row")]
     separators = (";", "∧") if sum(map(is_sign, tokens)) > 1 else (";",)
     tokens = [token._replace(text=",") if token.means(*separators) else token for token in tokens]
-    if not any(is_sign(token) for token in tokens):
+    if not any(map(is_sign, tokens)):
         return _listing(tokens, depth)
-    tokens = [t._replace(kind="mark", text=",") if t.means(":") or t.text.strip() == "and" else t for t in tokens]
-    clauses = []
-    for clause, _ in separated(tokens):
-        parts = []
-        for side, sign in cut(clause, is_sign):
-            parts += [_listing(side, depth), *([Node("relation", sign.text, (), sign.start, sign.end)] if sign else [])]
-        clauses.append(joined("chain", "", *parts) if len(parts) > 1 else parts[0])
+    stretches = cut(tokens, lambda token: token.means(":") or _says(token, "and", "st"))
+    clauses = [_chain(clause, depth) for stretch, _ in stretches for clause, _ in separated(stretch)]
     return joined("conditions", "", *clauses) if len(clauses) > 1 else clauses[0]
+
+
+def _chain(tokens: Sequence[Token], depth: int) -> Node:
+    parts = []
+    for side, sign in cut(tokens, is_sign):
+        parts += [_listing(side, depth), *([_leaf("relation", sign)] if sign else [])]
+    return joined("chain", "", *parts) if len(parts) > 1 else parts[0]
 
 
 def _listing(tokens: Sequence[Token], depth: int) -> Node:
@@ -216,10 +218,10 @@ class _Parser:
 
     def _script(self, argument: Token) -> Node:
         tokens = self._tokens(argument)
-        if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, "⊥")):
+        if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, "⊥", "⊤")):
             return _leaf("label", argument, tokens[0].text.strip())
-        if (signs := "".join(token.text for token in tokens)) in ("++", "≥0", ">0"):
-            return _leaf("label", argument, signs)
+        if (signs := "".join(token.text for token in tokens)) in ("++", "≥0", ">0", "0-1", "0/1", "01"):
+            return _leaf("label", argument, signs if signs[0] != "0" else "01")
         node = content(tokens, self.depth)
         return Node(node.kind, node.text, node.parts, argument.start, argument.end)
 
@@ -288,7 +290,11 @@ class _Parser:
             return _leaf("number", token)
         if token.kind == "letter" and token.text in ("E", "𝐄") and self._expects():
             return self._random(token._replace(text="𝔼"))
-        if token.kind == "letter":
+        if token.text in ("Σ", "Π") and self._peek().means("_") and any(map(is_sign, self._peek(1).inside)):
+            return self._big(token._replace(text="∑" if token.text == "Σ" else "∏"))
+        if token.text == "Δ" and self._peek().text in tuple("xywθ𝐱𝐰") and self._peek().start not in self.spaced:
+            return self._node("name", "Δ" + self._take().text, token.start, NOTHING, NOTHING)
+        if token.kind == "letter" or (token.means("∇") and self._names_gradient()):
             return _leaf("name", token, parts=(NOTHING, NOTHING))
         if token.kind == "group":
             return self._group(token)
@@ -307,6 +313,16 @@ class _Parser:
             return special[token.text](token)
         raise self._unexpected(token)
 
+    def _names_gradient(self) -> bool:
+        """Whether ∇_t is a name, with nothing after it to differentiate."""
+        after = self._peek(2)
+        is_turned = (
+            after.means("^")
+            and self._tokens(self._peek(3))[:1] != []
+            and self._tokens(self._peek(3))[0].text in ("⊤", "T")
+        )
+        return self._peek().means("_") and (is_turned or after.kind == "end" or after.means("+", "-", "·", "/"))
+
     def _expects(self) -> bool:
         """Whether a plain E is followed as only an expectation is."""
         has_law = self._peek().means("_") and any(token.means("∼") for token in self._peek(1).inside)
@@ -317,7 +333,7 @@ class _Parser:
         if token.text == "cases":
             return self._cases(token)
         if token.text.isalpha():
-            raise Unread("matrices written entry by entry are not read")
+            return self._array(token)
         if token.text == "{}":
             inside = list(token.inside)
             colon = next((i for i, t in enumerate(inside) if t.means(":", "∣")), None)
@@ -326,15 +342,19 @@ class _Parser:
             if colon is not None:
                 parts = content(inside[:colon], self.depth), content(inside[colon + 1 :], self.depth)
                 return _leaf("set_of", token, "", parts)
-        inside = with_bars_paired(token.inside)
-        if token.text == "()" and any(t.kind == "bar" for t in inside):
-            inside = _with_divergence(inside)
-        inner = content(inside, self.depth)
+        inner = content(with_bar_as_comma(token), self.depth)
         if token.text in ("|", "‖"):
             return _leaf("norm", token, parts=(inner, NOTHING))
         if not token.text and inner.kind in ("name", "number", "norm"):
             return _leaf(inner.kind, token, inner.text, inner.parts)
         return _leaf("group", token, parts=(inner,))
+
+    def _array(self, token: Token) -> Node:
+        if token.text.lower() == "vmatrix":
+            raise Unread("determinants written entry by entry are not read")
+        rows = [cut(row, lambda t: t.kind == "cell") for row, _ in cut(token.inside, lambda t: t.kind == "row") if row]
+        cells = [[content(cell, self.depth) for cell, _ in row] for row in rows]
+        return _leaf("array", token, "", tuple(joined("list", "", *row) for row in cells))
 
     def _cases(self, token: Token) -> Node:
         parts = []
@@ -362,7 +382,8 @@ class _Parser:
         for run, _ in cut(below[1:], lambda t: t.text == below[0].text):
             variable = self._alone(run)
             twice = variable.kind == "power" and variable.parts[1] == Node("number", "2")
-            variables += [variable.parts[0]] * 2 if twice else [variable]
+            is_turned = variable.kind == "transpose" or (variable.kind == "power" and variable.parts[1].text == "T")
+            variables += [variable.parts[0]] * (1 + twice) if twice or is_turned else [variable]
         operand = above[3:] if above[1:] and above[1].means("^") else above[1:]
         return self._node("derivative", "", token.start, self._alone(operand) if operand else self._body(), *variables)
 
@@ -390,6 +411,8 @@ class _Parser:
 
     def _nabla(self, token: Token) -> Node:
         variable, order = self._scripts()
+        if order.text in ("⊤", "T"):
+            return self._node("transpose", "", token.start, self._nabla(token))
         if self._peek().kind == "letter":
             rest, end = self.rest[:], self.end
             operand = self._primary()
@@ -441,7 +464,7 @@ class _Parser:
                 outside = self._node(
                     "power", "", token.start, self._node("expect", "𝔼", token.start, law, body), exponent
                 )
-                return joined("either", "", inside, outside)
+                return either(inside, outside)
         node = self._node("expect", token.text, token.start, law, body)
         return node if exponent == NOTHING else self._node("power", "", token.start, node, exponent)
 
@@ -457,14 +480,6 @@ def _is_word(text: str) -> bool:
 
 def _says(token: Token, *words: str) -> bool:
     return token.kind in ("text", "letter") and token.text.strip(" .,~").replace(".", "") in words
-
-
-def _with_divergence(tokens: list[Token]) -> list[Token]:
-    """The ‖ of D(x ‖ y) as a comma."""
-    bars = [position for position, token in enumerate(tokens) if token.kind == "bar"]
-    if "".join(tokens[position].text for position in bars) not in ("‖", "||") or bars[-1] - bars[0] > 1:
-        return tokens
-    return [*tokens[: bars[0]], tokens[bars[0]]._replace(kind="mark", text=","), *tokens[bars[-1] + 1 :]]
 
 
 def _is_derivative(above: list[Token], below: list[Token]) -> bool:

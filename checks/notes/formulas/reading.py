@@ -11,7 +11,10 @@ from dataclasses import replace
 from ...language.build import TRUE, conjuncts
 from ...language.sorts import Sort, dimensions
 from ...language.terms import Term
-from . import hints
+from . import (
+    hints,
+    norms,  # noqa: F401 (it registers its rules)
+)
 from .attempts import Solved, solve
 from .context import Context, T
 from .declarations import declared
@@ -31,7 +34,7 @@ def foresee(formulas: Iterable[Formula], table: Table) -> None:
     chains = [chain(formula) for formula in formulas]
     hints.note(chains, table)
     table.recent = set()
-    table.sides = frozenset(side for whole in chains for side in whole.parts[::2])
+    table.sides.update(side for whole in chains for side in whole.parts[::2])
     if not any(dimensions(entry.term.sort) for entry in table.entries.values()):
         table.dimension = hints.first_dimension(chains) or table.dimension
 
@@ -63,7 +66,7 @@ def function(source: Formula | Node, table: Table, variable: str | None = None) 
 def declare(formula: Formula, table: Table, sort: Sort | None = None, kind: str | None = None) -> Declaration:
     """Introduce letters. The words around them may give a `sort`, or a `kind` whose sizes are guessed: vector,
     matrix, function, set, distribution or sample."""
-    if formula.kind in ("chain", "draw") and formula.links[0].relation in ("=", "≔", "≕", ":"):
+    if formula.kind in ("chain", "draw") and formula.links[0].relation in ("=", "≔", "≕", "←", ":"):
         return define(formula, table)
     if formula.kind == "draw":
         return _declared(table, formula.sides, lambda context: drawn(context, formula.sides[0], formula.sides[-1]))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from ...language import build
 from ...language.build import TRUE, And, Exists, ForAll, Iff, In, Ne, Not, between, dimension
-from ...language.sorts import INTEGER, REAL, ShapeError, Sort, matrix, subset, vector
+from ...language.sorts import INTEGER, REAL, ShapeError, Sort, function, matrix, sequence, subset, vector
 from ...language.substitution import fresh
 from ...language.terms import Eq, Term, make, number, subterms, symbol, zero
 from ...language.vocabulary import Loewner, Minimizer, PositiveDefinite, PositiveSemidefinite, Subgradient
+from . import hints
 from .binders import objective
 from .context import Context, Misfit, NeedsPoint, Row, Value, rule
 from .derivatives import with_arguments
@@ -90,15 +91,26 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
 
 
 def _everywhere(context: Context, left: Node, relation: str, right: Node, sort: Sort) -> Term:
-    """A relation between functions, such as f ≥ 0, holds at every point."""
+    """A relation between functions, such as f ≥ 0, holds at every point, and ∇f = 2Ax holds at x."""
     context.culprit = None
     terms = [entry.term for entry in context.table.entries.values()]
-    context.point = point = fresh("x", sort, *terms)
+    letters = dict.fromkeys(
+        key for key in left.letters + right.letters if hints.initial(key) in "xwθ" and len(key) == 1
+    )
+    written = [term for key in letters if (term := context.table.get(key)) is not None and term.sort == sort]
+    if len(written) > 1:
+        raise Misfit("a function stands without its argument")
+    context.point = point = written[0] if written else fresh("x", sort, *terms)
     try:
         calls = [n for side in (left, right) for n in side.walk() if n.kind == "call" and n.parts[0].kind == "name"]
         if any(_is_called(context, call) for call in calls):
             raise Unread("a function stands without its argument")
-        return ForAll(point, _compared(context, left, relation, right))
+        compared = _compared(context, left, relation, right)
+        if written:
+            return compared
+        if any(guess.sort in (sort, sequence(function(sort))) for guess in context.guesses):
+            raise Unread("we cannot tell at which point the function is taken")
+        return ForAll(point, compared)
     finally:
         context.point = None
 
@@ -195,7 +207,9 @@ def _evaluated(context: Context, term: Term) -> Term:
 def _compared(context: Context, left: Node, relation: str, right: Node) -> Term:
     square = matrix(context.table.dimension, context.table.dimension)
     values = _sides(context, left, right, square if relation in _LOEWNER else None)
-    if isinstance(values[0], Row) != isinstance(values[1], Row) and number(0) not in values:
+    # Some authors lay a derivative out as a row.
+    is_derivative = "derivative" in (left.kind, right.kind)
+    if isinstance(values[0], Row) != isinstance(values[1], Row) and number(0) not in values and not is_derivative:
         raise Unread("one side is a row vector and the other is not")
     a, b = alike([value.column if isinstance(value, Row) else value for value in values])
     if a.sort.kind == "set" and relation in _EQUAL:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .syntax import NOTHING, Node, bound_names, head
+from .syntax import NOTHING, Node, Unread, bound_names, head
+
+AMBIGUOUS_SIZE_LIMIT = 2000
 
 
 def joined(kind: str, text: str, *parts: Node) -> Node:
@@ -15,22 +17,37 @@ def product(factors: list[Node]) -> Node:
     return joined("product", "", *factors) if len(factors) > 1 else factors[0]
 
 
+def either(first: Node, second: Node, fixed: str = "") -> Node:
+    """Two fair readings. With `fixed`, the second is fair only if the notes have given that letter a value."""
+    if first.size > AMBIGUOUS_SIZE_LIMIT:
+        raise Unread(f"an ambiguous part is past the limit of {AMBIGUOUS_SIZE_LIMIT} symbols")
+    return Node("either", fixed, (first, second), first.start, first.end)
+
+
 def summed(terms: list[Node]) -> Node:
     """Signed terms as one sum, in which each Σ or min takes in the later terms that mention its variable."""
     terms = list(terms)
     position = 0
     while position < len(terms) - 1:
-        operator = _open_end(terms[position])
-        if operator is not None:
-            reach = _reach(operator, terms[position], terms[position + 1 :])
-            terms[position : position + 1 + reach] = [_widened(terms[position], terms[position + 1 :][:reach])]
-            if not reach and _may_reach(operator, terms[position + 1]):
-                wide = _widened(terms[position], [terms[position + 1]])
-                narrow = joined("add", "", *terms[position : position + 2])
-                either = joined("either", "", narrow, joined("add", "", wide))
-                terms[position : position + 2] = [replace(joined("signed", "", either), text="+" if position else "")]
+        term, later = terms[position], terms[position + 1 :]
+        if (operator := _open_end(term)) is not None:
+            reach = _reach(operator, term, later)
+            count = reach or int(_may_reach(operator, later[0]))
+            if count:
+                terms[position : position + 1 + count] = [_scoped(operator, term, later[:count], bool(reach))]
         position += 1
     return terms[0].parts[0] if len(terms) == 1 and not terms[0].text else joined("add", "", *terms)
+
+
+def _scoped(operator: Node, term: Node, later: list[Node], mention_variable: bool) -> Node:
+    """A term with the later ones that its operator reaches, or may reach."""
+    widened = _widened(term, later)
+    variables = bound_names(operator.parts[0])
+    if operator.text != "∑" or (mention_variable and len(variables) != 1):
+        return widened
+    narrow, wide = joined("add", "", term, *later), joined("add", "", widened)
+    both = either(wide, narrow, variables[0].key) if mention_variable else either(narrow, wide)
+    return joined("signed", "+" if term.text else "", both)
 
 
 def _open_end(node: Node) -> Node | None:
@@ -48,6 +65,8 @@ def _reach(operator: Node, term: Node, later: list[Node]) -> int:
     if operator.text not in "∑∏" and (term.text == "-" or body.kind == "group"):
         return 0
     bound = {name.key for name in bound_names(binder)}
+    if binder.kind == "chain" and binder.parts[1].text == "≠" and bound.isdisjoint(body.letters):
+        bound = set(binder.parts[2].letters)
     while (inner := _open_end(body)) is not None:
         bound |= {name.key for name in bound_names(inner.parts[0])}
         body = inner.parts[2]
@@ -77,4 +96,4 @@ def divided(factors: list[Node], below: Node) -> Node:
         return outside
     argument = joined("slash", "", last.parts[0], below)
     inside = product([*factors[:-1], replace(last, parts=(argument, *last.parts[1:]), end=below.end)])
-    return inside if last.parts[0].text == "1" else joined("either", "", outside, inside)
+    return inside if last.parts[0].text == "1" else either(outside, inside)

@@ -145,7 +145,8 @@ class Slips:
             yield _edit((1.2 if self.is_equation else 1.8) + (not term.text), "change the sign", term, *flipped)
         if term.text and count > 1:
             yield _edit(5, "drop this term", term, "")
-        yield from self._term(body, 0)
+        is_point = (sort := self._sort(body)) is not None and not sort.is_scalar
+        yield from self._term(body, 1.5 if is_point else 0)
 
     def _term(self, term: Node, cost: float) -> Iterator[Rewrite]:
         """Put a factor into a term, where its author would have written it."""
@@ -180,9 +181,9 @@ class Slips:
         if is_letter(term) and (sort := self._sort(term)) is not None:
             for f in self.letters:
                 if (shape := self._sort(f)) and shape.kind == "function" and shape.parts[0] == sort:
-                    yield _edit(cost + 2.2, f"apply {spelled(f)} to {term.text}", term, f, "(", term, ")")
+                    yield _edit(2.2, f"apply {spelled(f)} to {term.text}", term, f, "(", term, ")")
             if sort.is_scalar and any(map(self._is_matrix, self.letters)):
-                yield _edit(cost + 1, "multiply by the identity matrix", term, term, "I")
+                yield _edit(1, "multiply by the identity matrix", term, term, "I")
 
     def _name(self, node: Node) -> Iterator[Rewrite]:
         sort = self._sort(node)
@@ -208,7 +209,8 @@ class Slips:
 
     def _stray(self, node: Node) -> float:
         """A letter that the notes never introduced is the likeliest slip of all."""
-        is_stray = is_letter(node) and node.key not in self.table and node.text not in "ijkdIe"
+        entry = self.table.entries.get(node.key) if is_letter(node) else None
+        is_stray = entry is not None and entry.guessed and node.text not in "ijkt"
         return 0.8 if is_stray else 3.3
 
     def _product(self, node: Node, factors: list[Node]) -> Iterator[Rewrite]:

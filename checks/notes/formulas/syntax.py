@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 
@@ -51,7 +52,11 @@ class Node:
         """The subscripts and bracketed superscripts of a name."""
         return tuple(index for part in self.parts if part != NOTHING for index in items(part))
 
-    @property
+    @cached_property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts)
+
+    @cached_property
     def letters(self) -> tuple[str, ...]:
         """The keys of the names that it mentions and does not bind itself."""
         if self.kind == "either":
@@ -59,7 +64,7 @@ class Node:
         found = [self.key] if self.kind == "name" else []
         found += [letter for part in self.parts for letter in part.letters]
         if self.kind in BINDING_KINDS:
-            own = {name.key for name in bound_names(self.parts[0])}
+            own = {name.key for name in bound_names(self.parts[0])} or set("ijk" if self.kind == "big" else "")
             found = [letter for letter in found if letter not in own]
         return tuple(dict.fromkeys(found))
 

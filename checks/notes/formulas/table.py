@@ -49,8 +49,8 @@ class Table:
     """How letters are used further on, from `foresee`."""
     recent: set[str] = field(default_factory=set)
     """The keys that were bound since `foresee` began this passage."""
-    sides: frozenset[Node] = frozenset()
-    """The sides of the passage's relations, from `foresee`. A repair that agrees with one is tried first."""
+    sides: set[Node] = field(default_factory=set)
+    """The sides of all relations that `foresee` met, shared by every copy. A repair that agrees with one is likelier."""
     dimension: Dimension = "d"
     """The size of a vector that nothing else settles: that of the latest declaration."""
     allows_reuse: bool = True
@@ -59,7 +59,7 @@ class Table:
     """`spectral` or `frobenius`, if the notes say what ‖A‖ means."""
 
     def copy(self) -> Table:
-        return Table(**{name: copy(value) for name, value in vars(self).items()})
+        return Table(**{name: value if name == "sides" else copy(value) for name, value in vars(self).items()})
 
     def __contains__(self, key: str) -> bool:
         """Whether the notes have introduced it. With a function of one number come its derivatives."""

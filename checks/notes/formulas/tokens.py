@@ -124,6 +124,8 @@ class _Lexer:
         if text in symbols.BARS:
             side = text[1] if text[1:] in ("lvert", "rvert", "lVert", "rVert") else ""
             return [token._replace(kind="bar", text=symbols.BARS[text], side=side)]
+        if text == "\\bullet" and self.done and self.done[-1].kind in ("letter", "close", "group"):
+            return [token._replace(kind="operator", text="·")]
         if text in symbols.DROPPED:
             return []
         if text in symbols.SPACES or text == "\\":
@@ -180,6 +182,8 @@ class _Lexer:
                 start = self.done[solid].start
                 del self.done[solid:]
                 return Token("word", "arg" + word, start, token.end)
+        if word == "grad":
+            return Token("operator", "∇", token.start, token.end)
         if word in symbols.WORDS:
             return Token("word", symbols.WORDS[word], token.start, token.end)
         return Token("letter", word, token.start, token.end)

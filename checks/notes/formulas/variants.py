@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from ...language.claim import Claim
@@ -56,6 +57,9 @@ def _rewrites(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Rewri
             yield from ((side, rewrite) for rewrite in _balancings(text, side))
             return
     yield from ((link.sign, rewrite) for rewrite in of_relation(link.sign, [other.relation for other in chain.links]))
+    table = table.copy()
+    with suppress(Unread, Malformed):
+        relation(link, table)  # Its undeclared letters get their sorts.
     written = [node for side in (link.right, link.left, *chain.sides) for node in side.walk() if node.kind == "name"]
     declared = [name(key) for key in reversed(table.entries) if key in table and len(key) == 1 and _typed(key)]
     slips = Slips(table, list(dict.fromkeys(written + declared[:8]))[:16], link.relation == "=")
@@ -140,22 +144,6 @@ def _edits(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
     if not all(text.is_replaceable(*_extent(text.string, node)) for node in nodes + quoted):
         return ()
     return tuple(
-        _narrowed(text, node, _spelling(text.string, node, parts, text.written))
+        text.edit(*_extent(text.string, node), _spelling(text.string, node, parts, text.written))
         for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start)
     )
-
-
-def _narrowed(text: Text, node: Node, new: str) -> Edit:
-    """The edit without the start and the end that it leaves as they were."""
-    origin = text.origin(*_extent(text.string, node))
-    old, new_words = (
-        re.findall(r"\\[a-zA-Z]+|\\.|.", s, re.DOTALL) for s in (origin.source.content[origin.start : origin.end], new)
-    )
-    start, end = origin.start, origin.end
-    while len(old) > 1 and new_words and old[-1] == new_words[-1]:
-        end -= len(old.pop())
-        new_words.pop()
-    while len(old) > 1 and new_words and old[0] == new_words[0]:
-        start += len(old.pop(0))
-        new_words.pop(0)
-    return Edit(origin.source.span(start, end), "".join(new_words))
