@@ -109,10 +109,12 @@ def _is_product_of_sets(node: Node) -> bool:
 
 
 def _primed(context: Context, parts: tuple[Node, ...], position: int) -> Node:
-    """The x′ of x′Ax, X′(y − b) or xx′ as a transpose, unless the notes have an x′."""
+    """The x′ of x′Ax, X′(y − b) or xx′ as a transpose, unless the notes have an x′ or write ᵀ."""
     part = parts[position]
     primed = part.parts[0] if part.kind == "call" else part
     if primed.kind != "name" or "′" not in primed.text or primed.key in context.table.entries:
+        return part
+    if hints.TRANSPOSES in context.table.hints:
         return part
     plain = replace(primed, text=primed.text.replace("′", "", 1))
     entry = context.table.entries.get(plain.key)

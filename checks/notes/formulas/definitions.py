@@ -37,6 +37,12 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
         raise Unread("the left side is not a name that could be defined")
     if is_tuple(right):
         return _tuple(context, formula, target, right)
+    if (
+        hints.initial(target.text) == "z"
+        and [hints.initial(key) for key in right.letters[:1]] == ["x"]
+        and len(flattened(right)) == 2
+    ):
+        return _labelled_example(context, target)
     if left.kind != "call" and is_update(target, right):
         return update(context, target, right, where)
     if target.key in right.letters and not target.indices:
@@ -71,6 +77,13 @@ def _tuple(context: Context, formula: Formula, target: Node, right: Node) -> Dec
     value, index = changed
     is_family = index.op == "symbol" and target.indices == (name(index.data),)
     return _entered(context, target, value, (index,) if is_family else ())
+
+
+def _labelled_example(context: Context, target: Node) -> Declaration:
+    """z = (x, y) says what an example is made of. Examples stay without structure, so it only introduces z."""
+    if target.key not in context.table:
+        context.table.declare(target.key, hints.example(context.table), certain=False)
+    return Declaration((context.term(target),))
 
 
 def _optimum(context: Context, target: Node, right: Node) -> Declaration | None:

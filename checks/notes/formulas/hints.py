@@ -16,8 +16,8 @@ PARAMETERS = "αβγδεηκλμνρστ"
 COUNTERS = "ijkmnNT"
 FUNCTIONS = "fghFGHJLlRφψΦΨ"
 MATRICES = "ABHKMPQUVWXΣΦΛ"
-GEOMETRIC, FROBENIUS, FROM_ZERO = " geometric", " frobenius", " from zero"
-"""Keys of hints about the whole passage: it has norms or gradients, it writes ‖·‖_F, it counts from 0."""
+GEOMETRIC, FROBENIUS, FROM_ZERO, TRANSPOSES = " geometric", " frobenius", " from zero", " transposes"
+"""Keys of hints about the whole passage: it has norms or gradients, it writes ‖·‖_F, counts from 0, or writes ᵀ."""
 
 
 def initial(key: str) -> str:
@@ -56,10 +56,11 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             elif exponent.text in ("0", "1") and initial(base.text) in POINTS:
                 yield base.text + "^=", exponent.text
             elif exponent == Node("name", "T", (NOTHING, NOTHING)) and initial(base.text) in POINTS + MATRICES:
+                yield TRANSPOSES, "yes"
                 yield from _vectors(base)
             elif exponent.kind == "number" and exponent.text not in "01" and initial(base.text) in POINTS:
                 yield base.key, "number"
-            elif unstyled(base.text) == "R":
+            elif unstyled(base.text) in ("R", "D", "Z") and exponent.text != "T":
                 yield from _counters(exponent)
         case Node("big", text, (binder, top, _)):
             yield from _counters(top) if text in "∑∏" else ()
@@ -72,6 +73,7 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             yield from _vectors(inside)
         case Node("group", "⟨⟩", (inside,)) | Node("transpose", _, (inside,)):
             yield GEOMETRIC, "yes"
+            yield from [(TRANSPOSES, "yes")] * (node.kind == "transpose")
             for part in items(inside):
                 yield from _vectors(part)
         case Node("operator", "tr" | "det", (inside, *_)):

@@ -22,8 +22,11 @@ def split(text: str, inline: bool = False) -> tuple[Piece, ...]:
         tokens = nested(tokenize(text))
     except Unread as limit:
         return (Formula((Node("unread", str(limit), (), 0, len(text)),), (), 0, len(text)),)
+    solid = [i for i, token in enumerate(tokens) if token.kind not in (*_BLANK, "mark")]
+    if len(solid) > 1 and tokens[solid[-1]].means("∘") and not tokens[solid[-2]].means("^", "_"):
+        # A ring with nothing after it ends a proof.
+        tokens[solid[-1]] = tokens[solid[-1]]._replace(kind="mark", text=".")
     if inline:
-        solid = [i for i, token in enumerate(tokens) if token.kind not in (*_BLANK, "mark")]
         for edge, bracket in zip(solid[:1] + solid[-1:], "()", strict=False):
             if tokens[edge][:2] == ("stray", bracket):
                 tokens[edge] = tokens[edge]._replace(kind="mark")
@@ -131,6 +134,8 @@ def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
         run.clear()
 
     for position, token in enumerate(tokens):
+        if token.means("→") and _joins_statements(run, tokens[position + 1 :]):
+            token = token._replace(kind="mark", text="⇒")
         last = next((i for i in range(len(run) - 1, -1, -1) if run[i].kind not in _BLANK), None)
         is_script = last is not None and run[last].means("^", "_")
         if token.kind not in _BLANK and last is not None and _ends_clause([*run, token], last, len(run)):
@@ -189,3 +194,10 @@ def _ends_quantifier(pieces: list[Piece], last: Token, rest: _Run) -> bool:
     if not pieces or not isinstance(pieces[-1], Mark) or pieces[-1].text not in "∀∃" or not rest:
         return False
     return last.kind in ("letter", "group", "number") and rest[0].kind in ("letter", "group", "number", "bar", "word")
+
+
+def _joins_statements(before: _Run, after: _Run) -> bool:
+    """Whether an arrow stands between two relations, and so is neither a limit nor a signature."""
+    following = next((token for token in after if token.kind in ("relation", "mark", "row", "text")), None)
+    relations = ("=", "≤", "<", "≥", ">", "⪯", "⪰")
+    return any(token.means(*relations) for token in before) and following is not None and following.means(*relations)

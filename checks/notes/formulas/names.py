@@ -25,7 +25,7 @@ def lookup(context: Context, key: str) -> Entry | None:
     twin = context.table.twin(key)
     if twin is None or not context.choose(("twin", key), (True, False)):
         return None
-    context.unsure = True
+    context.unsure |= "ℓ" not in (key, twin)
     return entries[twin]
 
 
@@ -64,6 +64,8 @@ def known(context: Context, node: Node) -> Term | None:
         return found
     if whole is not None:
         return indexed(context, whole, items(node.parts[0]))
+    if entry and (usual := conventions.named_object(context, node)) is not None:
+        return usual
     return _derivative(context, node) if "′" in node.text else _other_case(context, node)
 
 
@@ -123,7 +125,7 @@ def _other_case(context: Context, node: Node) -> Term | None:
     ):
         return None
     capital = replace(node, text="S")
-    if not context.choose(("case", node.key), (True, False)) or capital.key not in context.table.entries:
+    if not context.choose(("case", node.key), (True, False)):
         return None
     context.unsure = True
     return known(context, capital)
@@ -272,7 +274,11 @@ def _call(context: Context, node: Node, want: Sort | None) -> list[Value] | Term
         counts = all(key in "ijkln" and context.table.hints.get(key, "integer") == "integer" for key in group.letters)
         if f.sort.kind in ("vector", "matrix") and counts and len(arguments) == len(f.sort.parts):
             return indexed(context, f, tuple(arguments))
-        is_bare = arguments[0].kind in ("name", "number") and (f.sort.kind != "matrix" or group.letters[:1] == ("S",))
+        is_bare = (
+            arguments[0].kind in ("name", "number")
+            and arguments[0] != called
+            and (f.sort.kind != "matrix" or group.letters[:1] == ("S",))
+        )
         if group.text == "()" and (len(arguments) > 1 or is_bare):
             raise Misfit(f"{spelled(called)} is {f.sort} here, but is used like a function")
         context.unsure |= hints.initial(called.text) in hints.FUNCTIONS
@@ -324,7 +330,8 @@ def _undeclared_function(context: Context, called: Node, arguments: list[Node], 
     wants: list[Sort | None] = [_likely_argument(context, called, argument) for argument in arguments]
     if is_loss:
         wants = [hints.hypothesis(table), hints.example(table) if "z" in spelled(arguments[1]) else None]
-    given = [context.operand(argument, sort) for argument, sort in zip(arguments, wants, strict=True)]
+    given = [context.term(argument, sort) for argument, sort in zip(arguments, wants, strict=True)]
+    given = [term if _is_sequence(term) else context.at_point(term) for term in given]
     if given[-1].sort.kind in ("matrix", "set") and hints.initial(called.text) not in "fghFG":
         raise Unread(f"{spelled(called)} is not defined")
     is_learner = given[0].sort == sequence(hints.example(table)) and hints.initial(called.text) in "AhwM"

@@ -13,7 +13,7 @@ from .context import Context, Row, Value, rule
 from .conventions import size
 from .ellipses import pattern
 from .names import known
-from .syntax import NOTHING, Node, Unread, bare, spelled
+from .syntax import NOTHING, Node, Unread, bare, is_letter, spelled
 
 ARRAY_LIMIT = 4
 
@@ -23,6 +23,8 @@ def _norm(context: Context, node: Node, want: Sort | None) -> Term:
     inside, index = node.parts
     if index.parts and spelled(index)[:2] in ("ℓ_", "ℓ^", "l_", "L_", "L^"):
         index = index.parts[1] if index.kind == "power" else index.parts[0]
+    if index.text == "*" or index.text.endswith("*"):
+        raise Unread("dual and nuclear norms are not read")
     if node.text == "|" and bare(inside).kind == "name":
         whole = known(context, bare(inside))
         sizes = [] if whole is None else [context.table.sizes[s] for s in whole.free if s in context.table.sizes]
@@ -79,6 +81,9 @@ def _array(context: Context, node: Node, want: Sort | None) -> Value:
     rows = [row.parts for row in node.parts]
     if len({len(row) for row in rows}) != 1 or max(len(rows), len(rows[0])) > ARRAY_LIMIT:
         raise Unread(f"a matrix is read entry by entry only up to {ARRAY_LIMIT} full rows and columns")
+    others = [entry for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j]
+    if len(rows) == len(rows[0]) > 1 and all(entry.kind == "dots" or entry.text == "0" for entry in others):
+        return build.diag(context.term(Node("tuple", "", tuple(row[i] for i, row in enumerate(rows)))))
     if len(rows) == 1 or len(rows[0]) == 1:
         column = context.term(Node("tuple", "", tuple(entry for row in rows for entry in row)))
         return Row(column) if len(rows) == 1 else column
@@ -92,8 +97,9 @@ def _array(context: Context, node: Node, want: Sort | None) -> Value:
 
 
 def _entry(context: Context, node: Node) -> Term:
+    guesses = len(context.guesses)
     term = context.term(node, REAL)
-    if not term.sort.is_scalar:
+    if not term.sort.is_scalar or (is_letter(node) and len(context.guesses) > guesses):
         raise Unread("tuples and block matrices are read only when their entries are numbers")
     return term
 

@@ -113,7 +113,7 @@ class _Parser:
 
     def _unexpected(self, token: Token) -> Unread:
         if token.kind == "bar" or token.means("∣"):
-            return Unread("a bar has no partner, or marks a condition")
+            return Unread("conditioning is not read, and a bar with no partner may mark it")
         if token.kind == "text":
             return Unread(f"the words “{token.text.strip()}” stand inside the formula")
         return Unread(f"{token.text} is not understood" + ("" if token.kind == "unknown" else " here"))
@@ -220,6 +220,8 @@ class _Parser:
         tokens = self._tokens(argument)
         if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, "⊥", "⊤")):
             return _leaf("label", argument, tokens[0].text.strip())
+        if len(tokens) == 2 and tokens[1].means("*"):
+            return _leaf("label", argument, tokens[0].text + "*")
         if (signs := "".join(token.text for token in tokens)) in ("++", "≥0", ">0", "0-1", "0/1", "01"):
             return _leaf("label", argument, signs if signs[0] != "0" else "01")
         node = content(tokens, self.depth)
@@ -353,8 +355,8 @@ class _Parser:
         if token.text.lower() == "vmatrix":
             raise Unread("determinants written entry by entry are not read")
         rows = [cut(row, lambda t: t.kind == "cell") for row, _ in cut(token.inside, lambda t: t.kind == "row") if row]
-        cells = [[content(cell, self.depth) for cell, _ in row] for row in rows]
-        return _leaf("array", token, "", tuple(joined("list", "", *row) for row in cells))
+        cells = [[content(cell, self.depth) if cell else Node("number", "0") for cell, _ in row] for row in rows]
+        return _leaf("array", token, "", tuple(_leaf("list", token, "", tuple(row)) for row in cells))
 
     def _cases(self, token: Token) -> Node:
         parts = []

@@ -149,7 +149,7 @@ class _Lexer:
     def _braces(self, token: Token) -> list[Token]:
         inside = self._within(token.inside)
         is_script = bool(self.done) and self.done[-1].means("^", "_")
-        if len(inside) == 1 and inside[0].kind not in ("number", "text") and not is_script:
+        if len(inside) == 1 and inside[0].kind != "number" and not is_script:
             return [inside[0]._replace(start=token.start, end=token.end)]
         return [token._replace(inside=tuple(inside))] if inside or is_script else []
 
