@@ -129,7 +129,10 @@ def _projection(said: Saying) -> list[Thing]:
     domain = said.subjects.collection(onto)
     x = fresh("x", domain.sort.parts[0], domain)
     if "of" in said.trait.slots:
-        return [Thing(build.project(domain, owner.term)) for owner in said.subjects.things(said.slot("of") or onto, want=x.sort)]
+        return [
+            Thing(build.project(domain, owner.term))
+            for owner in said.subjects.things(said.slot("of") or onto, want=x.sort)
+        ]
     return [Thing(Lambda(x, build.project(domain, x)))]
 
 
@@ -151,7 +154,9 @@ def _sigmoid(said: Saying) -> list[Thing]:
 def _matrix_norm(x: Term, said: Saying) -> Term:
     if x.sort.kind == "matrix" and said.trait.name == "norm" and said.subjects.table.matrix_norm is None:
         raise Unread("the notes do not say which norm of a matrix is meant")
-    spectral = said.trait.name == "spectral norm" or (said.trait.name == "norm" and said.subjects.table.matrix_norm == "spectral")
+    spectral = said.trait.name == "spectral norm" or (
+        said.trait.name == "norm" and said.subjects.table.matrix_norm == "spectral"
+    )
     if x.sort.kind == "function":
         point = fresh("x", x.sort.parts[0], x)
         return Lambda(point, _matrix_norm(x(point), said))
@@ -205,7 +210,9 @@ def replacement(said: Saying, subject: Phrase) -> None:
             term = term.args[0]
         if term in subjects.table.sizes:
             sample = term
-        elif term is not None and term.op == "apply" and term.args[0] in subjects.table.sizes and term.args[0] is sample:
+        elif (
+            term is not None and term.op == "apply" and term.args[0] in subjects.table.sizes and term.args[0] is sample
+        ):
             i = term.args[1]
         elif term is not None and term.sort == INTEGER:
             i = term

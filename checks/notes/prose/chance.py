@@ -22,7 +22,18 @@ from .subjects import Subjects
 OUTCOME = element("Ω")
 LAW = symbol("P", distribution(OUTCOME))
 CHANCE_WORDS = frozenset(
-    {"random", "iid", "independent", "identical", "drawn", "uniform", "rademacher", "bernoulli", "sample", "uncorrelated"}
+    {
+        "random",
+        "iid",
+        "independent",
+        "identical",
+        "drawn",
+        "uniform",
+        "rademacher",
+        "bernoulli",
+        "sample",
+        "uncorrelated",
+    }
 )
 
 
@@ -64,7 +75,12 @@ def surely(subjects: Subjects, statement: Term) -> Term:
 def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[Term]:
     """Bind the subject's letters to what the words make of them, and give the hypotheses that remain."""
     names = {trait.name for trait in traits}
-    slots = {slot: phrase for trait in traits if trait.name in CHANCE_WORDS | {"example"} for slot, phrase in trait.slots.items()}
+    slots = {
+        slot: phrase
+        for trait in traits
+        if trait.name in CHANCE_WORDS | {"example"}
+        for slot, phrase in trait.slots.items()
+    }
     source = slots.get("from") or (slots.get("on") if "uniform" in names else None) or slots.get("in")
     if "sample" in names or (source and "uniform" not in names):
         return _draw(subjects, subject, source, slots.get("of"), "sample" in names, names != {"sample"})
@@ -72,7 +88,9 @@ def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[
     if "uniform" in names and source and all(thing.term.sort == INTEGER and thing.index is None for thing in things):
         subjects.table.outcomes.update(dict.fromkeys((thing.term for thing in things), subjects.collection(source)))
         return []
-    alike = "iid" in names or ("independent" in names and bool(names & {"identical", "uniform", "rademacher", "bernoulli"}))
+    alike = "iid" in names or (
+        "independent" in names and bool(names & {"identical", "uniform", "rademacher", "bernoulli"})
+    )
     if "independent" in names and "of" in slots:
         others = subjects.things(slots["of"])
         if all(thing.term in subjects.table.outcomes for thing in things):
@@ -91,7 +109,9 @@ def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[
     return facts
 
 
-def _named_law(subjects: Subjects, x: Term, names: set[str], source: Phrase | None, parameter: Phrase | None) -> list[Term]:
+def _named_law(
+    subjects: Subjects, x: Term, names: set[str], source: Phrase | None, parameter: Phrase | None
+) -> list[Term]:
     if "bernoulli" in names:
         chance = [Eq(mean(subjects, x), subjects.things(parameter, want=REAL)[0].term)] if parameter else []
         return [Or(Eq(x, 0), Eq(x, 1)), *chance]
@@ -211,8 +231,12 @@ def _example_sort(subjects: Subjects) -> Sort:
 
 
 def find_loss(subjects: Subjects) -> Term | None:
-    terms = [subjects.table.get(key) for key in ("ℓ", "l")] + [thing.term for thing in subjects.scope.nouns.get("loss", [])]
-    return next((t for t in terms if t is not None and t.sort.kind == "function" and t.sort.parts[1].kind == "function"), None)
+    terms = [subjects.table.get(key) for key in ("ℓ", "l")] + [
+        thing.term for thing in subjects.scope.nouns.get("loss", [])
+    ]
+    return next(
+        (t for t in terms if t is not None and t.sort.kind == "function" and t.sort.parts[1].kind == "function"), None
+    )
 
 
 def neighbour(subjects: Subjects, sample: Term, name: str) -> tuple[Term, Term]:

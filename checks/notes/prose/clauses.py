@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ...language.location import Span
+from .lexicon import Part
 from .tokens import BREAK, Maths, Token
 
 
@@ -122,3 +123,11 @@ class Sentence:
     """The letters about which a comment has added a hypothesis, and so settled our doubts."""
     mood: tuple[Role, str] = (Role.CLAIM, "")
     """The role and opener in force at its end, which the items of a list that follows take on."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is left for a list or a display to complete."""
+        last = next(
+            (token for token in reversed(self.tokens) if token.part is not Part.FILLER and not token.means(",")), BREAK
+        )
+        return last.means(":", "such", "which") or last.part in (Part.MOOD, Part.ADVERBIAL, Part.LINK)

@@ -34,11 +34,15 @@ def without_ignored(assertions: list[Assertion], directives: tuple[Directive, ..
         place = (directive.span.file, directive.span.line)
         if directive.command == "ignore":
             following = bisect_left(starts, place)
-            silent.update([place] if directive.trailing else [s for s in starts[following : following + 1] if s[0] == place[0]])
+            silent.update(
+                [place] if directive.trailing else [s for s in starts[following : following + 1] if s[0] == place[0]]
+            )
     return [
         assertion
         for assertion in assertions
-        if not any((assertion.span.file, line) in silent for line in range(assertion.span.line, assertion.span.end_line + 1))
+        if not any(
+            (assertion.span.file, line) in silent for line in range(assertion.span.line, assertion.span.end_line + 1)
+        )
     ]
 
 

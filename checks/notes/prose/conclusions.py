@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import zip_longest
 
 from ...language.build import TRUE, And, conjuncts
 from ...language.claim import Claim
@@ -32,6 +33,8 @@ class Stance:
     premises: tuple[Term, ...] = ()
     """Hypotheses of this clause alone."""
     hedge: str | None = None
+    wants_hypotheses: bool = False
+    """Whether it stands where a function or set with no hypothesis is a sign that we missed them."""
 
 
 def claim(scope: Scope, premises: tuple[Term, ...], reading: Reading, weak: bool = False) -> Claim:
@@ -44,12 +47,24 @@ def claim(scope: Scope, premises: tuple[Term, ...], reading: Reading, weak: bool
 
 def _pruned(given: list[Term]) -> list[Term]:
     """Without repeats, and without T ≥ 0 beside T ≥ 1."""
-    parts = {plain(part) if part.size < 12 else part: part for whole in reversed(given) for part in reversed(conjuncts(whole))}
-    floors = [(part.args[1], part.args[0].data, part.op == "lt") for part in parts if part.op in ("le", "lt") and part.args[0].op == "number"]
+    parts = {
+        plain(part) if part.size < 12 else part: part
+        for whole in reversed(given)
+        for part in reversed(conjuncts(whole))
+    }
+    floors = [
+        (part.args[1], part.args[0].data, part.op == "lt")
+        for part in parts
+        if part.op in ("le", "lt") and part.args[0].op == "number"
+    ]
     best = {term: (floor, strict) for term, floor, strict in sorted(floors, key=lambda found: found[1:])}
 
     def is_weaker(part: Term) -> bool:
-        return part.op in ("le", "lt") and part.args[0].op == "number" and best[part.args[1]] > (part.args[0].data, part.op == "lt")
+        return (
+            part.op in ("le", "lt")
+            and part.args[0].op == "number"
+            and best[part.args[1]] > (part.args[0].data, part.op == "lt")
+        )
 
     kept = {written for part, written in parts.items() if not is_weaker(part)}
     return [part for part in dict.fromkeys(part for whole in given for part in conjuncts(whole)) if part in kept]
@@ -69,9 +84,12 @@ def assertion(scope: Scope, stance: Stance, span: Span, reading: Reading, letter
     guessed = {entry.term for entry in scope.table.entries.values() if entry.guessed} | set(reading.undeclared)
     undeclared = [symbol for symbol in reading.term.free if symbol in guessed and doubtful(scope, symbol)]
     described = {symbol for statement in statements[1:] for symbol in statement.free}
-    undeclared = [symbol for symbol in undeclared if symbol not in described or (symbol.sort.is_scalar and not _is_placed(symbol, statements[1:]))]
+    undeclared = [symbol for symbol in undeclared if symbol not in described]
     unknown = [symbol.data for symbol in undeclared if not symbol.sort.is_linear]
     tentative = stance.base.tentative or next(iter(reasons("gap")), None)
+    if stance.wants_hypotheses:
+        qualified = {free for given in statements[1:] if given.op in ("is", "forall") for free in given.free}
+        unknown += [s.data for s in reading.term.free if s not in qualified and _is_rich(s) and s.data not in unknown]
     if unknown and stance.base.kind == "step":
         tentative = tentative or f"the notes say nothing here of {', '.join(unknown)}"
     unconvex = [n for n in subterms(main.goal, *main.given) if n.op == "project" and n.args[0].op == "symbol"]
@@ -82,7 +100,9 @@ def assertion(scope: Scope, stance: Stance, span: Span, reading: Reading, letter
         stance.base,
         span=span,
         claim=main,
-        doubts=tuple(dict.fromkeys((*stance.base.doubts, *reasons("doubt"), *reading.doubts, *_reshaped(scope, nodes)))),
+        doubts=tuple(
+            dict.fromkeys((*stance.base.doubts, *reasons("doubt"), *reading.doubts, *_reshaped(scope, nodes)))
+        ),
         ambiguities=reasons("ambiguity"),
         tentative=tentative,
         alternatives=tuple(other for other in dict.fromkeys(readings) if other != main),
@@ -90,9 +110,11 @@ def assertion(scope: Scope, stance: Stance, span: Span, reading: Reading, letter
     )
 
 
-def _is_placed(symbol: Term, given: list[Term]) -> bool:
-    """Whether a hypothesis gives a number its meaning, as "L-smooth" does for L."""
-    return any(symbol in statement.free for statement in given)
+def _is_rich(symbol: Term) -> bool:
+    """Whether it is a set or a function, and no mere list."""
+    return symbol.sort.kind == "set" or (
+        symbol.sort.kind == "function" and symbol.sort.parts[0].kind in ("real", "vector")
+    )
 
 
 def _reshaped(scope: Scope, nodes: set[Term]) -> Iterator[str]:
@@ -109,16 +131,23 @@ def _concerns(doubt: Doubt, scope: Scope, nodes: set[Term], letters: list[str]) 
     if doubt.operation:
         return any(node.op == doubt.operation for node in nodes)
     names = {node.data for node in nodes if node.op in ("symbol", "named")}
-    return not doubt.letters or any(
-        key in letters or scope.table.get(key) in nodes or (key not in scope.table.entries and key.rstrip("_^") in names)
-        for key in doubt.letters
-    )
+    for key, meaning in zip_longest(doubt.letters, doubt.meanings):
+        term = scope.table.get(key)
+        is_redeclared = (
+            key in scope.table and term is not meaning and scope.introduced.get(key, scope.block) > doubt.block
+        )
+        is_twin = term is None and scope.table.twin(key) is not None
+        if not (is_redeclared or is_twin) and (
+            key in letters or term in nodes or (term is None and key.rstrip("_^") in names)
+        ):
+            return True
+    return not doubt.letters
 
 
 def links(subjects: Subjects, stance: Stance, maths: Maths, start: int = 0) -> Iterator[Assertion]:
     """One assertion for each relation of a chain."""
     scope = subjects.scope
-    subjects.refresh(maths.letters)
+    subjects.recall(maths.letters)
     for link in maths.formula.links[start:]:
         span = maths.text.span(link.start, link.end)
         base = replace(stance.base, span=span)
@@ -138,9 +167,16 @@ def links(subjects: Subjects, stance: Stance, maths: Maths, start: int = 0) -> I
 def _malformed(scope: Scope, base: Assertion, maths: Maths, link: Link, error: Malformed) -> Assertion:
     """A shape that was declared far away may be stale, and a formula that was cut is not the author's."""
     stale = any(key not in scope.introduced or any(key in d.letters for d in scope.doubts) for key in error.letters)
-    if stale or maths.run.bare or "\ufffd" in maths.text.string or (error.letters and base.tentative):
+    if stale or maths.run.bare or (base.tentative if error.letters else not imbalance(maths, link)):
         return replace(base, unread=str(error))
     return replace(base, malformed=str(error))
+
+
+def imbalance(maths: Maths, link: Link) -> str | None:
+    """The fault of a link whose brackets do not balance. A side that two links share counts for the first."""
+    sides = (link.left, link.right) if link is maths.formula.links[0] else (link.right,)
+    faults = [side.text for side in sides if side.kind == "malformed"]
+    return faults[0] if faults and "\ufffd" not in maths.text.string and not maths.run.bare else None
 
 
 def _variants(scope: Scope, premises: tuple[Term, ...], maths: Maths, link: Link) -> Iterator[Variant]:
@@ -153,6 +189,7 @@ def in_words(subjects: Subjects, stance: Stance, clause: Clause, span: Span) -> 
     if stance.hedge:
         yield replace(base, unread=stance.hedge)
         return
+    subjects.recall(clause.letters)
     subjects.readings, subjects.extra = [], []
     described = describe(subjects, clause, assumed=False)
     goal = And(*described.statements)

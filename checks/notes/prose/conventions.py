@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ...language import vocabulary
 from ...language.build import ForAll
-from ...language.sorts import INTEGER, REAL
+from ...language.sorts import INTEGER, REAL, function
 from ...language.substitution import fresh
 from ...language.terms import Term, subterms
 from .scope import Scope
@@ -21,6 +21,7 @@ def conventions(scope: Scope, given: list[Term], goal: Term) -> list[Term]:
     free = {symbol: None for term in (*given, goal) for symbol in term.free}
     stated = {(node.data, _root(node.args[0])) for node in subterms(*given) if node.op == "is"}
     found = [*_signs(scope, nodes, free, given), *_regularity(nodes, free, stated), *_sets(nodes, stated)]
+    found += _optima(scope, nodes, free, given)
     return [term for term in dict.fromkeys(found) if term not in given]
 
 
@@ -42,12 +43,16 @@ def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[
             continue
         if symbol.sort == INTEGER and symbol in sizes:
             yield symbol >= 1
-        elif symbol.sort == REAL and (symbol in constants or (symbol not in scope.typed and symbol.data in _POSITIVE_LETTERS)):
+        elif symbol.sort == REAL and (
+            symbol in constants or (symbol not in scope.typed and symbol.data in _POSITIVE_LETTERS)
+        ):
             yield symbol > 0
     for node in nodes:
         if node.op == "apply" and node.args[0] in free and node.args[0].data in "ηγ" and node.sort == REAL:
             family = node.args[0]
-            if family.sort.parts[0] == INTEGER and not any(family in part.free and _bounds(part, family) for part in given):
+            if family.sort.parts[0] == INTEGER and not any(
+                family in part.free and _bounds(part, family) for part in given
+            ):
                 t = fresh("t", INTEGER, family)
                 yield ForAll(t, family(t) > 0)
 
@@ -71,7 +76,12 @@ def _regularity(nodes: list[Term], free: dict[Term, None], stated: set[tuple[str
             while f.sort.kind == "function" and f.sort.parts[1].kind == "function":
                 indices.append(fresh("z" if f.sort.parts[0] != INTEGER else "t", f.sort.parts[0], f))
                 f = f(indices[-1])
-            if f.sort.kind == "function" and f.sort.parts[0].is_linear and f.sort.parts[0] != INTEGER and f.sort.parts[1] == REAL:
+            if (
+                f.sort.kind == "function"
+                and f.sort.parts[0].is_linear
+                and f.sort.parts[0] != INTEGER
+                and f.sort.parts[1] == REAL
+            ):
                 yield ForAll(indices, (vocabulary.TwiceDifferentiable if twice else vocabulary.Differentiable)(f))
 
 
@@ -84,8 +94,20 @@ def _sets(nodes: list[Term], stated: set[tuple[str, Term]]) -> Iterator[Term]:
             yield vocabulary.Closed(domain)
             yield vocabulary.Nonempty(domain)
         is_described = ("Closed", domain) in stated
-        if (node.op == "project" and not is_described) or (node.op == "is" and node.data == "StronglyConvex"):
+        if (node.op in ("project", "argmin") and not is_described) or (
+            node.op == "is" and node.data == "StronglyConvex"
+        ):
             yield vocabulary.ConvexSet(domain)
+
+
+def _optima(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[Term]) -> Iterator[Term]:
+    """A starred point that the notes do not introduce minimises the one function in sight."""
+    domains = list(dict.fromkeys(node.args[0] for node in nodes if node.op == "project"))
+    for point in free:
+        if point.data.endswith("*") and point.data not in scope.introduced and not any(point in g.free for g in given):
+            functions = [f for f in free if f.sort == function(point.sort)]
+            if len(functions) == 1 and point.sort.kind == "vector" and len(domains) < 2:
+                yield vocabulary.Minimizer(point, functions[0], on=domains[0] if domains else None)
 
 
 def doubtful(scope: Scope, symbol: Term) -> bool:

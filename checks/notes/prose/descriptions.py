@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...language import build, vocabulary
 from ...language.build import Lambda, named
@@ -70,11 +70,31 @@ class _Describer:
                 self.subject, self.predicate = Phrase(predicate.symbols), Phrase(traits=subject.traits)
                 self.traits = list(subject.traits)
             else:
-                self.traits = [Trait("equal", predicate.traits[0].token if predicate.traits else _IS, {"object": Phrase(predicate.symbols)})]
+                self.traits = [
+                    Trait(
+                        "equal",
+                        predicate.traits[0].token if predicate.traits else _IS,
+                        {"object": Phrase(predicate.symbols)},
+                    )
+                ]
+        self._optimum_without_owner()
         if self.assumed:
             self._chance()
         if not self._special():
             self._properties(own_words)
+
+    def _optimum_without_owner(self) -> None:
+        """ "The minimum x*" is a point, and "the optimal point" says nothing new of a letter that has a meaning."""
+        keys = [key for maths in self.subject.symbols for key in maths.keys]
+        terms = [self.subjects.table.get(key) for key in keys]
+        if keys and all(unstyled(key)[0] in "xwθuvz" for key in keys):
+            self.traits = [replace(t, name="minimizer") if t.name == "minimum" else t for t in self.traits]
+        if (
+            self.assumed
+            and terms
+            and all(t is not None and (t.op != "symbol" or t in self.subjects.table.dependent) for t in terms)
+        ):
+            self.traits = [trait for trait in self.traits if trait.name not in _OPTIMA or trait.slots]
 
     def _unknown(self, phrase: Phrase) -> None:
         words = [token.word for token in phrase.unknown]
@@ -89,7 +109,9 @@ class _Describer:
         words = [trait for trait in self.traits if trait.name in chance.CHANCE_WORDS | {"example"}]
         if any(trait.negated for trait in words):
             raise Unread("dependence is not read")
-        if any(trait.name != "example" or "from" in trait.slots for trait in words) and not self.predicate.trait("replaced"):
+        if any(trait.name != "example" or "from" in trait.slots for trait in words) and not self.predicate.trait(
+            "replaced"
+        ):
             if not self.subject.symbols:
                 raise Unread("we cannot tell what is random")
             self.result.statements += chance.randomise(self.subjects, self.subject, words)
@@ -130,14 +152,16 @@ class _Describer:
     def _is_redundant(self, qualifier: Trait) -> bool:
         """ "∇f(w) = 0 at a point w" and "f(x) = x² on ℝ" add nothing. On a smaller set, f gets that domain."""
         inner, table = qualifier.slots["object"], self.subjects.table
-        keys = [key for maths in inner.symbols for key in maths.keys]
-        if qualifier.token.means("at") and keys and all(any(key in m.letters for m in self.subject.symbols) for key in keys):
-            return True
         if not inner.symbols or not qualifier.token.means("on", "in") or inner.unknown:
             return not inner.symbols and not inner.unknown and all(t.name in ("thing", "integer") for t in inner.traits)
         domain = self.subjects.collection(inner)
         f = table.get(self.subject.symbols[0].keys[0]) if defined_by_formula(self.subject) else None
-        if f is not None and f.sort.kind == "function" and domain.op != "universe" and domain.sort.parts[:1] == f.sort.parts[:1]:
+        if (
+            f is not None
+            and f.sort.kind == "function"
+            and domain.op != "universe"
+            and domain.sort.parts[:1] == f.sort.parts[:1]
+        ):
             table.domains[f] = domain
             return True
         return domain.op == "universe"
@@ -221,7 +245,9 @@ class _Describer:
         if not self.subject.symbols or not nouns or self.predicate.determiner not in ("the", "its"):
             return False
         terms = [self.subjects.table.get(key) for maths in self.subject.symbols for key in maths.keys]
-        is_free = all(term is None or (term.op == "symbol" and term not in self.subjects.table.dependent) for term in terms)
+        is_free = all(
+            term is None or (term.op == "symbol" and term not in self.subjects.table.dependent) for term in terms
+        )
         is_derived = nouns[-1].name == "outcome" or (nouns[-1].name in ASPECTS and nouns[-1].name != "norm")
         return bool(terms) and is_free and is_derived and not any(trait.name in _OPTIMA for trait in active)
 
@@ -238,7 +264,9 @@ class _Describer:
             return False
         owner = trait.slots.get("of")
         is_plain = owner is None or not any(owner.mentions()) or trait.name in ("parameter", "scale", "rate")
-        return is_plain and (self.assumed or trait.name in ("function", "map", "matrix", "vector", "number", "sequence"))
+        return is_plain and (
+            self.assumed or trait.name in ("function", "map", "matrix", "vector", "number", "sequence")
+        )
 
     def _things(self, active: list[Trait]) -> list[Thing]:
         subjects, names = self.subjects, {trait.name for trait in active}
@@ -252,11 +280,15 @@ class _Describer:
             variable = next(filter(None, (self.saying(trait, []).variable() for trait in active)), None)
             is_set = "convex" in names and all(m.is_name and m.letters[0] in "CK𝒞𝒦𝒳Ω𝒲" for m in self.subject.symbols)
             if active or not any(map(subjects.is_new, self.subject.symbols)):
-                return subjects.things(self.subject, kind="set" if is_set and self.subject.symbols else "function", variable=variable)
+                return subjects.things(
+                    self.subject, kind="set" if is_set and self.subject.symbols else "function", variable=variable
+                )
         if not active:
             return [thing for maths in self.subject.symbols for thing in subjects.declared.get(maths, [])]
         numeric = names & {"positive", "negative", "nonnegative", "nonpositive", "at most", "at least", "sums to"}
-        return subjects.things(self.subject, want=REAL if numeric else None, kind="vector" if names & {"unit", "orthogonal"} else None)
+        return subjects.things(
+            self.subject, want=REAL if numeric else None, kind="vector" if names & {"unit", "orthogonal"} else None
+        )
 
     def _anonymous(self, optimum: Trait) -> Thing:
         f = self.saying(optimum, []).function("of")
@@ -340,7 +372,10 @@ def _is_notation(maths: Maths) -> bool:
     nodes = list(maths.formula.sides[0].walk())
     is_loss = nodes[0].kind == "call" and nodes[0].parts[1].parts[0].kind == "list"
     is_spectral = maths.keys[:1] in (("λ_min",), ("λ_max",), ("σ_max",))
-    return not maths.relations and (is_spectral or (nodes[0].kind != "call" and not is_loss and any(n.kind == "hole" for n in nodes) and not maths.letters))
+    return not maths.relations and (
+        is_spectral
+        or (nodes[0].kind != "call" and not is_loss and any(n.kind == "hole" for n in nodes) and not maths.letters)
+    )
 
 
 def _as_map(term: Term) -> Term:

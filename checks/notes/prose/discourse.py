@@ -2,29 +2,38 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, groupby
 
 from ...language.location import Span
+from ...language.terms import Term, subterms
 from .. import formulas
 from ..assertion import Assertion
-from ..documents import Block, Directive, Document, Paragraph, Run
+from ..documents import Block, Directive, Document, Paragraph, Prose, Run, walk
 from .clauses import Role, Sentence
 from .comments import Assumptions, with_remedy, without_ignored
 from .grammar import parse
-from .lexicon import Part
 from .passage import Passage
 from .roles import Place
 from .scope import Scope
 from .subjects import UNREADABLE
-from .tokens import BREAK, Token, sentences, tokens
+from .tokens import Token, sentences, tokens
 
 Content = Sequence[Block | Paragraph]
 Mood = tuple[Role, str]
 _PLAIN: Mood = (Role.CLAIM, "")
 _SUPPOSED: Mood = (Role.GIVEN, "suppose")
-_STANDING = ("throughout", "from now on", "in what follows", "in this lecture", "in this section", "in these notes", "in this note")
+_STANDING = (
+    "throughout",
+    "from now on",
+    "in what follows",
+    "in this lecture",
+    "in this section",
+    "in these notes",
+    "in this note",
+)
 _TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
 
 
@@ -32,13 +41,15 @@ _TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
 class _Statement:
     number: int
     scope: Scope
+    parts: dict[str, Scope]
+    """The scope of each item, by its number."""
 
 
 def assertions(document: Document) -> list[Assertion]:
-    walk = _Walk(document)
+    reader = _Walk(document)
     nowhere = Span(next(iter(document.sources), ""), 1, 1, 1, 1)
-    walk.prose(document.content, Passage(Scope(), Place.PROSE, Assertion(nowhere, "step"), walk.chains))
-    return [with_remedy(assertion) for assertion in without_ignored(walk.found, document.directives)]
+    reader.prose(document.content, Passage(Scope(), Place.PROSE, Assertion(nowhere, "step"), reader.chains))
+    return [with_remedy(assertion) for assertion in without_ignored(reader.found, document.directives)]
 
 
 def _runs(paragraphs: Content) -> Iterator[Run | None]:
@@ -58,12 +69,6 @@ def _parts(content: Content) -> Iterator[Block | list[Token]]:
             yield from (part for part in parts if isinstance(part, Block))
 
 
-def _leads_on(sentence: Sentence) -> bool:
-    """Whether it is left open, for a list to complete."""
-    last = next((token for token in reversed(sentence.tokens) if token.part is not Part.FILLER), BREAK)
-    return last.means(":", "such", "which", ",") or last.part in (Part.MOOD, Part.ADVERBIAL, Part.LINK)
-
-
 def _inherited(sentence: Sentence) -> Mood:
     words = [token.word.lower() for token in sentence.tokens]
     if any(word.startswith("assum") or word in ("setting", "setup", "notation") for word in words) and len(words) < 6:
@@ -79,16 +84,15 @@ class _Walk:
         self.numbers = count(1)
         self.comments = Assumptions(document.directives)
         self.statements: dict[Span | str, _Statement] = {}
+        self.numbering = _numbering(document)
+        self.guessed_blocks = document.ocr
+        self.borrowed: list[Term] = []
         self.latest: _Statement | None = None
 
     def _within(self, scope: Scope) -> Scope:
         inner = scope.copy()
         inner.block, inner.standing = next(self.blocks), False
-        used = {symbol for fact in inner.facts for symbol in fact.term.free}
-        used |= {symbol for definition in inner.definitions.values() for symbol in definition.term.free}
-        for key, entry in list(inner.table.entries.items()):
-            if entry.guessed and used.isdisjoint(entry.term.free):
-                inner.table.forget(key)
+        inner.forget_guesses()
         return inner
 
     def _foresee(self, content: Content, scope: Scope) -> list[Block | list[Token]]:
@@ -102,15 +106,19 @@ class _Walk:
         for words in sentences(tokens(directive.argument)):
             sentence = parse(words, _SUPPOSED)
             letters = {letter for clause in sentence.clauses for letter in clause.letters}
-            scope.doubts = [d for d in scope.doubts if letters.isdisjoint(d.letters) and (d.letters or d.block != scope.block)]
+            scope.doubts = [
+                d for d in scope.doubts if letters.isdisjoint(d.letters) and (d.letters or d.block != scope.block)
+            ]
             Passage(scope, Place.STATEMENT, Assertion(directive.span, "step")).read(sentence)
 
     def _read(self, passage: Passage, sentence: Sentence, last: bool = False) -> None:
         try:
             self.found += passage.read(sentence, last)
-        except UNREADABLE as error:
-            letters = [letter for clause in sentence.clauses for letter in clause.letters]
-            passage.scope.doubt(f"a sentence is not read: {error}", letters, "gap")
+        except Exception as error:  # Whatever the fault, it must cost this sentence alone.
+            reason = f"the sentence is not read: {error if isinstance(error, UNREADABLE) else repr(error)}"
+            passage.scope.doubt(reason, (letter for clause in sentence.clauses for letter in clause.letters), "gap")
+            spans = [c.maths.span for c in sentence.clauses if c.role is Role.CLAIM and c.maths and c.maths.relations]
+            self.found += [replace(passage.base, span=span, unread=reason) for span in spans]
 
     # Prose and proofs
 
@@ -130,23 +138,28 @@ class _Walk:
                 words = " ".join(token.word.lower() for token in part[:4])
                 standing = any(phrase in words for phrase in _STANDING) and passage.place is Place.PROSE
                 sentence = parse(part, (Role.GIVEN, "be") if standing and words.startswith(_STANDING[:3]) else mood)
-                for directive in self.comments.up_to(next((s for t in reversed(part) if (s := t.span)), passage.base.span)):
+                for directive in self.comments.up_to(
+                    next((s for t in reversed(part) if (s := t.span)), passage.base.span)
+                ):
                     self._comment(directive, passage.scope)
                 outer, passage.scope.standing = passage.scope.standing, passage.scope.standing or standing
                 self._read(passage, sentence)
                 passage.scope.standing = outer
-                lead = _inherited(sentence) if _leads_on(sentence) else mood
+                lead = _inherited(sentence) if sentence.is_open else mood
                 if passage.place is Place.PROSE and any(t.means("let", "suppose", "define") for t in part):
                     passage.scope.block = next(self.blocks)
 
     def _block(self, block: Block, passage: Passage, lead: Mood) -> None:
         scope = passage.scope
+        if block.kind == "item" and self.numbering.get(block.span, "") in passage.parts:
+            passage.scope = self._within(passage.parts[self.numbering.get(block.span, "")])
         if block.kind in _TRANSPARENT:
             self.prose(block.content, passage, (Role.GIVEN, "define") if block.kind == "algorithm" else lead)
             return
         passage.equation, passage.absurd = None, passage.absurd and passage.place is Place.PROOF
         if passage.place is Place.PROSE:
             scope.end_paragraph()
+            scope.forget_guesses()
         if block.kind == "statement":
             self._statement(block, scope)
         elif block.kind == "proof":
@@ -155,15 +168,34 @@ class _Walk:
             inner = self._within(proved.scope if proved else scope)
             if proved is None:
                 inner.doubt("we cannot tell which statement this proves", level="gap")
-            self.prose(block.content, Passage(inner, Place.PROOF, base, self.chains))
+            proof = Passage(inner, Place.PROOF, base, self.chains, parts=proved.parts if proved else {})
+            for part in proof.parts.values():
+                for fact in part.facts:
+                    inner.assume(fact.term, weak=True)
+            self.prose(block.content, proof)
+            _keep_definitions(proof.scope, scope)
+            if self.guessed_blocks:
+                _keep_assumptions(proof.scope, scope, since=inner.block)
         elif block.kind in ("definition", "assumption"):
             scope.block, scope.standing = next(self.blocks), block.kind == "assumption"
-            inner_passage = replace(passage, in_definition=block.kind == "definition", place=Place.PROSE)
-            self.prose(block.content, inner_passage, _SUPPOSED if block.kind == "assumption" else (Role.GIVEN, "define"))
+            before = scope.copy()
+            inside = replace(passage, in_definition=block.kind == "definition", place=Place.PROSE, defined_a_word=False)
+            self.prose(block.content, inside, _SUPPOSED if block.kind == "assumption" else (Role.GIVEN, "define"))
+            if inside.defined_a_word and scope.definitions.keys() == before.definitions.keys():
+                # Its letters were there only to explain the word.
+                before.glossary, before.table.matrix_norm = scope.glossary, scope.table.matrix_norm
+                before.doubts += [doubt for doubt in scope.doubts if doubt.operation and doubt not in before.doubts]
+                vars(scope).update(vars(before))
             scope.block, scope.standing = next(self.blocks), False
-        elif block.kind != "heading":
+        elif block.kind == "heading":
+            scope.begin_section(next(self.blocks))
+        else:
             inner = self._within(scope)
-            tentative = None if block.kind in ("remark", "example") else f"it stands in {'an exercise' if block.kind == 'exercise' else 'a conjecture'}"
+            tentative = (
+                None
+                if block.kind in ("remark", "example")
+                else f"it stands in {'an exercise' if block.kind == 'exercise' else 'a conjecture'}"
+            )
             base = Assertion(block.span, "step", tentative=tentative)
             self.prose(block.content, Passage(inner, Place.PROSE, base, self.chains))
 
@@ -171,19 +203,31 @@ class _Walk:
 
     def _statement(self, block: Block, outer: Scope) -> None:
         number, start = next(self.numbers), len(self.found)
+        # The prose after a statement may go on under its hypotheses, but the next statement does not.
+        outer.facts = [fact for fact in outer.facts if not (fact.weak and fact.term in self.borrowed)]
         scope = self._within(outer)
         base = Assertion(block.span, "statement", block.label, statement=number)
+        runs = [run for part in walk(block.content) if isinstance(part, Paragraph) for run in part.runs]
+        if not any(isinstance(run, Prose) and re.search(r"\w", run.text.string) for run in runs):
+            if not any(fact.standing for fact in scope.facts) and any(fact.weak for fact in scope.facts):
+                base = replace(base, doubts=("it is a bare formula, whose hypotheses may be in the text before it",))
         passage = Passage(scope, Place.STATEMENT, base, self.chains)
         comments = self.comments.up_to(block.span)
         self._formal(block.content, passage, _PLAIN, comments)
         if len(self.found) == start:
             first = replace(block.span, end_line=block.span.line, end_column=block.span.column + 1)
             self.found.append(replace(base, span=first, unread="no conclusion was recognised in it"))
-        self.latest = _Statement(number, passage.scope)
+        _keep_definitions(passage.scope, outer)
+        self.borrowed = [fact.term for fact in passage.scope.facts if not fact.weak and not outer.holds(fact.term)]
+        for term in self.borrowed:
+            outer.assume(term, weak=True)
+        self.latest = _Statement(number, passage.scope, passage.parts)
         self.statements.update(dict.fromkeys(filter(None, (block.span, block.label, block.number)), self.latest))
 
     def _formal(self, content: Content, passage: Passage, mood: Mood, comments: list[Directive]) -> None:
-        parts = [part if isinstance(part, Block) else parse(part, mood) for part in self._foresee(content, passage.scope)]
+        parts = [
+            part if isinstance(part, Block) else parse(part, mood) for part in self._foresee(content, passage.scope)
+        ]
         parts = _with_afterthoughts(parts)
         claims = [c for p in parts if isinstance(p, Sentence) for c in p.clauses if c.role is Role.CLAIM]
         passage.concluded |= {letter for clause in claims for letter in clause.letters}
@@ -194,12 +238,22 @@ class _Walk:
                 if comments and any(clause.role is Role.CLAIM for clause in part.clauses):
                     self._add_comments(part, comments)
                 self._read(passage, part, last=position == len(parts) - 1)
-                lead = _inherited(part) if _leads_on(part) else mood
+                lead = _inherited(part) if part.is_open else mood
+            elif part.kind == "list" and any(
+                isinstance(i, Block) and self.numbering.get(i.span, "") in passage.parts for i in part.content
+            ):
+                # The numbers start again, so this is the proof of each part.
+                base = replace(passage.base, kind="step", label=None)
+                proof = Passage(self._within(passage.scope), Place.PROOF, base, self.chains, parts=passage.parts)
+                start = next(n for n, other in enumerate(content) if other is part)
+                self.prose(content[start:], proof)
+                return
             elif part.kind == "list":
                 self._formal(part.content, passage, lead, comments)
             elif part.kind == "item" and lead[0] is Role.CLAIM:
-                inner = replace(passage, scope=self._within(passage.scope), case=[])
+                inner = replace(passage, scope=self._within(passage.scope), case=[], parts={})
                 self._formal(part.content, inner, lead, comments)
+                passage.parts[self.numbering.get(part.span, "") or str(len(passage.parts))] = inner.scope
             elif part.kind in _TRANSPARENT:
                 self._formal(part.content, passage, lead, comments)
             else:
@@ -217,17 +271,52 @@ class _Walk:
     def _inherit(self, sentence: Sentence, passage: Passage) -> None:
         """ "Under the assumptions of Theorem 2" and "in the same setting" bring in another statement's scope."""
         words = " ".join(token.word.lower() for token in sentence.tokens)
-        if not any(word in words for word in ("assumption", "condition", "hypothes", "setting", "setup", "notation", "as in")):
+        if not any(
+            word in words for word in ("assumption", "condition", "hypothes", "setting", "setup", "notation", "as in")
+        ):
             return
         labels = [label for token in sentence.tokens for label in token.labels]
         source = next((self.statements[label] for label in labels if label in self.statements), None)
-        if source is None and not labels and any(word in words for word in ("same", "previous", "preceding", "above", "last")):
+        if (
+            source is None
+            and not labels
+            and any(word in words for word in ("same", "previous", "preceding", "above", "last"))
+        ):
             source = self.latest
         if source is not None:
             hints = passage.scope.table.hints
             passage.scope = self._within(source.scope)
             passage.scope.table.hints |= hints
             sentence.clauses = [c for c in sentence.clauses if c.mentions() or c.role is Role.CLAIM]
+
+
+def _numbering(document: Document) -> dict[Span, str]:
+    """The number of each item of a numbered list, as typed or else by its position."""
+    numbers = {}
+    for block in walk(document.content):
+        if isinstance(block, Block) and block.name == "enumerate":
+            for position, item in enumerate(block.content, 1):
+                line = document.sources[item.span.file].excerpt(replace(item.span, column=1))[:12]
+                typed = re.match(r"\W*(\d+)[.)]", line)
+                numbers[item.span] = typed.group(1) if typed else str(position)
+    return numbers
+
+
+def _keep_assumptions(inner: Scope, outer: Scope, since: int) -> None:
+    """Where the end of a proof is only guessed, the properties that it assumes may be meant for what follows."""
+    for fact in inner.facts:
+        if fact.block >= since and not (fact.weak or fact.passing) and any(n.op == "is" for n in subterms(fact.term)):
+            outer.assume(fact.term)
+            for key, entry in inner.table.entries.items():
+                if entry.term in fact.term.free and key not in outer.table:
+                    outer.table.entries[key] = entry
+
+
+def _keep_definitions(inner: Scope, outer: Scope) -> None:
+    """A plain letter such as u serves one proof, but a function or a marked letter may be used again."""
+    for key, definition in inner.definitions.items():
+        if key not in outer.table and (len(key) > 1 or not key.isascii() or definition.term.sort.kind == "function"):
+            outer.dormant[key] = definition
 
 
 def _with_afterthoughts(parts: list[Block | Sentence]) -> list[Block | Sentence]:

@@ -31,14 +31,19 @@ def defines_a_word(sentence: Sentence, in_definition: bool) -> bool:
     words = [place for place, token in enumerate(tokens) if token.part in (Part.ADJECTIVE, Part.UNKNOWN)]
     if not words or tokens[0].means("let", "suppose", "if", "then", "since"):
         return False
-    turn = next((place for place, token in enumerate(tokens) if token.means("if", "iff") or token.word == "means"), None)
+    turn = next(
+        (place for place, token in enumerate(tokens) if token.means("if", "iff") or token.word == "means"), None
+    )
     if turn is None or turn < words[0]:
         return False
     before = [token for token in tokens[:turn] if token.part is not Part.FILLER]
     if tokens[turn].word == "means":
         return before[-1].part in (Part.ADJECTIVE, Part.UNKNOWN) and before[-1].word.lower() not in ("this", "which")
     is_generic = any(token.means("a", "it") for token in before[:1]) or any(t.means("a") for t in before)
-    return before[-1].part is not Part.FORMULA and any(t.means("be") for t in before) and (in_definition or is_generic)
+    is_worded = any(token.part in (Part.ADJECTIVE, Part.UNKNOWN) for token in before[-3:]) and not before[-1].means(
+        "which"
+    )
+    return any(t.means("be") for t in before) and (in_definition or (is_generic and is_worded))
 
 
 def learn(sentence: Sentence, scope: Scope) -> None:
@@ -68,16 +73,29 @@ def note_notation(sentence: Sentence, scope: Scope) -> None:
     words = [token.word.lower() for token in sentence.tokens]
     text = " ".join(words)
     sources = [token.maths.source for token in sentence.tokens if token.maths]
-    bare_norm = any(re.fullmatch(r"\W*(\\(left|right|[lr]?Vert|cdot|bullet|[|,;])|[|‖·{}\s])+", source) for source in sources)
-    if re.search(r"\b(arbitrary|any|general|some|a|generic) norm\b(?! without| with no)", text) and "euclidean" not in text:
+    bare_norm = any(
+        re.fullmatch(r"\W*(\\(left|right|[lr]?Vert|cdot|bullet|[|,;])|[|‖·{}\s])+", source) for source in sources
+    )
+    if (
+        re.search(r"\b(arbitrary|any|general|some|a|generic) norm\b(?! without| with no)", text)
+        and "euclidean" not in text
+    ):
         if bare_norm or re.search(r"\b(arbitrary|general|generic) norm", text):
             scope.doubt("the norm may not be the Euclidean one", level="ambiguity", operation="norm")
-    elif bare_norm and "norm" in text and not re.search(r"euclid|usual|standard|associated|induced|spectral|operator|frobenius", text):
+    elif (
+        bare_norm
+        and "norm" in text
+        and not re.search(r"euclid|usual|standard|associated|induced|spectral|operator|frobenius", text)
+    ):
         if not any(re.search(r"2", source) for source in sources) and "2" not in text:
             scope.doubt("the norm may not be the Euclidean one", level="ambiguity", operation="norm")
     is_general = bare_norm or re.search(r"matrix norms?|for matrices|norms? of a matrix", text)
     for name, pattern in (("spectral", "spectral norm|operator norm"), ("frobenius", "frobenius")):
-        if is_general and re.search(pattern, text) and not any(re.search(r"_\W*(F|\\\w+\W*(F|op))", s) for s in sources):
+        if (
+            is_general
+            and re.search(pattern, text)
+            and not any(re.search(r"_\W*(F|\\\w+\W*(F|op))", s) for s in sources)
+        ):
             scope.table.matrix_norm = name
     is_about_logs = "logarithm" in text or any(source.startswith(r"\log") and len(source) < 6 for source in sources)
     if is_about_logs and re.search(r"\bbase\b|binary", text) and not re.search(r"natural|unless", text):

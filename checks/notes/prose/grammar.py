@@ -137,7 +137,7 @@ class _SentenceReader(PhraseReader):
         # "We say that f is convex if ... we have" and "we must show that ... gives" stay what they began as.
         if self.setting.role is not Role.TERM and not (self.setting.role is Role.GOAL and role is Role.CLAIM):
             self.setting = _Setting(role, token.meaning)
-        if token.word.lower() == "implies" and self.peek(-2).part is Part.FORMULA and self.formula():
+        if token.word in ("implies", "yields", "gives") and self.peek(-2).part is Part.FORMULA and self.formula():
             self.joint = "⇒"
         self.has_main = False
         self.skip("which")
@@ -152,9 +152,18 @@ class _SentenceReader(PhraseReader):
             inner = self.phrase("complement")
             self.inner.append(inner)
             previous = self.clauses[-1] if self.clauses else None
+            seen = {letter for clause in self.clauses for letter in clause.letters}
             self._flush(setting)
+            if (
+                token.means("to", "at", "against")
+                and inner.symbols
+                and all(seen.issuperset(m.keys) for m in inner.symbols)
+            ):
+                return
             subject = previous.subject if previous else self.topic
-            self._emit(setting.background, subject, predicate=Phrase(traits=[Trait("qualifier", token, {"object": inner})]))
+            self._emit(
+                setting.background, subject, predicate=Phrase(traits=[Trait("qualifier", token, {"object": inner})])
+            )
 
     # Subordinate clauses
 
@@ -217,10 +226,14 @@ class _SentenceReader(PhraseReader):
 
     # Subjects and predicates
 
-    def _emit(self, setting: _Setting, subject: Phrase, maths: Maths | None = None, predicate: Phrase | None = None) -> None:
+    def _emit(
+        self, setting: _Setting, subject: Phrase, maths: Maths | None = None, predicate: Phrase | None = None
+    ) -> None:
         joint, self.joint = self.joint, ""
         after = self.before.get(maths, END)
-        self.clauses.append(Clause(setting.role, setting.opener, subject, maths, predicate, setting.group, after, joint))
+        self.clauses.append(
+            Clause(setting.role, setting.opener, subject, maths, predicate, setting.group, after, joint)
+        )
 
     def _flush(self, setting: _Setting) -> None:
         inner, self.inner = self.inner, []
@@ -289,7 +302,9 @@ class _SentenceReader(PhraseReader):
             comma, conjoined = self.skip(","), self.skip("and")
             relative = self.skip("which")
             token = self.peek()
-            verb = token.means("be", "have", "satisfy") or (token.part is Part.VERB and not _PARTICIPLE.match(token.word))
+            verb = token.means("be", "have", "satisfy") or (
+                token.part is Part.VERB and not _PARTICIPLE.match(token.word)
+            )
             main = verb and not relative and not (nominal and token.means("be", "have"))
             if main and not (said or unit.finite) and conjoined and subject is not self.topic:
                 subject = self.topic
@@ -327,7 +342,9 @@ class _SentenceReader(PhraseReader):
                 pass
             self._flush(setting)
             self._emit(setting, subject, predicate=predicate)
-        elif token.means("have", "with", "such", "whose") or (token.means("of") and self.head_ahead(1)[0].meaning in RELATIONAL):
+        elif token.means("have", "with", "such", "whose") or (
+            token.means("of") and self.head_ahead(1)[0].meaning in RELATIONAL
+        ):
             return self._possession(subject, setting, conjoined)
         elif (subject.symbols or said) and self._apposition_follows(comma, conjoined, said):
             is_gloss = comma and token.means("a", "the") and not said
@@ -369,11 +386,18 @@ class _SentenceReader(PhraseReader):
                 self._own(predicate, self.earlier_topic if subject is self.topic else self.topic)
         self._flush(setting)
         stated = [maths for maths in predicate.symbols if maths.relations]
-        if stated or (predicate.symbols and not subject.symbols and subject.determiner != "it" and not self._aspect(subject)):
+        if stated or (
+            predicate.symbols and not subject.symbols and subject.determiner != "it" and not self._aspect(subject)
+        ):
             # "The risk is L(w) = ...": the words before the verb describe what the formula introduces.
             predicate.traits += [] if subject.symbols else [t for t in subject.traits if t not in predicate.traits]
             naming = setting.role is Role.CLAIM and not all(maths.is_equation for maths in stated)
-            self._introduce(setting.background if naming and predicate.symbols[0].is_declaration else replace(setting, opener=setting.opener or "be"), predicate)
+            self._introduce(
+                setting.background
+                if naming and predicate.symbols[0].is_declaration
+                else replace(setting, opener=setting.opener or "be"),
+                predicate,
+            )
             self.topic = predicate
         elif predicate.symbols or predicate.traits or predicate.unknown or predicate.references:
             self._emit(setting, subject, predicate=predicate)
@@ -414,15 +438,24 @@ class _SentenceReader(PhraseReader):
             owned = self._aspect(thing)
             if thing.symbols:
                 for maths in thing.symbols:
-                    self._emit(setting.background, thing, maths)
+                    is_told = link.means("have") and setting.role is Role.CLAIM and maths.run.display
+                    self._emit(replace(setting, opener="then") if is_told else setting.background, thing, maths)
             if link.means("whose"):
                 self._predicates(_Unit(thing), setting.background, nominal=False)
             else:
-                self._emit(setting.background if thing.symbols and not owned else setting, thing if owned or thing.symbols else owner, predicate=thing)
+                self._emit(
+                    setting.background if thing.symbols and not owned else setting,
+                    thing if owned or thing.symbols else owner,
+                    predicate=thing,
+                )
             ahead = self.peek().means(",")
             ahead += self.peek(ahead).means("and")
             noun, end = self.head_ahead(ahead)
-            if not ahead or noun.meaning not in RELATIONAL or self.peek(end + bool(self.formula(end))).means("be", "of"):
+            if (
+                not ahead
+                or noun.meaning not in RELATIONAL
+                or self.peek(end + bool(self.formula(end))).means("be", "of")
+            ):
                 break
             self.position += ahead
         return True
@@ -435,7 +468,11 @@ class _SentenceReader(PhraseReader):
             if (ahead and after.means("be", "have")) or (after.part is Part.VERB and ahead):
                 break
             self.position += ahead + 1
-            self._emit(replace(setting, opener="with") if setting.opener == "the" or setting.role is Role.RANGE else setting, Phrase([maths]), maths)
+            self._emit(
+                replace(setting, opener="with") if setting.opener == "the" or setting.role is Role.RANGE else setting,
+                Phrase([maths]),
+                maths,
+            )
             ahead = 1 if self.peek().means("and") else 0
             if not ahead:
                 break

@@ -9,18 +9,20 @@ from ...language.build import TRUE, And, ForAll, In, Or, SetOf, conjuncts
 from ...language.sorts import INTEGER, REAL
 from ...language.terms import Term, subterms
 from .. import formulas
-from ..formulas.syntax import Unread, is_letter, items
+from ..formulas import hints
+from ..formulas.syntax import Unread, bound_names, is_letter, items
 from . import chance
 from .aspects import ASPECTS
 from .clauses import Clause, Group, Phrase, Role
 from .descriptions import defined_by_formula, describe
 from .quantifiers import bound_by, variables
+from .scope import Doubt
 from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
 
 ASSUMED = (Role.GIVEN, Role.CONDITION, Role.RANGE, Role.WITNESS)
 _INTRODUCING = ("let", "define", "draw", "given", "be")
-_SUPPOSING = ("suppose", "if")
+_SUPPOSING = ("suppose", "if", "factor")
 
 
 class Hypotheses:
@@ -34,12 +36,19 @@ class Hypotheses:
         self.known = {key for clause in clauses for key in clause.letters if key in self.table}
         self.conditions: list[Term] = []
         """What the sentence's "if" assumes."""
+        self.passing_doubts: list[Doubt] = []
+        """Those about its conditions and quantifiers."""
 
     def take(self) -> None:
         found: dict[Clause, list[Term]] = {}
-        alternatives = {self.clauses[n - 1]: c for n, c in enumerate(self.clauses) if n and c.joint == "or" and c.mentions()}
+        alternatives = {
+            self.clauses[n - 1]: c for n, c in enumerate(self.clauses) if n and c.joint == "or" and c.mentions()
+        }
         for clause in self._in_order():
+            doubts = list(self.scope.doubts)
             found[clause] = self._read(clause)
+            if clause.role is not Role.GIVEN:
+                self.passing_doubts += [doubt for doubt in self.scope.doubts if doubt not in doubts]
             if clause not in alternatives and clause not in alternatives.values():
                 self._assume(clause, found[clause])
         for first, second in alternatives.items():
@@ -104,9 +113,20 @@ class Hypotheses:
             return
         if clause.opener == "the" and not self.formal and not (maths and maths.is_equation):
             return
-        defines = maths is not None and (maths.is_equation or maths.formula.kind in ("signature", "draw"))
+        defines = (
+            maths is not None
+            and bool(maths.keys)
+            and (maths.is_equation or maths.formula.kind in ("signature", "draw"))
+        )
         if maths and defines and clause.opener not in _SUPPOSING:
-            self.scope.doubt(f"the definition {maths.source} is not read: {reason}", maths.keys, "gap")
+            is_described = any(
+                self.table.get(maths.keys[0]) in fact.term.free
+                for fact in self.scope.facts
+                if fact.block >= self.scope.section
+            )
+            self.scope.doubt(
+                f"the definition {maths.source} is not read: {reason}", maths.keys, "doubt" if is_described else "gap"
+            )
         else:
             what = f"the hypothesis {maths.source}" if maths else "a hypothesis"
             self.scope.doubt(f"{what} is not read: {reason}", _concerned(clause))
@@ -152,7 +172,12 @@ class Hypotheses:
         guessed = [symbol for reading in readings for symbol in reading.undeclared]
         arguments = [node.args[1] for node in subterms(statement) if node.op in ("apply", "grad", "hessian")]
         for symbol in dict.fromkeys(s for s in arguments if s.op == "symbol" and s in statement.free):
-            if symbol.sort.kind == "element" and clause.predicate and statement.op == "is" and symbol is not statement.args[0]:
+            if (
+                symbol.sort.kind == "element"
+                and clause.predicate
+                and statement.op == "is"
+                and symbol is not statement.args[0]
+            ):
                 statement = ForAll(symbol, statement)
             elif symbol in guessed and len(symbol.data) == 1 and symbol.data not in self.scope.introduced:
                 domain = self._qualifying_set(clause, symbol)
@@ -186,11 +211,17 @@ class Hypotheses:
         key, left = maths.keys[0], maths.formula.sides[0]
         if maths.relations[0] == "≔" or key not in self.table:
             return all(relation in "=≔←∈" for relation in maths.relations) or clause.opener not in _SUPPOSING
-        term = self.table.entries[key].term
+        term = self.scope.meaning(key)
         if left.kind == "call":
             at_letters = all(is_letter(a) or a.kind in ("hole", "group") for a in items(left.parts[1].parts[0]))
-            at_known_point = any(a.key in self.table and not self._is_ranged(a.key) for a in items(left.parts[1].parts[0]) if is_letter(a))
-            return at_letters and not (at_known_point and clause.opener in (*_SUPPOSING, "with") and term.sort.kind == "function")
+            at_known_point = any(
+                a.key in self.table and not self._is_ranged(a.key)
+                for a in items(left.parts[1].parts[0])
+                if is_letter(a)
+            )
+            return at_letters and not (
+                at_known_point and clause.opener in (*_SUPPOSING, "with") and term.sort.kind == "function"
+            )
         if key in maths.formula.sides[1].letters and key[-1] not in "_^":
             return False
         return term.op == "symbol" or clause.opener not in _SUPPOSING
@@ -201,6 +232,10 @@ class Hypotheses:
     def _define(self, clause: Clause, maths: Maths, groups: list[Group]) -> list[Term]:
         key, scope = maths.keys[0], self.scope
         old, left = self.table.get(key), maths.formula.sides[0]
+        right = maths.formula.sides[1]
+        if left.kind == "name" and right.kind == "big" and key in [name.key for name in bound_names(right.parts[0])]:
+            if not self.formal:
+                return []  # "w = argmin_w …" poses a problem, and leaves the letter free.
         ranges = [c.maths for c in self.all_clauses if c.group in groups and c.maths and c.maths.relations]
         is_function = left.kind == "call" and clause.opener not in _SUPPOSING
         is_elsewhere = scope.introduced.get(key) != scope.block
@@ -212,7 +247,9 @@ class Hypotheses:
         is_update = key[-1] in "_^" and left.kind != "call"
         declaration = self.subjects.define(maths, ranges[0] if ranges and is_update else None)
         scope.introduced[key] = scope.block
-        scope.doubts = [doubt for doubt in scope.doubts if doubt.level != "gap" or doubt.letters != (key,)]
+        scope.doubts = [
+            doubt for doubt in scope.doubts if doubt.letters != (key,) or (doubt.level != "gap" and is_update)
+        ]
         facts = []
         for fact in declaration.facts:
             symbol, value = fact.args if fact.op == "eq" else (fact, fact)
@@ -243,7 +280,13 @@ class Hypotheses:
         f = self.table.get(key)
         for clause in self.all_clauses:
             maths = clause.maths
-            if f is None or not maths or clause.role is not Role.RANGE or not maths.is_declaration or not maths.relations:
+            if (
+                f is None
+                or not maths
+                or clause.role is not Role.RANGE
+                or not maths.is_declaration
+                or not maths.relations
+            ):
                 continue
             if len(letters) == 2 and maths.keys == letters[1:] and f.sort.kind == "function":
                 local = Subjects(self.scope.copy())
@@ -255,14 +298,32 @@ class Hypotheses:
     def _formula(self, clause: Clause, maths: Maths) -> list[Term]:
         if maths.is_name:
             self._name(clause, maths)
+        left = maths.formula.sides[0]
+        if (
+            (left.parts[0] if left.kind == "power" else left).kind == "norm"
+            and maths.relations[:1] in (["="], ["≔"])
+            and clause.opener in ("where", "define")
+        ):
+            if not any(node.kind in ("big", "inner") for node in maths.formula.sides[1].walk()):
+                return self._relation(clause, maths)
+            return []
         if not maths.relations:
             if any(node.kind == "unread" for node in maths.formula.sides[0].walk()) and clause.opener in _SUPPOSING:
                 raise Unread("it could not be parsed")
             return []
-        if clause.opener == "the" and not self.formal and not (maths.is_declaration and self.known.isdisjoint(maths.keys)):
+        if (
+            clause.opener == "the"
+            and not self.formal
+            and not (maths.is_declaration and self.known.isdisjoint(maths.keys))
+        ):
             if maths.formula.kind != "signature":
                 self.scope.assume(self.subjects.relation(maths), weak=True) if maths.is_declaration else None
                 return []
+        if clause.opener == "factor":
+            for key in maths.formula.sides[1].letters:
+                if key not in self.table and key not in ("T", "I"):
+                    self.table.declare(key, hints.of_kind(self.table, key, "matrix"), certain=False)
+                    self.scope.introduced[key] = self.scope.block
         if maths.is_declaration:
             for key in maths.keys:
                 if key not in self.table:
@@ -274,7 +335,7 @@ class Hypotheses:
 
     def _renews(self, clause: Clause, maths: Maths, key: str) -> bool:
         """Whether a declaration introduces its letter afresh, rather than adding to what is known of it."""
-        term, side = self.table.entries[key].term, maths.formula.sides[0]
+        term, side = self.scope.meaning(key), maths.formula.sides[0]
         if clause.opener == "the" and not self.formal and maths.formula.kind != "signature":
             return False
         if maths.is_bound:
@@ -298,10 +359,19 @@ class Hypotheses:
     def _relation(self, clause: Clause, maths: Maths) -> list[Term]:
         keys = maths.keys
         is_about_values = any(
-            key in self.table and self.table.entries[key].term.op != "symbol" and key[-1] not in "_^" for key in keys
+            key in self.table and self.scope.meaning(key).op != "symbol" and key[-1] not in "_^" for key in keys
         )
         is_call = any(item.kind == "call" for item in items(maths.formula.sides[0]))
-        if maths.formula.kind == "signature" and is_about_values or (maths.formula.kind == "signature" and maths.formula.sides[0].kind == "name" and self.table.entries.get(keys[0]) and self.table.entries[keys[0]].parameters):
+        if (
+            maths.formula.kind == "signature"
+            and is_about_values
+            or (
+                maths.formula.kind == "signature"
+                and maths.formula.sides[0].kind == "name"
+                and self.table.entries.get(keys[0])
+                and self.table.entries[keys[0]].parameters
+            )
+        ):
             return []
         if not maths.is_declaration or not keys or is_about_values or (is_call and maths.formula.kind != "signature"):
             self._mark_typed(maths)
@@ -324,7 +394,9 @@ class Hypotheses:
                     self.scope.typed[term] = None
 
     def _phrases(self, clause: Clause) -> list[Phrase]:
-        said = [c.predicate for c in self.all_clauses if c.subject is clause.subject and c.predicate and c.role in ASSUMED]
+        said = [
+            c.predicate for c in self.all_clauses if c.subject is clause.subject and c.predicate and c.role in ASSUMED
+        ]
         return list(dict.fromkeys([clause.subject, *said]))
 
     def _name(self, clause: Clause, maths: Maths) -> None:
@@ -333,20 +405,39 @@ class Hypotheses:
             return
         phrases = self._phrases(clause)
         traits = {trait.name for phrase in phrases for trait in phrase.traits}
-        introduces = clause.role is Role.RANGE or clause.opener in _INTRODUCING or clause.subject.determiner in ("a", "every")
-        gets_meaning = bool(traits & {"minimizer", "maximizer", "subgradient", "replaced", "identity", "ones", "euler", *ASPECTS})
+        introduces = (
+            clause.role is Role.RANGE or clause.opener in _INTRODUCING or clause.subject.determiner in ("a", "every")
+        )
+        gets_meaning = bool(
+            traits & {"minimizer", "maximizer", "subgradient", "replaced", "identity", "ones", "euler", *ASPECTS}
+        )
         refers = any(p.determiner == "the" or (p.unknown and not p.traits) for p in phrases) and not gets_meaning
         is_entry = maths.formula.sides[0].kind == "name" and bool(maths.formula.sides[0].indices)
         for key in maths.keys:
             term = self.table.get(key)
+            if self.formal and clause.opener in _SUPPOSING and traits and not is_entry and self.scope.is_old(key):
+                # To suppose that f is convex is to speak of any f, and not of one that an earlier section wrote out.
+                if term is not None and term.op == "named" and term.sort.kind == "function":
+                    self._renew(clause, key, wholly=True)
             if introduces and not refers and not is_entry and (traits or clause.role is Role.RANGE or self.formal):
                 if term not in self.table.sizes or "sample" not in traits:
                     self._renew(clause, key, wholly=clause.role is Role.RANGE or gets_meaning)
-                if clause.role is Role.RANGE and self.formal and not traits and not any(term in f.term.free for f in self.scope.facts):
+                if (
+                    clause.role is Role.RANGE
+                    and self.formal
+                    and not traits
+                    and not any(term in f.term.free for f in self.scope.facts)
+                ):
                     self.table.forget(key) if term not in self.table.outcomes and term not in self.table.sizes else None
-            if introduces:
+            if introduces and not (refers and key in self.table):
+                if key not in self.table:
+                    self.scope.answer(key)
                 self.scope.introduced[key] = self.scope.block
-        if gets_meaning or "sample" in traits or any("from" in trait.slots for phrase in phrases for trait in phrase.traits):
+        if (
+            gets_meaning
+            or "sample" in traits
+            or any("from" in trait.slots for phrase in phrases for trait in phrase.traits)
+        ):
             return
         sort, kind = self.subjects.shape(phrases)
         known = [self.table.get(key) for key in maths.keys if key in self.table]
@@ -369,16 +460,25 @@ class Hypotheses:
     def _description(self, clause: Clause) -> list[Term]:
         assert clause.predicate is not None
         has_symbols = any(clause.subject.mentions()) or any(clause.predicate.mentions())
-        if clause.predicate is clause.subject and not has_symbols and not self.formal and clause.opener not in _SUPPOSING:
-            return []
+        if clause.predicate is clause.subject and not has_symbols and clause.opener not in _SUPPOSING:
+            is_restrictive = clause.subject.determiner in ("a", "every") or clause.opener not in ("the", "since")
+            if not (self.formal and is_restrictive):
+                return []
         in_passing = clause.opener == "the" and (not self.formal or defined_by_formula(clause.subject))
         if in_passing and not self._introduces(clause) and not (self.formal and clause.predicate.trait("qualifier")):
             return []
         described = describe(self.subjects, clause, assumed=True)
-        if not self.formal and clause.predicate is clause.subject and not clause.subject.determiner and not clause.subject.traits:
+        if (
+            not self.formal
+            and clause.predicate is clause.subject
+            and not clause.subject.determiner
+            and not clause.subject.traits
+        ):
             return described.statements
         glossed = any(c.joint == "gloss" for c in self.all_clauses[self.all_clauses.index(clause) + 1 :][:1])
-        for reason in [] if glossed else described.unread:
+        keys = [key for maths in clause.subject.symbols for key in maths.keys]
+        is_defined = clause.opener == "let" and all(key in self.scope.definitions for key in keys or [""])
+        for reason in [] if glossed or is_defined else described.unread:
             letters = _concerned(clause)
             if letters or self.formal or clause.opener == "suppose":
                 self.scope.doubt(reason, letters, "gap" if described.undefined and not self.formal else "doubt")
@@ -406,7 +506,9 @@ class Binder:
 def _lower_ends(bound: list[Term], where: Term) -> list[Term]:
     """ "For all k ≤ N" counts from 1."""
     below = [part.args[part.op in ("le", "lt")] for part in conjuncts(where) if part.op in ("le", "lt", "ge", "gt")]
-    return [index >= 1 for index in bound if index.sort == INTEGER and index in where.free and index not in below and below]
+    return [
+        index >= 1 for index in bound if index.sort == INTEGER and index in where.free and index not in below and below
+    ]
 
 
 def _rank(clause: Clause) -> int:
@@ -414,7 +516,9 @@ def _rank(clause: Clause) -> int:
     maths = clause.maths
     if maths is None:
         return 4
-    if maths.formula.kind in ("signature", "subset", "draw") or (maths.formula.kind == "membership" and maths.is_declaration):
+    if maths.formula.kind in ("signature", "subset", "draw") or (
+        maths.formula.kind == "membership" and maths.is_declaration
+    ):
         return 0
     if maths.is_equation and maths.formula.sides[1].kind == "number":
         return 3

@@ -210,7 +210,8 @@ point: point, element, member, iterates, data point, comparator, competitor
 example: example, observation, instance, training example, datum, test point
 hypothesis: hypothesis, hypotheses, predictor, classifier, model
 matrix: matrix, matrices
-set: subset, domain, region, body, class, hypothesis class, space, constraint set, feasible set
+set: subset, domain, region, body, class, hypothesis class, constraint set, feasible set
+space: space, euclidean space, hilbert space, inner product space
 subspace: subspace, linear subspace
 cone: cone
 interval: interval
@@ -315,7 +316,7 @@ _SMALL_WORDS = {
 }
 
 _FILLERS = """
-also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
+more also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
 obviously both respectively throughout fixed global globally euclidean standard usual natural common initial final last current
 given corresponding associated respective above below following preceding previous earlier possibly itself themselves together
 everywhere pointwise entrywise deterministic arbitrarily general generic single ordinary classical basic simple so-called known

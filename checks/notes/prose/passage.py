@@ -40,6 +40,15 @@ class Passage:
     in_definition: bool = False
     concluded: frozenset[str] = frozenset()
     """The letters that the conclusions of a statement use."""
+    parts: dict[str, Scope] = field(default_factory=dict)
+    """The scopes of the numbered parts of the statement."""
+    defined_a_word: bool = False
+    explaining: bool = False
+    """Whether the last sentence defined a word, which the next may put another way."""
+    cued: bool = False
+    """Whether the last sentence broke off after a word such as "then"."""
+    supposed: int | None = None
+    """The block of the first supposition of an argument in prose."""
     absurd: bool = False
     """Whether something is being supposed for the sake of contradiction."""
     case: list[Term] = field(default_factory=list)
@@ -53,32 +62,73 @@ class Passage:
             glossary.note_notation(sentence, scope)
         if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.in_definition):
             glossary.learn(sentence, scope)
+            self.defined_a_word = self.explaining = True
             return []
+        if sentence.tokens[-1].word == "?":
+            return []
+        for clause in sentence.clauses if self.cued else ():
+            clause.opener = clause.opener or "then"
+        self.cued = sentence.mood == (Role.CLAIM, "then") and sentence.is_open
         settle(sentence, scope, self.place, last)
         self._change_case(sentence)
         subjects = Subjects(scope)
         hypotheses = Hypotheses(subjects, sentence.clauses, self.place is Place.STATEMENT, self.concluded)
         if self.place is Place.STATEMENT and any(clause.joint == "iff" for clause in sentence.clauses):
             return self._equivalence(sentence, subjects)
-        hypotheses.take()
+        if not (self.absurd and self.place is Place.PROSE):
+            hypotheses.take()
         if self.place is Place.STATEMENT:
             self._account_for(sentence)
         if sentence.answered:
-            scope.doubts = [doubt for doubt in scope.doubts if doubt.letters and sentence.answered.isdisjoint(doubt.letters)]
+            scope.doubts = [
+                doubt for doubt in scope.doubts if doubt.letters and sentence.answered.isdisjoint(doubt.letters)
+            ]
         found = list(self._assertions(sentence, subjects))
+        found += self._unbalanced(sentence, found)
+        self.explaining = False
+        if self.place is Place.PROSE:
+            self._follow_argument(sentence, found)
+            scope.doubts = [doubt for doubt in scope.doubts if doubt not in hypotheses.passing_doubts]
         if hypotheses.conditions:
             self.case = hypotheses.conditions
-            if self.place is not Place.STATEMENT:
+            if self.place is not Place.STATEMENT and not self.cued:
                 kept = [replace(f, weak=True) if f.term in self.case and f.passing else f for f in scope.facts]
                 scope.facts = [f for f in kept if found or f.term not in self.case or not f.passing]
         return found
+
+    def _follow_argument(self, sentence: Sentence, found: list[Assertion]) -> None:
+        """In "Suppose A. Then B.", the supposition need not outlast the argument."""
+        openers = {clause.opener for clause in sentence.clauses}
+        if "suppose" in openers or any(token.word.lower() == "consider" for token in sentence.tokens):
+            self.supposed = self.scope.block if self.supposed is None else self.supposed
+        elif not found and not openers & {"let", "define"}:
+            self.supposed = None
+        if self.supposed is not None and "then" in openers and not self.in_definition:
+            self.scope.make_passing(self.supposed)
+
+    def _unbalanced(self, sentence: Sentence, found: list[Assertion]) -> Iterator[Assertion]:
+        """Brackets must balance in a definition or a goal as much as in a claim."""
+        base, spans = (
+            replace(self.base, kind="step", label=None),
+            [assertion.span for assertion in found if assertion.malformed],
+        )
+        for maths in (token.maths for token in sentence.tokens if token.maths and token.maths.run.display):
+            for link in maths.formula.links:
+                span = maths.text.span(link.start, link.end)
+                if span not in spans and (fault := conclusions.imbalance(maths, link)):
+                    yield replace(base, span=span, malformed=fault)
 
     def _change_case(self, sentence: Sentence) -> None:
         """ "Otherwise" denies the last condition, and a new case ends the one before."""
         scope, words = self.scope, [token.word.lower() for token in sentence.tokens]
         supposes = any(clause.opener in ("suppose", "if") for clause in sentence.clauses)
         adds = bool({"in addition", "moreover", "also", "further", "furthermore", "additionally"} & {*words})
-        if self.place is Place.STATEMENT and supposes and not adds and any(c.role is Role.CLAIM for c in sentence.clauses):
+        if (
+            self.place is Place.STATEMENT
+            and supposes
+            and not adds
+            and any(c.role is Role.CLAIM for c in sentence.clauses)
+        ):
             scope.facts = [replace(fact, weak=True) if fact.term in self.case else fact for fact in scope.facts]
         if self.place is Place.PROOF and supposes and not adds:
             scope.facts = [fact for fact in scope.facts if not (fact.block == scope.block and fact.term in self.case)]
@@ -89,17 +139,28 @@ class Passage:
         hedges = {token.meaning for token in sentence.hedges}
         if "contradiction" in hedges and self.place is not Place.STATEMENT:
             self.absurd = supposes or "suppose not" in words or "by contradiction" in " ".join(words)
-        if self.place is Place.PROOF and {"conversely", "converse", "induction", "inductive", "wlog", "generality"} & {*words}:
+        if self.place is Place.PROOF and {"conversely", "converse", "induction", "inductive", "wlog", "generality"} & {
+            *words
+        }:
             if "induction" not in words or supposes or "hypothesis" in words:
                 scope.doubt("the proof makes an assumption here that is not read", level="gap")
 
     def _account_for(self, sentence: Sentence) -> None:
         """In a statement, a remark in brackets or a hedge on a hypothesis may matter."""
-        telling = [token for token in sentence.asides if token.part is Part.ADJECTIVE or (token.maths and token.maths.relations)]
+        telling = [
+            token
+            for token in sentence.asides
+            if token.part is Part.ADJECTIVE or (token.maths and token.maths.relations)
+        ]
         if telling and not sentence.asides[0].means("gloss"):
             letters = [letter for token in sentence.asides if token.maths for letter in token.maths.letters]
             self.scope.doubt("a remark in brackets is not read", letters)
-        if sentence.hedges and not any(clause.role is Role.CLAIM for clause in sentence.clauses):
+        openers = {clause.opener for clause in sentence.clauses}
+        if (
+            sentence.hedges
+            and openers & {"let", "suppose", "define"}
+            and not any(c.role is Role.CLAIM for c in sentence.clauses)
+        ):
             word = sentence.hedges[0].word
             self.scope.doubt(f'"{word}" in a hypothesis is not understood', level="ambiguity")
 
@@ -112,10 +173,14 @@ class Passage:
                 return _HEDGES.get(token.meaning, f'"{token.word}" qualifies it in a way that is not understood')
         if any(other.role is Role.WITNESS for other in sentence.clauses):
             return "statements that something exists are not checked"
-        negated = {trait.token for c in sentence.clauses if c.predicate for trait in c.predicate.traits if trait.negated}
+        negated = {
+            trait.token for c in sentence.clauses if c.predicate for trait in c.predicate.traits if trait.negated
+        }
         if not negated and any(token.means("not") for token in sentence.tokens) and self.place is not Place.PROOF:
             return _HEDGES["denial"]
-        claims = [c for c in sentence.clauses if c.role is Role.CLAIM]
+        claims = [
+            c for c in sentence.clauses if c.role is Role.CLAIM and (c.predicate or (c.maths and c.maths.relations))
+        ]
         if any(c.joint in ("or", "iff", "⇐") for c in claims) or any(c.joint == "iff" for c in sentence.clauses):
             return "it is one of several cases, or one side of an equivalence"
         return None
@@ -131,7 +196,9 @@ class Passage:
                 yield token
 
     def _comes_after(self, sentence: Sentence, word: str, clause: Clause) -> bool:
-        places = [n for n, token in enumerate(sentence.tokens) if token.maths in clause.mentions() or token.word == word]
+        places = [
+            n for n, token in enumerate(sentence.tokens) if token.maths in clause.mentions() or token.word == word
+        ]
         return sentence.tokens[places[-1]].word == word
 
     def _assertions(self, sentence: Sentence, subjects: Subjects) -> Iterator[Assertion]:
@@ -140,7 +207,11 @@ class Passage:
         previous: Clause | None = None
         for position, clause in enumerate(clauses):
             maths = clause.maths
-            if clause.role is Role.WITNESS and self.place is Place.STATEMENT and not any(c.role is Role.CLAIM for c in clauses):
+            if (
+                clause.role is Role.WITNESS
+                and self.place is Place.STATEMENT
+                and not any(c.role is Role.CLAIM for c in clauses)
+            ):
                 yield replace(self.base, span=clause.span or self.base.span, unread=self._hedge(sentence, clause))
                 return
             is_definition = clause.role is Role.GIVEN and maths is not None and maths.is_equation
@@ -156,7 +227,9 @@ class Passage:
                 yield from self._formula(sentence, subjects, stance, clause, previous, following)
                 previous = clause
             elif maths and maths.run.display and any(node.kind == "unread" for node in maths.formula.sides[0].walk()):
-                yield replace(self.base, span=maths.span, unread=maths.formula.sides[0].text or "it could not be parsed")
+                yield replace(
+                    self.base, span=maths.span, unread=maths.formula.sides[0].text or "it could not be parsed"
+                )
             elif clause.predicate and clause.predicate is not clause.subject and clause.role is Role.CLAIM:
                 yield from self._words(sentence, subjects, stance, clause)
 
@@ -184,7 +257,13 @@ class Passage:
         return not is_cued and (maths.is_declaration or (maths.is_equation and maths.formula.sides[0].kind == "name"))
 
     def _formula(
-        self, sentence: Sentence, subjects: Subjects, stance: Stance, clause: Clause, previous: Clause | None, following: Clause | None
+        self,
+        sentence: Sentence,
+        subjects: Subjects,
+        stance: Stance,
+        clause: Clause,
+        previous: Clause | None,
+        following: Clause | None,
     ) -> Iterator[Assertion]:
         maths = clause.maths
         assert maths is not None
@@ -192,7 +271,10 @@ class Passage:
             return
         base = replace(stance.base, chain=next(self.chains))
         leads = following is not None and following.joint in ("⇒", "⇔")
-        if clause.joint in ("⇒", "⇔") and previous and previous.maths:
+        is_solving = self.equation is not None and maths.relations == ["="] and not self._is_new_topic(sentence)
+        if is_solving:
+            pass
+        elif clause.joint in ("⇒", "⇔") and previous and previous.maths:
             if self.place is Place.STATEMENT or not self._is_firm(previous, previous.maths):
                 try:
                     stance = replace(stance, premises=(subjects.relation(previous.maths),))
@@ -200,17 +282,29 @@ class Passage:
                     stance = replace(stance, hedge=stance.hedge or "the formula that it follows from is not read")
         elif leads and (self.place is Place.STATEMENT or not self._is_firm(clause, maths)):
             return
+        if self.place is Place.PROSE and not stance.hedge:
+            stance = replace(stance, wants_hypotheses=True)
         if self.place is Place.STATEMENT:
             words = " ".join(token.word for token in clause.subject.unknown)
             base = replace(base, doubts=(*base.doubts, f'"{words}" is not understood')) if words else base
         elif self._is_being_solved(clause, maths, subjects):
             return
-        elif self.equation is not None and maths.relations == ["="] and not self._is_new_topic(sentence):
+        elif self.equation is not None and is_solving:
             stance = replace(stance, premises=(*stance.premises, self.equation))
         elif not stance.premises and not self._is_firm(clause, maths):
-            if self.place is Place.PROSE and not maths.run.display and clause.opener not in CUES and not self._is_main(sentence, clause):
+            if (
+                self.place is Place.PROSE
+                and not maths.run.display
+                and clause.opener not in CUES
+                and not self._is_main(sentence, clause)
+            ):
                 return
-            base = replace(base, tentative=base.tentative or "it may be a condition, and not an assertion")
+            if maths.run.display and not self.explaining and _is_balanced(maths):
+                base = replace(base, doubts=(*base.doubts, "no words say that it is asserted"))
+            else:
+                base = replace(base, tentative=base.tentative or "it may be a condition, and not an assertion")
+        if self.explaining:
+            base = replace(base, tentative=base.tentative or "it may be part of a definition")
         if any(token.meaning == "vague" for token in sentence.hedges):
             base = replace(base, tentative=base.tentative or "it is not firmly asserted")
         yield from conclusions.links(subjects, replace(stance, base=base), maths)
@@ -294,6 +388,12 @@ class Passage:
             if not parts:
                 raise Unread("one side of the equivalence is not read")
             return bind(And(*parts))
+
+
+def _is_balanced(maths: Maths) -> bool:
+    """Whether its two ends speak of much the same letters, as those of an identity do and those of a condition seldom."""
+    left, right = (set(side.letters) for side in (maths.formula.sides[0], maths.formula.sides[-1]))
+    return maths.relations[0] in "=≤≥<>" and 2 * len(left & right) >= max(len(left), len(right), 1)
 
 
 def _goes_on(maths: Maths) -> bool:

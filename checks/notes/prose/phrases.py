@@ -30,7 +30,9 @@ _TRANSITIVE = frozenset({"at most", "at least", "less", "greater", "equal", "bet
 _OPTIMA = frozenset({"minimizer", "maximizer", "minimum", "infimum", "optimal"})
 _DRAWS = frozenset({"drawn", "iid", "independent", "sample", "example", "uniform", "variable", "obtained"})
 _COMPLEMENTS = {
-    "on": OF_FUNCTIONS | _OPTIMA | {"distribution", "projection", "uniform", "subgradient", "upper bound", "lower bound"},
+    "on": OF_FUNCTIONS
+    | _OPTIMA
+    | {"distribution", "projection", "uniform", "subgradient", "upper bound", "lower bound"},
     "in": OF_FUNCTIONS | {"minimizer", "differ", "uniform"},
     "wrt": OF_FUNCTIONS | _OPTIMA | {"gradient"},
     "at": {"subgradient", "gradient", "hessian", "differentiable", "differ", "minimum"},
@@ -157,7 +159,11 @@ class PhraseReader:
         if said and maths.relations:
             if any(trait.slots.get("object") for trait in phrase.traits):
                 return False
-            if place != "subject" and not maths.is_declaration and not (maths.is_equation and previous.part is Part.NOUN):
+            if (
+                place != "subject"
+                and not maths.is_declaration
+                and not (maths.is_equation and previous.part is Part.NOUN)
+            ):
                 return False
         if said and place == "predicate" and previous.part is not Part.NOUN:
             return False
@@ -186,7 +192,9 @@ class PhraseReader:
             nouns = [trait.token.word for trait in phrase.traits if trait.token.part is Part.NOUN]
             is_plural = not nouns or nouns[-1].endswith("s")
             is_listed = self.peek(ahead - 1).means("and") or after.means(",", "and") or after.word in ("be", "are")
-            return ahead * (last.is_name and other.is_name and is_plural and is_listed and after.part is not Part.DETERMINER)
+            return ahead * (
+                last.is_name and other.is_name and is_plural and is_listed and after.part is not Part.DETERMINER
+            )
         alike = last.formula.kind == other.formula.kind and last.is_declaration and other.is_declaration
         return ahead * (alike and after.means("be", "have") and self.peek(ahead - 1).means("and"))
 
@@ -204,7 +212,11 @@ class PhraseReader:
             return True
         if token.part not in (Part.PREPOSITION, Part.ADVERBIAL, Part.LINK) or word in reserved:
             return False
-        if word == "of" and self.peek(1).meaning in RELATIONAL and not (self.peek(1).means("size") and phrase.trait("sample")):
+        if (
+            word == "of"
+            and self.peek(1).meaning in RELATIONAL
+            and not (self.peek(1).means("size") and phrase.trait("sample"))
+        ):
             return False
         if token.means("for") and phrase.trait("minimizer", "subgradient"):
             word = "of" if not phrase.traits[-1].slots else word
@@ -231,7 +243,11 @@ class PhraseReader:
         """ "with parameter μ", said of the last property that takes one."""
         noun, end = self.head_ahead(1)
         takers = [trait for trait in phrase.traits if trait.name in PARAMETRIC and "parameter" not in trait.slots]
-        wanted = {"lipschitz constant": "lipschitz", "smoothness constant": "smooth", "convexity constant": "strongly convex"}
+        wanted = {
+            "lipschitz constant": "lipschitz",
+            "smoothness constant": "smooth",
+            "convexity constant": "strongly convex",
+        }
         takers = [trait for trait in takers if wanted.get(noun.meaning, trait.name) == trait.name]
         if not takers or not noun.means("parameter", "rate", *wanted) or not self.formula(end):
             return False

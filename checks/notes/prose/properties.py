@@ -47,7 +47,9 @@ class Saying:
         phrase = self.slot(*names)
         if phrase is None:
             raise Unread(f'"{self.trait.token.word}" is left incomplete')
-        numeral = {"one": 1, "zero": 0}.get(phrase.traits[0].token.word) if phrase.traits and not phrase.symbols else None
+        numeral = (
+            {"one": 1, "zero": 0}.get(phrase.traits[0].token.word) if phrase.traits and not phrase.symbols else None
+        )
         if numeral is not None:
             return number(numeral)
         found = self.subjects.things(self.chosen(phrase), want=want)
@@ -68,7 +70,9 @@ class Saying:
         for name in ("wrt", "in", "on"):
             for maths in self.trait.slots[name].symbols if name in self.trait.slots else ():
                 known = self.subjects.table.get(maths.keys[0]) if maths.keys else None
-                is_set = maths.is_name and (known.sort.kind == "set" if known is not None else name == "on" and not maths.letters[0].islower())
+                is_set = maths.is_name and (
+                    known.sort.kind == "set" if known is not None else name == "on" and not maths.letters[0].islower()
+                )
                 if (maths.is_name and not is_set) or maths.formula.kind == "membership" or maths.is_bound:
                     return maths.keys[0]
         return None
@@ -95,11 +99,10 @@ class Saying:
             return self.value("parameter", want=REAL)
         if not self.assumed:
             raise Unread(f'"{self.trait.token.word}" has no constant here, so it says only that there is one')
-        self.subjects.scope.doubt(f'"{self.trait.token.word}" is said without its constant', self.thing_letters())
+        if usual in self.subjects.table:
+            letters = [free.data for free in self.thing.term.free]
+            self.subjects.scope.doubt(f'"{self.trait.token.word}" is said without its constant', letters)
         return symbol(f"{usual}₀")
-
-    def thing_letters(self) -> list[str]:
-        return [self.thing.key] if self.thing.key else [free.data for free in self.thing.term.free]
 
 
 Rule = Callable[[Term, Saying], Term]
@@ -177,7 +180,8 @@ def _lipschitz(f: Term, said: Saying) -> Term:
 
 def _smooth(f: Term, said: Saying) -> Term:
     if "parameter" not in said.trait.slots and said.assumed:
-        said.subjects.scope.doubt('"smooth" is said without its constant', said.thing_letters())
+        # With no constant it may mean only that f has derivatives.
+        said.subjects.scope.assume(said.thing.each(vocabulary.Smooth(f, symbol("L"))), weak=True)
         return vocabulary.Differentiable(f)
     bound, meaning, domain = said.constant("L"), said.subjects.scope.glossary.get("smooth"), said.domain(f)
     bound = 2 * bound if meaning and meaning.doubled else bound
@@ -219,7 +223,9 @@ def _regular(make: Callable[[Term], Term]) -> Rule:
 
 
 for _names, _function_rule in {
-    ("convex",): lambda f, said: vocabulary.ConvexSet(f) if f.sort.kind == "set" else vocabulary.Convex(f, said.domain(f)),
+    ("convex",): lambda f, said: (
+        vocabulary.ConvexSet(f) if f.sort.kind == "set" else vocabulary.Convex(f, said.domain(f))
+    ),
     ("concave",): lambda f, said: vocabulary.Concave(f, on=said.domain(f)),
     ("strictly convex",): lambda f, said: vocabulary.StrictlyConvex(f, on=said.domain(f)),
     ("strongly convex", "strongly concave"): _strongly_convex,
@@ -263,7 +269,11 @@ def _monotone(term: Term, said: Saying) -> Term:
 
     if index is not None and term.sort.is_scalar:
         step = {index: index + 1}
-        upper = [substitute(end, step) for end in build.conjuncts(plain(said.thing.where)) if end.args and end.args[0] is index]
+        upper = [
+            substitute(end, step)
+            for end in build.conjuncts(plain(said.thing.where))
+            if end.args and end.args[0] is index
+        ]
         return ForAll(index, ordered(term, substitute(term, step)), where=And(said.thing.where, *upper))
     x, y, domain = _point(term), _point(term, "y"), said.domain(term)
     inside = TRUE if domain is None else And(In(x, domain), In(y, domain))
@@ -298,14 +308,18 @@ def _unique(point: Term, said: Saying) -> Term:
     x, domain = fresh("x", point.sort, f, point), other.domain(f)
     only = ForAll(x, Eq(x, point), where=And(TRUE if domain is None else In(x, domain), f(x) <= f(point)))
     if said.assumed:
-        said.subjects.scope.assume(only, weak=not is_known_convex(f, said) or True) if f.op == "symbol" and not _strictly(f, said) else None
+        said.subjects.scope.assume(
+            only, weak=not is_known_convex(f, said) or True
+        ) if f.op == "symbol" and not _strictly(f, said) else None
         return TRUE
     return only
 
 
 def _strictly(f: Term, said: Saying) -> bool:
     stated = [fact.term for fact in said.subjects.scope.facts if fact.term.op == "is" and fact.term.args[0] is f]
-    return any(t.data == "StrictlyConvex" or (t.data == "StronglyConvex" and t.args[1] is not number(0)) for t in stated)
+    return any(
+        t.data == "StrictlyConvex" or (t.data == "StronglyConvex" and t.args[1] is not number(0)) for t in stated
+    )
 
 
 def _not_understood(said: Saying) -> Term:
@@ -474,7 +488,9 @@ RULES.update(
         "equal": lambda x, said: Eq(x, said.value("object", want=x.sort)),
         "closed": lambda c, said: vocabulary.Closed(c) if c.sort.kind == "set" else TRUE,
         "nonempty": lambda c, said: TRUE if c.op == "universe" else vocabulary.Nonempty(c),
-        "finite": lambda c, said: vocabulary.Finite(c) if c.sort.kind == "set" and c.sort.parts[0] != element("Z") else TRUE,
+        "finite": lambda c, said: (
+            vocabulary.Finite(c) if c.sort.kind == "set" and c.sort.parts[0] != element("Z") else TRUE
+        ),
         "contains": lambda c, said: In(said.value("object", want=c.sort.parts[0]), c),
         "compact": _bounded,
         "bounded": _bounded,

@@ -22,7 +22,13 @@ def variables(group: Group, clauses: Iterable[Clause]) -> list[str]:
         maths = clause.maths
         if clause.group is group and maths and maths.is_declaration and (clause.opener != "with" or not keys):
             sides = maths.formula.sides
-            middle = sides[1:-1] if maths.is_bound and len(sides) > 2 else sides[1:] if sides[0].kind == "number" else sides[:1]
+            middle = (
+                sides[1:-1]
+                if maths.is_bound and len(sides) > 2
+                else sides[1:]
+                if sides[0].kind == "number"
+                else sides[:1]
+            )
             keys += [item.key for side in middle for item in items(side) if is_letter(item)]
     return list(dict.fromkeys(keys))
 

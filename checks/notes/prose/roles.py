@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from ..formulas.syntax import head, is_letter, items
+from ..formulas.syntax import is_letter, items
 from .clauses import Clause, Role, Sentence
 from .hypotheses import ASSUMED
 from .lexicon import Part
@@ -29,6 +29,8 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
     for clause in clauses:
         if place is not Place.STATEMENT and _is_outcome(clause, scope):
             clause.role, clause.opener = Role.CLAIM, "then"
+        if place is Place.PROSE and clause.role is Role.GOAL and clause.maths and _is_update(clause.maths):
+            clause.role, clause.opener = Role.GIVEN, "define"
         if clause.role not in (Role.CLAIM, Role.REASON):
             continue
         must_conclude = place is Place.STATEMENT and (clause.opener == "then" or last)
@@ -44,6 +46,12 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
             introduced.update(clause.maths.keys if clause.maths else ())
 
 
+def _is_update(maths: Maths) -> bool:
+    """Whether it gives an entry of a sequence in terms of other entries."""
+    left, right = maths.formula.sides[0], maths.formula.sides[-1]
+    return maths.is_equation and left.kind != "call" and maths.keys[0][-1] in "_^" and maths.keys[0] in right.letters
+
+
 def _is_outcome(clause: Clause, scope: Scope) -> bool:
     """In "substitute (3) and expand: …", the formula is what comes out, and not what is put in."""
     maths = clause.maths
@@ -56,15 +64,24 @@ def _is_outcome(clause: Clause, scope: Scope) -> bool:
         return not is_direct or (clause.opener == "define" and maths.run.display and len(maths.relations) > 1)
     term = scope.table.get(maths.keys[0]) if maths.keys[0] in scope.table else None
     is_taken = term is not None and (term.op != "symbol" or maths.formula.sides[0].kind == "call")
-    return is_taken and maths.run.display and not is_direct and (len(maths.relations) > 1 or clause.after.means(":", "to"))
+    return (
+        is_taken and maths.run.display and not is_direct and (len(maths.relations) > 1 or clause.after.means(":", "to"))
+    )
 
 
-def _opener(clause: Clause, maths: Maths, scope: Scope, introduced: set[str], concludes: bool, place: Place) -> str | None:
+def _opener(
+    clause: Clause, maths: Maths, scope: Scope, introduced: set[str], concludes: bool, place: Place
+) -> str | None:
     keys, table = maths.keys, scope.table
     is_new = bool(keys) and not any(key in table or key in introduced or key in scope.introduced for key in keys)
     if maths.formula.kind in ("signature", "draw", "range") or maths.relations[:1] == ["≔"]:
         return "the" if maths.formula.kind == "signature" and not is_new else "define"
+    if place is Place.PROSE and maths.relations == ["="] and clause.role is Role.CLAIM and not clause.opener:
+        if _introduces_factors(maths, scope, introduced):
+            return "factor"
     if maths.is_equation:
+        if maths.formula.sides[1].kind == "number" and keys[0] in "ijkn" and not clause.opener:
+            return None
         if concludes and place is Place.STATEMENT:
             return None
         return "define" if _defines(clause, maths, scope, is_new, place) and not (concludes and not is_new) else None
@@ -73,9 +90,21 @@ def _opener(clause: Clause, maths: Maths, scope: Scope, introduced: set[str], co
     return None
 
 
+def _introduces_factors(maths: Maths, scope: Scope, introduced: set[str]) -> bool:
+    """ "A = VᵀDV" of a known A says what V and D are, and so does a following "Vᵀ = V⁻¹"."""
+    left, right = maths.formula.sides
+    factors = [key for key in right.letters if key.isupper() and key != "T" and key != "I"]
+    known = scope.table.get(left.key) if is_letter(left) and left.key in scope.table else None
+    if known is not None and known.sort.kind == "matrix":
+        return bool(factors) and not any(key in scope.table or key in introduced for key in factors)
+    terms = [scope.table.get(key) for key in maths.letters if key not in ("T", "I")]
+    used = {symbol for fact in scope.facts if fact.block == scope.block for symbol in fact.term.free}
+    return len(terms) == 1 and not maths.is_equation and terms[0] in used
+
+
 def _defines(clause: Clause, maths: Maths, scope: Scope, is_new: bool, place: Place) -> bool:
     left, right = maths.formula.sides[:2]
-    key, name = maths.keys[0], head(left)
+    key = maths.keys[0]
     arguments = items(left.parts[1].parts[0]) if left.kind == "call" else ()
     if not all(is_letter(argument) or argument.kind == "group" for argument in arguments):
         return False
@@ -88,12 +117,14 @@ def _defines(clause: Clause, maths: Maths, scope: Scope, is_new: bool, place: Pl
     if key not in scope.table or key not in scope.table.entries:
         return place is Place.PROSE or key not in scope.introduced
     term = scope.table.entries[key].term
-    if name and name.indices and key in right.letters and left.kind != "call":
+    if _is_update(maths):
         return place is Place.PROSE and (clause.opener != "then" or term not in scope.table.dependent)
     if right.kind == "big" and right.text.startswith("arg"):
         return place is not Place.PROOF and clause.opener != "then"
     if term.op == "symbol" and term not in scope.table.dependent:
-        is_constrained = any(term in fact.term.free and len(fact.term.free) > 1 for fact in scope.facts if not fact.weak)
+        is_constrained = any(
+            term in fact.term.free and len(fact.term.free) > 1 for fact in scope.facts if not fact.weak
+        )
         return clause.opener != "then" or not (is_constrained or arguments)
     return place is Place.PROSE and clause.opener not in CUES and bool(arguments)
 
@@ -102,7 +133,12 @@ def _describes(clause: Clause, scope: Scope, concludes: bool, place: Place) -> b
     """Whether "f is convex" tells us what f is, rather than claiming something of it."""
     if concludes or clause.opener == "then" or clause.role is Role.REASON or clause.predicate is clause.subject:
         return False
-    if place is not Place.STATEMENT and clause.predicate and not clause.predicate.traits and not clause.predicate.symbols:
+    if (
+        place is not Place.STATEMENT
+        and clause.predicate
+        and not clause.predicate.traits
+        and not clause.predicate.symbols
+    ):
         return False
     symbols = clause.subject.symbols or (clause.predicate.symbols if clause.predicate else [])
     if not symbols or not all(maths.is_declaration for maths in symbols):

@@ -60,6 +60,9 @@ class Doubt:
     operation: str | None = None
     """If set, it concerns the claims that use this operation."""
     standing: bool = False
+    meanings: tuple[Term | None, ...] = ()
+    """What its letters meant when it arose."""
+    passing: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,11 @@ class Scope:
     nouns: dict[str, list[Thing]] = field(default_factory=dict)
     """What "the loss" or "it" refers to."""
     glossary: dict[str, Meaning] = field(default_factory=dict)
+    dormant: dict[str, Definition] = field(default_factory=dict)
+    """The definitions of earlier statements and proofs, which serve for a letter that has no other meaning."""
     block: int = 0
+    section: int = 0
+    """The first block after the latest heading."""
     standing: bool = False
 
     def copy(self) -> Scope:
@@ -95,14 +102,31 @@ class Scope:
 
     def assume(self, statement: Term, weak: bool = False, passing: bool = False) -> None:
         for term in conjuncts(statement):
-            if not (weak and self.holds(term)):
-                self.facts = [fact for fact in self.facts if fact.term is not term or (fact.standing and not self.standing)]
-                self.facts.append(Fact(term, self.block, self.standing and not passing, weak, passing))
+            if not (weak and any(fact.term is term for fact in self.facts)):
+                self.facts = [
+                    fact for fact in self.facts if fact.term is not term or (fact.standing and not self.standing)
+                ]
+                self.facts.append(Fact(term, self.block, self.standing and not passing, weak, passing or weak))
         while len(self.facts) > MEMORY_LIMIT:
             oldest = min(self.facts, key=lambda fact: (fact.standing, not fact.weak))
             self.facts.remove(oldest)
             reason = f"more than {MEMORY_LIMIT} hypotheses are in force, and the oldest were dropped"
             self.doubt(reason, [symbol.data for symbol in oldest.term.free], "gap")
+
+    def meaning(self, key: str) -> Term:
+        """Of a key that is in the table. The derivative f′ is there by way of f."""
+        return self.table.entries[key if key in self.table.entries else key.replace("′", "")].term
+
+    def is_old(self, key: str) -> bool:
+        """Whether it was introduced before the latest heading."""
+        return self.introduced.get(key, self.section) < self.section
+
+    def forget_guesses(self) -> None:
+        """A guessed shape holds only as long as a hypothesis uses it."""
+        used = {symbol for fact in self.facts for symbol in fact.term.free}
+        for key, entry in list(self.table.entries.items()):
+            if entry.guessed and used.isdisjoint(entry.term.free):
+                self.table.forget(key)
 
     def holds(self, statement: Term) -> bool:
         return any(fact.term is statement and not fact.weak for fact in self.facts)
@@ -114,13 +138,14 @@ class Scope:
         level: Literal["doubt", "ambiguity", "gap"] = "doubt",
         operation: str | None = None,
     ) -> None:
-        doubt = Doubt(reason, tuple(letters), self.block, level, operation, self.standing)
+        keys = tuple(letters)
+        doubt = Doubt(reason, keys, self.block, level, operation, self.standing, tuple(map(self.table.get, keys)))
         if doubt not in self.doubts:
             self.doubts.append(doubt)
         if len(self.doubts) > MEMORY_LIMIT:
             first, second, *rest = self.doubts
             letters = dict.fromkeys(first.letters + second.letters) if first.letters and second.letters else ()
-            self.doubts = [replace(second, letters=tuple(letters), level="ambiguity", operation=None), *rest]
+            self.doubts = [Doubt(second.reason, tuple(letters), second.block, "gap"), *rest]
 
     def renew(self, key: str, wholly: bool = True) -> None:
         """A letter is introduced again, so what other blocks said of it lapses, or at least may have."""
@@ -139,16 +164,16 @@ class Scope:
 
     def answer(self, key: str) -> None:
         """Drop what other blocks left in doubt about a letter."""
-        self.doubts = [
-            replace(doubt, letters=tuple(other for other in doubt.letters if other != key))
-            if self._may_lapse(doubt, key)
-            else doubt
-            for doubt in self.doubts
-            if not (self._may_lapse(doubt, key) and doubt.letters == (key,))
-        ]
+        self.doubts = [doubt for doubt in self.doubts if not (self._may_lapse(doubt, key) and doubt.letters == (key,))]
 
     def _is_stale(self, fact: Fact, symbol: Term) -> bool:
+        """What makes another letter depend on this one goes on holding, whatever this one now is."""
+        if self._is_tie(fact.term) and symbol not in self.table.dependent:
+            return False
         return symbol in fact.term.free and not fact.standing and (fact.block != self.block or fact.passing)
+
+    def _is_tie(self, term: Term) -> bool:
+        return term.data == "Minimizer" or term in self.table.dependent.values()
 
     def _may_lapse(self, doubt: Doubt, key: str) -> bool:
         return key in doubt.letters and doubt.block != self.block and not doubt.standing
@@ -166,22 +191,51 @@ class Scope:
         lasting = [fact.term for fact in self.facts if not fact.passing and not fact.weak]
         used = {symbol for term in (*lasting, *(d.term for d in self.definitions.values())) for symbol in term.free}
         self.facts = [
-            replace(fact, weak=True) if fact.passing and not used.issuperset(fact.term.free) else fact for fact in self.facts
+            replace(fact, weak=True) if fact.passing and not used.issuperset(fact.term.free) else fact
+            for fact in self.facts
         ]
+
+    def make_passing(self, since: int) -> None:
+        """Prose has drawn a conclusion from its latest suppositions, so they may have been made for that alone."""
+        self.facts = [
+            replace(fact, passing=True)
+            if fact.block >= since and not fact.standing and not self._is_tie(fact.term)
+            else fact
+            for fact in self.facts
+        ]
+        self.doubts = [
+            replace(doubt, passing=True) if doubt.block >= since and doubt.level == "doubt" else doubt
+            for doubt in self.doubts
+        ]
+
+    def begin_section(self, block: int) -> None:
+        self.block = self.section = block
+        self.facts = [fact for fact in self.facts if not (fact.weak and fact.passing)]
+        self.doubts = [doubt for doubt in self.doubts if doubt.standing or not doubt.passing]
 
     def connected(self, terms: Iterable[Term], weak: bool = False) -> list[Term]:
         """The hypotheses that share a symbol with the terms, directly or through other hypotheses."""
         terms = list(terms)
         if weak:
             used = {symbol for term in (*terms, *self.connected(terms)) for symbol in term.free}
-            bearing = [f for f in self.facts if not f.weak or f.term.op in ("is", "forall") or used.issuperset(f.term.free)]
-        waiting = [fact.term for fact in (bearing if weak else self.facts) if weak or not fact.weak]
+            bearing = [
+                f for f in self.facts if not f.weak or f.term.op in ("is", "forall") or used.issuperset(f.term.free)
+            ]
+        waiting = {f.term: self._handles(f) for f in (bearing if weak else self.facts) if weak or not f.weak}
         reached = {link for term in terms for link in _links(term, with_sizes=True)}
         found: set[Term] = set()
-        while more := [term for term in waiting if term not in found and not reached.isdisjoint(_links(term))]:
+        while more := [term for term in waiting if term not in found and not reached.isdisjoint(waiting[term])]:
             found.update(more)
             reached.update(link for term in more for link in _links(term, with_sizes=True))
-        return [term for term in dict.fromkeys(waiting) if term in found]
+        return [term for term in waiting if term in found]
+
+    def _handles(self, fact: Fact) -> list[Term | str]:
+        """A fact that says what a minimiser, an iterate or a factor is, says nothing of the numbers in it."""
+        term = fact.term
+        is_factored = term.op == "eq" and term.args[0].op == "named" and not term.args[0].sort.is_scalar
+        is_tie = is_factored or self._is_tie(term)
+        own = [symbol.data for symbol in term.free if symbol in self.table.dependent]
+        return [link for link in _links(term) if not (is_tie and isinstance(link, str) and link not in own)]
 
 
 def _links(term: Term, with_sizes: bool = False) -> Iterator[Term | str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from ...language import sorts
 from ...language.build import TRUE, universe
@@ -11,7 +12,7 @@ from ...language.substitution import TooLarge
 from ...language.terms import Term
 from .. import formulas
 from ..formulas import hints
-from ..formulas.syntax import Malformed, Unread, head, items
+from ..formulas.syntax import Malformed, Unread, head, is_letter, items
 from ..formulas.table import Declaration, Reading, unstyled
 from .clauses import Phrase
 from .scope import Definition, Scope, Thing
@@ -28,6 +29,7 @@ _KINDS = {
     **dict.fromkeys(["vector", "probability vector"], "vector"),
     **dict.fromkeys(["matrix", "projection matrix", "symmetric", "psd", "pd", "invertible"], "matrix"),
     **dict.fromkeys(["set", "subspace", "cone", "closed", "compact"], "set"),
+    "space": "space",
     "distribution": "distribution",
 }
 _CONTAINERS = ("sequence", "thing", "sample", "set")
@@ -67,8 +69,11 @@ class Subjects:
 
     def declare(self, maths: Maths, sort: Sort | None = None, kind: str | None = None) -> Declaration:
         self.refresh(maths.letters)
-        declaration = formulas.declare(maths.formula, self.table, sort=sort, kind=kind)
-        if kind == "set" and all(term.op == "symbol" and term.sort.parts[0].kind == "element" for term in declaration.subjects):
+        declaration = formulas.declare(maths.formula, self.table, sort=sort, kind="set" if kind == "space" else kind)
+        is_abstract = kind == "set" and all(
+            t.op == "symbol" and t.sort.parts[0].kind == "element" for t in declaration.subjects
+        )
+        if is_abstract or kind == "space":
             # A set with no structure is a space of its own, not a part of another.
             spaces = [universe(term.sort.parts[0]) for term in declaration.subjects]
             for key, space in zip(maths.keys, spaces, strict=False):
@@ -78,10 +83,10 @@ class Subjects:
 
     def define(self, maths: Maths, where: Maths | None = None) -> Declaration:
         key = maths.keys[0]
-        self.refresh([letter for letter in maths.letters if letter != key])
+        self.recall([letter for letter in maths.letters if letter not in maths.formula.sides[0].letters])
         declaration = formulas.define(maths.formula, self.table, where=where and where.formula)
         term = self.table.get(key)
-        if term is not None and term.op != "symbol" and not declaration.facts:
+        if term is not None and term.op != "symbol" and not any(fact.data == "Minimizer" for fact in declaration.facts):
             self.scope.definitions[key] = Definition(maths, where, term, self._meanings(maths))
         return self.remember(maths, declaration)
 
@@ -106,6 +111,15 @@ class Subjects:
         own = maths.formula.sides[0].letters
         return tuple(self.table.get(letter) for letter in maths.letters if letter not in own)
 
+    def recall(self, letters: tuple[str, ...] | list[str]) -> None:
+        """Bring the definitions of these letters up to date, and those of earlier statements back."""
+        for key in letters:
+            if key not in self.table and key not in self.scope.introduced and key in self.scope.dormant:
+                definition = self.scope.dormant.pop(key)
+                with suppress(*UNREADABLE):
+                    Subjects(self.scope).define(definition.maths, definition.where)
+        self.refresh(letters)
+
     def refresh(self, letters: tuple[str, ...] | list[str], within: tuple[str, ...] = ()) -> None:
         """Read again the definitions among these letters whose own letters have changed their meaning."""
         for key in letters:
@@ -119,7 +133,9 @@ class Subjects:
                     Subjects(self.scope).define(definition.maths, definition.where)
                 except UNREADABLE:
                     self.table.forget(key)
-                    self.scope.doubt(f"the definition {definition.maths.source} no longer fits its letters", [key], "gap")
+                    self.scope.doubt(
+                        f"the definition {definition.maths.source} no longer fits its letters", [key], "gap"
+                    )
 
     # Phrases
 
@@ -128,7 +144,9 @@ class Subjects:
         traits = [trait for phrase in phrases for trait in flattened(phrase).traits]
         names = [trait.name for trait in traits]
         for trait in traits:
-            slot = {"within": "object", "point": "of", "set": "of", "function": "on", "distribution": "on"}.get(trait.name)
+            slot = {"within": "object", "point": "of", "set": "of", "function": "on", "distribution": "on"}.get(
+                trait.name
+            )
             slot = "on" if _KINDS.get(trait.name) == "function" or trait.name == "convex" else slot
             inner = trait.slots.get(slot or "")
             if trait.name == "sized":
@@ -168,13 +186,19 @@ class Subjects:
         is_call = any(item.kind == "call" for item in items(maths.formula.sides[0]))
         return maths.is_name and maths not in self.declared and not is_call and not any(k in self.table for k in keys)
 
-    def things(self, phrase: Phrase, want: Sort | None = None, kind: str | None = None, variable: str | None = None) -> list[Thing]:
+    def things(
+        self, phrase: Phrase, want: Sort | None = None, kind: str | None = None, variable: str | None = None
+    ) -> list[Thing]:
         """`want` and `kind` settle the shape of a name that has none yet."""
         if phrase.symbols:
             return [thing for maths in phrase.symbols for thing in self._things(maths, want, kind, variable)]
         nouns = ["it"] if phrase.determiner == "it" else [trait.name for trait in reversed(phrase.traits)]
         for noun in nouns:
-            usual = [Thing(term) for key in _USUAL_LETTERS.get(noun, ()) if key in self.table and (term := self.table.get(key)) is not None]
+            usual = [
+                Thing(term)
+                for key in _USUAL_LETTERS.get(noun, ())
+                if key in self.table and (term := self.table.get(key)) is not None
+            ]
             if found := self.scope.nouns.get(noun) or usual[:1]:
                 return found
         if kind == "function" and "function" in nouns:
@@ -185,12 +209,34 @@ class Subjects:
         side = maths.formula.sides[0]
         if maths in self.declared:
             return self.declared[maths]
-        if self.is_new(maths) and (want or kind) and not (head(side) and side.kind == "name" and side.indices and kind):
+        if (
+            is_letter(side)
+            and side.key in self.table.entries
+            and self.scope.introduced.get(side.key) != self.scope.block
+        ):
+            # The words give the letter a new use.
+            term = self.table.entries[side.key].term
+            if (
+                kind in ("function", "distribution")
+                and term.sort.is_linear
+                and (term.op == "symbol" or self.scope.is_old(side.key))
+            ):
+                self.scope.renew(side.key)
+                self.table.forget(side.key)
+        is_twin = kind == "distribution" and is_letter(side) and self.table.twin(side.key) is not None
+        if (
+            self.is_new(maths)
+            and (want or kind)
+            and not is_twin
+            and not (head(side) and side.kind == "name" and side.indices and kind)
+        ):
             self.declare(maths, want, kind)
             return self.declared[maths]
         if maths.is_listing:
             known = self.table.get(maths.keys[0]) if maths.keys else None
-            self.declare(maths, known.sort.parts[1] if known is not None and known.sort.kind == "function" else want, kind)
+            self.declare(
+                maths, known.sort.parts[1] if known is not None and known.sort.kind == "function" else want, kind
+            )
             return self.declared[maths]
         self.refresh(maths.letters)
         found = []

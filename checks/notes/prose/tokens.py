@@ -30,7 +30,11 @@ class Maths:
     def keys(self) -> tuple[str, ...]:
         """The letters that it could introduce."""
         if self.is_listing:
-            return tuple(letter for letter in self.formula.sides[0].letters if letter[-1] in "_^" or letter in self.formula.subjects)
+            return tuple(
+                letter
+                for letter in self.formula.sides[0].letters
+                if letter[-1] in "_^" or letter in self.formula.subjects
+            )
         return self.formula.subjects
 
     @cached_property
@@ -119,7 +123,7 @@ _MARKS = {
 }
 _WORD = re.compile(
     r"(?P<short>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|eq|Eq|Thm|Fig|vs|etc)\.)"
-    r"|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<word>[^\W\d_]+(?:'s)?)|(?P<number>\d+(?:\.\d+)?)|(?P<mark>[-.,;:()?!&∀∃⇒⇔•])"
+    r"|(?P<slash>\bw/o?)|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<word>[^\W\d_]+(?:'s)?)|(?P<number>\d+(?:\.\d+)?)|(?P<mark>[-.,;:()?!&∀∃⇒⇔•])"
 )
 
 
@@ -152,7 +156,9 @@ def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
             and isinstance(before, Math)
             and (formulas.continues(run.text.string) or formulas.unfinished(before.text.string))
         ):
-            seam = Text.of([(r" \\ ", before.text.origin(len(before.text)).through(before.text.origin(len(before.text))))])
+            seam = Text.of(
+                [(r" \\ ", before.text.origin(len(before.text)).through(before.text.origin(len(before.text))))]
+            )
             joined[last:] = [replace(before, text=Text.join([before.text, seam, run.text]), display=True)]
             continue
         else:
@@ -170,6 +176,8 @@ def _words(text: Text) -> Iterator[Token]:
         word, place = match.group(), text[match.start() : match.end()]
         if match.lastgroup == "mark":
             yield BREAK if word == "•" else _mark("." if word == "!" else word, place)
+        elif match.lastgroup == "slash":
+            yield Token(Part.UNKNOWN, "with" if word == "w/" else "without", word, place)
         elif match.lastgroup == "tag":
             yield Token(Part.REFERENCE, "reference", word, place, labels=(word[1:-1],))
         elif match.lastgroup == "number":
@@ -218,7 +226,11 @@ def _ranges_over(maths: Maths, main: Maths) -> bool:
 
 def _text_in_mathematics(whole: Text, content: str) -> Iterator[Token]:
     start = whole.string.find(content)
-    text = whole[start : start + len(content)] if start >= 0 else Text.of([(content, whole.origin().through(whole.origin()))])
+    text = (
+        whole[start : start + len(content)]
+        if start >= 0
+        else Text.of([(content, whole.origin().through(whole.origin()))])
+    )
     for match in re.finditer(r"\$([^$]+)\$|\\[a-zA-Z]+|([^$\\]+)", text.string):
         if match.group(1):
             yield from _mathematics(Math(text[match.start(1) : match.end(1)]))
@@ -279,7 +291,9 @@ def _with_parameters(found: list[Token]) -> list[Token]:
                 joined[-1] = replace(token, maths=last.maths)
                 continue
         if token.meaning == "numeral" and last.part is Part.NOUN and last.means("result"):
-            joined[-1] = Token(Part.REFERENCE, "reference", last.word, last.place, labels=(token.maths.source,) if token.maths else ())
+            joined[-1] = Token(
+                Part.REFERENCE, "reference", last.word, last.place, labels=(token.maths.source,) if token.maths else ()
+            )
         elif token.part is Part.REFERENCE and last.means("result", "formula"):
             joined[-1] = token
         else:
@@ -304,11 +318,16 @@ def sentences(stream: list[Token]) -> Iterator[list[Token]]:
                 continue
         elif token is BREAK:
             inline = following.maths is not None and not following.maths.run.display and not waiting
-            if not (following.word[:1].isupper() or inline or following.means("⇒")):
+            moves_on = last.part is Part.FORMULA and following.part in (Part.UNKNOWN, Part.NOUN) and not following.maths
+            if not (
+                moves_on or (following.word[:1].isupper() and not following.maths) or inline or following.means("⇒")
+            ):
                 continue
         elif not (displayed and token.word[:1].isupper() and token.part is not Part.FORMULA):
             sentence.append(token)
-            continue
+            if token.word != "?":
+                continue
+            token = BREAK
         if sentence:
             yield sentence
         sentence = [] if token is BREAK or token.means(".") else [token]
