@@ -88,7 +88,7 @@ class Batch:
     def __init__(self, sizes: Mapping[str, int], rows: int, symbol: Callable[[Term], Any], allowance: float) -> None:
         self.sizes, self.rows, self._symbol = sizes, rows, symbol
         self.root = Scope()
-        self.work, self._allowance = 0.0, allowance
+        self.work, self.allowance = 0.0, allowance
         self.noise = 1e-11
         """The relative error to expect. Approximate methods raise it."""
         self.horizon = 3
@@ -99,7 +99,7 @@ class Batch:
 
     def spend(self, operations: float) -> None:
         self.work += operations * self._step
-        if self.work > self._allowance:
+        if self.work > self.allowance:
             raise TooCostly
 
     def __call__(self, term: Term, scope: Scope) -> Any:

@@ -14,7 +14,7 @@ from ..witness.check import Unmet, Witness, confirm
 from ..witness.numbers import Undecided, Undefined
 from .arrays import Array, TooCostly, Unsupported
 from .draws import Draws, Family, Structure, palettes
-from .instances import Instances
+from .instances import Changes, Instances
 from .moves import complexity, mutated, shrunk
 from .plan import plan_for
 from .rounding import exact_instances
@@ -80,9 +80,9 @@ class Hunt:
         self.found: tuple[Lead, Witness] | None = None
 
     def run(self) -> Search:
-        self._explore()
+        self.explore()
         if self.found is not None:
-            return Search(max(self.valid, 1), self._simplest(*self.found) if self.shrink else self.found[1])
+            return Search(max(self.valid, 1), (self.simplest_found() if self.shrink else self.found)[1])
         if self.doubted > max(1, self.cleared):
             return Search(0, reason="it seems to fail in floating point, but no instance could be confirmed exactly")
         if self.valid:
@@ -93,7 +93,7 @@ class Hunt:
             return Search(0, reason="the conclusion was undefined at every instance that met the hypotheses")
         return Search(0, reason="no instance was found that meets all the hypotheses", unsatisfied=True)
 
-    def _explore(self) -> None:
+    def explore(self, drawing: bool = True) -> None:
         thorough = self.wanted > QUICK
         small = list(dict.fromkeys(relevant(structure, self.plan) for structure in SMALL))
         large = [s for s in dict.fromkeys(relevant(structure, self.plan) for structure in LARGE) if s not in small]
@@ -108,7 +108,7 @@ class Hunt:
             size = structure.count * structure.dimension
             if self.work < 0.75 * self.budget and self._sample(structure, max(32, min(rows // 2, 4096 // size))):
                 return
-        if self._climb(4, 7) or self._large_samples() or not thorough:
+        if self._climb(4, 7) or self._large_samples() or not (thorough and drawing):
             return
         self._draw()
 
@@ -133,11 +133,11 @@ class Hunt:
                 return
             outcomes.clear()
 
-    def evaluate(self, structure: Structure, source: Array | int, allowance: float | None = None) -> Instances | None:
+    def evaluate(self, structure: Structure, source: Array | int, allowance: float | None = None, changes: Changes | None = None) -> Instances | None:
         """A batch, of so many fresh instances or from the given raw numbers."""
         fresh = isinstance(source, int)
         draws = Draws(structure, source if fresh else source.shape[1], self.rng if fresh else source, self.palette)
-        instances = Instances(self.plan, draws, allowance or max(self.budget / 5, 6000))
+        instances = Instances(self.plan, draws, allowance or max(self.budget / 5, 6000), changes)
         try:
             instances.evaluate()
         except Unsupported as error:
@@ -163,15 +163,15 @@ class Hunt:
             return False
         self.met |= instances.met
         self.valid += int(np.isfinite(instances.margin).sum())
-        if self._follow(instances):
+        if self.follow(instances):
             return True
-        nearness = self._nearness(instances)
+        nearness = self.nearness(instances)
         best = np.argpartition(nearness, min(12, rows - 1))[:12]
-        if (best := best[np.isfinite(nearness[best])]).size and (raw := instances.draws.raw(best)).size:
-            self.closest.setdefault(structure, (nearness[best], raw))
+        if (best := best[np.isfinite(nearness[best])]).size:
+            self.closest.setdefault(structure, (nearness[best], instances.draws.raw(best)))
         return False
 
-    def _nearness(self, instances: Instances) -> Array:
+    def nearness(self, instances: Instances) -> Array:
         """How far each instance is from failing. One that is exactly tight has no slope to follow."""
         with np.errstate(all="ignore"):
             sides = instances.sides()
@@ -182,7 +182,7 @@ class Hunt:
         noise = instances.batch.noise if instances.batch.noise > 1e-11 else 0.0
         return instances.margin < -max(self.floor, noise)
 
-    def _follow(self, instances: Instances, rough: bool = False) -> bool:
+    def follow(self, instances: Instances, rough: bool = False) -> bool:
         """Take the plainest and the largest violations in a batch to the witness check."""
         rows = np.flatnonzero(self._violations(instances))
         if not rows.size or self.checks <= 0:
@@ -233,7 +233,7 @@ class Hunt:
             self.closest, key=lambda s: (s.count * s.dimension > 12, round(float(np.median(self.closest[s][0])), 2))
         )
         limit = self.work + 0.4 * self.budget
-        for structure in ranked[:structures]:
+        for structure in [s for s in ranked if self.closest[s][1].size][:structures]:
             nearness, parents = self.closest[structure]
             for _ in range(generations):
                 children = 32
@@ -242,9 +242,9 @@ class Hunt:
                     or (instances := self.evaluate(structure, raw := mutated(parents, children, self.rng))) is None
                 ):
                     break
-                if self._follow(instances, rough=True):
+                if self.follow(instances, rough=True):
                     return True
-                scores = self._nearness(instances).reshape(-1, children)
+                scores = self.nearness(instances).reshape(-1, children)
                 parents = raw[:, scores.argmin(1) + children * np.arange(len(scores))]
                 nearness = scores.min(1)
                 self.closest[structure] = nearness, parents
@@ -259,7 +259,9 @@ class Hunt:
 
     # Shrinking: lower dimension, then fewer terms and a plainer function, then smaller numbers.
 
-    def _simplest(self, lead: Lead, witness: Witness) -> Witness:
+    def simplest_found(self) -> tuple[Lead, Witness]:
+        assert self.found is not None
+        lead, witness = self.found
         limit = self.work + self.budget
         for field in ("dimension", "count") if lead.structure.family != Family.MIRRORED else ():
             too_small = 0 if getattr(lead.structure, field) > 3 else getattr(lead.structure, field) - 1
@@ -268,7 +270,7 @@ class Hunt:
                 self._sample(lead.structure._replace(**{field: middle}), max(64, 2048 // middle))
                 too_small = too_small if self.found else middle
                 lead, witness = self.found or (lead, witness)
-        return (self._simplified(lead) or (lead, witness))[1]
+        return self._simplified(lead) or (lead, witness)
 
     def _simplified(self, lead: Lead) -> tuple[Lead, Witness] | None:
         structure, allowance = lead.structure, 400_000

@@ -27,6 +27,8 @@ from .splines import Region, Spline
 from .tables import Lookup, Stack, Table, coordinates, rank, reshaped
 from .wishes import grant, wishes_in
 
+Changes = Mapping[Term, Callable[[Any], Any]]
+"""For some symbols, what to make of the value that was built."""
 Bound = tuple[Demand, Scope, frozenset[Term]]
 """A demand, with the variables that the path so far has bound."""
 
@@ -39,7 +41,7 @@ class Instances:
     """Symbols are built when first needed. `margin` is NaN for an instance that is not valid."""
 
     def __init__(
-        self, plan: Plan, draws: Draws, allowance: float, changes: Mapping[Term, Callable[[Any], Any]] | None = None
+        self, plan: Plan, draws: Draws, allowance: float, changes: Changes | None = None
     ) -> None:
         self.plan, self.draws, self._changes = plan, draws, changes or {}
         self.batch = Batch(self._sizes(), draws.rows, self._symbol, allowance)

@@ -151,6 +151,14 @@ class Plan:
         wishes = (wish for hypothesis in self.case.given for wish in wishes_in(hypothesis))
         return {head(wish.target)[0] for wish in wishes if wish.kind in ("StronglyConvex", "StrictlyConvex")}
 
+    def is_defined(self, symbol: Term) -> bool:
+        """Whether the hypotheses leave a symbol no freedom."""
+        return any(d.relation.op == "eq" and d.stand_in in d.relation.args or d.relation.data in ("Minimizer", "Subgradient") for d in self.demands[symbol])
+
+    def is_needed(self, symbol: Term) -> bool:
+        """Whether another symbol is built from this one."""
+        return any(symbol in needs for needs in self._needs.values())
+
     # Sharing out the hypotheses.
 
     def _reaches(self, start: Term, end: Term) -> bool:

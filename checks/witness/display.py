@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from functools import reduce
 from math import comb
@@ -36,7 +36,9 @@ def counterexample(claim: Claim, case: Case, evaluate: Evaluator) -> Counterexam
     return Counterexample(setting(claim, case, evaluate), shown(case.written), left, right)
 
 
-def setting(claim: Claim, case: Case, evaluate: Evaluator) -> tuple[Shown, ...]:
+def setting(claim: Claim, case: Case, evaluate: Evaluator, without: Collection[Term] = ()) -> tuple[Shown, ...]:
+    """The sizes, the symbols and the abbreviations, leaving out what rests on some symbols."""
+    symbols = [name for name in case.symbols if name not in without]
     nodes = list(subterms(case.written, *claim.given))
     sizes = evaluate.instance.sizes
     spaces = {node.sort.parts[0] for node in nodes if node.sort.kind == "element"}
@@ -46,10 +48,10 @@ def setting(claim: Claim, case: Case, evaluate: Evaluator) -> tuple[Shown, ...]:
         )
         for name, size in sizes.items()
     ]
-    for name in sorted(case.symbols, key=lambda name: not name.sort.is_scalar):
+    for name in sorted(symbols, key=lambda name: not name.sort.is_scalar):
         lines += _described(name, evaluate(name, evaluate.root), evaluate)
     for node in nodes:
-        if node.op == "named" and node.sort.is_linear and set(node.free) <= set(case.symbols):
+        if node.op == "named" and node.sort.is_linear and set(node.free) <= set(symbols):
             try:
                 lines.append(_equation(node, _value(evaluate(plain(node), evaluate.root))))
             except (Undecided, Exhausted):
