@@ -170,8 +170,9 @@ def explain(target: str, **options: Any) -> int:
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
 @click.option("-o", "--output", required=True, metavar="FILE.html", help="The page to write.")
 @click.option("--title", help="The heading of the page.  [default: the names of the files]")
+@click.option("--explain", is_flag=True, help="Add which hypotheses are needed and how sharp each constant is (slow).")
 @running_options
-def report(paths: tuple[Path, ...], output: str, title: str | None, **options: Any) -> int:
+def report(paths: tuple[Path, ...], output: str, title: str | None, explain: bool, **options: Any) -> int:
     """Write one self-contained web page about the given notes, or with no path, about the library."""
     from .report import terminal, text
     from .reporting import page_path, write_page
@@ -181,7 +182,7 @@ def report(paths: tuple[Path, ...], output: str, title: str | None, **options: A
     if not run.results and run.exit_status:
         return _print(run, "text")
     with terminal.ProgressBar() as progress:
-        write_page(run, page, title, settings, progress)
+        write_page(run, page, title, explain, settings, progress)
     for problem in run.problems:
         if problem.fatal:
             _complain("error", f"{problem.span.file}: {problem.message}")

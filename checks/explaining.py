@@ -12,6 +12,7 @@ from .checking import check_all, results_at, run_library, session
 from .insight.answers import Foundations, Insight, Need, Sharpness
 from .insight.questions import QUESTIONS, Question, answer
 from .language.claim import Claim
+from .language.display import Displayed
 from .report import explanation, terminal
 from .result import Result, Run
 from .runner import Progress
@@ -23,7 +24,7 @@ Subject: TypeAlias = str | Theorem | Slip | Claim
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Displayed):
     """One result in full. It prints as `lemmacheck explain` shows it."""
 
     result: Result

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .checking import session
+from .explaining import insights
 from .language.claim import Claim
 from .report.html.chart import Figure
 from .report.html.figures import figure_of
@@ -29,19 +30,25 @@ def page_path(path: str | os.PathLike[str]) -> Path:
     return page
 
 
-def write_report(run: Run, path: str | os.PathLike[str], title: str | None = None, **settings: Any) -> None:
+def write_report(
+    run: Run, path: str | os.PathLike[str], title: str | None = None, explain: bool = False, **settings: Any
+) -> None:
     """Write the results of `check` or `check_library` as one self-contained page."""
-    write_page(run, page_path(path), title, Settings.near(Path()).updated(settings))
+    write_page(run, page_path(path), title, explain, Settings.near(Path()).updated(settings))
 
 
-def write_page(run: Run, page: Path, title: str | None, settings: Settings, progress: Progress | None = None) -> None:
+def write_page(
+    run: Run, page: Path, title: str | None, explain: bool, settings: Settings, progress: Progress | None = None
+) -> None:
     from .report.html.page import render
 
     claims = list(dict.fromkeys(result.claim for result in run if result.claim and result.verdict != "unchecked"))
     with session(settings, progress) as (runner, _):
         drawn = runner.run([_drawing(claim, settings.seed) for claim in claims], "drawing")
     figures = {claim: found for claim, found in zip(claims, drawn, strict=True) if found}
-    page.write_text(render(run, figures, title), encoding="utf-8", newline="\n")
+    asked = {r.claim: r for r in run if explain and r.claim and r.kind == "statement" and r.level == "pass"}
+    answers = dict(zip(asked, insights(run, list(asked.values()), settings, progress=progress), strict=True))
+    page.write_text(render(run, figures, answers, title), encoding="utf-8", newline="\n")
 
 
 def _drawing(claim: Claim, seed: int) -> Plan[Figure | None]:

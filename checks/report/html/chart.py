@@ -95,7 +95,7 @@ class Figure:
 
     def _layout(self) -> dict[str, Any]:
         def axis(name: str) -> dict[str, Any]:
-            scale = {"type": "log", "dtick": "D2"} if name in self.logarithmic else {"type": "linear"}
+            scale = {"type": "log", "tickformat": "~g", "nticks": 8} if name in self.logarithmic else {"type": "linear"}
             colours = {"gridcolor": "#eceef1", "zerolinecolor": "#8a919b"}
             return {"fixedrange": True, "automargin": True, "exponentformat": "power", **scale, **colours}
 

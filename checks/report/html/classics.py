@@ -14,7 +14,7 @@ from ...language.claim import Claim
 from ...language.evidence import Shown
 from ...language.printing import shown
 from ...language.sorts import vector
-from ...language.substitution import plain
+from ...language.substitution import plain, substitute
 from ...language.terms import Eq, Term, number, subterms, symbol
 from ...language.vocabulary import Convex, definition
 from ...theorems import library
@@ -33,9 +33,10 @@ class Scene:
         self.sizes, self.values = sizes, values
 
     def exactly(self, term: Term, **changes: Any) -> Any:
-        values, term = self.values | changes, plain(term)
-        parts = [term, *(value for value in values.values() if isinstance(value, Term))]
-        chosen = {free: _fitted(values[free.data], free) for part in parts for free in part.free}
+        values = self.values | changes
+        formulas = {free: values[free.data] for free in term.free if isinstance(values[free.data], Term)}
+        term = plain(substitute(term, formulas))
+        chosen = {free: _fitted(values[free.data], free) for free in term.free}
         evaluate = Evaluator(Instance(self.sizes, chosen))
         return evaluate(term, evaluate.root)
 
@@ -55,7 +56,7 @@ class Scene:
 def _fitted(value: Any, variable: Term) -> Any:
     if isinstance(value, int | Fraction):
         return _exact(value) if variable.sort.kind == "vector" else mpq(value)
-    return plain(value) if isinstance(value, Term) else value
+    return value
 
 
 def _exact(*entries: int | Fraction) -> np.ndarray:
@@ -221,7 +222,7 @@ def gap_against_sample_size(claim: Claim) -> Figure:
     distance = {k: Spline(flat, _exact(-1), mpq(z), (_hinge(1, z, 1, 2),)) for k, z in enumerate((-1, 1), 1)}
     coin = Law(tuple(_exact(1, 2)), (mpq(1, 2),) * 2)
     scene = Scene({"d": 1, "Z": 2}, **{"ℓ": Table(distance)}, D=coin, C=EVERYWHERE, ρ=1)
-    sizes, penalties = (1, 2, 3, 5, 8, 13, 20), [Fraction(2) ** k for k in range(-5, 1)]
+    sizes, penalties = (1, 2, 3, 5, 8, 16), [Fraction(2) ** k for k in range(-4, 1)]
     scene.require(claim, λ=penalties[0], m=sizes[0])
     gaps, bounds, sharps = ([[scene(t, λ=λ, m=m) for m in sizes] for λ in penalties] for t in (gap, bound, sharp))
     readings = tuple(
@@ -237,9 +238,9 @@ def gap_against_sample_size(claim: Claim) -> Figure:
             Curve.of(_words("the bound ", bound), "dashed", [sizes], bounds),
             Curve.of(_words("the sharp bound ", sharp), "dotted", [sizes], sharps),
         ),
-        Slider(_letter("λ"), _floats(penalties), 2, readings),
+        Slider(_letter("λ"), _floats(penalties), 1, readings),
         scene.setting("ρ"),
-        heights=(0.015, 80),
+        heights=(0.02, 40),
         logarithmic="xy",
         classic=True,
     )

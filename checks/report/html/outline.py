@@ -5,13 +5,16 @@ from __future__ import annotations
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from os.path import abspath, commonpath, dirname, relpath
 from pathlib import Path
 
 from ...judge.entries import HEADLINE_LEMMAS
+from ...kernel.obligations import as_statement
+from ...language.evidence import Shown
 from ...language.location import Span
+from ...language.printing import shown
 from ...result import Reading, Result, Run
 from ...theorem import Theorem
 
@@ -40,6 +43,21 @@ class Entry:
         return min((result.verdict for result in self.statements or self.steps), key=_WORST_FIRST.index)
 
     @property
+    def is_its_own_derivation(self) -> bool:
+        """Whether the steps are the very lines that the kernel accepted, as they are in a proof written in Python."""
+        return bool(self.steps) and all(step.reason and step.verdict == "proved" for step in self.steps)
+
+    def blackboard(self) -> Iterator[tuple[Result, Shown | None]]:
+        """Each step, with what to write for it. A link of a chain does not repeat its left side."""
+        before: tuple[Shown, ...] = ()
+        for step in self.steps:
+            goal, sides = (step.reading.goal, step.reading.sides) if step.reading else (None, ())
+            if goal and sides and before and sides[0] == before[1] and goal.latex.startswith(sides[0].latex):
+                goal = Shown("…" + goal.text.removeprefix(sides[0].text), r"\cdots" + goal.latex[len(sides[0].latex) :])
+            yield step, goal
+            before = sides
+
+    @property
     def has_faulty_proof(self) -> bool:
         return bool(self.statements) and any(step.level == "error" for step in self.steps)
 
@@ -61,7 +79,7 @@ class Outline:
         self.file_names = {file: relpath(file, root) for file in sorted(files)}
         """A page is published, so it names no folder above the notes."""
         self.entries = list(self._entries())
-        self.named = {e.results[0].label: e for e in self.entries if e.results[0].span.file.endswith(".py")}
+        self.named = {entry.title: entry for entry in self.entries if run.library}
         """The entries that a reason or a derivation can cite by name."""
         self.cited: list[Entry] = []
         self._link()
@@ -94,28 +112,31 @@ class Outline:
             yield Entry(self._anchor(title), title, statements, steps)
 
     def _link(self) -> None:
-        latest = {}
+        """Notes can rest only on what comes before, so the links never form a loop."""
+        earlier: dict[tuple[str, Shown], Entry] = {}
         for entry in self.entries:
+            file, found = entry.results[0].span.file, []
             for result in entry.results:
                 if result.derivation:
-                    lemmas = (self._lemma(name) for name in result.derivation.lemmas)
-                    lines = (latest.get((result.span.file, premise)) for premise in result.derivation.premises)
-                    entry.rests_on += [other for other in (*lemmas, *lines) if other and other is not entry]
+                    found += map(self._lemma, result.derivation.lemmas)
+                    found += (earlier.get((file, premise)) for premise in result.derivation.premises)
                 if result.garbles and (garbled := self._lemma(result.garbles)):
                     garbled.slips.append(entry)
-            entry.rests_on = list(dict.fromkeys(entry.rests_on))
+            entry.rests_on = [other for other in dict.fromkeys(found) if other]
             for other in entry.rests_on:
                 other.used_by.append(entry)
-            latest |= {
-                (r.span.file, r.reading.goal): entry for r in entry.results if r.reading and r.verdict == "proved"
-            }
+            if file.endswith(".py"):
+                self.named[entry.title] = entry
+            else:
+                proved = (result.claim for result in entry.results if result.claim and result.verdict == "proved")
+                earlier |= {(file, shown(as_statement(claim))): entry for claim in proved}
 
     def _lemma(self, name: str) -> Entry | None:
         from ...theorems import library
 
         theorem = library().get(name)
         if name not in self.named and isinstance(theorem, Theorem):
-            # The kernel verifies a lemma before a proof may cite it, and a test holds the rest of the library to that.
+            # The kernel verifies a lemma before a proof may cite it.
             reading = Reading.of(theorem.statement)
             stated = Result(
                 theorem.span, "statement", "proved", label=name, reading=reading, intuition=theorem.intuition
@@ -145,11 +166,8 @@ class Outline:
 
     def unchecked(self) -> list[tuple[str, list[Result]]]:
         """The lines for each reason, commonest reason first."""
-        return sorted(_by_message(r for r in self.run if r.level == "unchecked"), key=lambda item: -len(item[1]))
-
-
-def _by_message(results: Iterable[Result]) -> Iterable[tuple[str, list[Result]]]:
-    groups = defaultdict(list)
-    for result in results:
-        groups[result.message].append(result)
-    return groups.items()
+        reasons = defaultdict(list)
+        for result in self.run:
+            if result.level == "unchecked":
+                reasons[result.message].append(result)
+        return sorted(reasons.items(), key=lambda item: -len(item[1]))

@@ -67,5 +67,5 @@ if (plots.length) drawLazily(plots);
 document.querySelectorAll(".graph").forEach(traceGraph);
 addEventListener("hashchange", unfoldTarget);
 addEventListener("load", unfoldTarget);
-// Paper cannot be clicked, and the lines that went unchecked must show on it.
-addEventListener("beforeprint", () => document.querySelectorAll(".reasons").forEach((fold) => (fold.open = true)));
+// Paper cannot be clicked, so what qualifies a verdict is unfolded for it.
+addEventListener("beforeprint", () => document.querySelectorAll(".printed").forEach((fold) => (fold.open = true)));

@@ -11,6 +11,7 @@ from importlib.resources import files
 from markupsafe import Markup
 
 from ... import __version__
+from ...insight.answers import Insight
 from ...language.claim import Claim
 from ...result import Run
 from .. import summary
@@ -23,7 +24,9 @@ def _base64(content: bytes) -> Markup:
     return Markup(base64.b64encode(content).decode())
 
 
-def render(run: Run, figures: Mapping[Claim, Figure], title: str | None = None) -> str:
+def render(
+    run: Run, figures: Mapping[Claim, Figure], insights: Mapping[Claim, Insight], title: str | None = None
+) -> str:
     outline, script = Outline(run), asset("page.js")
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes() if figures else b""
     return (
@@ -34,6 +37,7 @@ def render(run: Run, figures: Mapping[Claim, Figure], title: str | None = None) 
             run=run,
             outline=outline,
             figures=figures,
+            insights=insights,
             style=asset("results.css") + asset("page.css"),
             script=script,
             plotly=_base64(gzip.compress(plotly, compresslevel=4, mtime=0)) if figures else None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
@@ -14,6 +15,7 @@ CONTEXT = 120
 """Characters kept on either side of the marked part."""
 LONGEST_MARK = 600
 MOST_LINES = 8
+_TOKEN = re.compile(r"\\?[A-Za-z]+|.", re.DOTALL)
 
 
 class SourceLine(NamedTuple):
@@ -51,7 +53,11 @@ def changes(repair: Repair, sources: Mapping[str, Sequence[str]]) -> Iterator[So
     for file in dict.fromkeys(edit.span.file for edit in repair.edits):
         for number, old, new in edited(sources[file], [edit for edit in repair.edits if edit.span.file == file]):
             before, after = "\n".join(old), "\n".join(new)
-            head = len(commonprefix([before, after]))
-            tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))
+            was, now = _TOKEN.findall(before), _TOKEN.findall(after)
+            kept = commonprefix([was, now])
+            head, tail = (
+                len("".join(kept)),
+                len("".join(commonprefix([was[len(kept) :][::-1], now[len(kept) :][::-1]]))),
+            )
             yield _clipped(number, before, head, len(before) - tail, "del")
             yield _clipped(number, after, head, len(after) - tail, "ins")
