@@ -6,32 +6,23 @@ answers depend on their arguments alone, so the outcome is the same for any numb
 
 from __future__ import annotations
 
-import gc
 import os
-import signal
-import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
 from .cache import Cache, digest
 from .language.substitution import TooLarge
 from .plain_data import decode, encode, hints
+from .workers import Failed, Workers
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-    from pebble import ProcessPool
+__all__ = ["Failed", "Inherited", "Plan", "Progress", "Runner", "ask", "describe"]
 
 T = TypeVar("T")
-
-
-class Failed(Exception):
-    """A task passed a limit or crashed. It is raised inside the plan that asked, and is never cached."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +37,10 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 
 def ask(function: Callable[..., T], *args: Any) -> Plan[T]:
-    """`yield from ask(f, x)` is `f(x)`, computed in a worker or recalled from the cache."""
+    """`yield from ask(f, x)` is `f(x)`, computed in a worker or recalled from the cache.
+
+    If that hangs or crashes, it raises Failed, which is never cached.
+    """
     return (yield Task(function, args))
 
 
@@ -71,12 +65,6 @@ class Inherited(Generic[T]):
 
 def _inherited(address: int) -> Inherited[Any]:
     return Inherited._all[address]
-
-
-def _start_worker() -> None:
-    # Native code never returns to a Python handler, and stray prints must not reach the JSON.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    sys.stdout = sys.stderr
 
 
 def _attempt(task: Task) -> Any:
@@ -109,85 +97,67 @@ class Runner:
         progress: Progress | None = None,
     ) -> None:
         """`prepare` runs once before the workers fork, and not at all if the cache has every answer."""
-        self.jobs, self.timeout, self.cache, self.prepare, self.progress = jobs, timeout, cache, prepare, progress
-        self._pool: ProcessPool | None = None
+        self.cache, self.progress = cache, progress
+        self._prepare: Callable[[], None] | None = prepare
+        self._workers = Workers(_attempt, jobs, timeout)
         self._answers: dict[str, Any] = {}
 
     def __enter__(self) -> Runner:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._pool is not None:
-            self._pool.stop()
-            self._pool.join()
-            gc.unfreeze()
+        self._workers.close()
 
     def run(self, plans: Sequence[Plan[T]], label: str = "") -> list[T]:
         outcomes: dict[int, T] = {}
         ready: deque[tuple[int, Any]] = deque((index, None) for index in range(len(plans)))
-        waiting: dict[str, list[int]] = {}
-        finished: SimpleQueue[tuple[str, Task, Future[Any]]] = SimpleQueue()
+        waiting: dict[str, tuple[Task, list[int]]] = {}
         while len(outcomes) < len(plans):
             if self.progress:
                 self.progress(label, len(outcomes), len(plans))
             if not ready:
-                key, task, future = finished.get()
-                self._record(key, task, future)
-                ready.extend((index, self._answers[key]) for index in waiting.pop(key))
-            index, answer = ready.pop()
+                key, answer = self._workers.next_answer()
+                task, askers = waiting.pop(key)
+                self._record(key, task, answer)
+                ready.extend((index, answer) for index in askers)
+            index, answer = ready.popleft()
             try:
                 task = plans[index].throw(answer) if isinstance(answer, Failed) else plans[index].send(answer)
             except StopIteration as end:
                 outcomes[index] = end.value
                 continue
             try:
-                key = digest((task.function.__qualname__, *task.args))
+                key = digest((task.function.__module__, task.function.__qualname__, *task.args))
             except RecursionError as error:
                 ready.append((index, Failed(describe(error))))
                 continue
             if key in waiting:
-                waiting[key].append(index)
+                waiting[key][1].append(index)
             elif self._recall(key, task):
-                ready.append((index, self._answers[key]))
+                ready.appendleft((index, self._answers[key]))
             else:
-                waiting[key] = [index]
-                self._submit(key, task, finished)
+                waiting[key] = task, [index]
+                self._submit(key, task)
         return [outcomes[index] for index in range(len(plans))]
 
     def _recall(self, key: str, task: Task) -> bool:
         if key not in self._answers and self.cache is not None:
-            try:
-                self._answers[key] = decode(hints(task.function)["return"], self.cache[key])
-            except KeyError:
-                return False
+            with suppress(KeyError):
+                data = self.cache[key]
+                self._answers[key] = decode(hints(task.function)["return"], data)
         return key in self._answers
 
-    def _record(self, key: str, task: Task, future: Future[Any]) -> None:
-        try:
-            answer = future.result()
-        except TimeoutError:
-            answer = Failed(f"it passed the limit of {self.timeout:g} s of work (the `timeout` setting)")
-        except Exception as error:
-            answer = Failed(f"its worker stopped ({error})")
+    def _record(self, key: str, task: Task, answer: Any) -> None:
         self._answers[key] = answer
         repeatable = all(arg.identity for arg in task.args if isinstance(arg, Inherited))
         if self.cache is not None and repeatable and not isinstance(answer, Failed):
             self.cache[key] = encode(answer)
 
-    def _submit(self, key: str, task: Task, finished: SimpleQueue[tuple[str, Task, Future[Any]]]) -> None:
-        self._pool = self._pool or self._fork()
-        future = self._pool.schedule(_attempt, (task,), timeout=self.timeout)
-        future.add_done_callback(lambda done: finished.put((key, task, done)))
-
-    def _fork(self) -> ProcessPool:
-        import multiprocessing
-
-        import pebble
-
-        # The arrays are small and each core has its own worker, so threads in BLAS only compete.
-        for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-            os.environ.setdefault(variable, "1")
-        self.prepare()
-        gc.freeze()  # or each worker's collector would copy every page that the imports filled
-        pebble.CONSTS.sleep_unit = 0.01
-        return pebble.ProcessPool(self.jobs, initializer=_start_worker, context=multiprocessing.get_context("fork"))
+    def _submit(self, key: str, task: Task) -> None:
+        if self._prepare:
+            # The arrays are small and each core has its own worker, so threads in BLAS only compete.
+            for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+                os.environ.setdefault(variable, "1")
+            self._prepare()
+            self._prepare = None
+        self._workers.submit(key, task)

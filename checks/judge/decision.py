@@ -8,11 +8,12 @@ from ..language.build import Not
 from ..language.claim import Claim
 from ..language.evidence import Derivation
 from ..language.location import Span
-from ..language.terms import number
 from ..result import Kind, Reading, Result
 from ..runner import Failed, Plan, ask
 from . import tasks
 from .tasks import Lemmas, Searched
+
+MOST_DENIALS = 3
 
 _RELATIONS = {"eq": "equality", "le": "inequality", "lt": "inequality", "ge": "inequality", "gt": "inequality"}
 
@@ -86,35 +87,46 @@ class Judge:
         try:
             return (yield from ask(tasks.search, claim, self.seed, instances))
         except Failed as failure:
-            return Searched(reason=str(failure))
+            return Searched(reason=str(failure), stopped=True)
 
-    def prove(self, decision: Decision, premises: tuple[Claim, ...] = ()) -> Plan[Decision]:
+    def prove(self, decision: Decision, premises: tuple[Claim, ...] = (), brief: bool = False) -> Plan[Decision]:
         """The caller guarantees that the kernel has proved every premise."""
         try:
-            derivation = yield from ask(tasks.prove, decision.claim, self.lemmas, premises)
+            derivation = yield from ask(tasks.prove, decision.claim, self.lemmas, premises, brief)
         except Failed as failure:
             return replace(decision, trouble=str(failure))
         return replace(decision, derivation=derivation)
 
-    def proves(self, claim: Claim, premises: tuple[Claim, ...] = ()) -> Plan[bool]:
-        return (yield from self.prove(Decision(claim, Searched()), premises)).proved
+    def proves(self, claim: Claim, premises: tuple[Claim, ...] = (), brief: bool = False) -> Plan[bool]:
+        return (yield from self.prove(Decision(claim, Searched()), premises, brief)).proved
 
     def decide(self, claim: Claim) -> Plan[Decision]:
-        """Cheapest first: most false claims fail at once, and a proved one needs no long search."""
+        decision = yield from self.first_look(claim)
+        return (yield from self.last_try(decision)) if decision.is_open else decision
+
+    def first_look(self, claim: Claim) -> Plan[Decision]:
+        """Cheapest first: most false claims fail at once, most proofs are short, and a proved claim needs no more."""
         decision = Decision(claim, (yield from self.search(claim, None)))
         if decision.fails:
             return decision
-        decision = yield from self.prove(decision)
-        searchable = decision.searched.instances > 0 or decision.searched.unsatisfied
-        if not decision.proved and searchable:
+        decision = yield from self.prove(decision, brief=True)
+        if not decision.proved and not decision.searched.stopped:
             longer = yield from self.search(claim, self.instances)
-            decision = replace(decision, searched=longer) if longer.instances or longer.counterexample else decision
+            decision = decision if longer.stopped else replace(decision, searched=longer)
         return (yield from self.look_for_contradiction(decision))
+
+    def last_try(self, decision: Decision, premises: tuple[Claim, ...] = ()) -> Plan[Decision]:
+        """The prover with its whole budget. Failing at that is the dearest work there is."""
+        decision = yield from self.prove(decision, premises)
+        return (yield from self.look_for_contradiction(decision)) if decision.proved else decision
 
     def look_for_contradiction(self, decision: Decision) -> Plan[Decision]:
         claim = decision.claim
         if decision.searched.instances or decision.fails or not claim.given:
             return decision
-        # The prover picks its points from the goal, so a proved goal's negation is the easier absurdity.
-        absurd = Not(claim.goal) if decision.proved else number(1) <= 0
-        return replace(decision, contradictory=(yield from self.proves(Claim(claim.given, absurd))))
+        # The prover works back from a goal, so it is asked to deny something that is known to follow.
+        known = [hypothesis for hypothesis in claim.given if hypothesis.op in _RELATIONS][-MOST_DENIALS:]
+        for statement in known + [claim.goal] * decision.proved:
+            if (yield from self.proves(Claim(claim.given, Not(statement)), brief=True)):
+                return replace(decision, contradictory=True)
+        return decision

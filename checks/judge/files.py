@@ -19,7 +19,8 @@ MOST_USES_OF_A_STRAY = 2
 
 def judge_files(runner: Runner, judge: Judge, files: Sequence[Sequence[Assertion]]) -> list[list[Result]]:
     all_lines = [[Line(assertion) for assertion in assertions] for assertions in files]
-    stages = [("checking", _first_tries), *[("proving", _second_tries)] * premises.ROUNDS]
+    retries = [("proving", _second_tries)] * premises.ROUNDS
+    stages = [("checking", _first_tries), *retries, ("proving", _last_tries), *retries]
     for label, stage in [*stages, ("repairing", _repairs), ("tracing", _causes)]:
         runner.run([plan for lines in all_lines for plan in stage(judge, lines)], label)
     return [with_remarks_on_proofs(_results(lines)) for lines in all_lines]
@@ -33,10 +34,16 @@ def _first_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
 
 def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
     for index, line in enumerate(lines):
-        if line.decision and line.decision.is_open:
+        if line.is_open:
             proved = premises.available(lines, index)
-            if proved and tuple(other.claim for other in proved) != line.premises:
+            if proved and tuple(proved) != line.premises:
                 yield premises.retry(judge, line, proved)
+
+
+def _last_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    for index, line in enumerate(lines):
+        if line.is_open:
+            yield premises.retry(judge, line, premises.available(lines, index), last=True)
 
 
 def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:

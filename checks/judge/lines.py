@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..language.claim import Claim
+from ..language.evidence import Derivation
+from ..language.location import Span
 from ..language.printing import text
 from ..language.sorts import fits
 from ..language.substitution import plain, substitute
@@ -19,7 +21,7 @@ MOST_ALTERNATIVES = 4
 MOST_STAND_INS = 8
 
 
-@dataclass
+@dataclass(eq=False)
 class Line:
     """What is known of one assertion so far."""
 
@@ -30,7 +32,7 @@ class Line:
     undecided_reading: bool = False
     stray: tuple[Term, Term] | None = None
     """A letter that the notes never introduce, and the one in scope that makes the line check."""
-    premises: tuple[Claim, ...] = ()
+    premises: tuple[Line, ...] = ()
     """Those of the latest try at a proof."""
     repair: Repair | None = None
     cause: Line | None = None
@@ -48,6 +50,10 @@ class Line:
         return self.decision is not None and self.decision.fails
 
     @property
+    def is_open(self) -> bool:
+        return self.decision is not None and self.decision.is_open
+
+    @property
     def is_wrong(self) -> bool:
         """Whether it will be reported as an error or a warning that a repair might mend."""
         return bool(self.assertion.malformed) or (self.fails and not self.assertion.tentative)
@@ -61,12 +67,12 @@ class Line:
         assertion = self.assertion
         if assertion.claim is None:
             return
-        self.decision = yield from judge.decide(assertion.claim)
+        self.decision = yield from judge.first_look(assertion.claim)
         if not self.fails:
             return
         self.undecided_reading = len(assertion.alternatives) > MOST_ALTERNATIVES
         for alternative in assertion.alternatives[:MOST_ALTERNATIVES]:
-            other = yield from judge.decide(alternative)
+            other = yield from judge.first_look(alternative)
             if other.holds:
                 self.decision, self.reread = other, True
                 return
@@ -82,7 +88,7 @@ class Line:
                 mended = Claim(claim.given, substitute(claim.goal, {stray: meant}))
                 if _says_less(mended.goal, claim.goal):
                     continue
-                decision = yield from judge.decide(mended)
+                decision = yield from judge.first_look(mended)
                 if decision.proved or (decision.holds and claim.goal.op == "eq"):
                     self.stray = stray, meant
                     return
@@ -102,6 +108,18 @@ class Line:
             repair=self.repair,
             remedy=assertion.remedy if result.verdict in ("suspect", "unchecked") else None,
             caused_by=self.cause.assertion.span if self.cause else None,
+            rests_on=self._lines_used(result.derivation) if result.derivation else (),
+        )
+
+    def _lines_used(self, derivation: Derivation) -> tuple[Span, ...]:
+        used = {premise.text for premise in derivation.premises}
+        goals = [(line, {text(line.claim.goal), text(plain(line.claim.goal))}) for line in self.premises]
+        # A premise that is no single line is a chain taken from end to end.
+        chained = bool(used.difference(*(spellings for _, spellings in goals)))
+        return tuple(
+            line.assertion.span
+            for line, spellings in goals
+            if used & spellings or (chained and line.assertion.chain is not None)
         )
 
     def _weighed(self, result: Result) -> Result:

@@ -36,15 +36,16 @@ def available(lines: Sequence[Line], index: int) -> list[Line]:
     return related[-MOST_STATEMENTS:] + own[-MOST_STEPS:]
 
 
-def retry(judge: Judge, line: Line, proved: list[Line]) -> Plan[None]:
+def retry(judge: Judge, line: Line, proved: list[Line], last: bool = False) -> Plan[None]:
     assert line.decision is not None
-    premises = line.premises = tuple(other.claim for other in proved)
+    line.premises, premises = tuple(proved), tuple(other.claim for other in proved)
     for chain, links in groupby(proved, key=lambda other: other.assertion.chain):
         claims = tuple(link.claim for link in links)
         whole = end_to_end(claims) if chain is not None and len(claims) > 1 else None
-        if whole is not None and (yield from judge.proves(whole, claims)):
+        if whole is not None and (yield from judge.proves(whole, claims, brief=True)):
             premises += (whole,)
-    line.decision = yield from judge.prove(line.decision, premises)
+    attempt = judge.last_try(line.decision, premises) if last else judge.prove(line.decision, premises, brief=True)
+    line.decision = yield from attempt
 
 
 def end_to_end(links: Sequence[Claim]) -> Claim | None:

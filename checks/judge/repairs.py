@@ -76,11 +76,12 @@ def _first_that_checks(
         decided += 1
         decisions = []
         for claim in claims:
-            decisions.append((yield from judge.decide(claim)))
-        # A hypothesis that nothing meets would mend any line.
-        if all(decision.holds for decision in decisions) and (variant.edits or decisions[0].searched.instances):
-            reading = Reading.of(variant.claim)
-            return Repair(variant.description, variant.edits, "proved" if decisions[0].proved else "tested", reading)
+            decisions.append((yield from judge.first_look(claim)))
+        if all(decision.holds for decision in decisions):
+            proved = (yield from judge.decide(variant.claim)).proved
+            return Repair(
+                variant.description, variant.edits, "proved" if proved else "tested", Reading.of(variant.claim)
+            )
     return None
 
 
@@ -95,6 +96,6 @@ def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]
             continue
         carried = Claim.of([*line.claim.given, other.claim.goal], line.claim.goal)
         searched = yield from judge.search(carried, None)
-        if searched.instances and not searched.counterexample and (yield from judge.proves(carried)):
+        if searched.instances and not searched.counterexample and (yield from judge.proves(carried, brief=True)):
             line.cause = other
             return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, TypeAlias
 
 from ..language.claim import Claim
@@ -13,6 +14,9 @@ from ..runner import Inherited
 Lemmas: TypeAlias = Inherited[Callable[[], Any]]
 """Loads the library theorems that the prover may cite."""
 
+BRIEF_SHARE = 10
+"""A brief try at a proof gets one part in so many of the prover's budget."""
+
 
 @dataclass(frozen=True)
 class Searched:
@@ -20,8 +24,8 @@ class Searched:
     counterexample: Counterexample | None = None
     reason: str | None = None
     """Why nothing could be tried."""
-    unsatisfied: bool = False
-    """Whether the reason is that no instance met the hypotheses."""
+    stopped: bool = False
+    """Whether the reason is a crash or a time-out."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,9 @@ class Derived:
 
 
 def load_engines(lemmas: Lemmas) -> None:
-    from .. import prove, refute  # noqa: F401
+    """What nearly every task needs. The engines import the rest when a claim calls for it."""
+    for module in ("..prove", "..refute", "highspy", "sympy.polys.matrices"):
+        import_module(module, __package__)
 
     lemmas.value()
 
@@ -44,14 +50,14 @@ def search(claim: Claim, seed: int, instances: int | None) -> Searched:
 
     found = refute.search(claim, seed, instances or refute.QUICK)
     counterexample = found.witness.counterexample() if found.witness else None
-    return Searched(found.instances, counterexample, found.reason, found.unsatisfied)
+    return Searched(found.instances, counterexample, found.reason)
 
 
-def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...] = ()) -> Derivation | None:
-    from ..prove import prove as find_proof
+def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool) -> Derivation | None:
+    from ..prove import proof
 
-    proof = find_proof(claim, lemmas=lemmas.value(), premises=premises)
-    return None if proof is None else proof.derivation()
+    found = proof.prove(claim, lemmas.value(), premises, proof.BUDGET // (BRIEF_SHARE if brief else 1))
+    return None if found is None else found.derivation()
 
 
 def derive(theorem: Inherited[Any], lemmas: Lemmas | None) -> Derived:
@@ -64,16 +70,16 @@ def derive(theorem: Inherited[Any], lemmas: Lemmas | None) -> Derived:
 
 
 def first_standing(broken: Claim | None, options: tuple[tuple[Claim, ...], ...], seed: int) -> int | None:
-    """The first option with no claim that a quick search refutes. Counterexamples met on the way are tried first."""
+    """The first option whose claims all pass a quick search. Counterexamples met on the way are tried first."""
     from .. import refute
 
     witnesses = []
 
     def stands(claim: Claim) -> bool:
-        found = refute.search(claim, seed, refute.QUICK)
+        found = refute.search(claim, seed, refute.QUICK, shrink=False)
         if found.witness:
             witnesses.append(found.witness)
-        return not found.witness and not found.unsatisfied
+        return not found.witness and found.instances > 0
 
     if broken is not None:
         stands(broken)

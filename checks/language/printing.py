@@ -267,6 +267,8 @@ class _Printer:
                 j is k is last and j not in (*index.free, *entry.free, *sample.free)
             ):
                 return _Piece(form("replaced", self.at(sample, Binding.ATOM), self.at(index), self.at(entry)))
+            case Term("lambda", (x, Term("apply", (Term("apply") as f, last)))) if x is last and x not in f.free:
+                return self.piece(f)
             case Term("lambda", (variable, body)):
                 return _Piece(form("lambda", self.at(variable), self.at(body, Binding.MAP)), Binding.MAP)
             case Term("grad", (Term("lambda", (t, Term("grad", (f, s)))), x)) if s is t and t not in f.free:

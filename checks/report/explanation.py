@@ -111,8 +111,7 @@ def _losses(losses: Losses) -> Iterator[str]:
 
 
 def _need(need: Need) -> Iterator[str]:
-    yield f"{need.hypothesis.text}: {need.answer}"
-    yield f"    {need.message}"
+    yield f"{need.hypothesis.text}: {need.answer}; {need.message}"
     if need.counterexample:
         yield f"    at {_instance(need.counterexample)}"
 

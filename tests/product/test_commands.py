@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 COMMAND = [sys.executable, "-m", "lemmacheck"]
-HEAVY = {"numpy", "sympy", "scipy", "hypothesis", "highspy", "pebble"}
+HEAVY = {"numpy", "sympy", "scipy", "hypothesis", "highspy"}
 
 NOTES = r"""\newcommand{\sq}[1]{\|#1\|^2}
 \begin{lemma}\label{parallelogram}

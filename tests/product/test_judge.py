@@ -149,7 +149,7 @@ def test_a_chain_is_summed_up_only_if_it_keeps_its_direction():
     assert premises.end_to_end([claim(a <= b), claim(k <= 1)]) is None
 
 
-def proves_only_from_premises(claim, lemmas, premises=()) -> Derivation | None:
+def proves_only_from_premises(claim, lemmas, premises, brief) -> Derivation | None:
     return Derivation((), (), ()) if premises or claim.goal is TRUE else None
 
 
@@ -159,7 +159,7 @@ def test_an_unproved_line_gets_a_second_try_from_earlier_lines(monkeypatch):
     assert rules(weaker, line(TRUE), replace(weaker, span=line().span)) == ["tested", "proved", "proved"]
 
 
-def crashes(claim, lemmas, premises=()) -> Derivation | None:
+def crashes(claim, lemmas, premises, brief) -> Derivation | None:
     raise ZeroDivisionError
 
 
