@@ -50,14 +50,18 @@ def _mean(said: Saying) -> list[Thing]:
     is_arithmetic = " " in word and "expected" not in word or word.startswith(("average", "centroid", "barycen"))
     if not is_arithmetic and all(chance.is_random(said.subjects, owner.term) for owner in owners):
         return [replace(owner, term=chance.mean(said.subjects, owner.term), key=None) for owner in owners]
-    return [Thing(_sum(owners) / _count(owners))]
+    return [Thing(_pointwise(owners, lambda values: _sum(values) / _count(values)))]
+
+
+def _pointwise(owners: list[Thing], combine: Callable[[list[Thing]], Term]) -> Term:
+    if owners[0].term.sort.kind != "function":
+        return combine(owners)
+    x = fresh("x", owners[0].term.sort.parts[0], *(owner.term for owner in owners))
+    return Lambda(x, combine([replace(owner, term=owner.term(x)) for owner in owners]))
 
 
 def _sum(owners: list[Thing]) -> Term:
     first, *others = [owner.term if owner.index is None else total(owner) for owner in owners]
-    if first.sort.kind == "function":
-        x = fresh("x", first.sort.parts[0], first, *others)
-        return Lambda(x, sum((other(x) for other in others), first(x)))
     return sum(others, first) if others or owners[0].index is not None else total(owners[0])
 
 
@@ -86,12 +90,21 @@ def _moment(x: Term, said: Saying) -> Term:
 def _optimum(f: Term, said: Saying) -> Term:
     """A minimum is the value at a minimiser that has no name."""
     domain = said.domain(f)
-    if said.trait.name == "infimum" or not said.assumed:
+    if "at" in said.trait.slots:
+        point = said.value("at", want=f.sort.parts[0])
+        if not said.assumed:
+            raise Unread("where a minimum is attained is read only as a hypothesis")
+    elif said.trait.name == "infimum" or not said.assumed:
         return build.Inf(f, domain)
-    point = symbol(f"argmin {f.data}" if f.op in ("symbol", "named") else "argmin", f.sort.parts[0])
+    else:
+        point = some_minimiser(f)
     said.subjects.extra.append(vocabulary.Minimizer(point, f, on=domain))
     said.subjects.table.dependent[point] = build.argmin(f, domain)
     return f(point)
+
+
+def some_minimiser(f: Term) -> Term:
+    return symbol("x°" if f.data in ("f", "F") else f"x°_{f.data or 0}", f.sort.parts[0])
 
 
 def _eigenvalues(said: Saying) -> list[Thing]:
@@ -146,6 +159,11 @@ def _closest(said: Saying) -> list[Thing]:
     return [Thing(build.project(domain, said.subjects.things(target, want=domain.sort.parts[0])[0].term))]
 
 
+def _standard_set(said: Saying) -> list[Thing]:
+    said.slot("of")
+    return [Thing(said.subjects.collection(Phrase(traits=said.phrase.traits)))]
+
+
 def _sigmoid(said: Saying) -> list[Thing]:
     t = symbol("t", REAL)
     return [Thing(Lambda(t, 1 / (1 + build.exp(-t))))]
@@ -167,7 +185,7 @@ ASPECTS: dict[str, Aspect] = {
     "gradient": _each(_derivative(build.grad), "function"),
     "hessian": _each(_derivative(build.hessian), "function"),
     "mean": _mean,
-    "sum": lambda said: [Thing(_sum(_owners(said)))],
+    "sum": lambda said: [Thing(_pointwise(_owners(said), _sum))],
     "variance": _each(_spread),
     "deviation": _each(_spread),
     "covariance": _each(_spread),
@@ -185,6 +203,8 @@ ASPECTS: dict[str, Aspect] = {
     "projection": _projection,
     "closest": _closest,
     "sigmoid": _sigmoid,
+    "ball": _standard_set,
+    "simplex": _standard_set,
 }
 
 CONSTANTS: dict[str, Callable[[Term, Term], Term]] = {
@@ -199,8 +219,11 @@ CONSTANTS: dict[str, Callable[[Term, Term], Term]] = {
 def replacement(said: Saying, subject: Phrase) -> None:
     """ "S⁽ⁱ⁾ is S with zᵢ replaced by z′", in any order of the words."""
     subjects, (maths,) = said.subjects, subject.symbols
+    side = maths.formula.sides[0]
+    if side.kind != "name":
+        raise Unread("only a letter can stand for a changed sample")
     named_here = [m for m in said.phrase.mentions() if m is not maths]
-    index = next((item for item in maths.formula.sides[0].indices if item.kind == "name"), None)
+    index = next((item for item in side.indices if item.kind == "name"), None)
     sample = next(reversed(subjects.table.sizes), None)
     i = symbol(index.key if index else "i", INTEGER)
     new = None

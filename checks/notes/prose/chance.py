@@ -33,6 +33,7 @@ CHANCE_WORDS = frozenset(
         "bernoulli",
         "sample",
         "uncorrelated",
+        "unbiased",
     }
 )
 
@@ -83,15 +84,20 @@ def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[
     }
     source = slots.get("from") or (slots.get("on") if "uniform" in names else None) or slots.get("in")
     if "sample" in names or (source and "uniform" not in names):
-        return _draw(subjects, subject, source, slots.get("of"), "sample" in names, names != {"sample"})
-    things = subjects.things(subject, want=REAL)
-    if "uniform" in names and source and all(thing.term.sort == INTEGER and thing.index is None for thing in things):
+        return _draw(
+            subjects, subject, source, slots.get("parameter") or slots.get("of"), "sample" in names, names != {"sample"}
+        )
+    is_index = (
+        "uniform" in names and source and all(maths.keys[0] in "ijkIJ" for maths in subject.symbols if maths.keys)
+    )
+    things = subjects.things(subject, want=INTEGER if is_index else _estimated(subjects, traits))
+    if source and is_index and all(thing.term.sort == INTEGER and thing.index is None for thing in things):
         subjects.table.outcomes.update(dict.fromkeys((thing.term for thing in things), subjects.collection(source)))
         return []
     alike = "iid" in names or (
         "independent" in names and bool(names & {"identical", "uniform", "rademacher", "bernoulli"})
     )
-    if "independent" in names and "of" in slots:
+    if names & {"independent", "iid"} and "of" in slots:
         others = subjects.things(slots["of"])
         if all(thing.term in subjects.table.outcomes for thing in things):
             return []
@@ -102,11 +108,23 @@ def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[
     facts = []
     if "identical" in names and not alike:
         facts += _same_moments(subjects, things)
+    if "unbiased" in names:
+        target = next((trait.slots["of"] for trait in traits if "of" in trait.slots), None)
+        if target is None:
+            raise Unread('"unbiased" does not say for what')
+        value = subjects.things(target)[0].term
+        facts += [thing.each(Eq(mean(subjects, thing.term), value)) for thing in things]
     if "uncorrelated" in names:
         facts += [_pairs(things, lambda x, y: Eq(mean(subjects, x * y), mean(subjects, x) * mean(subjects, y)))]
     for thing in things:
         facts += [thing.each(fact) for fact in _named_law(subjects, thing.term, names, source, slots.get("parameter"))]
     return facts
+
+
+def _estimated(subjects: Subjects, traits: list[Trait]) -> Sort:
+    """An estimator has the shape of what it estimates, and any other variable with no shape is a number."""
+    target = next((trait.slots.get("of") for trait in traits if trait.name in ("outcome", "formula")), None)
+    return subjects.things(target)[0].term.sort if target else REAL
 
 
 def _named_law(

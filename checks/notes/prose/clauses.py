@@ -53,6 +53,12 @@ class Phrase:
     def trait(self, *names: str) -> Trait | None:
         return next((trait for trait in self.traits if trait.name in names), None)
 
+    def words(self) -> Iterator[Token]:
+        for trait in self.traits:
+            yield trait.token
+            for inner in trait.slots.values():
+                yield from inner.words()
+
     def mentions(self) -> Iterator[Maths]:
         """Its formulas and those of the phrases within it."""
         yield from self.symbols
@@ -121,6 +127,8 @@ class Sentence:
     """The words of remarks in brackets."""
     answered: set[str] = field(default_factory=set)
     """The letters about which a comment has added a hypothesis, and so settled our doubts."""
+    is_part: bool = False
+    """Whether it is one case of a longer sentence, whose tokens it shares."""
     mood: tuple[Role, str] = (Role.CLAIM, "")
     """The role and opener in force at its end, which the items of a list that follows take on."""
 

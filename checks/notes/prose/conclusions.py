@@ -81,9 +81,13 @@ def assertion(scope: Scope, stance: Stance, span: Span, reading: Reading, letter
     def reasons(level: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(doubt.reason for doubt in doubts if doubt.level == level))
 
+    used = dict.fromkeys(
+        [*reading.term.free, *(s for given in statements if given.data == "Minimizer" for s in given.free)]
+    )
     guessed = {entry.term for entry in scope.table.entries.values() if entry.guessed} | set(reading.undeclared)
-    undeclared = [symbol for symbol in reading.term.free if symbol in guessed and doubtful(scope, symbol)]
-    described = {symbol for statement in statements[1:] for symbol in statement.free}
+    undeclared = [symbol for symbol in used if symbol in guessed and doubtful(scope, symbol)]
+    described = {s for given in statements[1:] for s in (given.args[0] if given.data == "Minimizer" else given).free}
+    described |= {s for given in statements[1:] for s in given.free if s.sort.kind != "function"}
     undeclared = [symbol for symbol in undeclared if symbol not in described]
     unknown = [symbol.data for symbol in undeclared if not symbol.sort.is_linear]
     tentative = stance.base.tentative or next(iter(reasons("gap")), None)
@@ -121,7 +125,11 @@ def _reshaped(scope: Scope, nodes: set[Term]) -> Iterator[str]:
     """A hypothesis is lost if its letter was read with one shape there and with another here."""
     names = {node.data for node in nodes if node.op == "symbol"}
     current = {symbol for entry in scope.table.entries.values() for symbol in entry.term.free} | nodes
+    guessed = {entry.term for entry in scope.table.entries.values() if entry.guessed}
     for fact in scope.facts:
+        subject = fact.term.args[0] if fact.term.op == "is" and fact.block == scope.block and not fact.weak else None
+        if subject in guessed and subject not in nodes and subject.data not in scope.introduced:
+            yield f"a hypothesis is about {subject.data}, which appears nowhere else"
         for symbol in fact.term.free if fact.block == scope.block and not fact.weak else ():
             if symbol.data in names and symbol not in current:
                 yield f"{symbol.data} seems to be used for two kinds of thing"

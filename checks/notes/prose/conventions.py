@@ -117,10 +117,19 @@ def doubtful(scope: Scope, symbol: Term) -> bool:
     """
     if symbol.data in scope.introduced:
         return False
-    if symbol.sort == INTEGER or symbol.sort.kind in ("element", "distribution") or symbol in scope.table.sizes:
+    if (
+        symbol.sort == INTEGER
+        or symbol.sort.kind in ("element", "distribution")
+        or _lists_examples(symbol)
+        or symbol in scope.table.sizes
+    ):
         return False
     letter = symbol.data.rstrip("′")
     return not (len(letter) == 1 and not _is_accented(letter) and (symbol.sort.kind == "vector" or letter in "xy"))
+
+
+def _lists_examples(symbol: Term) -> bool:
+    return symbol.sort.parts[:1] == (INTEGER,) and symbol.sort.parts[1].kind == "element"
 
 
 def _is_accented(letter: str) -> bool:

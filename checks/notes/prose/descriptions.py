@@ -7,12 +7,11 @@ from dataclasses import dataclass, field, replace
 from ...language import build, vocabulary
 from ...language.build import Lambda, named
 from ...language.sorts import INTEGER, REAL
-from ...language.substitution import plain
-from ...language.terms import Eq, Term, symbol
-from ..formulas.syntax import Unread, spelled
+from ...language.terms import Eq, Term
+from ..formulas.syntax import Unread, is_letter, spelled
 from ..formulas.table import unstyled
 from . import chance
-from .aspects import ASPECTS, CONSTANTS, MODIFIERS, replacement
+from .aspects import ASPECTS, CONSTANTS, MODIFIERS, replacement, some_minimiser
 from .clauses import Clause, Phrase, Trait
 from .lexicon import Part
 from .properties import FUNCTION_WORDS, RULES, Saying, statement, total
@@ -37,6 +36,7 @@ class Description:
 
 def describe(subjects: Subjects, clause: Clause, assumed: bool) -> Description:
     assert clause.predicate is not None
+    subjects.accounted.update(clause.predicate.words(), clause.subject.words() if not clause.subject.symbols else ())
     reader = _Describer(subjects, clause.subject, flattened(clause.predicate), assumed)
     try:
         reader.read(own_words=clause.predicate is clause.subject)
@@ -63,7 +63,7 @@ class _Describer:
         if defined and (naming or (self.assumed and predicate.trait("formula", "thing", "outcome"))):
             # The formula says all: "the ridge estimator ŵ = …".
             self.traits = [t for t in self.traits if t.name in chance.CHANCE_WORDS | {"differ"}]
-        else:
+        elif not (own_words and subject.symbols and not any(maths.keys for maths in subject.symbols)):
             self._unknown(predicate)
         if not own_words and predicate.symbols and not predicate.trait("replaced"):
             if not subject.symbols and _owned(subject):
@@ -106,16 +106,17 @@ class _Describer:
         self.traits = [trait for trait in self.traits if trait.name not in names]
 
     def _chance(self) -> None:
-        words = [trait for trait in self.traits if trait.name in chance.CHANCE_WORDS | {"example"}]
+        estimates = {"outcome", "formula"} if self.predicate.trait("unbiased") else set()
+        words = [trait for trait in self.traits if trait.name in chance.CHANCE_WORDS | {"example"} | estimates]
         if any(trait.negated for trait in words):
             raise Unread("dependence is not read")
         if any(trait.name != "example" or "from" in trait.slots for trait in words) and not self.predicate.trait(
             "replaced"
         ):
-            if not self.subject.symbols:
+            if not self.subject.symbols and self.subject.determiner != "it":
                 raise Unread("we cannot tell what is random")
             self.result.statements += chance.randomise(self.subjects, self.subject, words)
-            self._drop(*chance.CHANCE_WORDS)
+            self._drop(*chance.CHANCE_WORDS, *estimates)
 
     def _special(self) -> bool:
         """The words that bind a letter or speak of several things at once. True if nothing is left to say."""
@@ -125,6 +126,10 @@ class _Describer:
                 raise Unread("we cannot tell what is replaced by what")
             self.result.undefined = True
             replacement(self.saying(self.traits[0], []), self.subject)
+            return True
+        if solves := predicate.trait("solves") or (predicate.trait("outcome") if self.subject.symbols else None):
+            self._solves(solves)
+        if self.assumed and predicate.trait("minimizer") and self._minimiser_of_each():
             return True
         if (differ := predicate.trait("differ", "neighbouring")) and self.assumed:
             self._neighbours(differ)
@@ -152,6 +157,16 @@ class _Describer:
     def _is_redundant(self, qualifier: Trait) -> bool:
         """ "∇f(w) = 0 at a point w" and "f(x) = x² on ℝ" add nothing. On a smaller set, f gets that domain."""
         inner, table = qualifier.slots["object"], self.subjects.table
+        is_count = bool(inner.symbols) and all(m.is_name and m.keys[0] in "ijknstKNT" for m in inner.symbols)
+        if is_count and (inner.trait("integer") or qualifier.token.word.lower() == "after"):
+            return True
+        if (
+            qualifier.token.means("on", "to")
+            and inner.symbols
+            and inner.trait("function", *FUNCTION_WORDS)
+            and not inner.trait("set")
+        ):
+            return True
         if not inner.symbols or not qualifier.token.means("on", "in") or inner.unknown:
             return not inner.symbols and not inner.unknown and all(t.name in ("thing", "integer") for t in inner.traits)
         domain = self.subjects.collection(inner)
@@ -166,11 +181,56 @@ class _Describer:
             return True
         return domain.op == "universe"
 
+    def _solves(self, trait: Trait) -> None:
+        """To solve an equation is to satisfy it, and to solve "min f" is to minimise f."""
+        problem = trait.slots.get("object") or trait.slots.get("of")
+        maths = problem.symbols[0] if problem and problem.symbols else None
+        side = maths.formula.sides[0] if maths else None
+        if not maths or not side or not self.assumed or not (maths.relations or side.text == "min"):
+            return
+        self._drop(trait.name)
+        if not maths.relations:
+            least = self.subjects.value(maths)
+            if least.op != "inf":
+                raise Unread("the problem is not read")
+            f, domain = least.args
+            for thing in self.subjects.things(self.subject, want=f.sort.parts[0]):
+                self.subjects.table.dependent[thing.term] = build.argmin(f, domain)
+                self.result.statements.append(vocabulary.Minimizer(thing.term, f, on=domain))
+
+    def _minimiser_of_each(self) -> bool:
+        """ "Let A(S) minimise L_S" and "let w_S minimise L_S" define a map on all samples."""
+        side, table = (
+            self.subject.symbols[0].formula.sides[0] if len(self.subject.symbols) == 1 else None,
+            self.subjects.table,
+        )
+        if side is None or side.kind not in ("call", "name") or self.subject.symbols[0].relations:
+            return False
+        inside = side.parts[1].parts[:1] if side.kind == "call" else side.indices
+        if len(inside) != 1 or not is_letter(inside[0]) or (side.kind == "name" and unstyled(inside[0].text) != "S"):
+            return False
+        said = self.saying(self.predicate.trait("minimizer") or self.traits[0], [])
+        f, key = said.function("of", "object"), self.subject.symbols[0].keys[0]
+        value, argument = build.argmin(f, said.domain(f)), table.get(inside[0].key)
+        if argument is None or argument.op != "symbol" or argument not in value.free:
+            return False
+        if side.kind == "call":
+            table.bind(key, named(key, Lambda(argument, value)))
+        else:
+            table.bind(key, value, parameters=(argument,))
+        self.subjects.scope.introduced[key] = self.subjects.scope.block
+        return True
+
     def _neighbours(self, differ: Trait) -> None:
         place = differ.slots.get("in") or differ.slots.get("at") or differ.slots.get("object")
-        words = [place.determiner, *(trait.token.word for trait in place.traits)] if place else ["one"]
+        place = place.traits[0].slots.get("object", place) if place and place.traits else place
+        words = (
+            [place.determiner, *(t.token.word for t in place.traits), *(m.source for m in place.symbols)]
+            if place
+            else ["one"]
+        )
         things = self.subjects.things(self.subject)
-        if len(things) != 2 or things[1].key is None or not {"one", "a", "the"} & {*words}:
+        if len(things) != 2 or things[1].key is None or not {"one", "1", "a", "the"} & {*words}:
             raise Unread("we cannot tell how the samples differ")
         value, inside = chance.neighbour(self.subjects, things[0].term, things[1].key)
         self.subjects.table.bind(things[1].key, value)
@@ -203,8 +263,8 @@ class _Describer:
         self.traits = [t for t in self.traits if t is not aspect and not (aspect and t.name in MODIFIERS | {"unique"})]
         if aspect and aspect.name in CONSTANTS:
             return self._constant_of(aspect)
-        if aspect and aspect.name == "closest":
-            self._drop("point", "within")
+        if aspect and aspect.name in ("closest", "ball", "simplex"):
+            self._drop("point", "within", "unit", "centered")
         if aspect and aspect.name == "eigenvalue" and not subject.symbols and self._positive_spectrum(aspect, phrase):
             return None
         if aspect and not subject.symbols and self.assumed:
@@ -218,6 +278,7 @@ class _Describer:
             if subject.symbols:
                 self._name(things)
         elif aspect or not (active or subject.symbols):
+            self._leftovers(active)
             return None
         elif not subject.symbols and (optimum := subject.trait("minimizer")) and "of" in optimum.slots:
             things = [self._anonymous(optimum)]
@@ -231,13 +292,16 @@ class _Describer:
             self.result.unread.append(f"we cannot tell what {subject.symbols[0].source} stands for")
         for trait in active:
             self._apply(trait, things)
-        for trait in self.traits:
-            if trait not in active and not self._is_idle(trait):
-                self.result.unread.append(f'"{trait.token.word}" is not understood here')
+        self._leftovers(active)
         if self.assumed and not aspect and things:
             nouns = [trait.name for trait in self.predicate.traits if trait.token.part is Part.NOUN]
             subjects.scope.nouns.update(dict.fromkeys([*nouns, "it"], things))
         return None
+
+    def _leftovers(self, active: list[Trait]) -> None:
+        for trait in self.traits:
+            if trait not in active and not self._is_idle(trait):
+                self.result.unread.append(f'"{trait.token.word}" is not understood here')
 
     def _is_particular(self, active: list[Trait]) -> bool:
         """Whether "x is the …" picks out one thing by words that gave it no meaning."""
@@ -263,7 +327,15 @@ class _Describer:
         if trait.token.part is not Part.NOUN or trait.name in ("eigenvalue", "eigenvector", "prox", "result"):
             return False
         owner = trait.slots.get("of")
-        is_plain = owner is None or not any(owner.mentions()) or trait.name in ("parameter", "scale", "rate")
+        if trait.name in ("descent", "projected descent"):
+            return True
+        if "to" in trait.slots and trait.name in ("function", "map"):
+            ends = [self.subjects.collection(trait.slots[end]) for end in ("from", "to") if end in trait.slots]
+            return all(end.op == "universe" for end in ends)
+        is_telling = owner is not None and (
+            any(owner.mentions()) or owner.unknown or any(t.name in RULES for t in owner.traits)
+        )
+        is_plain = not is_telling or trait.name in ("parameter", "scale", "rate")
         return is_plain and (
             self.assumed or trait.name in ("function", "map", "matrix", "vector", "number", "sequence")
         )
@@ -276,8 +348,14 @@ class _Describer:
             first = next((said.trait.slots[slot] for slot in ("of", "object") if slot in said.trait.slots), None)
             said.things = [Thing(build.TRUE)] * len(first.symbols if first else [])
             return subjects.things(self.subject, want=said.function("of", "object").sort.parts[0])
-        if names & FUNCTION_WORDS or any(t.name in ("function", "loss") for t in self.subject.traits + self.traits):
+        if names & {"minimized", *FUNCTION_WORDS} or any(
+            t.name in ("function", "loss") for t in self.subject.traits + self.traits
+        ):
             variable = next(filter(None, (self.saying(trait, []).variable() for trait in active)), None)
+            if self.subject.trait("set") or any(
+                m.formula.sides[0].kind in ("set_of", "sets") for m in self.subject.symbols
+            ):
+                return subjects.things(self.subject, kind="set")
             is_set = "convex" in names and all(m.is_name and m.letters[0] in "CK𝒞𝒦𝒳Ω𝒲" for m in self.subject.symbols)
             if active or not any(map(subjects.is_new, self.subject.symbols)):
                 return subjects.things(
@@ -292,7 +370,7 @@ class _Describer:
 
     def _anonymous(self, optimum: Trait) -> Thing:
         f = self.saying(optimum, []).function("of")
-        return Thing(symbol(f"argmin {f.data}" if f.op in ("symbol", "named") else "argmin", f.sort.parts[0]))
+        return Thing(some_minimiser(f))
 
     def _apply(self, trait: Trait, things: list[Thing]) -> None:
         loosely = len(self.subject.symbols) > 1 and bool(self.subject.symbols[0].relations)
@@ -336,12 +414,14 @@ class _Describer:
                 if known is None or known.op == "symbol" or subjects.scope.introduced.get(key) != subjects.scope.block:
                     self._bind(key, _as_map(thing.term) if side.kind == "call" else thing.term)
                     continue
+            if key and self.assumed and side.kind == "name" and key[-1] == "_" and not varies and known is None:
+                self._bind(spelled(side), thing.term)
+                continue
             if key and key[-1] in "_^" and side.kind == "list":
                 raise Unread(f"we cannot tell which is which among {spelled(side)}")
             for one in things if len(symbols) == 1 else [thing]:
-                value = subjects.things(Phrase([maths]), want=one.term.sort)[0].term
-                if plain(value) is not plain(one.term):
-                    self.result.statements.append(one.each(Eq(one.term, value)))
+                if not (self.assumed and not maths.keys and one.term.op == "lambda"):
+                    self._apply(Trait("equal", _IS, {"object": Phrase([maths])}), [one])
         self.result.undefined = False
 
     def _constant_of(self, aspect: Trait) -> None:
@@ -384,7 +464,12 @@ def _as_map(term: Term) -> Term:
 
 
 def _is_aspect(trait: Trait) -> bool:
-    has_owner = bool(trait.slots.keys() & {"of", "onto", "on"}) or trait.name in ("closest", "sigmoid")
+    has_owner = bool(trait.slots.keys() & {"of", "onto", "on"}) or trait.name in (
+        "closest",
+        "sigmoid",
+        "ball",
+        "simplex",
+    )
     return has_owner and (trait.name in ASPECTS or (trait.name in CONSTANTS and "of" in trait.slots))
 
 

@@ -14,7 +14,7 @@ from ..assertion import Assertion
 from ..documents import Block, Directive, Document, Paragraph, Prose, Run, walk
 from .clauses import Role, Sentence
 from .comments import Assumptions, with_remedy, without_ignored
-from .grammar import parse
+from .grammar import cases, parse
 from .passage import Passage
 from .roles import Place
 from .scope import Scope
@@ -34,6 +34,7 @@ _STANDING = (
     "in these notes",
     "in this note",
 )
+_AS_BEFORE = ("as in ", "as above", "as before")
 _TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
 
 
@@ -113,7 +114,8 @@ class _Walk:
 
     def _read(self, passage: Passage, sentence: Sentence, last: bool = False) -> None:
         try:
-            self.found += passage.read(sentence, last)
+            for case in cases(sentence):
+                self.found += passage.read(case, last)
         except Exception as error:  # Whatever the fault, it must cost this sentence alone.
             reason = f"the sentence is not read: {error if isinstance(error, UNREADABLE) else repr(error)}"
             passage.scope.doubt(reason, (letter for clause in sentence.clauses for letter in clause.letters), "gap")
@@ -272,7 +274,8 @@ class _Walk:
         """ "Under the assumptions of Theorem 2" and "in the same setting" bring in another statement's scope."""
         words = " ".join(token.word.lower() for token in sentence.tokens)
         if not any(
-            word in words for word in ("assumption", "condition", "hypothes", "setting", "setup", "notation", "as in")
+            word in words
+            for word in ("assumption", "condition", "hypothes", "setting", "setup", "notation", *_AS_BEFORE)
         ):
             return
         labels = [label for token in sentence.tokens for label in token.labels]
@@ -280,9 +283,15 @@ class _Walk:
         if (
             source is None
             and not labels
-            and any(word in words for word in ("same", "previous", "preceding", "above", "last"))
+            and any(word in words for word in ("same", "previous", "preceding", "above", "before", "last"))
         ):
             source = self.latest
+        letters = [letter for clause in sentence.clauses if clause.role is Role.GIVEN for letter in clause.letters]
+        is_at_hand = bool(letters) and letters[0] in passage.scope.table
+        if any(phrase in words for phrase in _AS_BEFORE[1:]) and is_at_hand:
+            return
+        if source is None and any(phrase in words for phrase in _AS_BEFORE):
+            passage.scope.doubt("it takes hypotheses from a place that we cannot find")
         if source is not None:
             hints = passage.scope.table.hints
             passage.scope = self._within(source.scope)

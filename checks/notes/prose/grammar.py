@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from .clauses import Clause, Group, Phrase, Role, Sentence, Trait
 from .lexicon import Part
-from .phrases import END, RELATIONAL, PhraseReader
-from .tokens import COMMA, Maths, Token
+from .phrases import END, RELATIONAL, TRANSITIVE, PhraseReader
+from .tokens import COMMA, Maths, Token, ranges_over
 
 SENTENCE_LIMIT = 600
 """In tokens. Looking ahead within a sentence takes quadratic time, so a longer one is read in parts."""
@@ -23,6 +24,7 @@ _ADVERBIALS = {
     "all": Role.RANGE,
     "for": Role.RANGE,
     "if": Role.CONDITION,
+    "unless": Role.CONDITION,
     "given": Role.GIVEN,
     "where": Role.GIVEN,
     "with": Role.GIVEN,
@@ -39,6 +41,30 @@ def parse(tokens: list[Token], mood: tuple[Role, str] = (Role.CLAIM, "")) -> Sen
         sentence.hedges += [token for token in main if token.part is Part.HEDGE]
         _SentenceReader(main, sentence).read()
     return sentence
+
+
+def cases(sentence: Sentence) -> list[Sentence]:
+    """ "A if x ≥ 0, and B if x ≤ 0" is two sentences, since each conclusion has a condition of its own."""
+    clauses = sentence.clauses
+    claims = [
+        n for n, c in enumerate(clauses) if c.role is Role.CLAIM and (c.predicate or (c.maths and c.maths.relations))
+    ]
+    guards = [
+        n
+        for n, c in enumerate(clauses)
+        if c.role in (Role.CONDITION, Role.RANGE) and c.group and c.group.host is Role.CLAIM
+    ]
+    cuts = [0]
+    for first, second in pairwise(claims):
+        between = [n for n in guards if first < n < second]
+        fronted = [n for n in between if (group := clauses[n].group) and group.fronted]
+        if fronted or (between and any(n > second for n in guards)):
+            cuts.append(fronted[0] if fronted else between[-1] + 1)
+    return (
+        [replace(sentence, clauses=clauses[start:end], is_part=True) for start, end in pairwise([*cuts, len(clauses)])]
+        if cuts[1:]
+        else [sentence]
+    )
 
 
 def _without_brackets(tokens: list[Token], asides: list[Token]) -> list[Token]:
@@ -58,7 +84,9 @@ def _without_brackets(tokens: list[Token], asides: list[Token]) -> list[Token]:
             inside += [] if token.means("(", ")") else [token]
         else:
             first = next((word for word in inside if word.part is not Part.FILLER), END)
-            if first.part is Part.FORMULA and first.maths and first.maths.is_declaration and first.maths.relations:
+            if first.maths and main and main[-1].maths and ranges_over(first.maths, main[-1].maths):
+                main += [Token(Part.ADVERBIAL, "for"), *inside, COMMA]
+            elif first.part is Part.FORMULA and first.maths and first.maths.is_declaration and first.maths.relations:
                 conditions += [Token(Part.ADVERBIAL, "where"), *inside]
             elif first.means("with", "where", "all", "for", "some", "if", "maybe", "and", "suppose", "such"):
                 main += [*inside, COMMA] if first.means("with", "and") else [COMMA, *inside, COMMA]
@@ -182,13 +210,16 @@ class _SentenceReader(PhraseReader):
         setting = _Setting(role, opener, group)
         ranging = token.means("all", "for", "given", "some")
         self.skip("which")
-        first, stated = True, False
+        first, stated, outer_topic = True, False, self.topic
         while True:
             start, count, topic, joint = self.position, len(self.clauses), self.topic, self.joint
             comma, conjoined = self.skip(","), self.skip("and", "such")
             restricted = conjoined and self.peek(-1).means("such")
             if not first and role is not Role.RANGE and self.skip("or"):
                 conjoined, self.joint = True, "or"
+            if token.means("some") and conjoined and self.peek().means("every"):
+                self.tokens[start : self.position + 1] = [Token(Part.ADVERBIAL, "all")]
+                break
             if self.peek().means("all", "for", "some") and not ranging and depth < 2 and (conjoined or not comma):
                 outer, self.has_main = self.has_main, stated and not conjoined
                 self._adverbial(setting, depth + 1)
@@ -200,7 +231,7 @@ class _SentenceReader(PhraseReader):
             if not (first or restricted or self._belongs(unit, group, ranging, conjoined)):
                 break
             first, stated = self.peek(-1).means("satisfy"), True
-        self.position, self.topic, self.joint = start, topic, joint
+        self.position, self.topic, self.joint = start, outer_topic if role is Role.REASON else topic, joint
         del self.clauses[count:]
 
     def _belongs(self, unit: _Unit, group: Group, ranging: bool, conjoined: bool) -> bool:
@@ -361,10 +392,15 @@ class _SentenceReader(PhraseReader):
         token = self.peek()
         _, end = self.head_ahead()
         if token.means("maybe") or (token.part is Part.ADJECTIVE and self.peek(end - 1).part is Part.ADJECTIVE):
-            return not self.formula(end) or self.peek(end - 1).meaning in ("at most", "at least", "bounded by", "less")
+            return not self.formula(end) or self.peek(end - 1).meaning in TRANSITIVE
         if token.part is Part.UNKNOWN:
             return said and conjoined and not self.formula(end) and self.peek(end).part is not Part.LINK
-        if token.part not in (Part.DETERMINER, Part.ADJECTIVE) or token.means("every", "its") or self.formula(end):
+        if (
+            token.part not in (Part.DETERMINER, Part.ADJECTIVE)
+            or token.means("every")
+            or (token.means("its") and (comma or conjoined or said))
+            or self.formula(end)
+        ):
             return False
         rest = self.tokens[self.position + end :]
         clause_end = next((word for word in rest if word.part in (Part.LINK, Part.MOOD, Part.JOINT, Part.VERB)), END)
@@ -382,11 +418,22 @@ class _SentenceReader(PhraseReader):
             self.add_trait(predicate).negated = negated
         else:
             predicate = self.phrase("predicate")
-            if predicate.determiner == "its":
+            is_mean = predicate.trait("mean") and subject.symbols and subject.symbols[0].is_name
+            if predicate.determiner == "its" or is_mean:
                 self._own(predicate, self.earlier_topic if subject is self.topic else self.topic)
         self._flush(setting)
         stated = [maths for maths in predicate.symbols if maths.relations]
-        if stated or (
+        if (
+            len(stated) == 1
+            and stated[0].formula.sides[0].kind == "name"
+            and not subject.symbols
+            and self._aspect(subject)
+            and stated[0].is_equation
+        ):
+            # "The minimiser of F is w = ...": the formula names a value, of which the words are said.
+            self._emit(replace(setting, role=Role.GIVEN, opener="define"), predicate, stated[0])
+            self._emit(setting, predicate, predicate=subject)
+        elif stated or (
             predicate.symbols and not subject.symbols and subject.determiner != "it" and not self._aspect(subject)
         ):
             # "The risk is L(w) = ...": the words before the verb describe what the formula introduces.
@@ -428,6 +475,14 @@ class _SentenceReader(PhraseReader):
             return True
         if link.means("have") and self.formula():
             self._formulas(setting)
+            return True
+        if link.word == "at which" and self.formula() and self.peek(1).part is Part.LINK:
+            count = len(self.clauses)
+            self._unit(setting.background)
+            for clause in self.clauses[count:]:
+                for trait in clause.predicate.traits if clause.predicate else ():
+                    if trait.name in ("minimum", "minimized"):
+                        trait.slots.setdefault("at", owner)
             return True
         if self.formula() or link.means("such"):
             return not conjoined and self._formulas(setting.background)
@@ -473,6 +528,8 @@ class _SentenceReader(PhraseReader):
                 Phrase([maths]),
                 maths,
             )
+            if self.peek().part is Part.ADJECTIVE and self._apposition_follows(False, False, False):
+                self._say(self.clauses[-1].subject, setting)
             ahead = 1 if self.peek().means("and") else 0
             if not ahead:
                 break

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...language.build import TRUE, And, ForAll, In, Or, SetOf, conjuncts
+from ...language.build import TRUE, And, ForAll, In, Not, Or, SetOf, conjuncts
 from ...language.sorts import INTEGER, REAL
 from ...language.terms import Term, subterms
 from .. import formulas
@@ -15,6 +15,7 @@ from . import chance
 from .aspects import ASPECTS
 from .clauses import Clause, Group, Phrase, Role
 from .descriptions import defined_by_formula, describe
+from .lexicon import Part
 from .quantifiers import bound_by, variables
 from .scope import Doubt
 from .subjects import UNREADABLE, Subjects
@@ -59,6 +60,7 @@ class Hypotheses:
 
     def _assume(self, clause: Clause, statements: list[Term]) -> None:
         passing = not self.formal and (clause.role in (Role.CONDITION, Role.RANGE) or clause.opener == "the")
+        passing = passing or (clause.role is Role.RANGE and any(c.role is Role.CLAIM for c in self.all_clauses))
         for statement in statements:
             self.scope.assume(statement, passing=passing)
         self.conditions += statements if clause.role is Role.CONDITION else []
@@ -188,6 +190,17 @@ class Hypotheses:
                     statement = whole
                 else:
                     self.scope.assume(whole, weak=True)
+        if clause.role is Role.GIVEN and statement.op != "forall":
+            # It may be meant for every index, though the letter was introduced.
+            for index in dict.fromkeys(
+                s for s in arguments if s in statement.free and s.sort == INTEGER and s.data in "ijkst"
+            ):
+                limits = [
+                    f.term
+                    for f in self.scope.facts
+                    if index in f.term.free and all(s.sort == INTEGER for s in f.term.free)
+                ]
+                self.scope.assume(ForAll(index, statement, where=And(*limits)), weak=True)
         return chance.surely(self.subjects, statement)
 
     def _qualifying_set(self, clause: Clause, point: Term) -> Term | None:
@@ -206,8 +219,8 @@ class Hypotheses:
     def _is_definition(self, clause: Clause, maths: Maths) -> bool:
         if clause.opener == "the" and self.known.intersection(maths.keys[:1]) and not self.formal:
             return maths.is_equation and maths.keys[0] in maths.formula.sides[1].letters
-        if not maths.is_equation:
-            return maths.relations[:2] == ["=", "∼"]
+        if not maths.is_equation or clause.opener == "unless":
+            return maths.relations[:2] == ["=", "∼"] and bool(maths.keys)
         key, left = maths.keys[0], maths.formula.sides[0]
         if maths.relations[0] == "≔" or key not in self.table:
             return all(relation in "=≔←∈" for relation in maths.relations) or clause.opener not in _SUPPOSING
@@ -263,6 +276,7 @@ class Hypotheses:
             if link.relation in "<≤>≥≠∈":
                 facts.append(formulas.relation(link, self.table).term)
         if left.kind == "call":
+            scope.nouns["it"] = scope.nouns["function"] = self.subjects.declared[maths]
             self._restrict(key, left.letters)
         return facts
 
@@ -296,6 +310,8 @@ class Hypotheses:
                     self.table.domains[f] = SetOf(declaration.subjects[0], And(*declaration.facts))
 
     def _formula(self, clause: Clause, maths: Maths) -> list[Term]:
+        if clause.opener == "unless" and maths.relations:
+            return [Not(self.subjects.relation(maths))]
         if maths.is_name:
             self._name(clause, maths)
         left = maths.formula.sides[0]
@@ -310,6 +326,8 @@ class Hypotheses:
         if not maths.relations:
             if any(node.kind == "unread" for node in maths.formula.sides[0].walk()) and clause.opener in _SUPPOSING:
                 raise Unread("it could not be parsed")
+            if self.formal and not maths.keys and not clause.subject.traits and not self._is_spoken_of(maths):
+                self.scope.doubt(f"we cannot tell what part {maths.source} plays", maths.letters)
             return []
         if (
             clause.opener == "the"
@@ -332,6 +350,9 @@ class Hypotheses:
                     self._renew(clause, key, wholly=not maths.is_bound or clause.role is Role.RANGE)
                 self.scope.introduced.setdefault(key, self.scope.block)
         return self._relation(clause, maths)
+
+    def _is_spoken_of(self, maths: Maths) -> bool:
+        return any(maths in clause.mentions() for clause in self.all_clauses if clause.predicate)
 
     def _renews(self, clause: Clause, maths: Maths, key: str) -> bool:
         """Whether a declaration introduces its letter afresh, rather than adding to what is known of it."""
@@ -419,7 +440,7 @@ class Hypotheses:
                 # To suppose that f is convex is to speak of any f, and not of one that an earlier section wrote out.
                 if term is not None and term.op == "named" and term.sort.kind == "function":
                     self._renew(clause, key, wholly=True)
-            if introduces and not refers and not is_entry and (traits or clause.role is Role.RANGE or self.formal):
+            if introduces and not refers and not is_entry and (traits or clause.role is Role.RANGE):
                 if term not in self.table.sizes or "sample" not in traits:
                     self._renew(clause, key, wholly=clause.role is Role.RANGE or gets_meaning)
                 if (
@@ -436,7 +457,7 @@ class Hypotheses:
         if (
             gets_meaning
             or "sample" in traits
-            or any("from" in trait.slots for phrase in phrases for trait in phrase.traits)
+            or any(trait.slots.keys() & {"from", "to"} == {"from"} for phrase in phrases for trait in phrase.traits)
         ):
             return
         sort, kind = self.subjects.shape(phrases)
@@ -447,6 +468,26 @@ class Hypotheses:
             declaration = self.subjects.declare(maths, sort, kind)
             if traits & {"real", "number", "integer"} - {"parameter"}:
                 self.scope.typed.update(dict.fromkeys(declaration.subjects))
+
+    def _located(self, predicate: Phrase) -> list[Term]:
+        """A conclusion that holds "on [0, 1]" does so in its one letter that has no other meaning."""
+        qualifier = predicate.trait("qualifier")
+        inner = qualifier.slots["object"] if qualifier and qualifier.token.means("on") else None
+        free = [
+            key
+            for key in sorted(self.concluded)
+            if key not in self.table and key not in self.scope.introduced and key not in "eπ"
+        ]
+        if (
+            inner is None
+            or len(free) != 1
+            or len(inner.symbols) != 1
+            or inner.unknown
+            or inner.trait("function", "convex", "smooth")
+        ):
+            return []
+        domain = self.subjects.collection(inner)
+        return [In(self.table.declare(free[0], domain.sort.parts[0]), domain)] if domain.sort.kind == "set" else []
 
     def _introduces(self, clause: Clause) -> bool:
         """Whether words said in passing are about something new, as in "we pick a subgradient g of f at x"."""
@@ -464,7 +505,12 @@ class Hypotheses:
             is_restrictive = clause.subject.determiner in ("a", "every") or clause.opener not in ("the", "since")
             if not (self.formal and is_restrictive):
                 return []
+        if self.formal and (located := self._located(clause.predicate)):
+            self.subjects.accounted.update(clause.predicate.words())
+            return located
         in_passing = clause.opener == "the" and (not self.formal or defined_by_formula(clause.subject))
+        if in_passing and self.formal:
+            self.subjects.accounted.update(clause.predicate.words())
         if in_passing and not self._introduces(clause) and not (self.formal and clause.predicate.trait("qualifier")):
             return []
         described = describe(self.subjects, clause, assumed=True)
@@ -478,7 +524,8 @@ class Hypotheses:
         glossed = any(c.joint == "gloss" for c in self.all_clauses[self.all_clauses.index(clause) + 1 :][:1])
         keys = [key for maths in clause.subject.symbols for key in maths.keys]
         is_defined = clause.opener == "let" and all(key in self.scope.definitions for key in keys or [""])
-        for reason in [] if glossed or is_defined else described.unread:
+        is_label = is_defined and not any(trait.token.part is not Part.NOUN for trait in clause.predicate.traits)
+        for reason in [] if glossed or is_label else described.unread:
             letters = _concerned(clause)
             if letters or self.formal or clause.opener == "suppose":
                 self.scope.doubt(reason, letters, "gap" if described.undefined and not self.formal else "doubt")

@@ -43,12 +43,12 @@ _MOODS = """
 let: let, letting, fix, fixing, take, consider, considering, pick, choose, choosing, select, run, running, iterate, repeat,
   initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose, we may choose, we run
 draw: draw, we draw, drawing
-suppose: suppose, assume, supposing, assuming, we assume, we suppose, we will assume, we may assume, we can assume,
+suppose: suppose, it suffices that, it is enough that, it is sufficient that, assume, supposing, assuming, we assume, we suppose, we will assume, we may assume, we can assume,
   we require, it is assumed, we also assume, we further assume, under the assumption that, under the hypothesis that
 define: define, defining, put, set, setting, write, writing, denote, denoting, denote by, abbreviate, introduce,
   we write, we also write, we set, we put, we define, we denote, we denote by, we introduce, we may define, we use the notation,
   we can define, we form, substitute, substituting, plug in, plugging in, plugging, taking, inserting, we will write
-then: then, we have, we also have, we then have, we get, we obtain, we find, we see, we conclude, we deduce, we arrive at,
+then: then, to guarantee, to ensure, to have, in order that, we have, we also have, we then have, we get, we obtain, we find, we see, we conclude, we deduce, we arrive at,
   we know, one has, one also has, one gets, one obtains, one finds, it holds, there holds, it follows, hence, thus, therefore,
   so, consequently, whence, and so, this gives, this yields, this implies, this shows, this means, which gives, which yields,
   which implies, which shows, which means, gives, yields, implies, imply, shows, leads to, results in, guarantees, ensures,
@@ -66,8 +66,9 @@ term: assume nothing, we assume nothing, make no, we do not assume, we do not re
 
 _ADVERBIALS = """
 all: whatever, for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each, over all,
-  from any, uniformly in, regardless of, no matter which
+  from any, uniformly in, regardless of, no matter which, no matter how, however we choose
 for: for
+unless: unless, except, except when, except for, except at, other than
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case, on condition that,
   in the special case, given that, assuming only
 given: given, under, start from, start at, start with, starting from, starting at, starting with, started at, started from,
@@ -81,14 +82,14 @@ iff: if and only if, iff, exactly when, precisely when, is equivalent to, just w
 """
 
 _LINKS = """
-be: is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote, is given by, are given by, be given by,
+be: consists of, comprises, is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote, is given by, are given by, be given by,
   given by, is defined as, is defined by, be defined by, be defined as, defined by, defined as, are defined by, are defined as,
   is denoted by, denoted by, defined via, defined through, is again, is itself, must be, can be written as, is of the form,
   of the form, refers to, returns, outputs, moves to, generates
 have: has, have, having, admits, attains, achieves, possesses, enjoys, attaining
 with: with, together with, each with, along with, equipped with
 satisfy: satisfies, obeys, fulfills, fulfils, verifies, meets, is bounded as, is bounded as follows, follows
-such: such that, s t, so that, satisfying, obeying, for which, with the property that, in the sense that, in such a way that
+such: such that, s t, so that, satisfying, obeying, for which, at which, with the property that, in the sense that, in such a way that
 which: which, that, who
 whose: whose, all of whose
 so is: so is, so are, so too is, the same is true of
@@ -116,7 +117,6 @@ contraction: contractive
 monotone operator: monotone
 strongly monotone: strongly monotone
 cocoercive: co coercive, cocoercive
-even: even
 positive: positive, strictly positive
 negative: negative, strictly negative
 nonnegative: non negative
@@ -168,7 +168,7 @@ doubly stochastic: doubly stochastic
 centered: centered, zero mean, mean zero
 random: random
 iid: iid, i i d, independent and identically distributed, independent identically distributed, independently and identically,
-  independently and identically distributed, independent copy, independent copies
+  independently and identically distributed, independent copy, iid copy, i i d copy
 independent: independent, independently, mutually independent, jointly independent
 identical: identically distributed
 uncorrelated: uncorrelated, pairwise uncorrelated
@@ -185,6 +185,7 @@ optimal: optimal
 stable: on average replace one stable, on average stable, replace one stable, oaro stable, stable on average
 uniformly stable: uniformly stable
 neighbouring: neighboring, neighbouring, adjacent
+minimized: minimized, minimal at
 replaced: replaced, replacing, swapped, swapping, putting, substituted, exchanged, exchanging
 obtained: obtained, formed, generated, produced, computed, constructed, returned, resulting
 ordinal: th, st
@@ -214,6 +215,9 @@ set: subset, domain, region, body, class, hypothesis class, constraint set, feas
 space: space, euclidean space, hilbert space, inner product space
 subspace: subspace, linear subspace
 cone: cone
+ball: ball, closed ball
+simplex: simplex, probability simplex, unit simplex
+origin: origin
 interval: interval
 sequence: sequence, family
 sample: sample, dataset, data set, training set, training sample
@@ -254,12 +258,13 @@ upper bound: upper bound
 lower bound: lower bound
 contraction: contraction
 sigmoid: sigmoid, sigmoid function, logistic function, logistic sigmoid
-descent: gradient descent, gd, gradient method
+descent: gradient descent, gd, gradient method, steepest descent, gradient descent method, gradient descent algorithm
+projected descent: projected gradient descent, projected gradient method, projected gd, pgd
 formula: inequality, inequalities, equality, identities, bound, equation, relation, estimate, formula, fact, condition, property,
   decomposition, expansion, guarantee, statement, claim
 rule: update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step, notation, shorthand
 result: theorem, lemma, proposition, corollary, assumption, definition, section, setup, conditions of, hypotheses of
-outcome: estimator, solution, output, risk, gap, ratio, regret, residual, difference, composition, approximation,
+outcome: estimator, result, solution, output, risk, gap, ratio, regret, residual, difference, composition, approximation,
   prediction, quadratic form, distance, maximum, combination, condition number
 thing: data, input, error, term, expression, pair, problem, design, feature, observed data, margin, noise, form,
   inner product, dot product, logarithm, order, level, one, side, argument, position, place, setting of
@@ -267,6 +272,7 @@ thing: data, input, error, term, expression, pair, problem, design, feature, obs
 
 _VERBS = """
 minimizer: minimizes, minimizing
+projection: projects, projecting
 maximizer: maximizes, maximizing
 within: lies in, lying in, belongs to, belonging to, takes values in, taking values in, values in, valued in, supported on,
   supported in, contained in, ranges over, ranging over, lies within
@@ -298,42 +304,43 @@ _SMALL_WORDS = {
     Part.PRONOUN: "it: it, they, them, each of them, both of them, each of which",
     Part.JOINT: """
         and: and, as well as, while, but, whereas, &
-        or: or, either, unless, except
+        or: or, either
         gloss: that is, i e, ie, in other words, meaning, meaning that, namely, equivalently, that is to say
         otherwise: otherwise, else
     """,
     Part.HEDGE: """
         probability: with probability, with high probability, w h p, w p, in probability, in distribution, in expectation, on average
         limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit, tends to,
-          converges, infinitely many, up to a constant, up to constants, locally, near, close enough, in a neighborhood
+          converges, infinitely many, up to a constant, up to constants, near, close enough, in a neighborhood
         vague: approximately, roughly, typically, usually, often, sometimes, might, may, could, would, should, hope, ideally,
           perhaps, in general, generally, suggests, heuristically, informally, intuitively, tempting, expect, conjecture
         denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated
         contradiction: contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when
+        count: at least one of, at most one of, exactly one of, one of which, one of them, not both, not all, all but
         conditional: conditionally, conditioned on, conditional on, conditioning on
     """,
 }
 
 _FILLERS = """
-more also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
+chosen attained achieved applied more also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
 obviously both respectively throughout fixed global globally euclidean standard usual natural common initial final last current
 given corresponding associated respective above below following preceding previous earlier possibly itself themselves together
 everywhere pointwise entrywise deterministic arbitrarily general generic single ordinary classical basic simple so-called known
-proper integrable measurable well defined does do we us i can will shall here recall note observe notice else too even_ exactly
+proper integrable measurable well defined does do we us i can will shall here recall note observe notice else too exactly
 empirical population true expected training test regularized penalized ridge squared quadratic logistic hinge huber exponential
 surrogate total cumulative averaged weighted generalization excess gram appropriate suitable compatible matching resp
 """
 
 _FILLER_PHRASES = """
-filler: in addition, as usual, as before, as above, as follows, in fact, of course, in turn, at once, the following, almost surely,
+filler: non convex, non smooth, non differentiable, in addition, as usual, as before, as above, as follows, in fact, of course, in turn, at once, the following, almost surely,
   a s, with probability one, surely, square integrable, lower semicontinuous, lower semi continuous, from now on, in what follows,
   in this lecture, in this section, in this note, in these notes, throughout this lecture, throughout this section,
   throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience, to save space,
   least squares, of the appropriate size, of appropriate size, of compatible sizes, of the same size, as well, at random,
   in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order, in the loewner order,
   in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise, unless otherwise stated,
-  unless otherwise specified, unless noted otherwise, on the same probability space, on a common probability space, not all equal to
+  unless otherwise specified, unless noted otherwise, on the same probability space, on a common probability space
 """
 
 _SPELLINGS = [

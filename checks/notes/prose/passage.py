@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, pairwise
 
 from ...language.build import And, Iff, Not, Or
 from ...language.terms import Term
 from ..assertion import Assertion
 from ..formulas.syntax import Unread
 from . import conclusions, glossary
+from .algorithms import supply_descent
 from .clauses import Clause, Role, Sentence
 from .conclusions import Stance
 from .descriptions import describe
 from .hypotheses import Hypotheses
 from .lexicon import Part
+from .properties import RULES
 from .roles import CUES, Place, settle
 from .scope import Scope
 from .subjects import UNREADABLE, Subjects
-from .tokens import Maths, Token
+from .tokens import BREAK, Maths, Token
 
 _HEDGES = {
     "probability": "statements that hold with some probability are not checked",
@@ -49,6 +51,7 @@ class Passage:
     """Whether the last sentence broke off after a word such as "then"."""
     supposed: int | None = None
     """The block of the first supposition of an argument in prose."""
+    algorithm: Token | None = None
     absurd: bool = False
     """Whether something is being supposed for the sake of contradiction."""
     case: list[Term] = field(default_factory=list)
@@ -78,7 +81,8 @@ class Passage:
         if not (self.absurd and self.place is Place.PROSE):
             hypotheses.take()
         if self.place is Place.STATEMENT:
-            self._account_for(sentence)
+            self._account_for(sentence, subjects)
+            self._follow_algorithm(sentence)
         if sentence.answered:
             scope.doubts = [
                 doubt for doubt in scope.doubts if doubt.letters and sentence.answered.isdisjoint(doubt.letters)
@@ -95,6 +99,14 @@ class Passage:
                 kept = [replace(f, weak=True) if f.term in self.case and f.passing else f for f in scope.facts]
                 scope.facts = [f for f in kept if found or f.term not in self.case or not f.passing]
         return found
+
+    def _follow_algorithm(self, sentence: Sentence) -> None:
+        self.algorithm = next(
+            (token for token in sentence.tokens if token.means("descent", "projected descent")), self.algorithm
+        )
+        letters = [letter for clause in sentence.clauses if clause.role is Role.CLAIM for letter in clause.letters]
+        if self.algorithm and letters:
+            supply_descent(self.scope, dict.fromkeys(letters), self.algorithm.means("projected descent"))
 
     def _follow_argument(self, sentence: Sentence, found: list[Assertion]) -> None:
         """In "Suppose A. Then B.", the supposition need not outlast the argument."""
@@ -130,7 +142,9 @@ class Passage:
             and any(c.role is Role.CLAIM for c in sentence.clauses)
         ):
             scope.facts = [replace(fact, weak=True) if fact.term in self.case else fact for fact in scope.facts]
-        if self.place is Place.PROOF and supposes and not adds:
+        letters = {letter for clause in sentence.clauses if clause.role is Role.CONDITION for letter in clause.letters}
+        is_rival = bool(self.case) and all(symbol.data in letters for term in self.case for symbol in term.free)
+        if (self.place is Place.PROOF or is_rival) and supposes and not adds:
             scope.facts = [fact for fact in scope.facts if not (fact.block == scope.block and fact.term in self.case)]
         if sentence.tokens[0].means("otherwise") and self.case:
             scope.facts = [fact for fact in scope.facts if fact.term not in self.case]
@@ -145,8 +159,20 @@ class Passage:
             if "induction" not in words or supposes or "hypothesis" in words:
                 scope.doubt("the proof makes an assumption here that is not read", level="gap")
 
-    def _account_for(self, sentence: Sentence) -> None:
-        """In a statement, a remark in brackets or a hedge on a hypothesis may matter."""
+    def _account_for(self, sentence: Sentence, subjects: Subjects) -> None:
+        """In a statement, every word that can make a hypothesis must have made one."""
+        accounted = set(subjects.accounted)
+        for clause in sentence.clauses:
+            if clause.role in (Role.CLAIM, Role.REASON):
+                accounted.update(clause.subject.words(), clause.predicate.words() if clause.predicate else ())
+        for before, token in pairwise([BREAK, *sentence.tokens]):
+            is_telling = (
+                token.part in (Part.ADJECTIVE, Part.VERB) and token.meaning in RULES and not before.means("maybe")
+            )
+            if is_telling and token not in accounted and token not in sentence.asides and not sentence.is_part:
+                self.scope.doubt(f'we cannot tell what "{token.word}" is said of')
+        if any(clause.role in (Role.GOAL, Role.TERM) and clause.mentions() for clause in sentence.clauses):
+            self.scope.doubt("a problem or a definition within the statement is not read")
         telling = [
             token
             for token in sentence.asides
@@ -230,7 +256,7 @@ class Passage:
                 yield replace(
                     self.base, span=maths.span, unread=maths.formula.sides[0].text or "it could not be parsed"
                 )
-            elif clause.predicate and clause.predicate is not clause.subject and clause.role is Role.CLAIM:
+            elif clause.predicate and clause.role is Role.CLAIM:
                 yield from self._words(sentence, subjects, stance, clause)
 
     def _reminders(self, sentence: Sentence, subjects: Subjects) -> None:

@@ -17,32 +17,41 @@ OF_FUNCTIONS = frozenset(
 )
 PARAMETRIC = frozenset(
     {"strongly convex", "strongly concave", "lipschitz", "smooth", "homogeneous", "contraction", "stable"}
-    | {"uniformly stable", "strongly monotone", "cocoercive", "bernoulli"}
+    | {"uniformly stable", "strongly monotone", "cocoercive", "bernoulli", "eigenvector"}
 )
 RELATIONAL = frozenset(
     {"minimizer", "maximizer", "minimum", "infimum", "gradient", "hessian", "subgradient", "mean", "variance", "moment"}
     | {"deviation", "covariance", "diameter", "norm", "spectral norm", "frobenius norm", "eigenvalue", "eigenvector"}
     | {"entry", "column", "row", "trace", "size", "stationary point", "fixed point", "lipschitz constant", "sum"}
-    | {"smoothness constant", "convexity constant", "upper bound", "lower bound", "product", "distribution"}
+    | {
+        "smoothness constant",
+        "convexity constant",
+        "upper bound",
+        "lower bound",
+        "product",
+        "distribution",
+        "projection",
+    }
 )
 """Nouns for something that belongs to another thing."""
-_TRANSITIVE = frozenset({"at most", "at least", "less", "greater", "equal", "between", "bounded by", "replaced"})
+TRANSITIVE = frozenset({"at most", "at least", "less", "greater", "equal", "between", "bounded by", "replaced"})
 _OPTIMA = frozenset({"minimizer", "maximizer", "minimum", "infimum", "optimal"})
 _DRAWS = frozenset({"drawn", "iid", "independent", "sample", "example", "uniform", "variable", "obtained"})
 _COMPLEMENTS = {
-    "on": OF_FUNCTIONS
+    "on": {"minimized", "descent", "projected descent"}
+    | OF_FUNCTIONS
     | _OPTIMA
     | {"distribution", "projection", "uniform", "subgradient", "upper bound", "lower bound"},
     "in": OF_FUNCTIONS | {"minimizer", "differ", "uniform"},
     "wrt": OF_FUNCTIONS | _OPTIMA | {"gradient"},
-    "at": {"subgradient", "gradient", "hessian", "differentiable", "differ", "minimum"},
-    "to": {"closest", "orthogonal"},
+    "at": {"subgradient", "gradient", "hessian", "differentiable", "differ", "minimum", "minimized", "centered"},
+    "to": {"function", "map", "descent", "projected descent", "closest", "orthogonal"},
     "onto": {"projection"},
-    "from": _DRAWS,
-    "by": {"replaced", "obtained", "result"},
+    "from": _DRAWS | {"function", "map"},
+    "by": {"minimized", "replaced", "obtained", "result"},
     "instead": {"replaced"},
     "with": {"replaced", "commute"},
-    "of": {"independent", "homogeneous", "closest"},
+    "of": {"iid", "independent", "homogeneous", "closest"},
 }
 
 
@@ -62,7 +71,16 @@ class PhraseReader:
         before, token, after = ([END, *self.tokens, END])[place : place + 3]
         if token.word.lower() not in ("all", "each") or token.part is not Part.DETERMINER:
             return False
-        return before.means("be") or (before.part is Part.FORMULA and after.part in (Part.LINK, Part.VERB))
+        follows = before.part is Part.FORMULA or before.means(",")
+        return before.means("be") or (
+            follows
+            and (
+                after.part in (Part.LINK, Part.VERB)
+                or after.means("of")
+                or after.maths is not None
+                and after.part is Part.ADJECTIVE
+            )
+        )
 
     def peek(self, ahead: int = 0) -> Token:
         position = self.position + ahead
@@ -145,10 +163,12 @@ class PhraseReader:
         if token.maths:
             trait.slots["parameter"] = Phrase([token.maths])
             self.inner.append(trait.slots["parameter"])
-        if (token.part is Part.VERB or trait.name in _TRANSITIVE) and self.starts_phrase() and depth < NESTING_LIMIT:
+        if (token.part is Part.VERB or trait.name in TRANSITIVE) and self.starts_phrase() and depth < NESTING_LIMIT:
             self._fill([trait], "object", reserved, depth)
             if trait.name == "between" and self.skip("and"):
                 self._fill([trait], "to", reserved, depth)
+            if self.peek().part in (Part.ADJECTIVE, Part.NOUN) and trait.name in TRANSITIVE:
+                phrase.unknown.append(token)  # "at most k entries" counts them.
         return trait
 
     def _symbols(self, phrase: Phrase, place: str) -> bool:
@@ -201,7 +221,14 @@ class PhraseReader:
     def _complement(self, phrase: Phrase, reserved: frozenset[str], depth: int) -> bool:
         token = self.peek()
         word = token.word.lower() if token.word.lower() in ("from", "by") else token.meaning
-        if token.means("closest", "obtained", "drawn", "replaced") and (phrase.traits or phrase.symbols) and not depth:
+        if (
+            (
+                token.means("closest", "obtained", "drawn", "replaced")
+                or (token.means("centered") and phrase.trait("ball"))
+            )
+            and (phrase.traits or phrase.symbols)
+            and not depth
+        ):
             self.add_trait(phrase, reserved, depth + 1)
             return True
         if token.means("by") or word == "by":
@@ -228,7 +255,12 @@ class PhraseReader:
             if word not in trait.slots
             and (trait.name in _COMPLEMENTS.get(word, ()) or (word == "of" and trait.token.part is Part.NOUN))
         ]
-        if word == "in" and not takers and (phrase.traits or phrase.symbols) and self.formula(1):
+        if (
+            word == "in"
+            and (not takers or phrase.trait("set"))
+            and (phrase.traits or phrase.symbols)
+            and self.formula(1)
+        ):
             takers = [Trait("within", token)]
             phrase.traits += takers
             word = "object"
@@ -247,6 +279,7 @@ class PhraseReader:
             "lipschitz constant": "lipschitz",
             "smoothness constant": "smooth",
             "convexity constant": "strongly convex",
+            "eigenvalue": "eigenvector",
         }
         takers = [trait for trait in takers if wanted.get(noun.meaning, trait.name) == trait.name]
         if not takers or not noun.means("parameter", "rate", *wanted) or not self.formula(end):
@@ -267,5 +300,19 @@ class PhraseReader:
         else:
             inner = self.phrase("complement", reserved | (wanted - {slot, *traits[-1].slots}), depth + 1)
             self.inner.append(inner)
+            takes_several = traits[-1].name in ("sum", "mean") or traits[-1].token.word.endswith(("izers", "isers"))
+            if slot == "of" and takes_several and self._another_follows():
+                self.take()
+                self.inner.append(other := self.phrase("complement", reserved | wanted, depth + 1))
+                inner = Phrase(inner.symbols + other.symbols)
         for trait in traits:
             trait.slots[slot] = inner
+
+    def _another_follows(self) -> bool:
+        _, end = self.head_ahead(1)
+        maths = self.formula(end)
+        return (
+            self.peek().means("and")
+            and maths is not None
+            and (maths.formula.kind == "signature" or not maths.relations)
+        )

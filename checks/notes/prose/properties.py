@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,9 +10,10 @@ from ...language import build, vocabulary
 from ...language.build import TRUE, And, ForAll, In, Lambda, Ne, Not, Sum, between, dimension, grad, inner, norm
 from ...language.sorts import INTEGER, REAL, Sort, element
 from ...language.substitution import fresh, plain, substitute
-from ...language.terms import Eq, Term, number, symbol
+from ...language.terms import Eq, Term, number, symbol, zero
 from ..formulas.syntax import Unread
 from .clauses import Phrase, Trait
+from .phrases import PARAMETRIC
 from .scope import Thing
 from .subjects import Subjects
 
@@ -48,10 +50,12 @@ class Saying:
         if phrase is None:
             raise Unread(f'"{self.trait.token.word}" is left incomplete')
         numeral = (
-            {"one": 1, "zero": 0}.get(phrase.traits[0].token.word) if phrase.traits and not phrase.symbols else None
+            {"one": 1, "zero": 0, "origin": 0}.get(phrase.traits[0].token.word)
+            if phrase.traits and not phrase.symbols
+            else None
         )
         if numeral is not None:
-            return number(numeral)
+            return zero(want) if numeral == 0 and want else number(numeral)
         found = self.subjects.things(self.chosen(phrase), want=want)
         return found[self.position if len(found) == len(self.things) else 0].term
 
@@ -79,7 +83,10 @@ class Saying:
 
     def domain(self, f: Term) -> Term | None:
         phrase = self.slot("on", "in")
-        self.slot("wrt")
+        for other in filter(None, (self.slot("wrt"), phrase if "in" in self.trait.slots else None)):
+            for norm_name in (maths.source for maths in other.symbols if "_" in maths.source and not maths.is_listing):
+                if re.search(r"ell|ℓ|[|‖]|Vert|^[lL]_", norm_name) and "2" not in norm_name:
+                    raise Unread("only the Euclidean norm is read in a property")
         maths = phrase.symbols[0] if phrase and phrase.symbols else None
         if maths and maths.is_bound:
             local = Subjects(self.subjects.scope.copy())
@@ -124,6 +131,8 @@ def statement(said: Saying) -> Term:
     name, term = said.trait.name, said.thing.term
     if name not in RULES:
         raise Unread(f'"{said.trait.token.word}" is not understood')
+    if "parameter" in said.trait.slots and name not in PARAMETRIC:
+        raise Unread(f'"{said.trait.token.word}" is not known to take a parameter')
     result = _everywhere(term, said) if name in POINTWISE else RULES[name](term, said)
     return said.thing.each(Not(result) if said.trait.negated else result)
 
@@ -135,7 +144,12 @@ def _everywhere(term: Term, said: Saying) -> Term:
         return vocabulary.Nonnegative(term, on=said.domain(term))
     x = fresh("x", term.sort.parts[0], term, *(entry.term for entry in said.subjects.table.entries.values()))
     domain = said.domain(term) if term.sort.parts[1].kind != "function" else None
-    return ForAll(x, _everywhere(term(x), said), where=TRUE if domain is None else In(x, domain))
+    return ForAll(x, _everywhere(at(term, x), said), where=TRUE if domain is None else In(x, domain))
+
+
+def at(f: Term, x: Term) -> Term:
+    """f(x), written out if f has no name."""
+    return substitute(f.args[1], {f.args[0]: x}) if f.op == "lambda" else f(x)
 
 
 def _point(f: Term, name: str = "x") -> Term:
@@ -236,7 +250,6 @@ for _names, _function_rule in {
     ("continuous",): _regular(vocabulary.Continuous),
     ("homogeneous",): _homogeneous,
     ("affine", "linear"): _affine,
-    ("even",): lambda f, said: ForAll(_point(f), Eq(f(-_point(f)), f(_point(f)))),
 }.items():
     _rule(*_names)(_of_the_point(_function_rule))
 
@@ -275,6 +288,9 @@ def _monotone(term: Term, said: Saying) -> Term:
             if end.args and end.args[0] is index
         ]
         return ForAll(index, ordered(term, substitute(term, step)), where=And(said.thing.where, *upper))
+    counters = [symbol for symbol in term.free if symbol.sort == INTEGER and symbol.data in "ijknt"]
+    if term.sort.is_scalar and len(counters) == 1:
+        return ordered(term, substitute(term, {counters[0]: counters[0] + 1}))
     x, y, domain = _point(term), _point(term, "y"), said.domain(term)
     inside = TRUE if domain is None else And(In(x, domain), In(y, domain))
     return ForAll([x, y], ordered(term(x), term(y)), where=And(inside, x < y))
@@ -285,7 +301,7 @@ def _bounded_below(f: Term, said: Saying) -> Term:
     if not said.assumed:
         raise Unread('"bounded below" says only that there is a bound')
     x, domain = _point(f), said.domain(f)
-    return ForAll(x, f(x) >= fresh("lower bound", REAL, f), where=TRUE if domain is None else In(x, domain))
+    return ForAll(x, f(x) >= symbol("b₀"), where=TRUE if domain is None else In(x, domain))
 
 
 @_rule("minimizer", "maximizer", "optimal")
@@ -298,6 +314,11 @@ def _minimizer(point: Term, said: Saying) -> Term:
     return vocabulary.Minimizer(point, f, on=domain)
 
 
+@_rule("minimized")
+def _minimized(f: Term, said: Saying) -> Term:
+    return vocabulary.Minimizer(said.value("at", "by", want=_point(f).sort), f, on=said.domain(f))
+
+
 @_rule("unique")
 def _unique(point: Term, said: Saying) -> Term:
     optimum = said.phrase.trait("minimizer")
@@ -306,11 +327,10 @@ def _unique(point: Term, said: Saying) -> Term:
     other = Saying(said.subjects, optimum, said.phrase, said.things, said.position)
     f = other.function("of", "object")
     x, domain = fresh("x", point.sort, f, point), other.domain(f)
-    only = ForAll(x, Eq(x, point), where=And(TRUE if domain is None else In(x, domain), f(x) <= f(point)))
+    only = ForAll(x, Eq(x, point), where=And(TRUE if domain is None else In(x, domain), at(f, x) <= at(f, point)))
     if said.assumed:
-        said.subjects.scope.assume(
-            only, weak=not is_known_convex(f, said) or True
-        ) if f.op == "symbol" and not _strictly(f, said) else None
+        if f.op == "symbol" and not _strictly(f, said):
+            said.subjects.scope.assume(only, weak=True)
         return TRUE
     return only
 
@@ -389,7 +409,7 @@ for _name, _value_rule in {
 @_rule("within", "point", pointwise=True)
 def _within(term: Term, said: Saying) -> Term:
     phrase = said.slot("object", "of")
-    if phrase is None:
+    if phrase is None or phrase.trait("descent", "projected descent"):
         return TRUE
     collection = said.subjects.collection(phrase)
     if term.sort == collection.sort:
@@ -448,6 +468,28 @@ def _probabilities(term: Term, said: Saying) -> Term:
     return And(RULES["nonnegative"](term, said), Eq(total(said.thing), 1))
 
 
+def _equal(term: Term, said: Saying) -> Term:
+    """A gradient is a function, and what it equals is written as an expression in the function's own letter."""
+    if term.op != "lambda":
+        return Eq(term, said.value("object", want=term.sort))
+    x, body = term.args
+    value = said.value("object", want=body.sort)
+    if value.sort == term.sort:
+        return ForAll(x, Eq(body, at(value, x)))
+    written = plain(body.args[0]) if body.args else body
+    own = written.args[0] if written.op == "lambda" else x
+    if own.sort != x.sort or any(s.sort == x.sort and s is not own and s not in body.free for s in value.free):
+        raise Unread("we cannot tell which letter is the variable")
+    return Eq(at(term, own), value)
+
+
+def _eigenvector(v: Term, said: Saying) -> Term:
+    a = said.value("of")
+    value = said.value("parameter", want=REAL) if "parameter" in said.trait.slots else inner(v, a * v) / norm(v) ** 2
+    said.subjects.scope.typed[value] = None
+    return And(Ne(v, 0), Eq(a * v, value * v))
+
+
 def _projection_matrix(a: Term, said: Saying) -> Term:
     return And(vocabulary.Symmetric(a), Eq(a * a, a))
 
@@ -475,7 +517,7 @@ def _bounded(term: Term, said: Saying) -> Term:
         raise Unread(f'"{said.trait.token.word}" says only that there is a bound')
     if term.sort.kind == "set":
         closed = vocabulary.Closed(term) if said.trait.name == "compact" else TRUE
-        return And(closed, vocabulary.Diameter(term, fresh("diameter", REAL, term)))
+        return And(closed, vocabulary.Diameter(term, symbol("D₀")))
     return _not_understood(said) if term.sort.kind == "function" else TRUE
 
 
@@ -485,13 +527,14 @@ RULES.update(
         "zero": lambda x, said: Eq(x, 0),
         "vanishes": lambda x, said: Eq(x, 0),
         "unit": lambda x, said: Eq(norm(x), 1),
-        "equal": lambda x, said: Eq(x, said.value("object", want=x.sort)),
+        "equal": _equal,
+        "eigenvector": _eigenvector,
         "closed": lambda c, said: vocabulary.Closed(c) if c.sort.kind == "set" else TRUE,
         "nonempty": lambda c, said: TRUE if c.op == "universe" else vocabulary.Nonempty(c),
         "finite": lambda c, said: (
             vocabulary.Finite(c) if c.sort.kind == "set" and c.sort.parts[0] != element("Z") else TRUE
         ),
-        "contains": lambda c, said: In(said.value("object", want=c.sort.parts[0]), c),
+        "contains": lambda c, said: In(said.value("object", want=c.sort.parts[0] if c.sort.parts else None), c),
         "compact": _bounded,
         "bounded": _bounded,
         "subspace": _subspace,
@@ -506,7 +549,9 @@ RULES.update(
         "projection matrix": _projection_matrix,
         "diagonal": lambda a, said: vocabulary.Diagonal(a),
         "doubly stochastic": lambda a, said: vocabulary.DoublyStochastic(a),
-        "scale": lambda x, said: x > 0 if said.assumed and x not in said.subjects.scope.typed else TRUE,
+        "scale": lambda x, said: (
+            x > 0 if said.assumed and x.op in ("symbol", "apply") and x not in said.subjects.scope.typed else TRUE
+        ),
         "count": lambda n, said: n >= 1 if said.assumed and n not in said.subjects.scope.typed else TRUE,
     }
 )

@@ -34,7 +34,9 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
         if clause.role not in (Role.CLAIM, Role.REASON):
             continue
         must_conclude = place is Place.STATEMENT and (clause.opener == "then" or last)
-        if clause.maths:
+        if clause.maths and place is Place.STATEMENT and _is_aside(clause, clauses, scope, introduced):
+            opener: str | None = "define" if clause.maths.is_equation else "where"
+        elif clause.maths:
             opener = _opener(clause, clause.maths, scope, introduced, must_conclude or conditional, place)
         else:
             opener = "be" if _describes(clause, scope, must_conclude or conditional, place) else None
@@ -44,6 +46,19 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
                 if other.subject is clause.subject and other.opener == "the" and other.maths:
                     other.opener = opener
             introduced.update(clause.maths.keys if clause.maths else ())
+
+
+def _is_aside(clause: Clause, clauses: list[Clause], scope: Scope, introduced: set[str]) -> bool:
+    """Whether a formula beside a conclusion introduces one of its letters: "A, y ∈ C" or "the step y = …, gives A"."""
+    maths = clause.maths
+    if not maths or not maths.relations or not (maths.is_declaration or maths.is_equation):
+        return False
+    if any(key in scope.table or key in scope.introduced or key in introduced for key in maths.keys):
+        return False
+    others = [other.maths for other in clauses if other.role is Role.CLAIM and other.maths and other is not clause]
+    return any(
+        other.relations and not other.is_declaration and set(maths.keys) & set(other.letters) for other in others
+    )
 
 
 def _is_update(maths: Maths) -> bool:

@@ -6,17 +6,18 @@ import re
 from contextlib import suppress
 
 from ...language import sorts
-from ...language.build import TRUE, universe
+from ...language.build import TRUE, And, ForAll, SetOf, Sum, between, dimension, norm, universe
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort
 from ...language.substitution import TooLarge
-from ...language.terms import Term
+from ...language.terms import Eq, Term, symbol
 from .. import formulas
 from ..formulas import hints
 from ..formulas.syntax import Malformed, Unread, head, is_letter, items
 from ..formulas.table import Declaration, Reading, unstyled
 from .clauses import Phrase
+from .lexicon import Part
 from .scope import Definition, Scope, Thing
-from .tokens import Maths
+from .tokens import Maths, Token
 
 UNREADABLE = (Unread, Malformed, ShapeError, TooLarge, RecursionError)
 
@@ -26,7 +27,7 @@ _SORTS = {
 }
 _KINDS = {
     **dict.fromkeys(["function", "loss", "smooth", "lipschitz", "strongly convex", "differentiable"], "function"),
-    **dict.fromkeys(["vector", "probability vector"], "vector"),
+    **dict.fromkeys(["vector", "probability vector", "eigenvector"], "vector"),
     **dict.fromkeys(["matrix", "projection matrix", "symmetric", "psd", "pd", "invertible"], "matrix"),
     **dict.fromkeys(["set", "subspace", "cone", "closed", "compact"], "set"),
     "space": "space",
@@ -45,6 +46,8 @@ class Subjects:
         self.declared: dict[Maths, list[Thing]] = {}
         self.readings: list[Reading] = []
         """Those of the clause in hand."""
+        self.accounted: set[Token] = set()
+        """The words that have been read, or reported as unread."""
         self.extra: list[Term] = []
         """Hypotheses that the clause in hand brings with it by convention."""
 
@@ -71,9 +74,10 @@ class Subjects:
         self.refresh(maths.letters)
         declaration = formulas.declare(maths.formula, self.table, sort=sort, kind="set" if kind == "space" else kind)
         is_abstract = kind == "set" and all(
-            t.op == "symbol" and t.sort.parts[0].kind == "element" for t in declaration.subjects
+            t.op == "symbol" and t.sort.kind == "set" and t.sort.parts[0].kind == "element"
+            for t in declaration.subjects
         )
-        if is_abstract or kind == "space":
+        if is_abstract or (kind == "space" and all(term.sort.kind == "set" for term in declaration.subjects)):
             # A set with no structure is a space of its own, not a part of another.
             spaces = [universe(term.sort.parts[0]) for term in declaration.subjects]
             for key, space in zip(maths.keys, spaces, strict=False):
@@ -149,6 +153,9 @@ class Subjects:
             )
             slot = "on" if _KINDS.get(trait.name) == "function" or trait.name == "convex" else slot
             inner = trait.slots.get(slot or "")
+            if "from" in trait.slots and "to" in trait.slots and trait.name in ("function", "map"):
+                source, target = (self.collection(trait.slots[end]).sort.parts[0] for end in ("from", "to"))
+                return sorts.function(source, target), None
             if trait.name == "sized":
                 rows, _, columns = re.split(r"(\\times|×)", trait.slots["parameter"].symbols[0].source, maxsplit=1)
                 return sorts.matrix(*(_size(size) for size in (rows, columns))), None
@@ -158,10 +165,17 @@ class Subjects:
                 members = self.collection(inner).sort
                 if members.kind == "set" and not (trait.name == "within" and "function" in names):
                     build = {"set": sorts.subset, "distribution": sorts.distribution}.get(trait.name)
+                    build = sorts.subset if trait.name == "within" and "set" in names else build
                     build = build or (sorts.function if slot == "on" else None)
                     return build(members.parts[0]) if build else members.parts[0], None
         if "algorithm" in names and self.table.sizes:
             return sorts.function(sorts.sequence(hints.example(self.table)), hints.hypothesis(self.table)), None
+        if (
+            "loss" in names
+            and not self.table.hints.keys().isdisjoint(("L_?", "S", "z_?"))
+            and self.table.hints.get("ℓ") in (None, "loss")
+        ):
+            return sorts.function(hints.example(self.table), sorts.function(hints.hypothesis(self.table))), None
         kind = next((_KINDS[name] for name in names if name in _KINDS), None)
         found = [_SORTS[name] for name in names if name in _SORTS]
         if kind or not found or {"loss", "map", "algorithm", "sample"} & {*names}:
@@ -170,15 +184,36 @@ class Subjects:
 
     def collection(self, phrase: Phrase) -> Term:
         """The set that a phrase such as "C", "ℝᵈ" or "w ∈ C" gives."""
+        if phrase.trait("ball", "simplex"):
+            return self._standard_set(phrase)
         if not phrase.symbols:
             return self.things(phrase)[0].term
         maths, usual = phrase.symbols[0], sorts.subset(sorts.vector(self.table.dimension))
         if maths.formula.kind == "membership":
             self.refresh(maths.letters)
             return self._noted(formulas.value(maths.formula.sides[1], self.table, want=usual))
+        if maths.formula.kind == "subset" and maths not in self.declared:
+            self.declare(maths)
         if self.is_new(maths) and unstyled(maths.letters[0])[0] not in "RN" and maths.letters[0][0] != "ℤ":
             self.declare(maths, kind="set")
         return self.value(maths, want=usual)
+
+    def _standard_set(self, phrase: Phrase) -> Term:
+        """A ball about the origin, or the probability simplex."""
+        x, i = symbol("x", sorts.vector(self.table.dimension)), symbol("i", INTEGER)
+        if phrase.trait("simplex"):
+            size = dimension(self.table.dimension)
+            return SetOf(x, And(ForAll(i, x[i] >= 0, where=between(1, i, size)), Eq(Sum(i, 1, size, x[i]), 1)))
+        ball, centre = phrase.trait("ball"), phrase.trait("centered")
+        radius = ball.slots.get("of") if ball else None
+        about = centre.slots.get("at") if centre else None
+        if phrase.unknown or (
+            about and not about.trait("origin", "zero") and [m.source for m in about.symbols] != ["0"]
+        ):
+            raise Unread("only a Euclidean ball about the origin is read")
+        if radius is None and not phrase.trait("unit"):
+            raise Unread("the ball has no radius")
+        return SetOf(x, norm(x) <= (self.things(radius, want=REAL)[0].term if radius else 1))
 
     def is_new(self, maths: Maths) -> bool:
         """Whether it is a name that has no meaning yet."""
@@ -219,7 +254,7 @@ class Subjects:
             if (
                 kind in ("function", "distribution")
                 and term.sort.is_linear
-                and (term.op == "symbol" or self.scope.is_old(side.key))
+                and (term.op == "symbol" or self.scope.is_old(side.key) or kind == "distribution")
             ):
                 self.scope.renew(side.key)
                 self.table.forget(side.key)
@@ -262,7 +297,10 @@ def flattened(phrase: Phrase) -> Phrase:
     traits, unknown = [], list(phrase.unknown)
     for trait in phrase.traits:
         inner = trait.slots.get("of")
-        if trait.name in _CONTAINERS and inner and not inner.symbols and not inner.trait("size"):
+        is_adjectival = (
+            inner is not None and all(t.token.part is Part.ADJECTIVE for t in inner.traits) and inner.determiner != "it"
+        )
+        if (trait.name in _CONTAINERS or is_adjectival) and inner and not inner.symbols and not inner.trait("size"):
             traits += [type(trait)(trait.name, trait.token), *inner.traits]
             unknown += inner.unknown
         else:

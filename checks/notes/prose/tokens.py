@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from ...language.location import Span
 from .. import formulas
@@ -89,7 +90,7 @@ class Maths:
         return self.is_name or self.is_bound
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Token:
     part: Part
     meaning: str
@@ -121,6 +122,12 @@ _MARKS = {
     "row": Entry(Part.JOINT, ","),
     "?": Entry(Part.HEDGE, "vague"),
 }
+_AFTER_A_SUBJECT: dict[str, dict[str, Any]] = {
+    "denote": {"part": Part.LINK, "meaning": "be"},
+    "solve": {"part": Part.VERB, "meaning": "solves"},
+    "solving": {"part": Part.VERB, "meaning": "solves"},
+}
+_COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with)$")
 _WORD = re.compile(
     r"(?P<short>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|eq|Eq|Thm|Fig|vs|etc)\.)"
     r"|(?P<slash>\bw/o?)|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<word>[^\W\d_]+(?:'s)?)|(?P<number>\d+(?:\.\d+)?)|(?P<mark>[-.,;:()?!&∀∃⇒⇔•])"
@@ -197,7 +204,7 @@ def _mathematics(run: Math) -> Iterator[Token]:
     for piece in formulas.split(text.string, inline=not run.display):
         if isinstance(piece, Formula):
             maths = Maths(piece, text, run)
-            if main and previous.means(",", "(") and _ranges_over(maths, main):
+            if main and previous.means(",", "(") and ranges_over(maths, main):
                 yield Token(Part.ADVERBIAL, "for")
             elif not maths.is_declaration:
                 main = maths
@@ -216,7 +223,7 @@ def _mathematics(run: Math) -> Iterator[Token]:
         yield Token(Part.JOINT, "-")
 
 
-def _ranges_over(maths: Maths, main: Maths) -> bool:
+def ranges_over(maths: Maths, main: Maths) -> bool:
     """Whether a formula set beside another gives the range of its letters, with "for all" understood."""
     if not maths.is_declaration or maths.formula.kind not in ("range", "membership", "chain"):
         return False
@@ -245,6 +252,10 @@ def _looked_up(raw: list[Token]) -> Iterator[Token]:
         token, position = raw[position], position + 1
         if token.part is Part.UNKNOWN:
             token, position = _phrase_at(raw, position - 1, previous)
+        if previous.part is Part.FORMULA and token.part is Part.MOOD:
+            token = replace(token, **_AFTER_A_SUBJECT.get(normal(token.word)[0], {}))
+        if token.part is Part.ADJECTIVE and _COMPARING_VERB.search(token.word):
+            yield Token(Part.LINK, "be", "is")
         if token.part is not Part.FILLER:
             previous = token
         yield token
@@ -263,6 +274,7 @@ def _phrase_at(raw: list[Token], start: int, previous: Token) -> tuple[Token, in
         stems += normal(token.meaning)
         entry = LEXICON.get(stems)
         inside = previous.part in (Part.DETERMINER, Part.ADJECTIVE) or previous.means("all")
+        inside = inside or (stems == ("set",) and previous.part in (Part.UNKNOWN, Part.NOUN))
         if stems in AFTER_A_DETERMINER and (inside or first.word.endswith("s")):
             entry = AFTER_A_DETERMINER[stems] if inside or stems != ("guarantee",) else entry
         if entry:
@@ -290,7 +302,14 @@ def _with_parameters(found: list[Token]) -> list[Token]:
             elif spaced or (hyphen and token.part in (Part.ADJECTIVE, Part.NOUN, Part.UNKNOWN)):
                 joined[-1] = replace(token, maths=last.maths)
                 continue
-        if token.meaning == "numeral" and last.part is Part.NOUN and last.means("result"):
+        if last.part is Part.FORMULA and last.maths and last.maths.is_name and before.means("be", "of", "draw"):
+            if token.means("iid", "independent", "example") and not token.word.startswith("independently"):
+                joined[-1] = Token(Part.NOUN, "sample", "sample", maths=last.maths)
+        if _is_altered(last, token, bool(hyphen)):
+            joined[-1] = Token(
+                Part.UNKNOWN, f"{last.meaning} {token.meaning}", f"{last.word} {token.word}", last.place, last.maths
+            )
+        elif token.meaning == "numeral" and last.part is Part.NOUN and last.means("result"):
             joined[-1] = Token(
                 Part.REFERENCE, "reference", last.word, last.place, labels=(token.maths.source,) if token.maths else ()
             )
@@ -299,6 +318,22 @@ def _with_parameters(found: list[Token]) -> list[Token]:
         else:
             joined.append(token)
     return [token for token in joined if not token.means("-")]
+
+
+def _is_altered(before: Token, token: Token, hyphen: bool) -> bool:
+    """Whether an unknown word makes a known one mean something else: "quasi-convex", "local minimiser"."""
+    if before.part is not Part.UNKNOWN:
+        return False
+    if token.part is Part.ADJECTIVE:
+        return (
+            hyphen or before.word.endswith("ly") or before.maths is not None or before.word in ("quasi", "log", "exp")
+        )
+    return token.means("minimizer", "subgradient") and before.word.lower() in (
+        "local",
+        "approximate",
+        "stochastic",
+        "noisy",
+    )
 
 
 def sentences(stream: list[Token]) -> Iterator[list[Token]]:
@@ -311,7 +346,14 @@ def sentences(stream: list[Token]) -> Iterator[list[Token]]:
         depth = 0 if token is BREAK else max(0, depth + token.means("(") - token.means(")"))
         waiting = last.part in (Part.MOOD, Part.ADVERBIAL, Part.LINK) or last.means("and", ",", ":")
         displayed = last.part is Part.FORMULA and last.maths is not None and last.maths.run.display
-        if token.means("."):
+        if (
+            token.means(";")
+            and not depth
+            and following.part in (Part.FILLER, Part.MOOD, Part.ADVERBIAL)
+            and not following.means("where")
+        ):
+            token = BREAK
+        elif token.means("."):
             quantifies = len(sentence) > 1 and sentence[-2].word == "∀"
             if depth or quantifies or last.means("then"):
                 sentence.append(COMMA)
