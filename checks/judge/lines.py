@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..language.claim import Claim
-from ..language.evidence import Derivation
-from ..language.location import Span
 from ..language.printing import text
 from ..language.sorts import fits
 from ..language.substitution import plain, substitute
@@ -108,18 +106,6 @@ class Line:
             repair=self.repair,
             remedy=assertion.remedy if result.verdict in ("suspect", "unchecked") else None,
             caused_by=self.cause.assertion.span if self.cause else None,
-            rests_on=self._lines_used(result.derivation) if result.derivation else (),
-        )
-
-    def _lines_used(self, derivation: Derivation) -> tuple[Span, ...]:
-        used = {premise.text for premise in derivation.premises}
-        goals = [(line, {text(line.claim.goal), text(plain(line.claim.goal))}) for line in self.premises]
-        # A premise that is no single line is a chain taken from end to end.
-        chained = bool(used.difference(*(spellings for _, spellings in goals)))
-        return tuple(
-            line.assertion.span
-            for line, spellings in goals
-            if used & spellings or (chained and line.assertion.chain is not None)
         )
 
     def _weighed(self, result: Result) -> Result:

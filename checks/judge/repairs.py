@@ -85,11 +85,21 @@ def _first_that_checks(
     return None
 
 
+def _same_repair(line: Line, other: Line) -> bool:
+    """One edit mends both, or the same change is needed in a side that both lines spell out."""
+    if not (line.repair and other.repair):
+        return False
+    if line.repair.description != other.repair.description:
+        return bool(line.repair.edits) and line.repair.edits == other.repair.edits
+    share_a_side = line.fails and other.fails and not set(line.claim.goal.args).isdisjoint(other.claim.goal.args)
+    return share_a_side or line.repair.edits == other.repair.edits
+
+
 def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]:
     """A false line that follows from an earlier false line of the same argument only carries its slip along."""
     same_argument = [other for other in earlier if other.assertion.statement == line.assertion.statement]
     for other in reversed(same_argument[-MOST_CAUSES:]):
-        if line.repair and other.repair and line.repair.edits == other.repair.edits:
+        if _same_repair(line, other):
             line.cause = other
             return
         if not (line.fails and other.fails and set(line.claim.symbols).issuperset(other.claim.goal.free)):

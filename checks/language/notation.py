@@ -62,7 +62,7 @@ _FORMS = {
 _RAISED = str.maketrans("0123456789−dkmnpt", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵈᵏᵐⁿᵖᵗ")
 _SPECIAL = {"{": r"\{", "}": r"\}", "\\": r"\backslash ", "%": r"\%", "#": r"\#", "$": r"\$", " ": r"\,", "−": "-"}
 _ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0303": "tilde", "\u0307": "dot"}
-_SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|([^\W_]+|[^_^]))")
+_SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|(\([^()]*\)|\[[^][]*\]|[^\W_]+|[^_^]))")
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,8 @@ def _latex_name(name: str) -> str:
     head, *rest = _SCRIPT.split(name)
     written = _latex_characters(head)
     for mark, braced, bare, after in zip(rest[::4], rest[1::4], rest[2::4], rest[3::4], strict=True):
-        written = f"{{{written}}}{mark}{{{_latex_characters(braced or bare or '')}}}{_latex_characters(after)}"
+        script = _latex_name(braced) if braced else _latex_characters(bare or "")
+        written = f"{{{written}}}{mark}{{{script}}}{_latex_characters(after)}"
     return written if len(written) == 1 else f"{{{written}}}"
 
 

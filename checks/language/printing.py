@@ -159,6 +159,8 @@ class _Printer:
                 return _Piece(minus + self.at(inside, Binding.SERIES), Binding.SIGNED)
             case Term("mul", (left, right)):
                 return self.product(self.piece(left), self.piece(right))
+            case Term("div", (Term("sum") as series, bottom)):
+                return self.product(self.quotient(_Piece("1"), self.piece(bottom)), self.piece(series))
             case Term("div", (top, bottom)):
                 return self.quotient(self.piece(top), self.piece(bottom))
             case Term("pow", (base, exponent)):
@@ -369,7 +371,8 @@ class _Printer:
         names_itself = self.piece(condition).binding == Binding.RELATION and bounded.op in _RELATIONS
         short = names_itself and len(variables) == 1 and bounded.args[0] is variables[0]
         parts = self.at(conclusion, Binding.OR), names, self.at(condition, Binding.OR)
-        return self.sentence("{0} for all {2}" if short else "{0} for all {1} with {2}", *parts)
+        joint = "such that" if condition.op == "is" else "with"
+        return self.sentence("{0} for all {2}" if short else f"{{0}} for all {{1}} {joint} {{2}}", *parts)
 
     def property(self, term: Term) -> str:
         phrase, args = PROPERTIES[term.data].phrase, term.args

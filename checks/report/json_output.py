@@ -31,7 +31,6 @@ def as_data(result: Result) -> dict[str, Any]:
         "notes",
         "remedy",
         "caused_by",
-        "rests_on",
         "reason",
         "garbles",
     )

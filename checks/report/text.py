@@ -85,7 +85,9 @@ def sides(result: Result) -> list[str]:
     columns = max(width(side.text) for side in reading.sides)
     rows = zip(("left ", "right"), reading.sides, (example.left, example.right), strict=True)
     return [
-        f"{name}  {value.text}" if side.text == value.text else f"{name}  {padded(side.text, columns)}  =  {value.text}"
+        f"{name}  {value.text}"
+        if side.text == value.text
+        else f"{name}  {padded(side.text, columns)}  {'= ' * (value.text[0] != '≈')}{value.text}"
         for name, side, value in rows
     ]
 

@@ -44,6 +44,7 @@ BLACKBOARD = {
     "0 ≤ p ≤ 1": b.between(0, p, 1),
     "{0 if p ≤ 0; p if p ≤ 1; 1 otherwise}": b.If(p <= 0, 0, b.If(p <= 1, p, 1)),
     "x[t ← w]": b.replaced(xs, t, w),
+    "(1/m)Σ_{t=0}^m t": b.Sum(t, 0, m, t) / m,
     "‖A‖_F": b.norm(A),
 }
 
@@ -58,6 +59,10 @@ def test_terms_print_as_on_a_blackboard_and_their_latex_converts(expected):
 def test_a_claim_shows_its_hypotheses_and_definitions():
     y = b.named("y", x - b.grad(f, x) / β)
     assert text(Claim.of([β > 0], f(y) <= f(x))) == "f(y) ≤ f(x), given β > 0, where y = x − ∇f(x)/β"
+
+
+def test_scripts_in_a_name_are_typeset_whole():
+    assert latex(symbol("F_{S^(i)}")) == "{{F}_{{{S}^{(i)}}}}"
 
 
 def test_a_number_too_long_for_python_still_prints():
