@@ -80,6 +80,7 @@ def test_inputs_and_local_packages(view, course):
         {"book.tex": r"\def\c{2}\begin{document}\input{ch/b}\end{document}"},
         {"x/book.tex": r"\def\c{2}", "ch/a.tex": "% !TEX root = ../x/book.tex\n$\\c$"},
         {"book.tex": r"\def\c{2}", "ch/a.tex": r"\documentclass[../book]{subfiles}\begin{document}$\c$\end{document}"},
+        {"book.tex": r"\def\c{2}\begin{document}\input{ch/a}", "ch/a.tex": "%\\begin{document}\n$\\c$"},
         {"ch/macros.tex": r"\def\c{2}"},
     ],
 )
@@ -110,7 +111,7 @@ def test_input_reads_only_tex_inside_the_repository(view, course, tmp_path):
 
 def test_outside_a_repository_the_folders_above_give_only_macros(view, tmp_path):
     (tmp_path / "week").mkdir()
-    (tmp_path / "shared.tex").write_text("\\def\\c{2}\n$secret$")
+    (tmp_path / "shared.tex").write_text("\\def\\c{2}\\begin{document}\n$secret$\\end{document}")
     (tmp_path / "week/a.tex").write_text(r"\input{../shared}$\c$")
     document = load(tmp_path / "week/a.tex")
     assert view.tex(document) == ["2"]

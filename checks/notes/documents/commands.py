@@ -13,8 +13,6 @@ def named(names: str) -> frozenset[str]:
     return frozenset("\\" + name for name in names.split())
 
 
-PREAMBLE, END_PREAMBLE = r"\@preamble", r"\@endpreamble"
-"""Around tokens that count for their definitions alone."""
 RULE = r"\hrule"
 
 HEADINGS = {

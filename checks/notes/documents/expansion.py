@@ -57,7 +57,7 @@ class Expander:
                 self._conditional(token)
             else:
                 output.append(token)
-        return output
+        return [token for token in output if token.origin.source not in self.inputs.muted]
 
     def _call(self, name: Token, macro: Macro) -> None:
         stream = self._stream

@@ -6,10 +6,10 @@ import os
 import re
 from pathlib import Path
 
-from . import commands, limits, usual
+from . import limits, usual
 from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Tree, Unreadable, read_source
 from .text import Origin, Source, Text
-from .tokens import Findings, Token, lex, made, written_for
+from .tokens import Findings, Token, lex, written_for
 
 _SECTION = re.compile(r"^ *\\(?:chapter|section)\*?[{\[]", re.MULTILINE)
 _FORMULA = re.compile(r"^(?!.*\\(?:def|\w*command|\w*environment)\b)[^%\n]*?(?:\$|\\\[|\\begin\{(?:eq|align))", re.M)
@@ -20,6 +20,8 @@ class Inputs:
         """Without a tree, as for notes given as a string, no file is read."""
         self.tree, self.findings = tree, findings
         self.sources: dict[str, Source] = {}
+        self.muted: set[Source] = set()
+        """The files that count for their definitions alone."""
         self._chains: dict[Source, tuple[str, ...]] = {}
         """The files that were open when each was read, itself the last."""
         self._packages: set[str] = set()
@@ -43,20 +45,21 @@ class Inputs:
         # Each chapter may ask for the same preamble, and a second `\let\old\lim` would make `\lim` call itself.
         if moved and self._is_repeated(os.path.realpath(text.origins[0].source.name)):
             return []
-        tokens = lex(text, self.findings)
-        if self._holds(text):
-            return tokens
-        if _FORMULA.search(text.string):
-            self.findings.report(asker, f"only the macros of {name} are read: {OUTSIDE}")
-        return as_preamble(tokens, asker)
+        if not self._holds(text):
+            self.muted.add(text.origins[0].source)
+            if _FORMULA.search(text.string):
+                self.findings.report(asker, f"only the macros of {name} are read: {OUTSIDE}")
+        return lex(text, self.findings)
 
     def package(self, name: str, suffix: str, asker: Origin) -> list[Token]:
         """A package that is not among the notes' files belongs to the TeX installation, and is not missed."""
         if self._is_repeated(name):
             return []
         text = self.definitions([name + suffix], asker, TEX_SUFFIXES)
-        tokens = lex(text, self.findings) if text else written_for(usual.PACKAGES.get(name, ""), asker)
-        return as_preamble(tokens, asker) if tokens else []
+        if text is None:
+            return written_for(usual.PACKAGES.get(name, ""), asker)
+        self.muted.add(text.origins[0].source)
+        return lex(text, self.findings)
 
     def notes(self, name: str, asker: Origin) -> Text | None:
         """What a Markdown file includes."""
@@ -99,8 +102,3 @@ class Inputs:
                     raise Unreadable(f"inputs nest deeper than the limit of {limits.INPUT_DEPTH}")
                 return read_source(path)
         raise Unreadable("there is no such file")
-
-
-def as_preamble(tokens: list[Token], place: Origin) -> list[Token]:
-    """The tokens, marked to count for their definitions alone."""
-    return [made("command", commands.PREAMBLE, place), *tokens, made("command", commands.END_PREAMBLE, place)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from . import commands
 from .inputs import Inputs
 from .kinds import block_named
-from .settings import front_matter_macros
+from .settings import FRONT_MATTER
 from .text import Text
 from .tokens import Token, lex, made, written_for
 
@@ -43,7 +43,6 @@ _ISLAND = re.compile(
     |\\[^\n]""",
     re.VERBOSE | re.MULTILINE,
 )
-_FRONT_MATTER = re.compile(r"\s*+---\ *\n(?=[\w#-]+.*:)(?s:.*?)\n(?:---|\.\.\.)\ *$", re.MULTILINE)
 _DISPLAY_LABEL = re.compile(
     r" *\{#([\w:.-]+)[^{}\n]*\}| *\(([A-Za-z][\w:.-]{2,})\) *$|\s{0,9}:eqlabel:`([^`\n]+)`| *\((\d[\d.]*)\) *$",
     re.MULTILINE,
@@ -55,6 +54,8 @@ _ENDS_DISPLAY = re.compile(r"\n *\n *(?:#+ |\*\*|[A-Za-z]{2,},? [a-z]+ [a-z]{2,}
 
 _PRICE = re.compile(r"\$\d[^\\=^_<>$]*(?:(?<=[\s(-])\$)?")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:.-]+)\)")
+_SPARE_BACKSLASH = re.compile(r"(?<!\\)\\(?=\\[{}|])")
+"""Jekyll needs `\\\\{` for a brace."""
 _COMMENT = re.compile(r"<!--[^\n]{0,500}?-->")
 _QUOTE_MARKS = re.compile(r"(?<=\n)(?: *>)+")
 
@@ -90,9 +91,9 @@ class Islands:
         self._open: list[_Fence] = []
         self._closers: dict[str, int] = {}
         position = 0
-        if front := _FRONT_MATTER.match(self._string):
+        if front := FRONT_MATTER.match(self._string):
             position = front.end()
-            self._block(0, position, front_matter_macros(text[:position], inputs))
+            self._block(0, position, [])
         while match := _ISLAND.search(self._string, position):
             position = getattr(self, f"_{match.lastgroup}")(match) if match.lastgroup else match.end()
         self.masked = "".join(self._mask)
@@ -113,6 +114,8 @@ class Islands:
     def _lex(self, start: int, end: int) -> list[Token]:
         """TeX from here, without blank lines or the marks of a block quote around it."""
         part = self._text[start:end]
+        if "&" not in part.string and r"\begin" not in part.string:
+            part = _blanked(part, _SPARE_BACKSLASH)
         if "<!--" in part.string:
             for comment in _COMMENT.finditer(part.string):
                 self._inputs.findings.note_comment(part, comment.start(), comment.end() - 3)

@@ -236,12 +236,6 @@ class _Reader:
     def _rule(self, token: Token) -> None:
         self.builder.add(Boundary.RULE)
 
-    def _preamble(self, token: Token) -> None:
-        depth = 1
-        while self.stream and depth:
-            name = self.stream.pop().text
-            depth += (name == commands.PREAMBLE) - (name == commands.END_PREAMBLE)
-
     def _begin(self, token: Token) -> None:
         stream = self.stream
         environment = stream.word()
@@ -334,7 +328,6 @@ _HANDLERS: dict[str, Callable[[_Reader, Token], None]] = {
         ([r"\begin"], _Reader._begin),
         ([r"\end"], _Reader._end),
         ([commands.RULE], _Reader._rule),
-        ([commands.PREAMBLE], _Reader._preamble),
     ]
     for name in names
 }

@@ -15,9 +15,9 @@ from .model import Directive, Document
 from .notebook import markdown_cells
 from .project import input_offset, preambles
 from .proofs import with_proofs_linked
-from .settings import project_macros
+from .settings import configured_macros
 from .text import Source, Text
-from .tokens import Comment, Findings, Token, lex
+from .tokens import Comment, Findings, Token, lex, normalised
 
 
 def load(path: str | Path) -> Document:
@@ -58,7 +58,8 @@ def _document(source: Source, tree: Tree | None) -> Document:
         tokens = _markdown_tokens(markdown_cells(source) if suffix == ".ipynb" else text, expander, suffix)
     context = Context(findings, expander.theorems, ocr=suffix == ".txt" and not is_latex)
     content = with_proofs_linked(read_blocks(tokens, context))
-    directives = [_directive(comment, expander, context) for comment in tuple(findings.comments.values())]
+    comments = [comment for origin, comment in findings.comments.items() if origin.source not in inputs.muted]
+    directives = [_directive(comment, expander, context) for comment in comments]
     return Document(content, tuple(filter(None, directives)), tuple(findings.problems), inputs.sources, context.ocr)
 
 
@@ -80,8 +81,9 @@ def _markdown_tokens(text: Text, expander: Expander, suffix: str) -> list[Token]
     from .markdown import markdown_tokens  # LaTeX notes need not wait for markdown-it to load.
 
     expander.scoped = False
-    macros = project_macros(text.origin(0, 0), expander.inputs)
-    return expander.expand(macros + markdown_tokens(text, expander.inputs, plain=suffix == ".txt"))
+    for definition in configured_macros(normalised(text), expander.inputs):
+        expander.expand(definition)
+    return expander.expand(markdown_tokens(text, expander.inputs, plain=suffix == ".txt"))
 
 
 def _directive(comment: Comment, expander: Expander, context: Context) -> Directive | None:

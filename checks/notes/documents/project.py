@@ -87,12 +87,12 @@ def preambles(chapter: Source, tree: Tree) -> list[Source]:
             path := tree.find((named[1] or named[2]).strip().removesuffix(".tex") + ".tex", Path(chapter.name))
         ):
             return [read_source(path)]
-    if re.search(r"\\begin\s*\{document\}", chapter.content):
+    if r"\begin{document}" in _uncommented(chapter):
         return []
     real, roots = os.path.realpath(chapter.name), []
     for folder in tree.folders[:4]:
         for source in _sources(folder, "*.tex", tree):
-            if r"\begin{document}" in source.content:
+            if r"\begin{document}" in source.content and r"\begin{document}" in _uncommented(source):
                 if real in _inputs(source):
                     return [source]
                 roots.append(source)

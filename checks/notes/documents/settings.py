@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from .files import TEX_SUFFIXES
-from .inputs import Inputs, as_preamble
-from .text import Origin, Text
-from .tokens import Token, lex
+from .inputs import Inputs
+from .text import Text
+from .tokens import Token, lex, written_for
 
+FRONT_MATTER = re.compile(r"\s*+---\ *\n(?=[\w#-]+.*:)(?s:.*?)\n(?:---|\.\.\.)\ *$", re.MULTILINE)
 _PROJECT_FILES = ("_quarto.yml", "myst.yml", "_config.yml")
 _SECTION = re.compile(r"^( *)(?:math|[Mm]acros) *: *\n((?:\1 [^\n]*\n|\ *\n)*+)", re.MULTILINE)
 _ENTRY = re.compile(
@@ -16,23 +18,25 @@ _ENTRY = re.compile(
 )
 
 
-def front_matter_macros(text: Text, inputs: Inputs) -> list[Token]:
-    """Both a table of macros, and TeX definitions such as those under `header-includes`."""
+def configured_macros(text: Text, inputs: Inputs) -> Iterator[list[Token]]:
+    """The definitions of the project, then those of the front matter. One by one, so that a fault costs one."""
     origin = text.origin(0, 0)
-    tokens: list[Token] = []
+    project = [inputs.definitions([name], origin, (".yml",)) for name in _PROJECT_FILES]
+    front = FRONT_MATTER.match(text.string)
+    for settings in filter(None, [*project, text[: front.end()] if front else None]):
+        yield from _definitions(settings, inputs)
+
+
+def _definitions(text: Text, inputs: Inputs) -> Iterator[list[Token]]:
+    """Both a table of macros, and TeX such as that under `header-includes`."""
+    origin = text.origin(0, 0)
     for section in _SECTION.finditer(text.string + "\n"):
         for name, escaped, quoted, bare in _ENTRY.findall(section[2]):
             body = escaped.replace("\\\\", "\\") or quoted or bare
             count = max(re.findall("#([1-9])", body), default="0")
-            tokens += lex(Text.literal(rf"\newcommand{{\{name}}}[{count}]{{{body}}}"), inputs.findings)
+            yield written_for(rf"\newcommand{{\{name}}}[{count}]{{{body}}}", origin)
     for line in re.finditer(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator|usepackage|input)\b[^\n]*", text.string):
-        tokens += lex(text[line.start() : line.end()], inputs.findings)
+        yield lex(text[line.start() : line.end()], inputs.findings)
     for name in re.findall(r"(?<![\w./-])[\w./-]+\.(?:tex|sty)$", text.string, re.MULTILINE):
         if header := inputs.definitions([name], origin, TEX_SUFFIXES):
-            tokens += lex(header, inputs.findings)
-    return as_preamble(tokens, origin)
-
-
-def project_macros(origin: Origin, inputs: Inputs) -> list[Token]:
-    texts = (inputs.definitions([name], origin, (".yml",)) for name in _PROJECT_FILES)
-    return [token for text in texts if text for token in front_matter_macros(text, inputs)]
+            yield lex(header, inputs.findings)
