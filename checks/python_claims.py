@@ -9,18 +9,19 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import Any
 
+from .language.claim import Claim
 from .language.location import Span
 from .language.sorts import ShapeError
 from .notes.assertion import Problem
 from .result import Result
-
-if TYPE_CHECKING:
-    from .theorem import Slip, Theorem
+from .theorem import Slip, Theorem, collect
 
 
 @dataclass
@@ -33,8 +34,6 @@ class PythonClaims:
 
 
 def load(path: Path) -> PythonClaims:
-    from .theorem import collect
-
     file, claims = str(path), PythonClaims()
     try:
         source = decode_source(path.read_bytes())
@@ -50,11 +49,38 @@ def load(path: Path) -> PythonClaims:
     with _as_a_script(path) as module:
         for statement in tree.body:
             try:
-                exec(compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True), vars(module))
+                claims.entries += _run(statement, vars(module), file, flags)
             except (Exception, SystemExit) as error:
                 _record(claims, error, statement, file, unbuilt)
-    claims.entries = [entry for entry in collect(vars(module)).values() if Path(entry.span.file) == path]
+    claims.entries = [entry for entry in dict.fromkeys(claims.entries) if Path(entry.span.file) == path]
     return claims
+
+
+def _run(statement: ast.stmt, namespace: dict[str, Any], file: str, flags: int) -> list[Theorem | Slip]:
+    """The claims that one statement makes, whether it names them, lists them or merely states them."""
+    made: dict[str, Any]
+    if isinstance(statement, ast.Expr):
+        code = compile(ast.Expression(statement.value), file, "eval", flags, dont_inherit=True)
+        made = {f"line_{statement.lineno}": eval(code, namespace)}
+    else:
+        before = dict(namespace)
+        exec(compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True), namespace)
+        made = {name: value for name, value in namespace.items() if before.get(name) is not value}
+    for name, value in list(made.items()):
+        if isinstance(value, list | tuple):
+            made |= {f"{name}[{index}]": item for index, item in enumerate(value)}
+        elif isinstance(value, Claim) and not isinstance(statement, ast.ImportFrom):
+            made[name] = Theorem(value.given, value.goal)
+            made[name].span = _start(statement, file)
+    collect(made)
+    entries = [value for value in made.values() if isinstance(value, Theorem | Slip)]
+    for entry in entries:
+        getattr(entry, "steps", ())  # a line of a proof that is no statement raises here, at its theorem
+    return entries
+
+
+def _start(statement: ast.stmt, file: str) -> Span:
+    return Span(file, statement.lineno, 1, statement.lineno, 1)
 
 
 @contextmanager
@@ -75,7 +101,7 @@ def _as_a_script(path: Path) -> Iterator[ModuleType]:
 def _record(
     claims: PythonClaims, error: BaseException, statement: ast.stmt, file: str, unbuilt: dict[str, int]
 ) -> None:
-    span = _place(error, file, claims.lines)
+    span = _place(error, file, claims.lines) or _start(statement, file)
     names = _names_bound(statement)
     label = names[0] if names else None
     missing = error.name if isinstance(error, NameError) else None
@@ -86,6 +112,8 @@ def _record(
         claims.broken.append(Result(span, "statement", "ill-formed", str(error), label))
     else:
         message = traceback.format_exception_only(error)[-1].strip()
+        if missing and (nearest := get_close_matches(missing, import_module(".api", __package__).__all__, 1)):
+            message += f"; did you mean `{nearest[0]}`?" if nearest[0] != missing else "; import it from lemmacheck"
         claims.problems.append(Problem(span, message, fatal=True))
     unbuilt.update(dict.fromkeys(names, unbuilt.get(missing or "", span.line)))
 
@@ -98,9 +126,12 @@ def _names_bound(statement: ast.stmt) -> list[str]:
     ]
 
 
-def _place(error: BaseException, file: str, lines: tuple[str, ...]) -> Span:
+def _place(error: BaseException, file: str, lines: tuple[str, ...]) -> Span | None:
     """The innermost expression of the user's file that was running. Python counts its columns in bytes."""
-    frame = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file][-1]
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    frame = next((frame for frame in frames if frame.filename == file), None)
+    if frame is None:
+        return None
     first = frame.lineno or 1
     last = frame.end_lineno or first
 

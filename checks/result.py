@@ -101,6 +101,8 @@ class Result(Displayed):
     """The comment in the notes that would settle an unchecked or suspect line."""
     caused_by: Span | None = None
     """The place of the earlier finding that this one follows from."""
+    rests_on: tuple[Span, ...] = ()
+    """The places of the other lines that its proof uses."""
     reason: str | None = None
     """The reason that a step written in Python gives for itself."""
     intuition: str = ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..language.claim import Claim
+from ..language.location import Span
 from ..language.printing import text
 from ..language.sorts import fits
 from ..language.substitution import plain, substitute
@@ -32,6 +33,7 @@ class Line:
     """A letter that the notes never introduce, and the one in scope that makes the line check."""
     premises: tuple[Line, ...] = ()
     """Those of the latest try at a proof."""
+    rests_on: tuple[Span, ...] = ()
     repair: Repair | None = None
     cause: Line | None = None
 
@@ -104,6 +106,7 @@ class Line:
             label=assertion.label,
             statement=assertion.statement,
             repair=self.repair,
+            rests_on=self.rests_on if result.derivation else (),
             remedy=assertion.remedy if result.verdict in ("suspect", "unchecked") else None,
             caused_by=self.cause.assertion.span if self.cause else None,
         )

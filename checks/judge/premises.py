@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ..language.claim import Claim
+from ..language.printing import shown
 from ..language.terms import make
 from ..runner import Plan
 from .decision import Judge
@@ -38,14 +39,22 @@ def available(lines: Sequence[Line], index: int) -> list[Line]:
 
 def retry(judge: Judge, line: Line, proved: list[Line], last: bool = False) -> Plan[None]:
     assert line.decision is not None
-    line.premises, premises = tuple(proved), tuple(other.claim for other in proved)
-    for chain, links in groupby(proved, key=lambda other: other.assertion.chain):
+    line.premises = tuple(proved)
+    origins = {other.claim: [other] for other in proved}
+    for chain, group in groupby(proved, key=lambda other: other.assertion.chain):
+        links = list(group)
         claims = tuple(link.claim for link in links)
         whole = end_to_end(claims) if chain is not None and len(claims) > 1 else None
         if whole is not None and (yield from judge.proves(whole, claims, brief=True)):
-            premises += (whole,)
+            origins.setdefault(whole, links)
+    premises = tuple(origins)
     attempt = judge.last_try(line.decision, premises) if last else judge.prove(line.decision, premises, brief=True)
     line.decision = yield from attempt
+    if line.decision.derivation and (used := line.decision.derivation.premises):
+        from ..kernel.obligations import as_statement
+
+        behind = (other for claim, lines in origins.items() if shown(as_statement(claim)) in used for other in lines)
+        line.rests_on = tuple(sorted({other.assertion.span for other in behind}))
 
 
 def end_to_end(links: Sequence[Claim]) -> Claim | None:

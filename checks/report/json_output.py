@@ -31,6 +31,7 @@ def as_data(result: Result) -> dict[str, Any]:
         "notes",
         "remedy",
         "caused_by",
+        "rests_on",
         "reason",
         "garbles",
     )

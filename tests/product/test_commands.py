@@ -128,6 +128,14 @@ def test_a_python_file_is_checked_and_leaves_nothing_behind(lemmacheck, course):
     assert {path.name for path in course.iterdir()} == {"mine.py", "shared.py"}
 
 
+def test_no_claim_in_a_python_file_is_passed_over(lemmacheck, course):
+    more = "Theorem(claim=norm(u) <= 1)\nmany = [Theorem(claim=norm(u) >= k) for k in (0, 1)]\n"
+    more += "young = Claim.of([], norm(v) < 0)"
+    (course / "mine.py").write_text(MINE.replace("import", "import Claim,") + more)
+    found = [(r["label"], r["line"]) for r in results(lemmacheck("check", "mine.py", "--format=json"))]
+    assert found == [("young", 4), ("line_5", 5), ("many[0]", 6), ("many[1]", 6), ("young", 7)]
+
+
 def test_a_mistake_in_a_python_file_costs_one_claim(lemmacheck, course):
     mistakes = "β = 0.5 * norm(u)\nhalf = Theorem(claim=β >= 0)\nshape = Theorem(claim=norm(u) <= u)\n"
     (course / "mine.py").write_text(MINE + mistakes, encoding="utf-8")
