@@ -116,8 +116,8 @@ def _places(relation: Term, given: tuple[Term, ...]) -> Iterator[tuple[int, int 
     """Where a reader would look for the constant, likeliest first: a side, and one of its summands or all."""
     left, right = map(summands, relation.args)
     signs = Algebra(plain(hypothesis) for hypothesis in given if hypothesis.op in COMPARISONS and hypothesis.size < 30)
-    if right[1:] and all(signs.sign(plain(part)) for part in right) and not _is_weighted(relation.args[0]):
-        yield 1, None
+    if right[1:] and all(signs.sign(plain(part)) for part in right):
+        yield int(not _is_weighted(relation.args[0])), None
     for side, parts in ((1, right), (0, left)):
         yield from ((side, k) for k in reversed(range(len(parts))) if _is_weighted(parts[k]))
     if Factors.of(right[-1]).coefficient:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..judge.decision import Judge
+from ..judge.decision import Decision, Judge
+from ..judge.tasks import Searched
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Derivation
 from ..result import Result
 from ..runner import Failed, Plan, ask
-from . import tasks
 
 T = TypeVar("T")
 
@@ -37,12 +37,24 @@ class Inquiry:
         return self.result.derivation if self.result.verdict == "proved" else None
 
     def prove(self, variant: Claim) -> Plan[Derivation | None]:
-        proved = (step.claim for step in self.steps if step.claim and step.verdict == "proved")
-        usable = tuple(
-            claim for claim in proved if set(claim.given).isdisjoint(set(self.claim.given) - set(variant.given))
-        )
-        return attempt(tasks.prove_variant, variant, self.judge.lemmas, usable)
+        """Afresh if the prover can manage the claim itself, and otherwise along the lines of its written proof."""
+        lines = [step.claim for step in self.steps if step.claim and step.verdict == "proved"]
+        if (not lines or (yield from self._proof(self.claim))) and (derivation := (yield from self._proof(variant))):
+            return derivation
+        dropped = set(self.claim.given) - set(variant.given)
+        premises: tuple[Claim, ...] = ()
+        for line in lines:
+            if not dropped.isdisjoint(line.given):
+                given = dict.fromkeys([*variant.given, *(h for h in line.given if h not in dropped)])
+                line = Claim(tuple(given), line.goal)
+                if not (yield from self._proof(line, premises)):
+                    return None
+            premises += (line,)
+        return (yield from self._proof(variant, premises)) if premises else None
 
-    def refute(self, variant: Claim, thoroughly: bool = False) -> Plan[Counterexample | None]:
-        searched = yield from self.judge.search(variant, self.judge.instances if thoroughly else None)
-        return searched.counterexample
+    def _proof(self, claim: Claim, premises: tuple[Claim, ...] = ()) -> Plan[Derivation | None]:
+        return (yield from self.judge.prove(Decision(claim, Searched()), premises)).derivation
+
+    def refute(self, variant: Claim, instances: int | None = None) -> Plan[Counterexample | None]:
+        """With no number of instances, this is the quick search."""
+        return (yield from self.judge.search(variant, instances)).counterexample

@@ -17,6 +17,7 @@ SHORTFALL = 0.03
 """How far the search is expected to fall short of the worst case."""
 NEAR = Fraction(1, 100)
 MOST_PROOFS = 3
+MOST_HALVINGS = 4
 WIDEST_RANGE = 10**6
 
 End = tuple[Constant, Bound]
@@ -28,11 +29,14 @@ def sharpness(inquiry: Inquiry) -> Plan[Sharpness | None]:
     stated, is_false = claims.stated, inquiry.result.verdict == "refuted"
     proved = _end(claims, stated, derivation=inquiry.derivation) if inquiry.derivation else None
     reached = None if is_false else (yield from _reach(inquiry, claims, [stated]))
-    if reached is None and (worst := (yield from _worst_case(inquiry, claims))) is not None:
-        guess = _guess(claims, worst)
-        reached = yield from _reach(inquiry, claims, [guess, *_short_of(claims, guess, worst)])
-        if proved or is_false:
-            proved = (yield from _prove(inquiry, claims, _worth_proving(claims, guess, is_false))) or proved
+    if reached is None:
+        worst = yield from _worst_case(inquiry, claims)
+        guess = None if worst is None else _guess(claims, worst)
+        likely = [guess, *_short_of(claims, guess, worst)] if guess and worst else []
+        reached = yield from _reach(inquiry, claims, [*likely, *_halvings(claims)])
+        if reached and (proved or is_false):
+            goal = guess if guess and reached[0] in likely else reached[0]
+            proved = (yield from _prove(inquiry, claims, _worth_proving(claims, goal, is_false))) or proved
     if is_false and not (proved and reached):
         return None
     return _answer(claims, proved, reached, is_false)
@@ -47,7 +51,10 @@ def _worst_case(inquiry: Inquiry, claims: Family) -> Plan[float | None]:
     if ratio is None or not isfinite(ratio) or ratio <= 0:
         return None
     worst = ratio if claims.is_upper else 1 / ratio
-    return worst if 1 / WIDEST_RANGE < worst / float(claims.stated) < WIDEST_RANGE else None
+    excess = (worst / float(claims.stated)) ** (1 if claims.is_upper else -1)
+    # The search works in floating point, so a worst case beyond a bound that holds is rounding error.
+    most = WIDEST_RANGE if inquiry.result.verdict == "refuted" else 1 + SHORTFALL
+    return worst if 1 / WIDEST_RANGE < excess < most else None
 
 
 def _reach(inquiry: Inquiry, claims: Family, constants: list[Constant]) -> Plan[End | None]:
@@ -100,6 +107,12 @@ def _short_of(claims: Family, guess: Constant, worst: float) -> Iterator[Constan
         nudged = Fraction(target * (1 + direction * 1e-4)) / step
         if value := (floor if claims.is_upper else ceil)(nudged) * step:
             yield Constant.of(value)
+
+
+def _halvings(claims: Family) -> list[Constant]:
+    """Ever bolder constants, for when the search has no worst case to suggest."""
+    step = Fraction(1, 4) if claims.is_upper else Fraction(4)
+    return [Constant(claims.stated.square * step**k) for k in range(1, MOST_HALVINGS + 1)]
 
 
 def _worth_proving(claims: Family, guess: Constant, is_false: bool) -> list[Constant]:

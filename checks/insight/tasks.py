@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from ..judge.tasks import Lemmas
 from ..language.claim import Claim
-from ..language.evidence import Derivation
 from ..language.printing import shown
 from ..language.terms import Term
 from ..language.tidying import gap
@@ -14,8 +13,6 @@ from .answers import Loss, Losses
 
 SIDE_BUDGET = 1_500
 """Units of work for a side condition."""
-VARIANT_BUDGET = 12_000
-"""Units of work for a nearby claim. Most such claims have no proof, and a reader is waiting."""
 FEWEST_INSTANCES = 20
 
 
@@ -24,15 +21,6 @@ class Step:
     statement: Term
     reason: str
     slack: Term
-
-
-def prove_variant(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...]) -> Derivation | None:
-    """The premises must have been proved. They are tried second, since a proof without them is plainer."""
-    from ..prove import prove
-
-    attempts = (prove(claim, lemmas.value(), known, VARIANT_BUDGET) for known in dict.fromkeys([(), premises]))
-    proof = next(filter(None, attempts), None)
-    return proof.derivation() if proof else None
 
 
 def follows(given: tuple[Term, ...], conditions: tuple[Term, ...], lemmas: Lemmas) -> tuple[bool, ...]:

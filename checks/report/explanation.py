@@ -111,7 +111,7 @@ def _losses(losses: Losses) -> Iterator[str]:
 
 
 def _need(need: Need) -> Iterator[str]:
-    yield f"{need.hypothesis.text}: {need.answer}; {need.message}"
+    yield f"{need.hypothesis.text}: {need.answer} ({need.message})"
     if need.counterexample:
         yield f"    at {_instance(need.counterexample)}"
 

@@ -11,6 +11,7 @@ from ...kernel.obligations import Proved
 from ...kernel.signs import POSITIVE
 from ...language.build import FALSE, And, conjuncts
 from ...language.printing import text
+from ...language.shapes import COMPARISONS
 from ...language.terms import Term, number, subterms
 from ...language.tidying import is_parameter
 from .sums import Part, WeightedSum, denies
@@ -19,7 +20,6 @@ from .wording import Wording
 ALGEBRA = "algebra"
 _SAME_REASON = ("instantiate", "split", "convert", "choose", "next integer", "generalise", "disjoin", "resort")
 _METHODS = {
-    "induction": "by induction, from {}",
     "definiteness": "their distance is 0, by {}",
     "extensionality": "both sides act alike on every vector, by {}",
     "invertibility": "it sends only 0 to 0, by {}",
@@ -52,6 +52,8 @@ class Narration:
     def lines(self) -> list[Line]:
         goal = self._proved.claim.goal
         reason = self._reason(self._proved.fact)
+        if reason == ALGEBRA and goal.op in COMPARISONS:
+            reason += ", and the signs of its parts"
         if reason != f"line {len(self._lines)}":
             self._lines.append(Line(goal, reason))
         elif self._lines[-1].depth or self._lines[-1].statement is not self._spoken(self._proved.fact.statement):
@@ -147,9 +149,12 @@ class Narration:
         if implication.rule == "fold":
             return self._say(fact.statement, f"its definition, by {self._reason(condition)}")
         conditions = _conjoined(condition)
+        if implication.rule == "axiom" and implication.detail == "induction":
+            start, step = self._reasons_for(conditions[:-1]), self._reason(conditions[-1])
+            return self._say(fact.statement, f"induction: the start is by {start}, and each step by {step}")
         if implication.rule == "axiom" and implication.detail in _METHODS:
-            main = conditions if implication.detail == "induction" else [max(conditions, key=_size)]
-            return self._say(fact.statement, _METHODS[implication.detail].format(self._reasons_for(main)))
+            reason = self._reason(max(conditions, key=lambda condition: condition.statement.size))
+            return self._say(fact.statement, _METHODS[implication.detail].format(reason))
         if implication.detail == "infimum" and conditions[-1].rule == "generalise":
             return f"the infimum is the greatest lower bound, and one is given by {self._reason(conditions[-1])}"
         source = self._reason(implication)
@@ -296,10 +301,6 @@ class Narration:
 def _listed(words: list[str]) -> str:
     words = list(dict.fromkeys(words))
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def _size(fact: Fact) -> int:
-    return fact.statement.size
 
 
 def _known(certificate: Fact) -> tuple[Fact, ...]:

@@ -25,7 +25,7 @@ class Wording:
         self._symbols = set(claim.plain().symbols)
         self._taken = {node.data for node in nodes if node in self._symbols or node.op in ("named", "dimension")}
         self._authors: dict[Term, Term] = {}
-        for node in nodes:
+        for node in sorted(nodes, key=lambda node: not _is_abbreviation(node)):
             if node.op == "named" and node.args[0].op == "lambda":
                 continue
             if plain(node).op not in ("symbol", "number"):
@@ -110,6 +110,10 @@ class Wording:
         self._new_points[point] = letter
         self.introductions.append(meaning)
         return letter
+
+
+def _is_abbreviation(term: Term) -> bool:
+    return term.op == "named" or (term.op == "apply" and _is_abbreviation(term.args[0]))
 
 
 def _length(vector: Term) -> int:
