@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from .kernel import axioms
 from .language.build import (
     And,
     Exists,
@@ -26,12 +27,14 @@ from .language.build import (
     argmin,
     basis,
     between,
+    ceil,
     det,
     diag,
     dimension,
     eigenvalue,
     eigenvector,
     exp,
+    floor,
     grad,
     hessian,
     identity,
@@ -103,15 +106,15 @@ from .symbols import (
 from .theorem import Refused, Slip, Theorem, algebra, by, calc, have, limit
 
 __all__ = [
-    "Fraction", "And", "Exists", "Expect", "ForAll", "If", "Iff", "Implies", "In", "Inf", "Integral", "Lambda",
-    "Max", "Min", "Ne", "Not", "Or", "Product", "SetOf", "Sum", "Sup", "argmin", "basis", "between", "det", "diag",
-    "dimension", "eigenvalue", "eigenvector", "exp", "grad", "hessian", "identity", "iid", "indicator", "inner",
-    "integers", "inverse", "log", "named", "norm", "norm1", "norm_inf", "ones", "outer", "project", "replaced",
-    "sign", "spectral_norm", "sqrt", "trace", "Claim", "ShapeError", "Eq", "Term", "zero", "Closed", "Concave",
-    "Continuous", "Convex", "ConvexSet", "Diagonal", "Diameter", "Differentiable", "DoublyStochastic", "Finite",
-    "Invertible", "Lipschitz", "Loewner", "Minimizer", "Nonempty", "Nonnegative", "Orthogonal", "PositiveDefinite",
-    "PositiveSemidefinite", "PositiveSpectrum", "Smooth", "StrictlyConvex", "StronglyConvex", "Subgradient",
-    "Symmetric", "TwiceDifferentiable", "Count", "Distribution", "Example", "Function", "Integer", "Loss", "Matrix",
-    "Positive", "Real", "Sample", "Sequence", "Set", "Vector", "Refused", "Slip", "Theorem", "algebra", "by",
-    "calc", "have", "limit",
+    "Fraction", "axioms", "ceil", "floor", "And", "Exists", "Expect", "ForAll", "If", "Iff", "Implies", "In", "Inf",
+    "Integral", "Lambda", "Max", "Min", "Ne", "Not", "Or", "Product", "SetOf", "Sum", "Sup", "argmin", "basis",
+    "between", "det", "diag", "dimension", "eigenvalue", "eigenvector", "exp", "grad", "hessian", "identity", "iid",
+    "indicator", "inner", "integers", "inverse", "log", "named", "norm", "norm1", "norm_inf", "ones", "outer",
+    "project", "replaced", "sign", "spectral_norm", "sqrt", "trace", "Claim", "ShapeError", "Eq", "Term", "zero",
+    "Closed", "Concave", "Continuous", "Convex", "ConvexSet", "Diagonal", "Diameter", "Differentiable",
+    "DoublyStochastic", "Finite", "Invertible", "Lipschitz", "Loewner", "Minimizer", "Nonempty", "Nonnegative",
+    "Orthogonal", "PositiveDefinite", "PositiveSemidefinite", "PositiveSpectrum", "Smooth", "StrictlyConvex",
+    "StronglyConvex", "Subgradient", "Symmetric", "TwiceDifferentiable", "Count", "Distribution", "Example",
+    "Function", "Integer", "Loss", "Matrix", "Positive", "Real", "Sample", "Sequence", "Set", "Vector", "Refused",
+    "Slip", "Theorem", "algebra", "by", "calc", "have", "limit",
 ]  # fmt: skip

@@ -18,7 +18,7 @@ from .language.sorts import widened
 from .language.substitution import plain, substitute
 from .language.terms import Eq, Term, number
 from .prove import Proof, goals, lemmas
-from .prove.context import FULL, NORMAL, Context
+from .prove.context import FULL, LOOKUP, NORMAL, Context
 from .prove.lemma import Lemma
 from .prove.proof import BUDGET, FAILURES, closing, opening, prove
 from .theorem import Limit, Line, Reason, Refused, Theorem, words
@@ -65,7 +65,9 @@ class _Script:
             self.context.session.budget = BUDGET
             final = self.context.given(*self.shown.values())
             last = self.context.given(self.shown[self.theorem.lines[-1]])
-            fact = final.lookup(goal) or goals.prove(last, goal, NORMAL) or goals.prove(final, goal, NORMAL)
+            fact = (
+                goals.prove(final, goal, LOOKUP) or goals.prove(last, goal, NORMAL) or goals.prove(final, goal, NORMAL)
+            )
             awake = opening(self.claim, ()).facts.values()
             proof = fact and closing(final.given(*awake), self.claim, fact)
         except FAILURES:
@@ -81,7 +83,8 @@ class _Script:
     def _line(self, line: Line) -> Fact:
         whole = Claim.of([*self.claim.given, line.where], line.statement).plain()
         where = plain(And(*(part for part in whole.given if part not in self.claim.plain().given)))
-        inside = self.context.given(rules.assume(where))
+        properties = [fact for fact in self.shown.values() if fact.statement.op == "is"]
+        inside = self.context.given(*properties, dormant=True).given(rules.assume(where))
         links = [self._link(inside, link) for link in line.links or (line,)]
         fact = (
             links[0]

@@ -183,7 +183,10 @@ class Theorem(_Entry):
         from .scripts import closed
 
         if self._verified is None:
-            self._verified = closed(self.derive())
+            try:
+                self._verified = closed(self.derive())
+            except Refused as refusal:
+                raise Refused(f"the proof of {self.name} is refused: {refusal}") from refusal
         return self._verified
 
 

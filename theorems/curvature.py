@@ -17,6 +17,7 @@ convex_from_tangents = Theorem(
     claim=StronglyConvex(f, μ),
     proof=have(f(middle) <= α*f(x) + (1 - α)*f(y) - μ/2*α*(1 - α)*norm(x - y)**2,
                by(tangents_below, middle, x) + by(tangents_below, middle, y), where=between(0, α, 1)),
+    automatic=True,
     intuition="""Take the tangent at the middle point. Both ends of the chord lie above it, so the whole chord does.""",
 )
 

@@ -1,10 +1,9 @@
 """What the spectral theorem says about quadratic forms and traces."""
 from lemmacheck import (
     Eq, Integer, Invertible, Matrix, PositiveDefinite, PositiveSemidefinite, PositiveSpectrum, Sum, Symmetric, Theorem,
-    Vector, between, by, calc, det, dimension, eigenvalue, eigenvector, have, identity, inner, inverse, norm, outer,
-    spectral_norm, trace,
+    Vector, axioms, between, by, calc, det, dimension, eigenvalue, eigenvector, have, identity, inner, inverse, norm,
+    outer, spectral_norm, trace,
 )
-from lemmacheck.kernel import axioms
 
 from .inner_products import cauchy_schwarz
 
@@ -117,10 +116,22 @@ trace_is_sum_of_eigenvalues = Theorem(
 
 quadratic_form_at_most_norm = Theorem(
     claim=between(-spectral_norm(A)*norm(x)**2, inner(x, A*x), spectral_norm(A)*norm(x)**2),
-    proof=by(cauchy_schwarz, u=x, v=A*x) + by(axioms.operator_norm(A)),
+    proof=[
+        stretched := have(norm(A*x) <= spectral_norm(A)*norm(x),          by(axioms.operator_norm(A))),
+        have(norm(x)*norm(A*x) <= spectral_norm(A)*norm(x)**2,            by(stretched)),
+        have(between(-norm(x)*norm(A*x), inner(x, A*x), norm(x)*norm(A*x)), by(cauchy_schwarz, u=x, v=A*x)),
+    ],
     automatic=True,
     tight_for="A = ±I",
     intuition="""A stretches no vector by more than its norm. Cauchy–Schwarz does the rest.""",
+)
+
+definite_invertible = Theorem(
+    given=[PositiveDefinite(A)],
+    claim=Invertible(A),
+    proof=by(PositiveDefinite(A)).saying("only 0 is sent to 0"),
+    automatic=True,
+    intuition="""If Ax = 0 then the quadratic form vanishes at x. A definite form vanishes only at 0.""",
 )
 
 z = inverse(A)*x
@@ -132,4 +143,19 @@ matrix_determinant_lemma = Theorem(
     automatic=True,
     intuition="""Factor out A, and what is left is the identity plus a matrix of rank one. That stretches a single
         direction, by 1 + yᵀA⁻¹x.""",
+)
+
+X = Matrix("X", "n", "d")
+gram, complement = X.T*X, norm(x)**2*identity() - outer(x, x)
+
+frobenius_bound = Theorem(
+    claim=norm(X*x)**2 <= trace(gram)*norm(x)**2,
+    proof=[
+        semidefinite := have(PositiveSemidefinite(complement), by(cauchy_schwarz)),
+        have(trace(gram*complement) >= 0, by(semidefinite) + by(trace_of_semidefinite_product, A=gram, B=complement)),
+    ],
+    automatic=True,
+    tight_for="X of rank one, with its rows along x",
+    intuition="""Each entry of Xx is a row of X against x, so Cauchy–Schwarz bounds it. The squared lengths of the rows
+        add up to tr(XᵀX).""",
 )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ..language.build import FALSE, Expect, If, Sum, between, indicator
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, rebuilt, replace, substitute
-from ..language.terms import Eq, Term, make, number, subterms
+from ..language.terms import Eq, Term, number, subterms
 from . import algebra as normal_forms
 from . import words
 from .polynomial import Monomial, constant, plus, power_of, powers, single, value_of
@@ -68,12 +68,12 @@ def _with_plain_limit(algebra: Algebra, total: Term) -> Term | None:
     """Write a short sum out, and bring an upper limit n ± c to n."""
     index, body, _, count = total.args
     p = algebra.scalar(count)
-    offset = int(p.get(0, 0))
+    offset = int(p.get(0, 0)) - (len(p.keys() - {0}) > 1)  # from k to n, the count is n − k + 1
     if algebra.decide(count <= 0):
         return 0 * body
-    if not offset or abs(offset) > WRITTEN_OUT_LIMIT or not algebra.decide(make("le", number(0), count)):
+    if not offset or abs(offset) > WRITTEN_OUT_LIMIT or not algebra.decide(count >= 0):
         return None
-    if not algebra.decide(make("le", number(offset), count)):
+    if not algebra.decide(offset <= count):
         return None
     if offset > 0:
         return Sum(index, 1, count - 1, body) + _at(total, count)
@@ -143,7 +143,7 @@ def _closed_form(algebra: Algebra, term: Term, monomial: Monomial, word: Word) -
     if term.op == "expect":
         return None if degree else ONE
     n = limits[1]
-    if degree > 3 or not algebra.decide(make("le", number(0), n)):
+    if degree > 3 or not algebra.decide(n >= 0):
         return None
     triangle = n * (n + 1) / 2
     return [n, triangle, triangle * (2 * n + 1) / 3, triangle**2][degree]
@@ -155,7 +155,7 @@ def _shifted(algebra: Algebra, total: Term) -> Term | None:
     positions = [node.args[1] for node in subterms(body) if node.op == "apply" and node.args[1].free == (index,)]
     gaps = (plus(algebra.scalar(p), algebra.scalar(index), -1) for p in positions if p.sort == INTEGER)
     earliest = min((offset for offset in map(value_of, gaps) if offset is not None), default=0)
-    if not 0 < abs(earliest) <= WRITTEN_OUT_LIMIT or not algebra.decide(make("le", number(0), count)):
+    if not 0 < abs(earliest) <= WRITTEN_OUT_LIMIT or not algebra.decide(count >= 0):
         return None
     if earliest > 0:
         return Sum(index, low, count, _at(total, index - 1)) + _at(total, count) - _at(total, 0)

@@ -15,8 +15,8 @@ from ..language.build import FALSE, TRUE, Lambda, Not
 from ..language.calculus import NotDifferentiated, gradient
 from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER, TRUTH, Sort, fits
-from ..language.substitution import plain, rebuilt, substitute
-from ..language.terms import Term, make, number, symbol, zero
+from ..language.substitution import plain, rebuilt, replace, substitute
+from ..language.terms import Term, make, number, subterms, symbol, zero
 from . import scalars, words
 from .polynomial import (
     Monomial,
@@ -131,9 +131,11 @@ class Algebra:
         if atom in self._values and atom not in self._expanding:
             self._expanding.add(atom)
             try:
-                return self.normal(self._values[atom]), False
+                value = self.normal(self._values[atom])
             finally:
                 self._expanding.discard(atom)
+            if atom not in subterms(value):  # two equations may define each other's atoms
+                return value, False
         return atom, True
 
     def _slope(self, f: Term, point: Term) -> Term | None:
@@ -185,14 +187,31 @@ class Algebra:
         if term.sort.is_linear:
             written = words.written(self, self.combination(term), term.sort)
             return written if fits(written.sort, term.sort) else term
-        if term.op == "if" and (holds := self.decide(term.args[0])) is not None:
-            return self.normal(term.args[1 if holds else 2])
+        if term.op == "if" and (simpler := self._branches(*term.args)) is not None:
+            return self.normal(simpler)
         if term.op in ("le", "lt", "eq") and term.args[0].sort.is_linear:
             difference = term.args[1] - term.args[0]
             sides = [difference, -difference] if term.op == "eq" else [difference]
             return make(term.op, zero(difference.sort), min(map(self.normal, sides), key=lambda side: side.key))
         resolved, is_atom = self.resolve(term)
         return resolved if is_atom or term.sort == TRUTH else self.normal(resolved)
+
+    def _branches(self, condition: Term, then: Term, otherwise: Term) -> Term | None:
+        """A choice between things that cannot be added, with its condition used inside each branch."""
+        if (holds := self.decide(condition)) is not None:
+            return then if holds else otherwise
+        test, first, second = map(self.normal, (condition, then, otherwise))
+        known = replace(first, {test: TRUE}), replace(second, {test: FALSE})
+        if known != (first, second):
+            return make("if", test, *known)
+        for index, value in [condition.args, condition.args[::-1]] if condition.op == "eq" else []:
+            if (
+                index.op == "symbol"
+                and fits(value.sort, index.sort)
+                and self.normal(plain(substitute(second, {index: value}))) is first
+            ):
+                return second
+        return second if first is second else None
 
     def written(self, p: Polynomial) -> Term:
         parts = []
@@ -274,6 +293,8 @@ class Algebra:
     def decide(self, statement: Term) -> bool | None:
         """Whether a statement holds, where normal forms and signs settle it."""
         match statement:
+            case Term("ge" | "gt"):
+                return self.decide(plain(statement))
             case Term("le", (left, right)) if left.sort == right.sort == INTEGER:
                 gap = self.gap(statement)
                 if self.signs.of(plus(gap, constant(1))) == POSITIVE:

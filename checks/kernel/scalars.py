@@ -14,6 +14,7 @@ from ..language.substitution import fresh, plain
 from ..language.terms import Term, make, number
 from . import aggregates, words
 from .polynomial import (
+    EXPONENT_LIMIT,
     Polynomial,
     accumulate,
     common_powers,
@@ -131,7 +132,8 @@ def reciprocal(algebra: Algebra, term: Term) -> Polynomial:
 def _power(algebra: Algebra, base: Term, exponent: Term) -> Polynomial:
     p = algebra.scalar(exponent)
     fixed, sign = value_of(p), algebra.sign(base)
-    if fixed is not None and abs(fixed) <= EXPANDED_POWER_LIMIT:
+    is_atom = list(algebra.scalar(base).values()) == [1]
+    if fixed is not None and abs(fixed) <= (EXPONENT_LIMIT if is_atom else EXPANDED_POWER_LIMIT):
         if fixed.denominator == 1:
             return _whole_power(algebra, base, int(fixed))
         if fixed.denominator == 2:
@@ -284,5 +286,7 @@ def truth_value(algebra: Algebra, condition: Term) -> Polynomial:
             return truth_value(algebra, Not(make("and", *map(Not, parts))))
     atom = algebra.atom(indicator(algebra.normal(condition)), NONNEGATIVE)
     [(index, _)] = powers(*atom)
-    algebra.squares[index] = dict(atom)
+    if index not in algebra.squares:
+        algebra.squares[index] = dict(atom)
+        algebra.signs.learn(plus(constant(1), atom, -1), NONNEGATIVE)
     return atom

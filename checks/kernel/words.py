@@ -236,7 +236,8 @@ def _trace(algebra: Algebra, word: Word, sort: Sort) -> Combination:
     if len(word) > 2 and (word[-1], word[0]) in algebra.cancelling:
         return algebra.combination(trace(chained(word[1:-1])))
     turns = [w[k:] + w[:k] for w in (word, flipped(algebra, word)) for k in range(len(word))]
-    return _number(algebra.atom(trace(chained(min(turns, key=_order)))))
+    is_square = len(word) % 2 == 0 and any(turn == flipped(algebra, turn) for turn in turns)
+    return _number(algebra.atom(trace(chained(min(turns, key=_order))), NONNEGATIVE if is_square else UNKNOWN))
 
 
 def measure(algebra: Algebra, term: Term) -> Polynomial:
@@ -253,4 +254,5 @@ def measure(algebra: Algebra, term: Term) -> Polynomial:
     factor, rest = _primitive(algebra, a)
     unit = written(algebra, rest, a.sort)
     square = algebra.scalar(inner(unit, unit)) if term.op == "norm" else None
-    return algebra.times(algebra.scalar(abs(factor)), algebra.atom(make(term.op, unit), NONNEGATIVE, square))
+    sign = max(NONNEGATIVE, algebra.signs.of(square or {}))
+    return algebra.times(algebra.scalar(abs(factor)), algebra.atom(make(term.op, unit), sign, square))

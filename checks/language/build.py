@@ -44,6 +44,14 @@ def sqrt(x: Operand) -> Term:
     return _node("sqrt", x)
 
 
+def ceil(x: Operand) -> Term:
+    return _node("ceil", x)
+
+
+def floor(x: Operand) -> Term:
+    return _node("floor", x)
+
+
 def sign(x: Operand) -> Term:
     return _node("sign", x)
 

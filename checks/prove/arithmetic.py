@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
-from itertools import combinations
+from itertools import combinations, product
 
 from ..kernel import facts as rules
 from ..kernel.certificate import Calculator, next_integer, square
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
 from ..kernel.words import AGGREGATES, chained, flipped
-from ..language.build import FALSE, Max, inner, trace
+from ..language.build import FALSE, Lambda, Max, between, inner, trace
 from ..language.sorts import INTEGER, REAL, Sort
 from ..language.substitution import plain
-from ..language.terms import Term, make, number, subterms, symbol
-from . import goals
+from ..language.terms import Term, make, number, symbol
+from . import goals, lemmas
 from .context import Context
 from .search.driver import Search, Solution
 from .search.rows import Form, Problem
+from .sightings import ground_subterms
 
 GENERATOR_LIMIT = 12
 
@@ -45,6 +46,7 @@ class Arithmetic:
             self.add_average(*average)
         self._add_atom_bounds()
         self._add_equations([fact for fact in facts if fact.statement.args[0].sort.kind in ("vector", "matrix")])
+        self._add_single_terms()
         self._statements = [goal, *(fact.statement for fact in facts)]
         self._search: Search | None = None
 
@@ -83,6 +85,10 @@ class Arithmetic:
     def _add(self, statement: Term, fact: Callable[[], Fact]) -> None:
         self.problem.add(self.problem.algebra.gap(statement), statement.op, fact)  # type: ignore[arg-type]
 
+    def mention(self, *terms: Term) -> None:
+        """Let the squares written in these terms be tried too."""
+        self._statements[1:1] = terms
+
     def add_average(self, term: Term, variables: tuple[Term, ...]) -> None:
         self.problem.add(self.problem.algebra.scalar(term), "eq", None, average=term, averaged=variables)
 
@@ -91,8 +97,25 @@ class Arithmetic:
             if atom.op in ("abs", "max"):
                 for bound in _bounds(atom.op):
                     self.problem.add_fact(rules.instantiate(bound, *atom.args))
-            elif atom.op == "dimension":
-                self.problem.add_fact(self.context.calculator.evident(number(1) <= atom))
+            elif atom.op in ("dimension", "if"):
+                self.problem.add_fact(
+                    self.context.calculator.evident(atom >= 1 if atom.op == "dimension" else atom <= 1)
+                )
+
+    def _add_single_terms(self) -> None:
+        """A sum of non-negative terms is at least each term that the problem singles out."""
+        algebra = self.problem.algebra
+        sums = [atom for atom in self._atoms() if atom.op == "sum" and algebra.sign(atom)]
+        nodes = (node for s in [self.goal, *self.context.landmarks] for node in ground_subterms(s)) if sums else ()
+        indices = dict.fromkeys(
+            node.args[-1] for node in nodes if node.op in ("apply", "basis") and node.args[-1].sort == INTEGER
+        )
+        for total, index in product(sums[:4], indices):
+            variable, body, low, high = total.args
+            if index not in self.problem.moving and algebra.decide(plain(between(low, index, high))):
+                terms = Lambda(variable, body)
+                if fact := lemmas.named(self.context, "term_at_most_sum", a=terms, i=index, k=low, n=high):
+                    self.problem.add_fact(fact)
 
     def vectors(self) -> dict[Sort, list[Term]]:
         """The vectors whose inner products appear, by sort."""
@@ -138,6 +161,16 @@ class Arithmetic:
         self._add_form(
             numbers, [node.args[0] for node in written if node.op == "pow" and node.args[1] is number(2)], unsigned[:5]
         )
+        traced = [node.args[0] for node in written if node.op == "trace" and node.args[0].op == "mul"]
+        matrices = [
+            right for left, right in (node.args for node in traced) if left.op == "transpose" and left.args[0] is right
+        ]
+        for sort in dict.fromkeys(matrix.sort for matrix in matrices):
+            own = [matrix for matrix in matrices if matrix.sort == sort]
+            generators = list(
+                dict.fromkeys(chained(word) for matrix in own for word in problem.algebra.combination(matrix) if word)
+            )
+            self._add_form(Form(generators, inner, square), own, generators[:4])
         lengths = [node.args[0] for node in written if node.op == "norm"]
         for sort, generators in vectors.items():
             own = [length for length in lengths if length.sort == sort]
@@ -151,9 +184,9 @@ class Arithmetic:
         problem = self.problem
         problem.forms.append(form)
         sums = [value for u, v in combinations(paired, 2) for value in (u - v, u + v)]
-        for value in dict.fromkeys([*written[:16], *form.generators, *sums]):
+        for value in dict.fromkeys([*list(dict.fromkeys(written))[:24], *form.generators, *sums]):
             p = problem.algebra.scalar(form.pairing(value, value))
-            if len(p) > 1 or (p and not problem.algebra.signs.of(p)) or value.sort.kind == "vector":
+            if len(p) > 1 or (p and not problem.algebra.signs.of(p)) or not value.sort.is_scalar:
                 problem.add(p, "le", partial(form.fact, value), is_square=True)
 
 
@@ -194,17 +227,6 @@ def _readings(
     if traces and sort.parts[0] == sort.parts[1]:
         yield trace
     yield from (partial(lambda rest, a: trace(a * rest), rest) for rest in rests if rest.sort.parts == sort.parts[::-1])
-
-
-def ground_subterms(statement: Term) -> Iterator[Term]:
-    """The subterms that mention no bound variable."""
-    return iter(_ground_subterms(statement))
-
-
-@cache
-def _ground_subterms(statement: Term) -> tuple[Term, ...]:
-    free = set(statement.free)
-    return tuple(node for node in subterms(statement) if free.issuperset(node.free))
 
 
 @cache

@@ -18,14 +18,15 @@ from ..kernel.certificate import Summand
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, power_of, powers, single
 from ..kernel.words import AGGREGATES
-from ..language.build import FALSE, Expect, Sum, inner
+from ..language.build import FALSE, Expect, Sum, norm
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, rebuilt, substitute
 from ..language.terms import Term, make, number, subterms
-from . import goals, instances, sidework
-from .arithmetic import Arithmetic, Average, ground_subterms
+from . import existence, goals, instances, sidework
+from .arithmetic import Arithmetic, Average
 from .context import FULL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS, SQUARES, Solution
+from .sightings import ground_subterms
 
 DEPTH_LIMIT = 3
 MEAN_LIMIT = 80
@@ -79,8 +80,13 @@ def _openings(
         deeper = (*levels, level)
         inside = inside.given(*_exchanges(inside, focus, level), derived=True)
         seen = [goal, *(body for other in deeper for body in other.bodies)]
+        # The ends of a telescoping sum of function values are points to use what is known of the function.
+        seen += [level.total(body) for body in level.bodies if _is_a_difference_of_values(body)]
         inside = sidework.settled(inside, level.bodies, QUICK)
         inside = sidework.settled(instances.saturated(inside, seen), level.bodies, QUICK)
+        # The instances may have brought in further sums.
+        later = (body for body in _bodies(inside, focus, shape) if variable in body.free)
+        deeper = (*levels, Level(shape, tuple(dict.fromkeys([*level.bodies, *later]))))
         arithmetic = Arithmetic(
             inside,
             goal,
@@ -92,11 +98,17 @@ def _openings(
                 if body.sort.is_scalar
             ],
         )
+        if shape.op == "sum":
+            arithmetic.mention(*(plain(substitute(body, {variable: shape.args[3]})) for body in level.bodies))
         _add_means(arithmetic, deeper)
         log.append((inside, deeper, arithmetic))
         yield log[-1]
         if len(deeper) < DEPTH_LIMIT:
             yield from _openings(inside, goal, deeper, log, False)
+
+
+def _is_a_difference_of_values(body: Term) -> bool:
+    return body.op == "add" and body.sort.is_scalar and body.args[0].op == "apply"
 
 
 def _scalar_forms(context: Context, focus: list[Term]) -> list[Term]:
@@ -160,6 +172,9 @@ def _updates(context: Context) -> Iterator[tuple[Term, Fact]]:
 def _steps_of_an_algorithm(context: Context, goal: Term) -> list[Term]:
     """A bound on the last iterate is a sum over the steps that lead to it."""
     sequences = {sequence for sequence, _ in _updates(context)}
+    for node in ground_subterms(goal):
+        if node.op in ("inf", "sup") and (ends := existence.limits(node.args[1])):
+            return [Sum(context.session.fresh("t", INTEGER), ends[0], ends[1], 0)]
     indices = [node.args[1] for node in ground_subterms(goal) if node.op == "apply" and node.args[0] in sequences]
     first, last = [index for index in indices if index.op == "number"], [index for index in indices if index.free]
     return [Sum(context.session.fresh("t", INTEGER), first[0], last[0] - 1, 0)] if first and last else []
@@ -201,7 +216,7 @@ def _moving_parts(algebra: Algebra, monomials: object, variable: Term) -> Iterat
 
 def _potentials(context: Context, goal: Term, index: Term) -> Iterator[Term]:
     """Differences that telescope: of what the goal says of some iterate, and of the iterate's distance to a point."""
-    algebra, nodes = context.algebra, [n for s in [goal, *context.stated] for n in ground_subterms(s)]
+    nodes = [n for s in [goal, *context.stated] for n in ground_subterms(s)]
     for sequence in dict.fromkeys(sequence for sequence, _ in _updates(context)):
         now, potentials = sequence(index), []
         if now.sort.kind == "vector":
@@ -210,7 +225,7 @@ def _potentials(context: Context, goal: Term, index: Term) -> Iterator[Term]:
                 for zero_or in dict.fromkeys(nodes)
                 if zero_or.sort == now.sort and zero_or.op in ("symbol", "argmin")
             ]
-            potentials += [inner(now, other) for other in [now, *anchors[:3]]]
+            potentials += [norm(now) ** 2, *(norm(now - other) ** 2 for other in anchors[:3])]
             potentials += [
                 f(now)
                 for f in dict.fromkeys(
@@ -219,7 +234,7 @@ def _potentials(context: Context, goal: Term, index: Term) -> Iterator[Term]:
             ]
         elif now.sort.is_scalar:
             potentials += [now, now**2]
-        has_sum = any(node.op == "sum" for node in subterms(goal))
+        has_sum = now.sort.kind == "vector" and any(node.op in ("sum", "inf") for node in subterms(goal))
         for potential in potentials + ([] if has_sum else [index * p for p in potentials]):
             yield plain(substitute(potential, {index: index + 1}) - potential)
 
@@ -257,12 +272,21 @@ def _add_means(arithmetic: Arithmetic, levels: tuple[Level, ...]) -> None:
     known = set(problem.atoms())
     known.update([a for atom in known for a in atoms_of(algebra.squares.get(atom, ()))])
     monomials = dict.fromkeys(monomial for row in problem.rows for monomial in row.poly)
-    for position, level in enumerate(levels):
+    for position, level in reversed(list(enumerate(levels))):
         averaged = tuple(other.variable for other in levels[position:])
         parts = dict.fromkeys(_moving_parts(algebra, monomials, level.variable))
         for part in [part for part in parts if not set(averaged[1:]) & set(part.free)][:MEAN_LIMIT]:
-            if known.issuperset(atoms_of(algebra.scalar(level.total(part)))):
+            mean = algebra.scalar(level.total(part))
+            if known.issuperset(atoms_of(mean)) or (position and part.op == "sum"):
                 arithmetic.add_average(*_average(levels[position:], part))
+        if position:
+            # An inner mean of a sum is a sum of inner means, whose terms the outer level must know.
+            outer = levels[position - 1]
+            sums = [algebra.atoms[a] for a in problem.atoms() if a not in known and algebra.atoms[a].op == "sum"]
+            for body in (
+                _bodies(arithmetic.context.bare(), sums, levels[0].binder) if outer is levels[0] and sums else ()
+            ):
+                arithmetic.add_average(*_average(levels, body))
 
 
 def _solve(outer: Context, state: State, level: int) -> Fact | None:

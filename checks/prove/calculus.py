@@ -9,15 +9,36 @@ from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.certificate import Summand
 from ..kernel.facts import Fact
+from ..kernel.polynomial import atoms_of
 from ..language.build import FALSE, And, ForAll
 from ..language.calculus import NotDifferentiated
 from ..language.sorts import REAL
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
-from . import goals
+from . import goals, sidework
 from .context import FULL, NORMAL, QUICK, Context
 
 DERIVATIVE_LIMIT = 3
+
+
+def _curved_variables(gap: Term) -> list[Term]:
+    def is_curved(node: Term) -> bool:
+        return node.op in ("exp", "log", "sin", "cos", "sqrt", "apply", "grad") or (
+            node.op == "pow" and node.args[1].op != "number"
+        )
+
+    return [x for x in gap.free if x.sort == REAL and any(x in node.free for node in subterms(gap) if is_curved(node))]
+
+
+def is_mixed(context: Context, goal: Term) -> bool:
+    """Whether a variable stands both in exp or log and outside it, so that algebra alone will not do."""
+    if goal is FALSE:
+        return False
+    atoms = [context.algebra.atoms[atom] for atom in atoms_of(context.algebra.gap(goal))]
+    inside = {
+        x for atom in atoms for node in subterms(atom) if node.op in ("exp", "log", "sin", "cos") for x in node.free
+    }
+    return any(atom in inside and atom.sort == REAL for atom in atoms) and all(s.sort.is_scalar for s in goal.free)
 
 
 def by_monotonicity(context: Context, goal: Term) -> Fact | None:
@@ -27,13 +48,7 @@ def by_monotonicity(context: Context, goal: Term) -> Fact | None:
     context = context.given()
     context.tried.add(("derivative", depth))
     gap = context.algebra.normal(goal.args[1] - goal.args[0])
-    curved = [
-        node
-        for node in subterms(gap)
-        if node.op in ("exp", "log", "sin", "cos", "apply", "grad")
-        or (node.op == "pow" and node.args[1].op != "number")
-    ]
-    variables = [x for x in gap.free if x.sort == REAL and any(x in node.free for node in curved)]
+    variables = _curved_variables(gap)
     for x in sorted(variables, key=lambda x: x not in context.newest)[:2]:
         for anchor in list(_anchors(context, gap, x))[:2]:
             if fact := from_anchor(context, goal, x, anchor):
@@ -53,16 +68,19 @@ def _anchors(context: Context, gap: Term, x: Term) -> Iterator[Term]:
     others = [free for free in gap.free if free.sort == REAL and free is not x]
     options = dict.fromkeys([*ends, *others, number(0), number(1)])
     values = {anchor: context.algebra.scalar(plain(substitute(gap, {x: anchor}))) for anchor in options}
-    yield from (anchor for anchor, value in values.items() if not value)
+    yield from (anchor for anchor, value in values.items() if context.algebra.vanishes(value))
     yield from (
         anchor
         for anchor, value in values.items()
-        if value and (anchor in ends or anchor.op == "number") and context.algebra.signs.of(value)
+        if not context.algebra.vanishes(value)
+        and (anchor in ends or anchor.op == "number")
+        and context.algebra.signs.of(value)
     )
 
 
 def from_anchor(context: Context, goal: Term, x: Term, anchor: Term) -> Fact | None:
-    at_anchor = goals.prove(context, plain(substitute(goal.args[0] <= goal.args[1], {x: anchor})), NORMAL)
+    gap = context.algebra.normal(goal.args[1] - goal.args[0])
+    at_anchor = goals.prove(context, substitute(gap, {x: anchor}) >= 0, NORMAL)
     if at_anchor is None:
         return None
 
@@ -71,9 +89,9 @@ def from_anchor(context: Context, goal: Term, x: Term, anchor: Term) -> Fact | N
         return goals.prove(inside.given(same, at_anchor), goal, NORMAL)
 
     def at_most(inside: Context) -> Fact | None:
-        return _split(inside, goal, x < anchor, lambda left: _away(left, goal, x, anchor, at_anchor, -1), on_it)
+        return _split(inside, goal, x < anchor, lambda left: _away(left, goal, gap, x, anchor, at_anchor, -1), on_it)
 
-    return _split(context, goal, anchor < x, lambda right: _away(right, goal, x, anchor, at_anchor, 1), at_most)
+    return _split(context, goal, anchor < x, lambda right: _away(right, goal, gap, x, anchor, at_anchor, 1), at_most)
 
 
 def _split(context: Context, goal: Term, test: Term, then: goals.Attempt, otherwise: goals.Attempt) -> Fact | None:
@@ -92,12 +110,14 @@ def _split(context: Context, goal: Term, test: Term, then: goals.Attempt, otherw
     return rules.cases(rules.excluded_middle(test), branches, goal)
 
 
-def _away(context: Context, goal: Term, x: Term, anchor: Term, at_anchor: Fact, direction: int) -> Fact | None:
+def _away(
+    context: Context, goal: Term, gap: Term, x: Term, anchor: Term, at_anchor: Fact, direction: int
+) -> Fact | None:
     """The gap between the sides does not shrink on the way from the anchor to x."""
     t = context.session.fresh("t", REAL)
     low, high = (anchor, x) if direction > 0 else (x, anchor)
     try:
-        theorem = axioms.mean_value(t, substitute(goal.args[1] - goal.args[0], {x: t}), low, high)
+        theorem = axioms.mean_value(t, substitute(gap, {x: t}), low, high)
     except NotDifferentiated:
         return None
     if (exists := goals.detach(context, theorem, NORMAL)) is None:
@@ -108,8 +128,11 @@ def _away(context: Context, goal: Term, x: Term, anchor: Term, at_anchor: Fact, 
     )
     inside = context.assuming(growing.args[1].args[0])
     inside.newest = (t,)
-    if (sign := goals.prove(inside, growing.args[1].args[1], FULL)) is None:
+    inside = sidework.settled(inside, [slope], QUICK)
+    wanted = growing.args[1].args[1]
+    if (sign := goals.prove(inside, inside.algebra.normal(wanted), FULL)) is None:
         return None
+    sign = inside.calculator.convert(sign, wanted)
     everywhere = rules.generalise(t, rules.discharge(growing.args[1].args[0], sign))
     after, before, change = rules.split(rules.choose(exists))
     there = rules.modus_ponens(rules.instantiate(everywhere, after.statement.args[1]), rules.conjoin(after, before))

@@ -14,8 +14,8 @@ from ..kernel.certificate import Calculator, next_integer
 from ..kernel.facts import Fact
 from ..language import vocabulary
 from ..language.build import FALSE, Or, inner
-from ..language.sorts import INTEGER, Sort, fits
-from ..language.substitution import plain
+from ..language.sorts import INTEGER, REAL, Sort, fits
+from ..language.substitution import fresh, plain, substitute
 from ..language.terms import Eq, Term, subterms, symbol
 from .lemma import Lemma
 
@@ -34,6 +34,7 @@ class Session:
     lemmas: tuple[Lemma, ...]
     budget: int
     names: set[str] = field(default_factory=set)
+    answers: dict[Any, Fact | None] = field(default_factory=dict)
     borrowed: dict[Term, tuple[Lemma, Any, Any]] = field(default_factory=dict)
     """Lemmas that are assumed for now. Those that a finished proof still assumes are then verified."""
 
@@ -73,6 +74,9 @@ class Context:
         """Derived statements that name new points, such as a minimiser or the next iterate."""
         self.newest: tuple[Term, ...] = ()
         self.splits = 0
+        self.is_narrow = False
+        """Whether to hold back the instances that bring in new unsquared norms, which most goals do not need."""
+        self.held_back = False
         self.inferred: dict[Any, Fact | None] = {}
         self._by_normal_form: dict[Term, Fact] = {}
         self._indexed = 0
@@ -116,6 +120,20 @@ class Context:
             new._by_normal_form, new._indexed = {}, 0
         return new
 
+    def bare(self) -> Context:
+        """Only the signs, equations and matrix facts, for a side question that the rest would just slow down."""
+        new = Context(self.session)
+        new.calculator = self.calculator
+        about_matrices = [
+            f
+            for f in self.facts.values()
+            if f.statement.free and all(s.sort.kind == "matrix" for s in f.statement.free)
+        ]
+        for fact in [*self.calculator.known, *about_matrices]:
+            new.facts[fact.statement] = fact
+            new._file(fact, True, False)
+        return new
+
     def assuming(self, *statements: Term, sign: bool = False) -> Context:
         return self.given(*map(rules.assume, statements), sign=sign)
 
@@ -134,6 +152,10 @@ class Context:
         """The fact, turned if need be, where normal forms can use it."""
         statement = fact.statement
         match statement:
+            case Term("lt", (Term("number"), Term("inner", (u, v)))) if u is v:
+                return fact
+            case Term("le", (left, right)) if left.sort == right.sort == INTEGER:
+                return None if self.algebra.decide(statement) else fact
             case Term("le" | "lt"):
                 is_small = statement.size < 30 and (not derived or len(self.algebra.gap(statement)) <= 2)
                 is_plain = is_small and all(_is_parameter(node) for node in subterms(*statement.args))
@@ -186,7 +208,9 @@ class Context:
         if statement.op in ("le", "lt", "eq", "and"):
             return None
         for known, fact in list(self.facts.items())[self._indexed :]:
-            if known.op not in ("le", "lt", "eq") and (known.op != "forall" or fact.rule in ("assume", "split")):
+            if known.op not in ("le", "lt", "eq") and (
+                known.op != "forall" or fact.rule in ("assume", "split", "generalise")
+            ):
                 self._by_normal_form.setdefault(self.algebra.normal(known), fact)
         self._indexed = len(self.facts)
         found = self._by_normal_form.get(self.algebra.normal(statement))
@@ -206,6 +230,8 @@ def _parts(fact: Fact) -> Iterator[Fact]:
     match statement:
         case Term("and"):
             further = rules.split(fact)
+        case Term("or", (Term("eq", (x, a)), Term("eq", (other, b)))) if x is other and x.sort.is_scalar:
+            further = [_two_valued(fact, x, a, b)]
         case Term("exists"):
             further = [rules.choose(fact)]
         case Term("is") if vocabulary.definition(statement) is not None:
@@ -238,6 +264,17 @@ def _denied(denial: Fact, statement: Term, consequence: Fact) -> Fact:
     absurd = rules.contradiction(consequence, denial)
     branches = [rules.cases(absurd, [], opposite), rules.assume(opposite)]
     return rules.cases(rules.excluded_middle(statement), branches, opposite)
+
+
+def _two_valued(either: Fact, x: Term, a: Term, b: Term) -> Fact:
+    """x = a or x = b, as one equation that can be summed over an index."""
+    hole = fresh("h", REAL, x, a, b)
+    product, branches = Eq((hole - a) * (hole - b), 0), []
+    for case, value in zip(either.statement.args, (a, b), strict=True):
+        plainly = Calculator()
+        turned = plainly.convert(rules.assume(case), Eq(value, x))
+        branches.append(rules.rewrite(turned, hole, product, plainly.evident(substitute(product, {hole: value}))))
+    return rules.cases(either, branches, branches[0].statement)
 
 
 def _de_morgan(denial: Fact, parts: tuple[Term, ...]) -> Fact:

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
-from ..kernel.polynomial import atoms_of, power_of, scaled
+from ..kernel.polynomial import atoms_of, power_of, powers
+from ..kernel.signs import POSITIVE
 from ..language.build import FALSE, In, Inf, argmin, conjuncts, norm, spectral_norm, universe
 from ..language.sorts import INTEGER, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
 from ..language.vocabulary import Minimizer
 from . import goals, inequalities, properties
-from .arithmetic import ground_subterms
 from .context import LOOKUP, NORMAL, QUICK, Context
+from .sightings import ground_subterms
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -28,6 +29,8 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
         [number(1), number(0)] if variable.sort.is_scalar else [zero(variable.sort)] if variable.sort.is_linear else []
     )
     guesses += near + [node for node in nodes if node.op in ("symbol", "choice")]
+    if variable.sort == INTEGER:
+        guesses = [node for node in nodes if node.op in ("ceil", "floor")] + guesses
     if effort >= NORMAL:
         guesses += [spectral_norm(node) + 1 for node in goal.free if node.sort.kind == "matrix"]
         guesses += [norm(node) + 1 for node in goal.free if node.sort.kind == "vector" or node.sort.is_scalar]
@@ -40,13 +43,19 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     return None
 
 
-def finite(context: Context, domain: Term) -> Fact | None:
+def limits(domain: Term) -> tuple[Term, Term] | None:
+    """The ends of a range of integers."""
     if domain.op != "set_of" or domain.args[0].sort != INTEGER:
         return None
     variable, condition = domain.args
     bounds = [part.args for part in conjuncts(condition) if part.op in ("le", "lt")]
     lows, highs = [a for a, b in bounds if b is variable], [b for a, b in bounds if a is variable]
-    return goals.detach(context, axioms.finite_range(domain, lows[0], highs[0])) if lows and highs else None
+    return (lows[0], highs[0]) if lows and highs and lows[0].sort == highs[0].sort == INTEGER else None
+
+
+def finite(context: Context, domain: Term) -> Fact | None:
+    ends = limits(domain)
+    return ends and goals.detach(context, axioms.finite_range(domain, *ends))
 
 
 def minimiser(context: Context, f: Term, domain: Term) -> Fact | None:
@@ -75,8 +84,8 @@ def infimum(context: Context, f: Term, domain: Term) -> Iterator[Fact]:
     point, f, domain = attained.statement.args
     inside = context.given(attained, derived=True)
     if bounds := goals.detach(inside, axioms.infimum(f, domain, plain(f(point)))):
-        yield attained
-        yield bounds
+        # The place of a finite minimum would only add points. `bound_infimum` gives the other direction.
+        yield from rules.split(bounds)[1:] if point.sort == INTEGER and point.op == "argmin" else (attained, bounds)
 
 
 def bound_infimum(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -86,11 +95,12 @@ def bound_infimum(context: Context, goal: Term, effort: int) -> Fact | None:
     algebra = context.algebra
     gap = algebra.gap(goal)
     for index in atoms_of(gap):
-        atom, size = algebra.atoms[index], gap.get(power_of(index), 0)
-        if atom.op == "inf" and size > 0:
-            bound = algebra.normal(atom - algebra.written(scaled(gap, 1 / size)))
+        atom = algebra.atoms[index]
+        weight = {m - power_of(index): size for m, size in gap.items() if (index, 1) in powers(m)}
+        if atom.op == "inf" and algebra.signs.of(weight) == POSITIVE:
+            bound = algebra.normal(atom - algebra.written(gap) / algebra.written(weight))
             if atom not in set(subterms(bound)) and (
-                fact := goals.detach(context, axioms.infimum(*atom.args, bound), effort)
+                fact := goals.detach(context, axioms.infimum(atom.args[0], atom.args[1], bound), effort)
             ):
                 return inequalities.linear(context, goal, rules.split(fact)[:1])
     return None

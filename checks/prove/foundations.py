@@ -52,11 +52,19 @@ def _extreme_value(context: Context, node: Term) -> Iterator[Fact | None]:
 
 def _other_norm(context: Context, node: Term) -> Iterator[Fact | None]:
     parts = rules.split(axioms.other_norms(node.args[0]))
-    yield from parts[:1] if node.op == "norm1" else parts[1:]
+    yield from parts[:1] if node.op == "norm1" else [parts[1], rules.choose(parts[2])]
+
+
+def _trace(context: Context, node: Term) -> Iterator[Fact | None]:
+    """In coordinates, a trace with an inverse in it yields to what is known of vectors."""
+    if any(part.op == "inverse" for part in subterms(node)) or "inverse" in context.tried:
+        context.tried.add("inverse")
+        yield axioms.trace_in_coordinates(node.args[0])
 
 
 def _operator_norm(context: Context, node: Term) -> Iterator[Fact | None]:
-    yield axioms.operator_norm(node.args[0])
+    bound, attained, transposed = rules.split(axioms.operator_norm(node.args[0]))
+    yield from (bound, rules.choose(attained), transposed)
 
 
 def _spectrum(context: Context, node: Term) -> Iterator[Fact | None]:
@@ -96,6 +104,7 @@ _SOURCES: dict[str, Callable[[Context, Term], Iterator[Fact | None]]] = {
     "argmin": _minimiser,
     "inf": _extreme_value,
     "sup": _extreme_value,
+    "trace": _trace,
     "norm1": _other_norm,
     "norm_inf": _other_norm,
     "spectral_norm": _operator_norm,
@@ -112,7 +121,9 @@ _SOURCES: dict[str, Callable[[Context, Term], Iterator[Fact | None]]] = {
 
 def _coordinates(context: Context, sightings: Sightings) -> Iterator[Fact]:
     """Once coordinates are mentioned, write the inner products in them too."""
-    everything = [node for whole in sightings.of("sum", "forall", "inner") for node in subterms(whole)]
+    everything = [node for whole in sightings.of("sum", "forall", "inner") for node in subterms(whole)] * (
+        "trace" not in sightings.written
+    )
     sorts = {node.sort for node in everything if node.op == "basis"}
     if not sorts:
         return
@@ -126,6 +137,9 @@ def _coordinates(context: Context, sightings: Sightings) -> Iterator[Fact]:
 
 def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]:
     """A subgradient at a mean or a combination of points gives every form of Jensen's inequality."""
+    is_finite = sightings.written.isdisjoint(("sum", "expect", "integral")) and all(
+        p.statement.data == "StronglyConvex" for p in context.properties
+    )
     for fact in list(context.properties):
         f = fact.statement.args[0]
         if fact.statement.data != "StronglyConvex" or fact.statement.args[2].op != "universe" or f.op == "lambda":
@@ -136,7 +150,7 @@ def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]
                 "argmin",
                 "apply",
             )
-            is_combination = point.op in ("add", "mul", "div") and len(sightings.at(found[0])) > 3  # type: ignore[index]
+            is_combination = is_finite and 3 <= len(sightings.at(found[0])) <= 5  # type: ignore[index]
             key = ("supporting plane", f, context.algebra.normal(point))
             if (is_mean or is_combination) and key not in context.tried and not context.lookup(Differentiable(f)):
                 context.tried.add(key)

@@ -10,14 +10,15 @@ from ..kernel.facts import Fact
 from ..language.build import FALSE, TRUE, inner
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term
-from . import existence, inequalities, properties, sidework
+from . import existence, families, inequalities, properties, sidework
 from .context import LOOKUP, NORMAL, QUICK, Context, from_absurdity
 
 Attempt = Callable[[Context], Fact | None]
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
-    """A fact whose statement is exactly the goal, which must be plain."""
+    """A fact whose statement is exactly the goal, in plain form."""
+    goal = plain(goal)
     context.session.spend(1)
     if goal is TRUE:
         return rules.conjoin()
@@ -27,6 +28,8 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
         case Term("and", parts):
             return prove_all(context, parts, effort)
         case Term("forall", (variable, body)):
+            if found := families.restated(context, goal):
+                return found
             opened = context.session.fresh(variable.data, variable.sort)
             inside = prove(context, plain(substitute(body, {variable: opened})), effort)
             return inside and rules.generalise(opened, inside, as_stated=goal)
@@ -108,7 +111,9 @@ def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
     if above and below:
         wanted = same_action.statement.args[0]
         return rules.modus_ponens(same_action, rules.generalise(u, rules.antisymmetry(below, above), as_stated=wanted))
-    return detach(context, axioms.definiteness(left, right), effort) or detach(context, same_action, effort)
+    found = detach(context, axioms.definiteness(left, right), effort) or detach(context, same_action, effort)
+    absurd = None if found else prove(context.assuming(rules.negation(goal)), FALSE, NORMAL)
+    return found or (absurd and rules.by_contradiction(goal, absurd))
 
 
 def _denial(context: Context, goal: Term, inside: Term, effort: int) -> Fact | None:
@@ -120,7 +125,7 @@ def _denial(context: Context, goal: Term, inside: Term, effort: int) -> Fact | N
             if strict := prove(context, small < large, min(effort, NORMAL)):
                 absurd = inequalities.linear(context, FALSE, [strict, rules.assume(inside)])
                 return absurd and rules.by_contradiction(goal, absurd)
-    if inside.op == "not":
+    if inside.op == "not" or effort == QUICK:
         return None
     absurd = prove(context.assuming(inside), FALSE, effort)
     return absurd and rules.by_contradiction(goal, absurd)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
-from ..language.build import Implies
+from ..language.build import ForAll, Implies
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
@@ -13,8 +13,15 @@ from . import goals
 from .context import FULL, NORMAL, Context
 
 
+def speaks_of_points(goal: Term) -> bool:
+    """Whether the goal sums over vectors, where arguing at one index is likelier to work than induction."""
+    return any(
+        node.op == "sum" and any(part.sort.kind == "vector" for part in subterms(node)) for node in subterms(goal)
+    )
+
+
 def prove(context: Context, goal: Term) -> Fact | None:
-    if "induction" in context.tried:
+    if "induction" in context.tried or any(node.op in ("expect", "argmin") for node in subterms(goal)):
         return None
     counters = [node.args[-1] for node in subterms(goal) if node.op in ("sum", "product", "pow", "apply")]
     for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][
@@ -31,7 +38,12 @@ def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | N
     context = context.given()
     context.tried.add("induction")
     k = context.session.fresh("k", INTEGER)
-    up_to_n = plain(Implies(k <= n, substitute(goal, {n: k})))
+    # The step may need the claim at another point, so points that nothing limits are generalised first.
+    limited = {free for statement in context.facts for free in statement.free}
+    loose = [
+        free for free in goal.free if free not in limited and not free.sort.is_scalar and free.sort.kind != "function"
+    ]
+    up_to_n = plain(Implies(k <= n, ForAll(loose, substitute(goal, {n: k}))))
     principle = axioms.induction(k, start, up_to_n)
     base, step = principle.statement.args[0].args[0], principle.statement.args[0].args[-1]
     if (first := goals.prove(context, base, NORMAL)) is None:
@@ -47,4 +59,4 @@ def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | N
         context, rules.instantiate(rules.modus_ponens(principle, rules.conjoin(first, every_step)), n)
     )
     at_n = reached and goals.detach(context, reached)
-    return at_n and context.calculator.convert(at_n, goal)
+    return at_n and context.calculator.convert(rules.instantiate(at_n, *loose), goal)

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice, product
 
 from ..kernel import facts as rules
-from ..kernel.algebra import REWRITABLE, Algebra
+from ..kernel.algebra import REWRITABLE
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
 from ..language.build import grad
@@ -37,14 +37,18 @@ class Pattern:
 
 @cache
 def pattern(statement: Term) -> Pattern:
-    variables = []
+    variables, fixed = [], statement.free
     while statement.op == "forall":
         variables.append(statement.args[0])
         statement = statement.args[1]
     body = statement.args[1] if statement.op == "implies" else statement
     is_definition = body.op == "eq" and body.args[0].op in REWRITABLE and set(variables) <= set(body.args[0].free)
     places = [found for node in subterms(body.args[0] if is_definition else body) if (found := place(node))]
-    places = [(key, point) for key, point in places if not (isinstance(key, tuple) and key[0] in variables)]
+    places = [
+        (key, point)
+        for key, point in places
+        if not (isinstance(key, tuple) and key[0].op == "symbol" and key[0] not in fixed)
+    ]
     triggers = []
     for variable in variables:
         own = [(key, offset) for key, point in places if (offset := _offset(point, variable)) is not None]
@@ -89,10 +93,12 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         sightings = Sightings(context.algebra, sources)
     for _ in range(2):
         known = len(context.universals)
-        context = context.given(*_instances(context, sightings, shaping=False), derived=True)
+        found = list(_instances(context, sightings, shaping=False))
+        context = context.given(*found, derived=True)
         if len(context.universals) == known:
             break
-    return context.given(*lengths.facts(context, focus), derived=True)
+    found = list(lengths.facts(context, focus))
+    return context.given(*found, derived=True)
 
 
 def _is_shaping(statement: Term) -> bool:
@@ -100,12 +106,11 @@ def _is_shaping(statement: Term) -> bool:
         statement = statement.args[1]
     if statement.op == "and":
         return any(map(_is_shaping, statement.args))
-    is_sign = (
-        statement.op in ("le", "lt")
-        and statement.size < 9
-        and all(n.args[1].sort == INTEGER for n in subterms(statement) if n.op == "apply")
-    )
-    return statement.op not in ("le", "lt") or (is_sign and any(n.op == "apply" for n in subterms(statement)))
+    if statement.op not in ("le", "lt"):
+        return True
+    # The sign of one entry of a sequence, such as η_t > 0.
+    calls = [node for node in subterms(statement) if node.op == "apply"]
+    return statement.size < 9 and len(calls) == 1 and calls[0].args[1].sort == INTEGER and calls[0] in statement.args
 
 
 def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterator[Fact]:
@@ -121,17 +126,20 @@ def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterato
             instance = rules.instantiate(universal, *values)
             fact = goals.detach(context, instance, QUICK if shaping or len(values) < 2 else LOOKUP)
             if fact is not None:
+                added = _new_norms(sightings, fact.statement)
+                if context.is_narrow and len(added) == 1 and added[0].args[0].op == "add":
+                    context.held_back = True
+                    continue
                 context.tried.add(key)
-                if not _adds_roots(context.algebra, fact.statement):
+                if len(added) < 2:
                     yield fact
 
 
-def _adds_roots(algebra: Algebra, statement: Term) -> bool:
-    """Whether an inequality compares two norms that the problem never mentions."""
-    if statement.op != "le":
-        return False
-    known = len(algebra.atoms)
-    return sum(atom >= known and algebra.atoms[atom].op == "norm" for atom in atoms_of(algebra.gap(statement))) >= 2
+def _new_norms(sightings: Sightings, statement: Term) -> list[Term]:
+    """The norms in an inequality that the problem never leaves unsquared."""
+    indices = atoms_of(sightings.algebra.gap(statement)) if statement.op == "le" else []
+    atoms = (sightings.algebra.atoms[index] for index in indices)
+    return [atom for atom in atoms if atom.op == "norm" and atom not in sightings.unsquared]
 
 
 def _choices(context: Context, sightings: Sightings, found: Pattern) -> Iterator[tuple[Term, ...]]:
@@ -189,7 +197,7 @@ def _solved(
 
     start, slope = at(number(0)), algebra.combination(at(number(1)) - at(number(0)))
     for target in sightings.at(key):
-        if target in values or not slope or target.op in ("symbol", "apply"):
+        if target in values or not slope:
             continue
         moved = algebra.combination(target - start)
         for word, unit, size in ((word, m, size) for word, p in slope.items() for m, size in p.items()):

@@ -8,7 +8,7 @@ from functools import cache
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..kernel.obligations import as_statement
-from ..language.build import And, Lambda, conjuncts
+from ..language.build import And, ForAll, Lambda, conjuncts
 from ..language.claim import Claim
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
@@ -22,8 +22,8 @@ _SPECIAL = frozenset(
     {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
 )
 """A lemma that speaks of one of these is of no use to a problem that does not."""
-_PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum")
-"""These would apply to every pair of vectors, so `lengths.py` chooses where."""
+_PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum", "term_at_most_sum")
+"""These would apply to everything, so the prover asks for them by name."""
 
 
 @cache
@@ -165,15 +165,9 @@ def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
 
 def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
     """What the lemmas say of the functions, sets and matrices in the problem."""
-    seen = {
-        node.op
-        for whole in sightings.nodes
-        if whole.op in ("sum", "forall") or whole.op in _SPECIAL
-        for node in subterms(whole)
-    }
     for lemma in context.session.lemmas:
         claim = statement_of(lemma)
-        if is_closure_rule(claim) or lemma.name in _PLACED or not seen.issuperset(_special_ops(claim)):
+        if is_closure_rule(claim) or lemma.name in _PLACED or not sightings.written.issuperset(_special_ops(claim)):
             continue
         for anchor, match in _anchors(context, sightings, lemma):
             for complete, known in completions(context, claim.given, match):
@@ -186,14 +180,31 @@ def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
                     yield fact
 
 
+def _spelled_out(claim: Claim) -> Term | None:
+    """The condition through which a lemma names a property of a function that the problem describes in other words."""
+    if claim.goal.op != "is" or not all(arg.op in ("symbol", "universe") for arg in claim.goal.args):
+        return None
+    return next((c for c in claim.given if c.op == "forall" or (c.op == "is" and c.args[0].op == "lambda")), None)
+
+
 def is_closure_rule(claim: Claim) -> bool:
     """Whether a lemma concludes a property that is worth showing only when it is asked for."""
-    return claim.goal.op == "is" and (claim.goal.data in properties.GRADED or claim.goal.args[0].op != "symbol")
+    if claim.goal.op != "is" or _spelled_out(claim) is not None:
+        return False
+    return claim.goal.data in (*properties.GRADED, "Invertible") or claim.goal.args[0].op != "symbol"
 
 
 def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[tuple[object, Match]]:
     """A lemma is tried for each known fact like its first property, or else for each sort of what it calls."""
     claim, start = statement_of(lemma), blank(lemma)
+    first = _spelled_out(claim)
+    if first is not None:
+        for fact in [*context.universals, *context.properties]:
+            matches = (start.extended(form, fact.statement) for form in _either_order(first))
+            match = next(filter(None, matches), None)
+            if match and not match.open_variables(claim.goal) and match.applied(claim.goal) not in context.facts:
+                yield fact.statement, match
+        return
     first = next((condition for condition in claim.given if condition.op == "is"), None)
     calls = [found for node in subterms(claim.goal) if (found := place(node)) and isinstance(found[0], str)]
     if first is not None:
@@ -201,10 +212,17 @@ def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[t
             if fact.statement.data == first.data and (match := start.extended(first, fact.statement)):
                 yield fact.statement, match
     elif calls:
-        key, variable = next((call for call in calls if call[1].op == "symbol"), calls[0])
+        key, variable = min(calls, key=lambda call: (call[0] not in _SPECIAL, call[1].size))
         for sort, point in {point.sort: point for point in sightings.at(key)}.items():
             if match := start.extended(variable, point):
                 yield sort, Match(match.variables, {}, match.sorts, match.sizes)
+
+
+def _either_order(statement: Term) -> Iterator[Term]:
+    yield statement
+    match statement:
+        case Term("forall", (x, Term("forall", (y, body)))):
+            yield ForAll([y, x], body)
 
 
 def named(context: Context, name: str, **values: Term) -> Fact | None:

@@ -10,8 +10,8 @@ from ..kernel.polynomial import atoms_of
 from ..language.build import Lambda, inner, norm
 from ..language.terms import Term
 from . import lemmas
-from .arithmetic import ground_subterms
 from .context import Context
+from .sightings import ground_subterms
 
 PAIR_LIMIT = 10
 
@@ -23,7 +23,14 @@ def facts(context: Context, focus: Sequence[Term]) -> Iterator[Fact]:
     polys += [algebra.scalar(term) for term in focus if term.sort.is_scalar]
     present = dict.fromkeys(atom for p in polys for atom in atoms_of(p))
     bare = [algebra.atoms[atom].args[0] for atom in present if algebra.atoms[atom].op == "norm"][:7]
-    if not bare:
+    own = [
+        algebra.gap(s) if s.op in ("le", "lt") else algebra.scalar(s)
+        for s in focus
+        if s.op in ("le", "lt") or s.sort.is_scalar
+    ]
+    if bare and context.is_narrow and not any(algebra.atoms[atom].op == "norm" for p in own for atom in atoms_of(p)):
+        context.held_back = True
+    if not bare or (context.is_narrow and context.held_back):
         return
     present.update(dict.fromkeys([a for atom in present for a in atoms_of(algebra.squares.get(atom, ()))]))
     nodes = [node for statement in [*focus, *context.stated, *context.landmarks] for node in ground_subterms(statement)]

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from ..kernel.facts import resorted
 from ..language.build import Lambda
 from ..language.shapes import BINDERS
-from ..language.sorts import Dimension, Sort
+from ..language.sorts import INTEGER, Dimension, Sort
 from ..language.substitution import plain, substitute
 from ..language.terms import Term
+
+_ON_NUMBERS = {"norm": "abs", "inner": "mul"}
 
 
 @dataclass
@@ -37,7 +39,9 @@ class Match:
         values = {self.retyped(free): self.values[free] for free in pattern.free if free in self.values}
         return plain(substitute(self.retyped(pattern), values))
 
-    def _same_sort(self, pattern: Sort, sort: Sort) -> bool:
+    def _same_sort(self, pattern: Sort, sort: Sort, may_narrow: bool = True) -> bool:
+        if sort == INTEGER != pattern and not may_narrow and pattern.kind != "element":
+            return False
         if pattern.kind == "element":
             return self.sorts.setdefault(pattern, sort) == sort
         if pattern.kind == "vector" and sort.is_scalar:
@@ -45,7 +49,7 @@ class Match:
         if pattern.kind != sort.kind:
             return (pattern.kind, sort.kind) == ("real", "integer")
         return all(
-            self._same_sort(mine, theirs) if isinstance(mine, Sort) else self._same_size(mine, theirs)
+            self._same_sort(mine, theirs, False) if isinstance(mine, Sort) else self._same_size(mine, theirs)
             for mine, theirs in zip(pattern.parts, sort.parts, strict=True)
         )
 
@@ -58,7 +62,8 @@ class Match:
         if not self._same_sort(pattern.sort, term.sort):
             return False
         # A variable applied to bound variables, such as f(x), stands for any formula in them.
-        head, arguments = pattern, []
+        head = pattern
+        arguments: list[Term] = []
         while head.op == "apply" and head.args[1] in bound:
             head, arguments = head.args[0], [*arguments, bound[head.args[1]]]
         if head in self.variables and head not in bound:
@@ -66,7 +71,7 @@ class Match:
                 term = plain(Lambda(argument, term))
             escapes = any(variable in term.free for variable in bound.values())
             return not escapes and self._same_sort(head.sort, term.sort) and self.values.setdefault(head, term) is term
-        if pattern.op != term.op or len(pattern.args) != len(term.args):
+        if term.op not in (pattern.op, _ON_NUMBERS.get(pattern.op)) or len(pattern.args) != len(term.args):
             return False
         if pattern.op in BINDERS:
             inside = {**bound, pattern.args[0]: term.args[0]}

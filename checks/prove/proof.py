@@ -13,12 +13,12 @@ from ..language.display import Displayed
 from ..language.evidence import Derivation
 from ..language.sorts import ShapeError
 from ..language.substitution import TooLarge
-from ..language.terms import subterms
+from ..language.terms import Term, subterms
 from . import goals, lemmas
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
 
-BUDGET = 40_000
+BUDGET = 50_000
 """Units of work for one claim. A unit is about one column of a linear program."""
 
 FAILURES = (Exhausted, Rejected, ShapeError, TooLarge, RecursionError)
@@ -35,12 +35,6 @@ class Proof(Displayed):
         from .telling import tell
 
         return tell(self.proved, self.written)
-
-    def statements(self) -> tuple[Term, ...]:
-        """What each line of the derivation says."""
-        from .telling import statements
-
-        return statements(self.proved, self.written)
 
     def statements(self) -> tuple[Term, ...]:
         """What each line of the derivation says."""

@@ -9,7 +9,7 @@ from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..language import vocabulary
-from ..language.build import Lambda, inner
+from ..language.build import Lambda, Not, indicator, inner
 from ..language.calculus import NotDifferentiated
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms
@@ -35,8 +35,14 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield _differentiable(context, goal, effort)
     elif name == "Finite":
         yield existence.finite(context, subject)
-    elif name == "Invertible" and effort >= NORMAL:
-        yield goals.detach(context, axioms.invertibility(subject), effort)
+    elif name == "Invertible":
+        yield (
+            lemmas.named(context, "definite_invertible", A=subject)
+            if context.lookup(vocabulary.PositiveDefinite(subject))
+            else None
+        )
+        yield goals.detach(context, axioms.invertibility(subject), effort) if effort >= NORMAL else None
+        return
     elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
             yield _adapted(context, fact, goal, min(effort, NORMAL))
@@ -56,7 +62,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
                 ):
                     fact = lemmas.used(inside, lemma, complete, effort, known)
                     yield fact and _if_same(context, fact, goal)
-    if vocabulary.definition(goal) is not None and name != "Invertible" and (effort >= NORMAL or name not in GRADED):
+    if vocabulary.definition(goal) is not None and (effort >= NORMAL or name not in GRADED):
         yield goals.detach(context, axioms.fold(goal), effort)
 
 
@@ -126,7 +132,11 @@ def _shaped(body: Term, x: Term) -> Term:
     """The body as a sum of two parts, or as a constant times the rest, where it is either."""
     if body.op == "add" and len(body.args) > 2:
         return make("add", *body.args[:-1]) + body.args[-1]
-    constants, rest = [], body
+    if body.op == "if" and x not in body.args[0].free:
+        test, then, otherwise = body.args
+        return indicator(test) * then + indicator(Not(test)) * otherwise
+    constants: list[Term] = []
+    rest = body
     while True:
         match rest:
             case Term("mul", (a, b)) if x not in a.free or x not in b.free:
@@ -150,11 +160,11 @@ def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None
     rest = {m - unit: 2 * size for m, size in algebra.scalar(plain(f(x))).items()}
     modulus = algebra.written({m: size for m, size in rest.items() if x not in algebra.written({m: size}).free})
     goal = make("is", f, modulus, domain, data=name)
+    inside = context.bare()
+    inside.inferred[name, f, domain, False] = None
     if any(node.op in ("log", "exp", "sqrt", "div") and f.args[0] in node.args[-1].free for node in subterms(f)):
-        inside = context.given()
-        inside.inferred[name, f, domain, False] = None
         return prove(inside, goal, NORMAL)
-    return goals.detach(context, axioms.fold(goal), NORMAL)
+    return goals.detach(inside, axioms.fold(goal), NORMAL)
 
 
 def _adapted(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | None:

@@ -11,8 +11,8 @@ from ..language.substitution import plain, substitute
 from ..language.terms import Term, number
 from ..language.vocabulary import Invertible
 from . import goals, instances
-from .arithmetic import ground_subterms
 from .context import NORMAL, QUICK, Context
+from .sightings import ground_subterms
 
 
 def prepared(context: Context, goal: Term) -> Context:

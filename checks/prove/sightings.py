@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
+from functools import lru_cache
 
 from ..kernel.algebra import Algebra
 from ..language.sorts import Sort
-from ..language.terms import Term
-from .arithmetic import ground_subterms
+from ..language.substitution import plain
+from ..language.terms import Term, subterms
 
 POINT_LIMIT = 7
 _WATCHED = frozenset(
@@ -29,6 +30,13 @@ _WATCHED = frozenset(
 )
 
 
+@lru_cache(maxsize=1 << 14)
+def ground_subterms(statement: Term) -> tuple[Term, ...]:
+    """The subterms that mention no bound variable."""
+    free = set(statement.free)
+    return tuple(node for node in subterms(statement) if free.issuperset(node.free))
+
+
 def place(node: Term) -> tuple[Hashable, Term] | None:
     """What is called, and on what. All members of a family of functions count as one."""
     if node.op in ("apply", "grad", "hessian"):
@@ -43,26 +51,41 @@ def place(node: Term) -> tuple[Hashable, Term] | None:
     return (node.op, node.args[0]) if node.op in _WATCHED else None
 
 
+@lru_cache(maxsize=1 << 14)
+def _places(statement: Term) -> tuple[tuple[Hashable, Term], ...]:
+    """A call under a binder counts too, if its point is free of the binder."""
+    ground = set(ground_subterms(statement))
+    return tuple(found for node in subterms(statement) if (found := place(node)) and found[1] in ground)
+
+
 class Sightings:
     def __init__(self, algebra: Algebra, statements: Iterable[Term]) -> None:
         self.algebra = algebra
         self.nodes: dict[Term, None] = {}
-        self._places: dict[Hashable, list[Term]] = {}
+        self.unsquared: set[Term] = set()
+        self.written: set[str] = set()
+        """The operations that the statements use as written."""
+        self._places: dict[Hashable, dict[Term, None]] = {}
         self._distinct: dict[Hashable, list[Term]] = {}
         for statement in statements:
             self.look_at(statement)
 
     def look_at(self, statement: Term) -> None:
+        self.written.update(node.op for node in subterms(statement))
+        if statement.op == "is" and statement.data in ("Minimizer", "Subgradient"):
+            point, f = (statement.args[0 if statement.data == "Minimizer" else 2], statement.args[1])
+            self.add("member", point)
+            self.look_at(plain(f(point)))
         is_relation = statement.op in ("le", "lt", "eq") or statement.sort.is_linear
         for form in (statement, self.algebra.normal(statement)) if is_relation else (statement,):
-            for node in ground_subterms(form):
-                if node not in self.nodes:
-                    self.nodes[node] = None
-                    if (found := place(node)) is not None:
-                        self.add(*found)
+            if form is not statement:
+                self.unsquared.update(node for node in ground_subterms(form) if node.op == "norm")
+            self.nodes.update(dict.fromkeys(ground_subterms(form)))
+            for key, point in _places(form):
+                self.add(key, point)
 
     def add(self, key: Hashable, point: Term) -> None:
-        self._places.setdefault(key, []).append(point)
+        self._places.setdefault(key, {})[point] = None
         self._distinct.pop(key, None)
 
     def at(self, key: Hashable) -> list[Term]:

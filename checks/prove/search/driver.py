@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement
+from math import prod
 from typing import Any
 
 from ...kernel.polynomial import Monomial, Polynomial, constant, powers, product, scaled
@@ -18,33 +19,56 @@ Solution = list[tuple[Column, Any]]
 Columns = dict[Column, Polynomial]
 
 COLUMN_LIMIT = 1500
+SEARCH_LIMIT = 10_000
 STAGES = ((0, 3), (1, 2), (2, 2), (1, 3), (3, 2))
 """How many bounds between parameters a multiplier may hold, and how many rounds of shared monomials reach it."""
 LINEAR, SQUARES, PRODUCTS, HIGHER_PRODUCTS = range(4)
 """How far a search goes: known squares, any squares, products of two facts, and products of higher degree."""
 
 
+class _GivenUp(Exception):
+    """One search has had its share, and other methods must get their turn."""
+
+
 class Search:
     def __init__(self, problem: Problem, spend: Callable[[int], None]) -> None:
         problem.close()
-        self.problem, self.spend = problem, spend
+        self.problem, self._report, self._spent = problem, spend, 0
         self.parameters = Parameters(problem)
         self.bounds = [row for row in problem.rows if self.parameters.spans(row)]
         self.others = [row for row in problem.rows if not self.parameters.spans(row)]
-        self.samples = self.parameters.samples(self.bounds, 3)
+        self.samples = self.parameters.samples(self.bounds, 4)
         self.one = Row(constant(1), "lt")
         self.holds_at_a_sample = False
         """Whether the rows contradicted each other for some values of the parameters."""
         self._degrees: dict[Monomial, int] = {}
 
     def run(self, level: int) -> Solution | None:
+        self._spent = 0
+        try:
+            return self._run(level)
+        except _GivenUp:
+            return None
+
+    def spend(self, work: int) -> None:
+        self._report(work)
+        self._spent += work
+        if self._spent > SEARCH_LIMIT:
+            raise _GivenUp
+
+    def _run(self, level: int) -> Solution | None:
         goal = self.problem.rows[0]
         if not self.samples:
             # The bounds alone may be contradictory, or just hard to meet.
-            found = self._symbolic([], level) if level <= SQUARES else None
+            stages = STAGES if level else STAGES[:2]
+            found = (
+                (self._products_of_bounds(level + 2) or self._symbolic([], level, stages)) if level <= SQUARES else None
+            )
             if found or not self.others:
                 return found
-            return self._symbolic([Column((row,)) for row in self.others], level) if level <= SQUARES else None
+            return (
+                self._symbolic([Column((row,)) for row in self.others], level, stages[:2]) if level <= SQUARES else None
+            )
         if not self.others:
             return None
         support: dict[Column, None] = {}
@@ -58,7 +82,7 @@ class Search:
             if found := found or (None if tried else self._symbolic(needed, min(level, SQUARES), [(1, 2)])):
                 return found
         self.holds_at_a_sample = True
-        return self._symbolic(list(support), max(level, SQUARES))
+        return self._symbolic(list(support), level) if level else None
 
     def _candidates(self, columns: Columns) -> list[Candidate]:
         def cost(column: Column) -> float:
@@ -71,7 +95,7 @@ class Search:
     def _degree(self, monomial: Monomial) -> int:
         if monomial not in self._degrees:
             atoms = self.problem.algebra.atoms
-            self._degrees[monomial] = sum(abs(e) * self._atom_degree(atoms[atom]) for atom, e in powers(monomial))
+            self._degrees[monomial] = sum(e * self._atom_degree(atoms[atom]) for atom, e in powers(monomial))
         return self._degrees[monomial]
 
     def _atom_degree(self, atom: Term) -> int:
@@ -94,7 +118,11 @@ class Search:
                 seeds.update(columns.setdefault(Column((goal, goal)), product(polys[goal], polys[goal])))
         pending = list(dict.fromkeys([*seeds, *(m for row, p in polys.items() if not row.is_square for m in p)]))
         reached = dict.fromkeys(pending)
+        # Equations come first, so that the limit on columns cannot cut them off.
+        polys = dict(sorted(polys.items(), key=lambda pair: pair[0].kind != "eq"))
         low = {row: p for row, p in polys.items() if degrees[row] < top or len(p) <= 3}
+        if level == LINEAR and len(columns) > 30 and (plain_rows := self._linear(columns)) is not None:
+            return plain_rows
         for _ in range(3):
             fresh = self._multiples(low, pending, columns, lambda p: max(map(self._degree, p)) <= top)
             pending = [m for m in dict.fromkeys(m for p in fresh for m in p) if m not in reached]
@@ -106,12 +134,13 @@ class Search:
                     p = product(polys[one], polys[other])
                     if 2 * sum(m in reached for m in p) >= len(p) or one is goal:
                         columns[Column((one, other))] = p
-        self.spend(len(columns))
-        keys, candidates = list(columns), self._candidates(columns)
-        if level != SQUARES and (weights := linear.propose(candidates)) is not None:
-            return [keys[k] for k in weights]
-        if level == LINEAR:
-            return None
+            pending = [m for m in dict.fromkeys(m for p in columns.values() for m in p) if m not in reached]
+            equations = {row: p for row, p in low.items() if row.kind == "eq"}
+            self._multiples(equations, pending, columns, lambda p: max(map(self._degree, p)) <= top)
+        needed = self._linear(columns) if level != SQUARES else None
+        if needed is not None or level == LINEAR:
+            return needed
+        keys = list(columns)
         keys = [
             column for column in keys if not (len(column.rows) == 1 and column.rows[0].is_square and not column.shift)
         ]
@@ -137,6 +166,11 @@ class Search:
         ]
         return [column for column, size in zip(keys, sizes, strict=True) if size > 1e-4 * max(sizes)]
 
+    def _linear(self, columns: Columns) -> list[Column] | None:
+        self.spend(len(columns))
+        keys, weights = list(columns), linear.propose(self._candidates(columns))
+        return None if weights is None else [keys[k] for k in weights]
+
     def _multiples(
         self,
         polys: dict[Row, Polynomial],
@@ -145,16 +179,16 @@ class Search:
         fits: Callable[[Polynomial], bool],
     ) -> list[Polynomial]:
         """Add each multiple of a row that shares a monomial with the targets."""
-        fresh = []
+        fresh, problem = [], self.problem
+        wanted = [(target, self._degree(target), ~problem.support(target)) for target in targets]
         for row, p in polys.items():
-            own = [(monomial, self._degree(monomial)) for monomial in p]
-            for target in targets if len(columns) < COLUMN_LIMIT else ():
-                for monomial, degree in own:
-                    shift = target - monomial
-                    if not shift or self._degree(target) < degree or not self.problem.may_multiply((row,), shift):
-                        continue
-                    column = Column((row,), shift)
-                    if column not in columns and fits(shifted := scaled(p, 1, shift)):
+            own = [(monomial, self._degree(monomial), problem.support(monomial)) for monomial in p]
+            shifts = (
+                t - m for m, degree, atoms in own for t, room, absent in wanted if degree <= room and not atoms & absent
+            )
+            for shift in dict.fromkeys(shifts) if len(columns) < COLUMN_LIMIT else ():
+                if shift and problem.may_multiply((row,), shift) and (column := Column((row,), shift)) not in columns:
+                    if fits(shifted := scaled(p, 1, shift)):
                         columns[column] = shifted
                         fresh += [] if row.is_square else [shifted]
         return fresh
@@ -165,6 +199,23 @@ class Search:
         """Products of up to `count` bounds between parameters."""
         bounds = [row for row in self.bounds if row.kind != "eq" and len(row.poly) > 1 and not row.is_square][:7]
         return [rows for k in range(count + 1) for rows in combinations_with_replacement(bounds[: 9 - 2 * k], k)]
+
+    def _products_of_bounds(self, count: int) -> Solution | None:
+        """On a polytope, every positive polynomial is a sum of products of the bounds."""
+        bounds = [row for row in self.bounds if row.kind != "eq" and not row.is_square][:12]
+        for size in range(1, count + 1):
+            factors = (rows for k in range(size + 1) for rows in combinations_with_replacement(bounds, k))
+            columns = {
+                Column(rows): Column(rows).poly() for rows in factors if prod(len(row.poly) for row in rows) <= 100
+            }
+            if found := self._exact(columns):
+                return found
+        return None
+
+    def _exact(self, columns: Columns) -> Solution | None:
+        self.spend(len(columns))
+        keys, weights = list(columns), linear.exact(self._candidates(columns))
+        return None if weights is None else [(keys[k], weight) for k, weight in weights.items()]
 
     def _symbolic(
         self, support: list[Column], level: int, stages: Sequence[tuple[int, int]] = STAGES
@@ -182,10 +233,8 @@ class Search:
             tried.add(len(columns))
             present = dict.fromkeys(m for p in columns.values() for m in p)
             self._fill(columns, present, slack, self._multipliers(min(count + 1, 3)))
-            self.spend(len(columns))
-            keys = list(columns)
-            if (weights := linear.exact(self._candidates(columns))) is not None:
-                return [(keys[k], weight) for k, weight in weights.items()]
+            if solved := self._exact(columns):
+                return solved
             if level >= SQUARES and count < 3 and (found := self._with_squares(columns, present, max(count, 1))):
                 return found
         return None
@@ -264,10 +313,8 @@ class Search:
         for proposed in _proposals(solution):
             for block, vectors in zip(found, proposed, strict=True):
                 columns.update(filter(None, (block.column(self.problem, vector) for vector in vectors)))
-            self.spend(len(columns))
-            keys = list(columns)
-            if (weights := linear.exact(self._candidates(columns))) is not None:
-                return [(keys[k], weight) for k, weight in weights.items()]
+            if solved := self._exact(columns):
+                return solved
         return None
 
 

@@ -44,7 +44,7 @@ def solve(
         return {sum(map(power_of, atoms, row)): mpq(int(c.numerator), int(c.denominator)) for row, c in p.items()}
 
     weights = kernel.primitive()[1].to_list()[0]
-    first = next(w for w, column in zip(weights, support, strict=True) if w and not column.is_equation)
+    first = next((w for w, column in zip(weights, support, strict=True) if w and not column.is_equation), weights[0])
     direction = 1 if parameters.specialised(ours(first), sample).get(0, 0) > 0 else -1
     solution = []
     for column, shift, weight in zip(support, shifts, weights, strict=True):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ...kernel.certificate import Calculator, Summand
 from ...kernel.facts import Fact
@@ -15,11 +15,13 @@ from ...kernel.polynomial import (
     Polynomial,
     accumulate,
     atoms_of,
+    common_powers,
     constant,
     plus,
     power_of,
     powers,
     product,
+    scaled,
     single,
 )
 from ...kernel.signs import POSITIVE
@@ -44,8 +46,7 @@ class Row:
     is_square: bool = False
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """A monomial times a product of rows."""
 
     rows: tuple[Row, ...]
@@ -82,6 +83,7 @@ class Problem:
         self.algebra = self.calculator.algebra
         self._seen: set[tuple[Kind, frozenset[tuple[Monomial, Any]]]] = set()
         self._roots: dict[int, int] = {}
+        self._traits: dict[Monomial, tuple[bool, bool, set[Term]]] = {}
 
     def row(self, p: Polynomial, kind: Kind, fact: Callable[[], Fact] | None, **details: Any) -> Row:
         """A row with its positive denominators cleared."""
@@ -134,7 +136,8 @@ class Problem:
             if square is not None:
                 pending += atoms_of(square)
                 under = atoms_of(square)
-                if term.op == "sqrt" and len(under) == 1 and square == single(power_of(under[0])):
+                divides = any(pair[0] == atom and pair[1] < 0 for m in self.rows[0].poly for pair in powers(m))
+                if (term.op == "sqrt" or divides) and len(under) == 1 and square == single(power_of(under[0])):
                     self._roots[under[0]] = atom
                 else:
                     self.rows.append(Row(plus(single(power_of(atom, 2)), square, -1), "eq"))
@@ -143,16 +146,27 @@ class Problem:
                 self.rows.append(Row(plus(whole, constant(-1)), "eq"))
         for row in self.rows:
             row.poly = self.recoded(row.poly)
+        goal = self.rows[0]
+        for atom, exponent in common_powers(goal.poly) if goal.poly else ():
+            if exponent < 0 and self.algebra.atoms[atom].op == "norm":
+                goal.poly = scaled(goal.poly, 1, power_of(atom, -exponent))
+                goal.denominators += (self.algebra.atoms[atom],) * -exponent
 
     def may_multiply(self, rows: Sequence[Row], shift: Monomial) -> bool:
-        signs = self.algebra.signs
-        pairs = powers(shift)
-        if any(exponent < 0 and not signs.is_nonzero_atom(atom) for atom, exponent in pairs):
-            return False
+        traits = self._traits.get(shift)
+        if traits is None:
+            signs, pairs = self.algebra.signs, powers(shift)
+            is_defined = all(exponent > 0 or signs.is_nonzero_atom(atom) for atom, exponent in pairs)
+            moving = {free for atom, _ in pairs for free in self.algebra.atoms[atom].free if free in self.moving}
+            traits = self._traits[shift] = is_defined, is_defined and bool(signs.of_monomial(shift)), moving
         for row in rows:
             if row.kind == "eq":
-                return not any(free in row.averaged for atom, _ in pairs for free in self.algebra.atoms[atom].free)
-        return bool(signs.of_monomial(shift))
+                return traits[0] and traits[2].isdisjoint(row.averaged)
+        return traits[1]
+
+    def support(self, monomial: Monomial) -> int:
+        """A bit for each atom of the monomial that may be 0, and so cannot be divided by."""
+        return sum(1 << atom for atom, _ in powers(monomial) if not self.algebra.signs.is_nonzero_atom(atom))
 
     def is_strict(self, column: Column) -> bool:
         return all(row.kind == "lt" for row in column.rows) and self.algebra.signs.of_monomial(column.shift) == POSITIVE

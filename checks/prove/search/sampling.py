@@ -20,29 +20,26 @@ def _draws(position: int) -> Any:
     return np.exp(generator.normal(size=TRIES) * np.linspace(0.4, 3.5, TRIES))
 
 
+def _is_plain(atom: Term, moving: tuple[Term, ...]) -> bool:
+    if any(free in moving for free in atom.free):
+        return False
+    if atom.op == "apply":
+        return atom.args[1].sort == INTEGER
+    return atom.op in ("symbol", "dimension") or (atom.op == "sqrt" and all(free.sort.is_scalar for free in atom.free))
+
+
 class Parameters:
-    """The atoms of a problem that are plain numbers of known sign, such as λ, m or √T."""
+    """The atoms of a problem that are plain numbers with bounds, such as λ, m or √T."""
 
     def __init__(self, problem: Problem) -> None:
         self._algebra = algebra = problem.algebra
-        self.atoms: set[int] = set()
         self._parts: dict[Monomial, Monomial] = {}
         present = problem.atoms()
         equations = [atoms_of(row.poly) for row in problem.rows if row.kind == "eq" and row.fact]
-        for atom in present:
-            term = algebra.atoms[atom]
-            under = term.args[0] if term.op == "sqrt" else term
-            is_plain = all(s.sort.is_scalar for s in under.free) or (
-                term.op == "apply" and term.args[1].sort == INTEGER
-            )
-            is_fixed = not any(free in problem.moving for free in term.free)
-            if (
-                term.op in ("symbol", "dimension", "apply", "sqrt")
-                and is_plain
-                and is_fixed
-                and (algebra.signs.of_atom(atom) or term.sort == INTEGER)
-            ):
-                self.atoms.add(atom)
+        plain = {atom for atom in present if _is_plain(algebra.atoms[atom], problem.moving)}
+        bounds = (atoms_of(row.poly) for row in problem.rows[1:] if row.kind != "eq" and not row.is_square)
+        bounded = {atom for atoms in bounds if plain.issuperset(atoms) for atom in atoms}
+        self.atoms = {a for a in plain if a in bounded or algebra.signs.of_atom(a) or algebra.atoms[a].sort == INTEGER}
         for atoms in equations:
             if self.atoms.issuperset(atoms):  # no sample would meet the equation
                 self.atoms.difference_update(atoms)
@@ -69,6 +66,9 @@ class Parameters:
     def samples(self, rows: list[Row], count: int) -> list[dict[int, float]]:
         """Values that meet the given inequalities between parameters, with room to spare."""
         columns = {atom: _draws(position) for position, atom in enumerate(sorted(self.atoms))}
+        for position, atom in enumerate(sorted(self.atoms)):
+            if not self._algebra.signs.of_atom(atom) and self._algebra.atoms[atom].sort != INTEGER:
+                columns[atom] = columns[atom] * np.sign(np.log(_draws(position + 50)) + 0.5)
         valid = np.ones(TRIES, dtype=bool)
         with np.errstate(all="ignore"):
             for atom, square in self._roots.items():
@@ -80,7 +80,7 @@ class Parameters:
                         {m: abs(c) for m, c in row.poly.items()}, columns
                     )
         chosen = np.flatnonzero(valid)
-        spread = chosen[:: max(1, len(chosen) // (2 * count))][:count]
+        spread = chosen[:: max(1, len(chosen) // count)][:count]
         return [{atom: float(column[k]) for atom, column in columns.items()} for k in spread]
 
     def specialised(self, p: Polynomial, sample: dict[int, float]) -> Polynomial:

@@ -1,0 +1,103 @@
+"""Trading an inequality for an easier one: by squaring, by removing an absolute value, or through exp and log."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ..kernel import facts as rules
+from ..kernel.certificate import Summand
+from ..kernel.facts import Fact
+from ..kernel.polynomial import atoms_of, powers, scaled
+from ..kernel.signs import POSITIVE
+from ..language.build import exp, log
+from ..language.substitution import plain
+from ..language.terms import Term, make, number
+from . import goals, inequalities, lemmas
+from .context import NORMAL, QUICK, Context
+
+
+def _once(context: Context, method: str) -> Context | None:
+    """The context for a method's subgoal, unless this goal is already one."""
+    if method in context.tried:
+        return None
+    inside = context.given()
+    inside.tried.add(method)
+    return inside
+
+
+def by_squaring(context: Context, goal: Term) -> Fact | None:
+    """a ≤ b follows from 0 ≤ b and a² ≤ b², which has one root fewer."""
+    algebra, (left, right) = context.algebra, goal.args
+    if any(
+        algebra.atoms[atom].op == "apply" and algebra.atoms[atom].args[1].sort.kind == "vector"
+        for atom in atoms_of(algebra.scalar(left))
+    ):
+        return None  # function values enter every fact linearly
+    rooted = (
+        atom
+        for monomial, size in algebra.gap(goal).items()
+        if size < 0 or (len(algebra.scalar(right)) == 1 and algebra.sign(left))
+        for atom in atoms_of([monomial])
+    )
+    if (
+        not any(atom in algebra.squares and algebra.atoms[atom].op != "if" for atom in rooted)
+        or (inside := _once(context, "squaring")) is None
+    ):
+        return None
+    room = goals.prove(context, right >= 0, QUICK) or inequalities.linear(
+        context, number(0) <= right, context.relations
+    )
+    squared = room and goals.prove(inside, make(goal.op, left**2, right**2), NORMAL)
+    if room is None or squared is None:
+        return None
+    denied = rules.assume(rules.negation(goal))
+    parts = [
+        Summand(Fraction(1), (denied, denied)),
+        Summand(Fraction(2), (denied, room)),
+        Summand(Fraction(1), (squared,)),
+    ]
+    return rules.by_contradiction(goal, context.calculator.refute(parts))
+
+
+def by_both_signs(context: Context, goal: Term, effort: int) -> Fact | None:
+    """|a| ≤ b follows from a ≤ b and −a ≤ b."""
+    (inside,), right = goal.args[0].args, goal.args[1]
+    branches = []
+    either = rules.excluded_middle(inside >= 0)
+    for case, side in zip(either.statement.args, (inside, -inside), strict=True):
+        if (fact := goals.prove(context, make(goal.op, side, right), effort)) is None:
+            return None
+        settled = context.assuming(case, sign=True)
+        branches.append(settled.calculator.convert(fact, goal))
+    return rules.cases(either, branches, goal)
+
+
+def by_exponentials(context: Context, goal: Term, effort: int) -> Fact | None:
+    """A sum of logarithms is at least 0 when the matching product is at least 1."""
+    algebra = context.algebra
+    gap = algebra.gap(goal)
+    logarithms = [m for m in gap if any(algebra.atoms[atom].op == "log" for atom in atoms_of([m]))]
+    is_plain = all(len(powers(m)) == 1 and powers(m)[0][1] == 1 for m in logarithms)
+    if not logarithms or not is_plain or (inside := _once(context, "exp and log")) is None:
+        return None
+    product = algebra.normal(exp(algebra.written(scaled(gap, 1 / min(abs(gap[m]) for m in logarithms)))))
+    if (
+        algebra.sign(product) != POSITIVE
+        or (fact := goals.prove(inside, make(goal.op, number(1), product), effort)) is None
+    ):
+        return None
+    tangent = lemmas.named(context, "log_below_minus_one", x=1 / product)
+    return tangent and inequalities.linear(context, goal, [fact, tangent], 2)
+
+
+def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
+    """Between positive products with powers in them, compare the logarithms."""
+    algebra, (left, right) = context.algebra, goal.args
+    has_powers = any(algebra.atoms[atom].op == "exp" for atom in atoms_of(algebra.gap(goal)))
+    are_products = all(len(algebra.scalar(side)) == 1 or side.op in ("mul", "pow", "div") for side in goal.args)
+    if not (has_powers and are_products and algebra.sign(left) == algebra.sign(right) == POSITIVE):
+        return None
+    inside = _once(context, "exp and log")
+    fact = inside and goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
+    tangent = fact and lemmas.named(context, "log_below_minus_one", x=plain(right / left))
+    return fact and tangent and inequalities.linear(context, goal, [fact, tangent], 2)
