@@ -42,20 +42,24 @@ def write_page(
 ) -> None:
     from .report.html.page import render
 
-    claims = list(dict.fromkeys(result.claim for result in run if result.claim and result.verdict != "unchecked"))
+    judged = {
+        result.claim: bool(result.counterexample) for result in run if result.claim and result.verdict != "unchecked"
+    }
     with session(settings, progress) as (runner, _):
-        drawn = runner.run([_drawing(claim, settings.seed) for claim in claims], "drawing")
-    figures = {claim: found for claim, found in zip(claims, drawn, strict=True) if found}
+        drawn = runner.run([_drawing(claim, fails, settings.seed) for claim, fails in judged.items()], "drawing")
+    figures = {claim: found for claim, found in zip(judged, drawn, strict=True) if found}
     asked = {r.claim: r for r in run if explain and r.claim and r.kind == "statement" and r.level == "pass"}
     answers = dict(zip(asked, insights(run, list(asked.values()), settings, progress=progress), strict=True))
     page.write_text(render(run, figures, answers, title), encoding="utf-8", newline="\n")
 
 
-def _drawing(claim: Claim, seed: int) -> Plan[Figure | None]:
+def _drawing(claim: Claim, fails: bool, seed: int) -> Plan[Figure | None]:
+    """A figure comes from a search of its own. One that disagreed with the verdict would only mislead."""
     try:
-        return (yield from ask(figure_of, claim, seed))
+        found = yield from ask(figure_of, claim, seed, fails)
     except Failed:
-        return None  # a verdict is worth showing without its figure
+        return None
+    return found if found and found.refutes == fails else None
 
 
 def _claim(subject: Theorem | Slip | Result | Claim) -> Claim:
@@ -65,11 +69,13 @@ def _claim(subject: Theorem | Slip | Result | Claim) -> Claim:
     return claim
 
 
-def figure(subject: Theorem | Slip | Result | Claim, seed: int = 0) -> Figure:
-    """The figure that the report shows for a claim. A notebook draws it."""
-    if found := figure_of(_claim(subject), seed):
+def figure(
+    subject: Theorem | Slip | Result | Claim, along: str | None = None, slider: str | None = None, seed: int = 0
+) -> Figure:
+    """The figure that the report shows for a claim, or its two sides along the named symbol. A notebook draws it."""
+    if found := figure_of(_claim(subject), seed, None, along, slider):
         return found
-    raise UserError("this claim has no two sides that can be drawn along a variable")
+    raise UserError(f"this claim has no two sides that can be drawn along {along or 'a variable'}")
 
 
 def sympy_steps(subject: Theorem | Proof | Result | Claim) -> list[Any]:

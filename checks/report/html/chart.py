@@ -9,6 +9,9 @@ from math import isfinite, log10
 from typing import Any, TypeAlias
 
 from ...language.evidence import Shown
+from ...language.notation import LATEX
+from ...language.printing import shown
+from ...language.terms import Term
 
 Values: TypeAlias = tuple[float | None, ...]
 
@@ -27,11 +30,17 @@ STYLES: dict[str, dict[str, Any]] = {
 
 
 def rounded(values: Iterable[float | None]) -> Values:
-    return tuple(float(f"{value:.5g}") if value is not None and isfinite(value) else None for value in values)
+    return tuple(float(f"{value:.6g}") if value is not None and isfinite(value) else None for value in values)
 
 
-def brief(value: float) -> str:
-    return f"{value + 0.0:.4g}".replace("-", "−")
+def brief(value: float, digits: int = 4) -> str:
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
+def words(english: str, term: Term | None = None) -> Shown:
+    """A label of our own, which may end in a formula."""
+    formula = Shown("", "") if term is None else shown(term)
+    return Shown(english + formula.text, LATEX.words(english) + formula.latex)
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,6 @@ class Slider:
     name: Shown
     values: tuple[float, ...]
     opening: int
-    readings: tuple[str, ...] = ()
-    """A sentence for each stop."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,9 @@ class Figure:
     caption: str
     along: str
     curves: tuple[Curve, ...]
-    slider: Slider | None = None
+    slider: Slider | None
+    readings: tuple[str, ...]
+    """A sentence for each stop of the slider, or just one."""
     setting: tuple[Shown, ...] = ()
     """What is held fixed."""
     heights: tuple[float, ...] = ()
@@ -74,6 +83,8 @@ class Figure:
     logarithmic: str = ""
     """The axes that are logarithmic: x, y or both."""
     classic: bool = False
+    refutes: bool = False
+    """Whether it opens where the claim fails."""
 
     @property
     def opening(self) -> int:

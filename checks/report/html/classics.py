@@ -21,7 +21,7 @@ from ...theorems import library
 from ...witness.evaluate import Evaluator, Instance
 from ...witness.numbers import Interval
 from ...witness.values import Hinge, Law, Spline, Table
-from .chart import Curve, Figure, Slider, brief
+from .chart import Curve, Figure, Slider, brief, words
 
 EVERYWHERE = universe(vector())
 
@@ -71,11 +71,6 @@ def _floats(values: Iterable[int | Fraction]) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
-def _words(words: str, term: Term | None = None) -> Shown:
-    formula = Shown("", "") if term is None else shown(term)
-    return Shown(words + formula.text, rf"\text{{{words}}}{formula.latex}")
-
-
 def _letter(name: str) -> Shown:
     return shown(symbol(name))
 
@@ -116,7 +111,8 @@ def ridge_path(claim: Claim) -> Figure:
         "one shrinks the solution to 0, though a single coordinate may grow or change sign on the way.",
         "λ",
         (*coordinates, here),
-        Slider(_letter("λ"), _floats(penalties), 16, readings),
+        Slider(_letter("λ"), _floats(penalties), 16),
+        readings,
         logarithmic="x",
         classic=True,
     )
@@ -141,10 +137,11 @@ def chord_above_curve(claim: Claim) -> Figure:
         shown(point).text,
         (
             Curve.of(shown(claim.goal.args[0].args[1]), "solid", graph[:1], graph[1:]),
-            Curve.of(_words("the chord"), "dashed", [places], [[top for _, top in ends]]),
-            Curve.of(_words("the gap"), "gap", [[place] * 2 for place in places], ends),
+            Curve.of(words("the chord"), "dashed", [places], [[top for _, top in ends]]),
+            Curve.of(words("the gap"), "gap", [[place] * 2 for place in places], ends),
         ),
-        Slider(_letter("α"), _floats(weights), 10, readings),
+        Slider(_letter("α"), _floats(weights), 10),
+        readings,
         scene.setting("λ", "x", "y"),
         classic=True,
     )
@@ -168,9 +165,10 @@ def parabola_below(claim: Claim) -> Figure:
         (
             Curve.of(shown(rise), "solid", [_floats(points)], rises),
             Curve.of(shown(parabola), "dashed", [_floats(points)], [floor]),
-            Curve.of(_words("the minimiser"), "points", [[0]], [[scene(rise, x=0, c=0)]]),
+            Curve.of(words("the minimiser"), "points", [[0]], [[scene(rise, x=0, c=0)]]),
         ),
-        Slider(shown(kink), _floats(kinks), 5, readings),
+        Slider(shown(kink), _floats(kinks), 5),
+        readings,
         (shown(Eq(f(x), formula)), *scene.setting("λ", "x*")),
         heights=(-0.3, 4.2),
         classic=True,
@@ -202,13 +200,14 @@ def parabola_above(claim: Claim) -> Figure:
             ),
             Curve.of(_letter("x"), "points", [[float(x)] for x in stops], [[scene(height, y=x)] for x in stops]),
             Curve.of(
-                _words("the room left at ", lowest),
+                words("the room left at ", lowest),
                 "gap",
                 [_floats([*y, *y]) for y in landings],
                 [[0, bottom] for bottom in bottoms],
             ),
         ),
-        Slider(_letter("x"), _floats(stops), 15, readings),
+        Slider(_letter("x"), _floats(stops), 15),
+        readings,
         scene.setting("β"),
         heights=(-0.25, 2.25),
         classic=True,
@@ -234,11 +233,12 @@ def gap_against_sample_size(claim: Claim) -> Figure:
         "under the sharp bound for a single replacement, which is half of the usual one.",
         "m",
         (
-            Curve.of(_words("the measured gap"), "solid", [sizes], gaps),
-            Curve.of(_words("the bound ", bound), "dashed", [sizes], bounds),
-            Curve.of(_words("the sharp bound ", sharp), "dotted", [sizes], sharps),
+            Curve.of(words("the measured gap"), "solid", [sizes], gaps),
+            Curve.of(words("the bound ", bound), "dashed", [sizes], bounds),
+            Curve.of(words("the sharp bound ", sharp), "dotted", [sizes], sharps),
         ),
-        Slider(_letter("λ"), _floats(penalties), 1, readings),
+        Slider(_letter("λ"), _floats(penalties), 1),
+        readings,
         scene.setting("ρ"),
         heights=(0.02, 40),
         logarithmic="xy",

@@ -11,10 +11,8 @@ from os.path import abspath, commonpath, dirname, relpath
 from pathlib import Path
 
 from ...judge.entries import HEADLINE_LEMMAS
-from ...kernel.obligations import as_statement
 from ...language.evidence import Shown
 from ...language.location import Span
-from ...language.printing import shown
 from ...result import Reading, Result, Run
 from ...theorem import Theorem
 
@@ -36,6 +34,10 @@ class Entry:
     @property
     def results(self) -> list[Result]:
         return self.statements + self.steps
+
+    @property
+    def is_python(self) -> bool:
+        return self.results[0].span.file.endswith(".py")
 
     @property
     def verdict(self) -> str:
@@ -113,23 +115,20 @@ class Outline:
 
     def _link(self) -> None:
         """Notes can rest only on what comes before, so the links never form a loop."""
-        earlier: dict[tuple[str, Shown], Entry] = {}
+        earlier: dict[Span, Entry] = {}
         for entry in self.entries:
-            file, found = entry.results[0].span.file, []
+            found: list[Entry | None] = []
             for result in entry.results:
-                if result.derivation:
-                    found += map(self._lemma, result.derivation.lemmas)
-                    found += (earlier.get((file, premise)) for premise in result.derivation.premises)
+                found += map(earlier.get, result.rests_on)
+                found += map(self._lemma, result.derivation.lemmas if result.derivation else ())
                 if result.garbles and (garbled := self._lemma(result.garbles)):
                     garbled.slips.append(entry)
             entry.rests_on = [other for other in dict.fromkeys(found) if other]
             for other in entry.rests_on:
                 other.used_by.append(entry)
-            if file.endswith(".py"):
+            earlier |= {result.span: entry for result in entry.results}
+            if entry.is_python:
                 self.named[entry.title] = entry
-            else:
-                proved = (result.claim for result in entry.results if result.claim and result.verdict == "proved")
-                earlier |= {(file, shown(as_statement(claim))): entry for claim in proved}
 
     def _lemma(self, name: str) -> Entry | None:
         from ...theorems import library

@@ -18,7 +18,7 @@ function draw(plot, library) {
     const [update, traces] = moves[slider.value];
     Plotly.restyle(plot, update, traces);
     slider.ariaValueText = figure.querySelector("output").textContent = labels[slider.value];
-    figure.querySelector(".readout").textContent = readings[slider.value] ?? "";
+    figure.querySelector(".readout").textContent = readings[slider.value];
   });
   if (slider.value !== slider.defaultValue) slider.dispatchEvent(new Event("input"));
 }
