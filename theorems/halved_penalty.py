@@ -7,7 +7,7 @@ from .stability import objective_strongly_convex, setting
 
 F = named("F", Lambda(S, Lambda(w, L(S)(w) + λ/2*norm(w)**2)))
 A = named("A", Lambda(S, argmin(F(S), C)))
-u, v = A(S), A(Si)
+u, v = named("u", A(S)), named("v", A(Si))
 
 halved_objective_strongly_convex = Theorem(
     given=[convex],

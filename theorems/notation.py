@@ -18,7 +18,7 @@ F = named("F", Lambda(S, Lambda(w, L(S)(w) + λ*norm(w)**2)))
 A = named("A", Lambda(S, argmin(F(S), C)))
 
 Si, one_index = replaced(S, i, fresh), between(1, i, m)
-u, v = A(S), A(Si)
+u, v = named("u", A(S)), named("v", A(Si))
 
 
 def E(value: Term) -> Term:

@@ -3,7 +3,7 @@ from lemmacheck import (
     Exists, Function, In, Integer, Lambda, Minimizer, SetOf, Theorem, algebra, by, calc, ceil, have, named, norm, zero,
 )
 
-from .notation import B, C, F, L, S, nonnegative, u, w, λ
+from .notation import A, B, C, F, L, S, nonnegative, w, λ
 
 R, n = Function("R"), Integer("n")
 H = named("H", Lambda(n, SetOf(w, R(w) <= n)))
@@ -35,14 +35,14 @@ penalty_bounded = Theorem(
         into a uniform one.""",
 )
 
-optimal, origin = Minimizer(u, F(S), on=C), zero(w.sort)
+optimal, origin = Minimizer(A(S), F(S), on=C), zero(w.sort)
 
 training_loss_bound = Theorem(
     given=[In(w, C)],
-    claim=L(S)(u) <= L(S)(w) + λ*norm(w)**2,
-    proof=calc(L(S)(u),
-        ("≤", L(S)(u) + λ*norm(u)**2,  algebra.saying("the penalty is not negative")),
-        ("≤", L(S)(w) + λ*norm(w)**2,  by(optimal, w)),
+    claim=L(S)(A(S)) <= L(S)(w) + λ*norm(w)**2,
+    proof=calc(L(S)(A(S)),
+        ("≤", L(S)(A(S)) + λ*norm(A(S))**2,  algebra.saying("the penalty is not negative")),
+        ("≤", L(S)(w) + λ*norm(w)**2,        by(optimal, w)),
     ),
     tight_for="w = A(S) = 0",
     intuition="""The minimiser beats every rival on loss plus penalty. So it can trail a rival on loss alone by no more
@@ -51,10 +51,10 @@ training_loss_bound = Theorem(
 
 regularised_minimiser_bounded = Theorem(
     given=[nonnegative, In(origin, C)],
-    claim=norm(u)**2 <= L(S)(origin)/λ,
-    proof=calc(λ*norm(u)**2,
-        ("≤", L(S)(u) + λ*norm(u)**2,  by(nonnegative)),
-        ("≤", L(S)(origin),            by(optimal, origin)),
+    claim=norm(A(S))**2 <= L(S)(origin)/λ,
+    proof=calc(λ*norm(A(S))**2,
+        ("≤", L(S)(A(S)) + λ*norm(A(S))**2,  by(nonnegative)),
+        ("≤", L(S)(origin),                  by(optimal, origin)),
     ),
     intuition="""The predictor 0 pays no penalty, so its loss is all that any other can hope to save. The minimiser
         spends no more than that on its norm, and so lies in a ball even when C is the whole space.""",

@@ -1,7 +1,7 @@
 """Ridge regression: least squares with the penalty λ‖w‖²."""
 from lemmacheck import (
-    And, Eq, ForAll, Implies, Invertible, Lambda, Minimizer, Sequence, Sum, Theorem, Vector, algebra, by, calc, grad,
-    have, identity, inner, inverse, named, norm, outer, zero,
+    And, Eq, ForAll, Implies, Invertible, Lambda, Minimizer, Sequence, Sum, Theorem, Vector, algebra, axioms, by, calc,
+    grad, have, identity, inner, inverse, named, norm, outer, zero,
 )
 
 from .convexity import gradient_vanishes_at_minimiser
@@ -66,12 +66,12 @@ normal_equations = have(Eq(M*solution, b), by(invertible))
 error = w - solution
 growth = calc(F(w) - F(solution),
     ("=", (2*inner(error, M*solution - b) + inner(error, M*error))/m,  algebra.saying("expanding around ŵ")),
-    ("=", inner(error, M*error)/m,                                     by(normal_equations)),
+    ("=", inner(error, M*error)/m,                                     by(normal_equations).saying("normal equations")),
     ("≥", λ*norm(error)**2,                                            by(ridge_matrix_lower_bound, v=error)),
 )
 
 no_better = calc(λ*norm(error)**2,
-    ("≤", F(w) - F(solution),  by(growth, w)),
+    ("≤", F(w) - F(solution),  by(growth, w).saying("the growth around ŵ")),
     ("≤", 0,                   by(Minimizer(w, F), solution)),
     where=Minimizer(w, F),
 )
@@ -82,9 +82,10 @@ ridge_closed_form = Theorem(
         invertible,
         normal_equations,
         growth,
-        have(Minimizer(solution, F),                          by(growth)),
+        have(Minimizer(solution, F), by(growth).saying("no w is lower")),
         no_better,
-        have(Implies(Minimizer(w, F), Eq(w, solution)),       by(no_better, w)),
+        have(Eq(w, solution), (by(no_better, w) + by(axioms.definiteness(w, solution))).saying("their distance is 0"),
+             where=Minimizer(w, F)),
     ],
     intuition="""The objective is a parabola in every direction, so expanding it around any point leaves no remainder.
         At the solution of the normal equations the linear term drops out, and what is left is at least λ‖w − ŵ‖².""",

@@ -1,5 +1,5 @@
 """A smooth non-negative loss need not be Lipschitz, but its slope is small wherever its value is. That is enough."""
-from lemmacheck import Eq, ForAll, In, Theorem, algebra, by, calc, grad, have, inner, norm, zero
+from lemmacheck import Eq, ForAll, In, Theorem, algebra, by, calc, grad, have, inner, named, norm, zero
 
 from .generalisation import gap_equals_stability, misplaced_stability_vanishes
 from .inner_products import young
@@ -14,8 +14,8 @@ from .smoothness import descent_lemma, self_bounding
 from .stability import one_growth, swing
 
 setting, strong_penalty = [convex, smooth, nonnegative, *closed_convex], λ >= 2*β/m
-g, g2, move = grad(ℓ(S[i]), u), grad(ℓ(fresh), v), v - u            # each output's slope on its own i-th example
-own_losses, training = ℓ(u, S[i]) + ℓ(v, fresh), E(L(S)(u))
+g, g2 = named("g", grad(ℓ(S[i]), u)), named("g′", grad(ℓ(fresh), v))   # each output's slope on its own i-th example
+move, own_losses, training = v - u, ℓ(u, S[i]) + ℓ(v, fresh), E(L(S)(A(S)))
 
 smooth_swing_bound = Theorem(
     given=[smooth],
@@ -94,8 +94,8 @@ smooth_stability = Theorem(
 
 smooth_oracle_inequality = Theorem(
     given=[*setting, strong_penalty, In(w, C)],
-    claim=E(L_D(u)) <= (1 + 48*β/(λ*m)) * (L_D(w) + λ*norm(w)**2),
-    proof=calc(E(L_D(u)),
+    claim=E(L_D(A(S))) <= (1 + 48*β/(λ*m)) * (L_D(w) + λ*norm(w)**2),
+    proof=calc(E(L_D(A(S))),
         ("=", training + replace_one(A),                   by(gap_equals_stability, A=A)),
         ("≤", (1 + 48*β/(λ*m)) * training,                 by(smooth_stability)),
         ("≤", (1 + 48*β/(λ*m)) * (L_D(w) + λ*norm(w)**2),  by(expected_training_loss_bound)),
@@ -108,7 +108,7 @@ origin = zero(w.sort)
 starts_low, tuned, enough = ForAll(z, ℓ(origin, z) <= 1), Eq(λ, ε/(3*B**2)), m >= 150*β*B**2/ε**2
 ratio = have(β/(λ*m) <= ε/50, by(tuned) + by(enough))
 strong = calc(2*β/m,
-    ("≤", λ*ε/25,  by(ratio)),
+    ("≤", λ*ε/25,  by(ratio).saying("β/(λm) ≤ ε/50")),
     ("≤", λ,       by(ε < 1)),
 )
 fits = calc(training,
@@ -118,15 +118,15 @@ fits = calc(training,
 
 smooth_learnability = Theorem(
     given=[*setting, In(origin, C), starts_low, In(w, C), norm(w) <= B, ε < 1, tuned, enough],
-    claim=E(L_D(u)) <= L_D(w) + ε,
+    claim=E(L_D(A(S))) <= L_D(w) + ε,
     proof=[
         ratio,
         strong,
         fits,
-        calc(E(L_D(u)),
+        calc(E(L_D(A(S))),
             ("≤", training + 24*β/(λ*m) * training,  by(strong) + by(smooth_gap_bound)),
-            ("≤", training + 24*β/(λ*m),             by(fits)),
-            ("≤", training + 24*ε/50,                by(ratio)),
+            ("≤", training + 24*β/(λ*m),             by(fits).saying("the training loss is at most 1")),
+            ("≤", training + 24*ε/50,                by(ratio).saying("β/(λm) ≤ ε/50")),
             ("≤", L_D(w) + λ*norm(w)**2 + 24*ε/50,   by(expected_training_loss_bound, w=w)),
             ("≤", L_D(w) + ε/3 + 24*ε/50,            by(penalty_bounded) + by(tuned)),
             ("≤", L_D(w) + ε,                        algebra),

@@ -43,7 +43,7 @@ leave_one_out_strongly_convex = Theorem(
         each_sags,
         calc(α*rest(y) + (1 - α)*rest(x) - rest(mixed),
             ("=", λ*α*(1 - α)*norm(y - x)**2 + Sum(j, 1, m, sag)/m,  algebra),
-            ("≥", λ*α*(1 - α)*norm(y - x)**2,                        by(each_sags)),
+            ("≥", λ*α*(1 - α)*norm(y - x)**2,                        by(each_sags).saying("each term is non-negative")),
             where=on_chord,
         ),
     ],
@@ -84,7 +84,7 @@ resampling_bound = Theorem(
     proof=[
         agree,
         calc(E2(norm(G(S) - G(Si))**2),
-            ("≤", E(norm(G(S))**2) + E2(norm(G(Si))**2),  by(agree)),
+            ("≤", E(norm(G(S))**2) + E2(norm(G(Si))**2),  by(agree).saying("the cross term is not negative")),
             ("=", 2*E(norm(G(S))**2),                     by(replaced_sample_is_iid, g=Lambda(S, norm(G(S))**2))),
         ),
     ],
@@ -93,12 +93,11 @@ resampling_bound = Theorem(
         squared distance is twice its variance. That saves a factor 2 on the bound for arbitrary vectors.""",
 )
 
-κ, ratio = 2*λ*m, β/(λ*m)
+κ, ratio = named("κ", 2*λ*m), β/(λ*m)
 stiff = by(gradient_replace_one_lemma)
 work = calc(2*inner(pull, move),
     ("≤", norm(pull)**2/κ + κ*norm(move)**2,    by(young, u=move, v=pull, t=κ)),
     ("≤", norm(pull)**2/κ + inner(pull, move),  stiff),
-    where=one_index,
 )
 
 sharp_smooth_swing_bound = Theorem(
@@ -119,12 +118,12 @@ sharp_smooth_swing_bound = Theorem(
 
 self_bounded = have(norm(g)**2 <= 2*β*ℓ(u, S[i]), by(self_bounding, f=ℓ(S[i]), x=u))
 pointwise = have(swing <= (1 + β/κ)/κ * norm(pull)**2, by(sharp_smooth_swing_bound), where=one_index)
+left_out = by(risk_is_loss_on_left_out_example, A=A) + by(misplaced_stability_vanishes, A=A)
 each_index = calc(2*E(L_D(u) - ℓ(u, S[i])),
-    ("=", E2(ℓ(v, S[i]) - ℓ(u, S[i]) + ℓ(u, fresh) - ℓ(u, S[i])),  by(risk_is_loss_on_left_out_example, A=A)),
-    ("=", E2(swing),                                               by(misplaced_stability_vanishes, A=A)),
-    ("≤", (1 + β/κ)/κ * E2(norm(pull)**2),                         by(pointwise)),
-    ("≤", (1 + β/κ)/κ * 2*E(norm(g)**2),                           by(resampling_bound, G=Lambda(S, g))),
-    ("≤", (1 + β/κ)/κ * 4*β*E(ℓ(u, S[i])),                         by(self_bounded)),
+    ("=", E2(swing),                        left_out.saying("renaming examples, in two of the terms")),
+    ("≤", (1 + β/κ)/κ * E2(norm(pull)**2),  by(pointwise).saying("the mean of the bound above")),
+    ("≤", (1 + β/κ)/κ * 2*E(norm(g)**2),    by(resampling_bound, G=Lambda(S, g))),
+    ("≤", (1 + β/κ)/κ * 4*β*E(ℓ(u, S[i])),  by(self_bounded).saying("the mean of the self-bounding property")),
     where=one_index,
 )
 

@@ -45,7 +45,7 @@ def minimiser(weight: Term) -> Term:
 
 
 A, flipped = minimiser(λ), replaced(S, i, -S[i])
-u, v = A(S), A(flipped)
+u, v = named("u", A(S)), named("v", A(flipped))
 old_mean, new_mean = Sum(j, 1, m, S[j])/m, Sum(j, 1, m, flipped[j])/m
 
 linear_loss_move = Theorem(
