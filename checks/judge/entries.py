@@ -26,6 +26,8 @@ HEADLINE_LEMMAS = (
     "lipschitz_stability",
 )
 HEADLINE_INSTANCES = 100_000
+LIBRARY_SHARE = 10
+"""The other library results are proved and many, so each gets one part in so many of the instances."""
 
 
 def plans(judge: Judge, entries: Iterable[Theorem | Slip], library: bool = False) -> Iterator[Plan[Result]]:
@@ -49,10 +51,15 @@ def _derive(judge: Judge, theorem: Inherited[Theorem]) -> Plan[Derived]:
         return Derived(refusal=str(failure))
 
 
+def _instances(judge: Judge, library_name: str | None) -> int:
+    if library_name in HEADLINE_LEMMAS:
+        return max(judge.instances, HEADLINE_INSTANCES)
+    return max(1, judge.instances // LIBRARY_SHARE) if library_name else judge.instances
+
+
 def _statement(judge: Judge, theorem: Inherited[Theorem], number: int) -> Plan[Result]:
     entry, built_in = theorem.value, theorem.identity is not None
-    instances = max(judge.instances, HEADLINE_INSTANCES if theorem.identity in HEADLINE_LEMMAS else 0)
-    searched = yield from judge.search(entry.statement, instances)
+    searched = yield from judge.search(entry.statement, _instances(judge, theorem.identity))
     derived = Derived() if searched.counterexample and not entry.steps else (yield from _derive(judge, theorem))
     decision = Decision(entry.statement, searched, derived.derivation)
     if decision.is_open and derived.step is not None and not built_in:
@@ -90,7 +97,7 @@ def _slip(judge: Judge, slip: Slip, number: int) -> Plan[Result]:
     searched = yield from judge.search(slip.statement, max(judge.instances, HEADLINE_INSTANCES))
     result = Decision(slip.statement, searched).result(slip.span, "slip")
     if searched.counterexample:
-        result = replace(result, rule="known-slip")
+        result = replace(result, rule="known-slip", message="")
     else:
         reason = searched.reason or "the search found no counterexample"
         result = replace(result, rule="undecided", message=f"this is listed as a slip, but {reason}")

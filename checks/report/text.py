@@ -41,7 +41,10 @@ def closing(run: Run) -> Row:
 def findings(run: Run) -> Iterator[Row]:
     for problem in run.problems:
         yield Row(severity(problem), f": {problem.message}", COLOURS[severity(problem)])
-        yield Row(rest=f"  --> {problem.span.file if problem.span.file not in run.sources else place(problem.span)}")
+        span, lines = problem.span, run.sources.get(problem.span.file, ())
+        yield Row(rest=f"{margin_for(span)}--> {place(span) if any(lines) else span.file}")
+        if (span.line, span.column) != (span.end_line, span.end_column):
+            yield from excerpt(span, lines, margin_for(span), COLOURS[severity(problem)])
         yield Row()
     folded = defaultdict(list)
     for result in run:
@@ -52,9 +55,13 @@ def findings(run: Run) -> Iterator[Row]:
             yield Row()
 
 
+def margin_for(span: Span) -> str:
+    return " " * max(2, len(str(span.end_line)))
+
+
 def diagnostic(result: Result, sources: Mapping[str, Sequence[str]], folded: Sequence[Result] = ()) -> Iterator[Row]:
     span, lines = result.span, sources.get(result.span.file, ())
-    margin = " " * max(2, len(str(span.end_line)))
+    margin = margin_for(span)
     yield Row(f"{result.level}[{result.rule}]", f": {result.message}", COLOURS[result.level])
     yield Row(rest=f"{margin}--> {place(span)}")
     yield from excerpt(span, lines, margin, COLOURS[result.level])
