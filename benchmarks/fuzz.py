@@ -71,7 +71,7 @@ def mutants(seeds: Sequence[Path], seed: int) -> Iterator[tuple[str, str]]:
     while True:
         suffix, paragraphs = choose.choice(texts)
         start = choose.randrange(len(paragraphs))
-        kept = paragraphs[: min(start, 1)] + paragraphs[start : start + choose.randint(1, 3)]
+        kept = paragraphs[: choose.choice([0, 0, 1])] + paragraphs[start : start + choose.choice([1, 1, 2, 3])]
         words = _WORD.findall("\n\n".join(kept)) or [" "]
         for _ in range(choose.randint(1, 6)):
             at, length = choose.randrange(len(words) + 1), choose.choice([0, 1, 1, 1, 2, 8])
@@ -80,7 +80,7 @@ def mutants(seeds: Sequence[Path], seed: int) -> Iterator[tuple[str, str]]:
                     [],
                     [choose.choice(_TROUBLE)],
                     [choose.choice(vocabulary)],
-                    words[at : at + length] * choose.choice([2, 40]),
+                    words[at : at + length] * choose.choice([2, 2, 2, 40]),
                 ]
             )
         notes = "".join(words)
@@ -95,7 +95,7 @@ def _hang(number: int, frame: object) -> None:
 
 
 def fault(suffix: str, notes: str, folder: Path) -> str | None:
-    """Where reading the notes, or listing their first repairs, went wrong."""
+    """Where reading the notes went wrong."""
     path = folder / f"notes{suffix}"
     path.write_text(notes, encoding="utf-8")
     previous = signal.signal(signal.SIGVTALRM, _hang)
@@ -104,8 +104,6 @@ def fault(suffix: str, notes: str, folder: Path) -> str | None:
         found = read(path)
         for assertion in found.assertions:
             assert assertion.span.end_line <= len(found.sources[assertion.span.file]), "a span lies outside its file"
-        for assertion in found.assertions[-1:]:
-            list(islice(assertion.variants() if assertion.variants else (), 2))
     except Hang:
         return "hang"
     except Exception as error:

@@ -13,6 +13,7 @@ from lemmacheck.notes.documents import load, parse
         ("Take $1\n+ a\\_1$ if $L-$smooth.", ["Take $1 + a_1$ if $L$-smooth."]),
         ("**Fact.** *Norms are convex.*", [("fact", "Norms are convex.")]),
         (r"In $\\{1\\}$.", [r"In $\{1 \}$."]),
+        ("It is {prf:ref}`convex <def-convex>`.", ["It is convex."]),
         ("Take $2 + 2$ and $3 x$.", ["Take $2 + 2$ and $3 x$."]),
         ("```python\n$a<b$\n```\nSee `$c$` [here](u_v) ![fig](f.png)<!-- $d$ -->.", ["See code here."]),
         ("> Let\n> $$\n> a > b\n> $$", ["Let $$a > b$$"]),

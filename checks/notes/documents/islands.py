@@ -167,6 +167,8 @@ class Islands:
         role, target = match["role_name"], re.sub(r".*<|[>{}\\%$#]", "", match["target"])
         if role == "math":
             return self._formula(match, "target")
+        if (words := self._string.find(" <", *match.span("target"))) > 0:
+            return self._cover(*match.span(), self._lex(match.start("target"), words))
         command = "label" if role.endswith("label") else "ref" if role.endswith(("ref", "eq")) else None
         return self._cover(*match.span(), self._tex_for(rf"\{command}{{{target}}}" if command else "", *match.span()))
 
