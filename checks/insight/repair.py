@@ -8,9 +8,10 @@ from itertools import chain, islice
 from ..language import vocabulary
 from ..language.build import ForAll
 from ..language.claim import Claim
+from ..language.shapes import COMPARISONS
 from ..language.sorts import INTEGER, REAL, function
 from ..language.substitution import fresh
-from ..language.terms import Term, subterms
+from ..language.terms import Term, number, subterms
 from ..notes.assertion import Assertion, Variant
 
 CANDIDATE_LIMIT = 150
@@ -51,13 +52,25 @@ def candidates(assertion: Assertion) -> Iterator[Variant]:
 
 
 def _is_trivial(variant: Variant) -> bool:
-    """Whether the mended line says nothing: a side is compared with itself, or a term cancels itself."""
+    """Whether the mended line says nothing: a term meets itself, or a square is compared with 0."""
     goal = variant.claim.goal
     if not variant.edits:
         return goal in variant.claim.given
     sums = (node.args for node in subterms(goal) if node.op == "add" and len(node.args) == 2)
     cancels = any(second.op == "neg" and second.args[0] is first for first, second in sums)
+    if goal.op in COMPARISONS:
+        small, large = goal.args if goal.op in ("le", "lt") else goal.args[::-1]
+        if _is_nonnegative(large) and (small is number(0) or (small.op == "neg" and _is_nonnegative(small.args[0]))):
+            return True
     return cancels or (len(goal.args) == 2 and goal.args[0] is goal.args[1])
+
+
+def _is_nonnegative(term: Term) -> bool:
+    """By its form alone."""
+    if term.op in ("mul", "div"):
+        return all(map(_is_nonnegative, term.args))
+    is_square = term.op == "pow" and term.args[1] is number(2)
+    return is_square or term.op in ("abs", "norm", "sqrt", "exp") or (term.op == "number" and term.data >= 0)
 
 
 def _assuming(claim: Claim, hypothesis: Term, words: str) -> Variant:

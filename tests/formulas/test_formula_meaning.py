@@ -93,6 +93,15 @@ MEANINGS = [
     (is_.Loewner(b.hessian(f, x), a * b.identity()), r"\nabla^2 f(x) \preceq aI", r"aI \succcurlyeq \nabla^2 f(x)"),
     (is_.Subgradient((x - y) / a, f, y), r"x - y \in a \partial f(y)", r"x \in y + a\,\partial f(y)"),
     (is_.Minimizer(y, f), r"y \in \arg\min f", r"y = \underset{x \in \mathbb R^d}{\operatorname{argmin}} f(x)"),
+    (b.And(is_.StronglyConvex(f, a), is_.Smooth(f, c)), r"f \in \mathcal F_{a,c}", r"f \in \mathcal S^{1,1}_{a,c}"),
+    (is_.TwiceDifferentiable(f), r"f \in C^2(\mathbb R^d)"),
+    (b.Inf(f), r"\min f", r"\inf_{x \in \operatorname{dom} f} f", r"\min_{\mathbb R^d} f"),
+    (Eq(b.grad(f, x), A * x), r"\nabla f = Ax", r"\frac{\partial f}{\partial x} = Ax"),
+    (b.Sum(i, 1, d, b.If(x[i] > 0, x[i], 0)), r"\sum_{i : x_i > 0} x_i"),
+    (b.Sum(i, 1, d, x[i]) + b.Sum(i, 1, d, y[i]), r"\sum_i x_i + \sum y_i", r"\Sigma_{i=1}^d x_i + \sum_1^d y_i"),
+    (b.Product(i, 1, d, x[i]), r"x_1 x_2 \cdots x_d"),
+    (b.Integral(t, 0, 1, t), r"\int_{t=0}^1 t \, dt"),
+    (b.basis(1, 2) + a * b.basis(2, 2), r"(1, a)^\top", r"\begin{pmatrix} 1 \\ a \end{pmatrix}"),
     (b.And(a > 0, a < 1), r"a \in (0, 1)", r"a \in ]0, 1["),
     (a >= 0, r"a \in [0, \infty)", r"a \in \mathbb R_+", r"a \in \mathbb R_{\ge 0}"),
 ]
@@ -121,6 +130,16 @@ def test_both_fair_readings_are_given(text, first, second):
 
 def test_a_term_of_another_form_is_never_drawn_into_a_sum():
     assert not read(r"\sum_{k=1}^n x_k x_k^T + aI").alternatives
+
+
+def test_a_sum_may_stop_short_of_an_index_that_is_already_fixed():
+    text = r"\sum_{i=1}^d x_i - y_i"
+    assert read(text, SETTING + r"; i \in [d]").alternatives == (b.Sum(i, 1, d, x[i]) - y[i],)
+    assert not read(text).alternatives
+
+
+def test_a_macro_without_a_definition_is_a_name_once_it_is_introduced():
+    assert read(r"\|\point\|", given=r"\point \in \mathbb R^d").term is b.norm(symbol("point", vector()))
 
 
 def test_undeclared_letters_get_their_sorts_from_use():
@@ -193,7 +212,7 @@ def test_a_reused_letter_is_read_afresh_with_a_doubt_and_then_keeps_its_meaning(
     table, _ = setting(SETTING)
     reading = formulas.relation(parsed(r"\log x \le x")[0], table)
     assert reading.term is (b.log(symbol("x")) <= symbol("x"))
-    assert reading.doubts
+    assert reading.doubts and reading.is_afresh
     assert table.get("x") is x
 
 
@@ -224,7 +243,10 @@ def test_a_missing_transpose_is_ill_formed_only_between_stated_shapes():
         ("a = O(c)", "orders of growth"),
         (r"a \approx c", "approximate"),
         (r"\lim_{t \to 0} t = 0", "limits"),
-        (r"\|x\|_* \le 1", "norm|not understood"),
+        (r"\|x\|_* \le 1", "dual"),
+        (r"(I - A)^t x = x", "powers of a matrix"),
+        (r"\operatorname{rank}(A) \le d", "rank is not defined"),
+        (r"\mathbb E[a - " * 20 + "a" + "]^2" * 20, "limit of 2000"),
         (r"A \ge 0", "entries or quadratic forms"),
         (r"\mathbb E[a] = a", "what is random"),
         (r"\mathbb E[X \mid Y] = 0", "condition"),
@@ -233,7 +255,10 @@ def test_a_missing_transpose_is_ill_formed_only_between_stated_shapes():
         (r"((9^{99})^{99})^{99} > 1", "limit of 10000"),
         (r"\sum_{k=1}^{10^{12}} k > 1", "limit of 1000000"),
         ("{" * 5000 + "a" + "}" * 5000, "limit of 40"),
-        ("(" * 5000 + "a" + ")" * 5000, "limit of 40"),
+        ("(" * 2000 + "a" + ")" * 2000, "limit of 40"),
+        (r"\sum_i x_i + y_i + " * 300 + "a", "limit of 40"),
+        (r"\max(" + "a, " * 1000 + "a)", "limit of 60"),
+        (r"\operatorname{Var}(" * 19 + "X" + ")" * 19, "limit of 200000"),
         (r"\sqrt" * 30 + r"\sum" * 3000 + " a", "understood|limit|breaks off"),
         ("a+" * 20_000 + "a", "limit of 20000"),
     ],

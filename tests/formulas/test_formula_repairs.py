@@ -87,6 +87,7 @@ def test_a_link_against_the_direction_of_its_chain_is_reversed_first():
 
 def test_no_edit_makes_the_line_say_nothing():
     assert not {r"g(u)\leg(u)", r"g(v)\leg(v)"} & set(offered(r"g(u) \le g(v)"))
+    assert r"(\eta-\beta)^2\ge0" not in offered(r"(\eta - \beta) \ge 0")
     assert r"\eta\le\len{u-u}" not in offered(r"\eta \le \len{u - v}")
 
 

@@ -71,7 +71,7 @@ def _product(context: Context, node: Node, want: Sort | None) -> Value:
     dots = set()
     if any(part.kind == "dots" for part in node.parts):
         return context.value(pattern([part for part in node.parts if part.kind != "times"]).big("∏"))
-    if _is_product_of_sets(node):
+    if _is_set(node):
         return context.term(Node("collection", "set", (node,)))
     for position, part in enumerate(node.parts):
         if part.kind == "times":
@@ -103,9 +103,14 @@ def _image(operator: Value, point: Value) -> Term | None:
     return call(operator, [point]) if operator.sort == function(point.sort, point.sort) else None
 
 
-def _is_product_of_sets(node: Node) -> bool:
+def _is_set(node: Node) -> bool:
     is_cross = len(node.parts) > 2 and all(part.text == "×" for part in node.parts[1::2])
-    return is_cross and all(p.kind in ("name", "power") and hints.initial(spelled(p)) in "XYR" for p in node.parts[::2])
+    is_domain = any(part.text == "dom" for part in node.parts[:-1])
+    return (
+        is_domain
+        or is_cross
+        and all(p.kind in ("name", "power") and hints.initial(spelled(p)) in "XYR" for p in node.parts[::2])
+    )
 
 
 def _primed(context: Context, parts: tuple[Node, ...], position: int) -> Node:

@@ -100,7 +100,9 @@ def _afresh(
     movable = [key for key in everywhere if key in table.entries and (is_reuse or not table.entries[key].certain)]
     movable.sort(key=lambda key: (key in table, table.entries[key].certain))
     singles = [(key,) for key in movable if key in near][:5]
-    groups = [tuple(key for key in movable if test(table.entries[key])) for test in (_is_guess, _is_shaped)]
+    groups = [
+        tuple(key for key in movable if test(table.entries[key])) for test in (_is_guess, _is_shaped, _is_geometric)
+    ]
     for keys in (
         dict.fromkeys(singles + groups) if table.allows_reuse and isinstance(fault, Misfit | ShapeError) else ()
     ):
@@ -127,6 +129,10 @@ def _is_shaped(entry: Entry) -> bool:
     return entry.term.op == "symbol" and entry.term.sort.kind in ("vector", "function")
 
 
+def _is_geometric(entry: Entry) -> bool:
+    return entry.term.sort.kind in ("vector", "function", "set")
+
+
 def _moved(table: Table, context: Context, keys: tuple[str, ...], introducing: bool) -> bool:
     """Accept the new meanings. A letter that the notes declared gets its old one back after this formula."""
     for key in keys:
@@ -136,6 +142,7 @@ def _moved(table: Table, context: Context, keys: tuple[str, ...], introducing: b
         if new is not None and new.term is old.term:
             context.table.entries[key] = old
         elif not introducing:
+            context.is_afresh = True
             context.doubts.append(f"{key.rstrip('_^')} is used here in another way than before")
             if not old.guessed:
                 context.table.entries[key] = old

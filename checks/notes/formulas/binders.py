@@ -58,10 +58,20 @@ def _big(context: Context, node: Node, want: Sort | None) -> Value:
         return _aggregate(context, node, _variables(context, node), want)
     if node.text.startswith("arg"):
         return build.argmin(*objective(context, node))
-    if node.parts[0] == NOTHING and node.parts[2].kind == "name":
-        f = context.term(node.parts[2])
-        return (build.Inf if node.text in ("min", "inf") else build.Sup)(f, domain(context, f))
+    node = _with_argument(context, node)
     return _extremum(context, node, _variables(context, node))
+
+
+def _with_argument(context: Context, node: Node) -> Node:
+    """min f and min_C f as min_x f(x) and min_{x ∈ C} f(x)."""
+    binder, top, body = node.parts
+    f = known(context, body) if body.kind == "name" else None
+    if f is None or f.sort.kind != "function":
+        return node
+    is_set = binder.kind == "power" or (is_letter(binder) and hints.initial(binder.text).isupper())
+    if binder == NOTHING or is_set:
+        binder = Node("chain", "", (name("x"), Node("relation", "∈"), binder)) if is_set else name("x")
+    return replace(node, parts=(binder, top, Node("call", "", (body, Node("group", "()", bound_names(binder)[:1])))))
 
 
 def _sample(context: Context, binder: Node) -> tuple[Term, Term] | None:
@@ -235,12 +245,8 @@ def _stated_domain(context: Context, f: Term) -> Term | None:
 
 def objective(context: Context, node: Node) -> tuple[Term, Term]:
     """The function that an argmin or argmax minimises, and where."""
+    node = _with_argument(context, node)
     body, sign = node.parts[2], -1 if node.text == "argmax" else 1
-    if body.kind == "name" and (f := known(context, body)) is not None and f.sort.kind == "function":
-        letter = Node("name", "x", (NOTHING, NOTHING))
-        binder = letter if node.parts[0] == NOTHING else node.parts[0]
-        call = Node("call", "", (body, Node("group", "()", bound_names(binder)[:1])))
-        return objective(context, replace(node, parts=(binder, NOTHING, call)))
     letters = _variables(context, node)
     if len(letters) > 1:
         raise Unread("a minimiser over several variables is not read")
@@ -272,7 +278,9 @@ def _integral(context: Context, node: Node, want: Sort | None) -> Value:
     letter, body, low, high = node.parts
     if NOTHING in (low, high):
         raise Unread("only integrals between two limits are read")
-    limits = context.scalar(low), context.scalar(high)
+    limits = [
+        context.scalar(end.parts[2] if end.parts[:2] == (letter, Node("relation", "=")) else end) for end in (low, high)
+    ]
     t = context.variable(letter.key, REAL, body)
     with context.binding(letter.key, t):
         value = context.value(body, want)

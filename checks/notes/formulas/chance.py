@@ -190,7 +190,11 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
     else:
         spread = outer(x, y) if x.sort.kind == "vector" else x**2 if x is y else x * y
     title = ", ".join(map(spelled, items(inside)))
-    return named(f"{node.text}({title})", mean(spread)) if len(title) < 12 else mean(spread)
+    return (
+        named(f"{node.text}({title})", mean(spread))
+        if all(part.kind == "name" for part in items(inside))
+        else mean(spread)
+    )
 
 
 def _no_event() -> Term:

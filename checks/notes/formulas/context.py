@@ -69,6 +69,7 @@ class Context:
         """While an expression in functions is read, the argument that they all take."""
         self.culprit: Node | None = None
         self.unsure = False
+        self.is_afresh = False
 
     def choose(self, label: Hashable, options: Sequence[T], fair: bool = False) -> T:
         """The first option that makes the shapes agree. Other fair ones give alternative readings."""

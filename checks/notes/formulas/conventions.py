@@ -136,6 +136,8 @@ def called_object(context: Context, called: Node, group: Node) -> Term | None:
     if called.kind != "name":
         return None
     letter, lower = unstyled(called.text), called.parts[0]
+    if called.key == "dom":
+        return context.term(Node("collection", "set", (Node("call", "", (called, group)),)))
     if is_event and letter in _INDICATORS:
         return build.indicator(context.term(inside))
     if is_event and letter == "P":

@@ -10,6 +10,7 @@ from ...language.sorts import INTEGER, REAL, Sort
 from ...language.terms import Term, symbol
 from . import hints
 from .binders import bounds, objective
+from .classes import is_class
 from .context import Context
 from .names import guessed_sort
 from .relations import inclusion, is_optimum, related, subdifferential
@@ -76,18 +77,20 @@ def members(context: Context, links: tuple[Link, ...], sort: Sort | None) -> Dec
     for letter, fact in product(result.subjects, result.facts):
         if letter.op == "symbol" and letter.sort == INTEGER and (last := bounds(fact, letter)[1]) is not None:
             table.bind(letter.data, letter, last=last)
-        if domain is None and letter.free:
+        if domain is None and letter.free and letter.sort.is_linear:
             is_minimiser = fact.data == "Minimizer" and fact.args[0] is letter and letter.op == "symbol"
             table.dependent[letter.free[0]] = argmin(*fact.args[1:]) if is_minimiser else fact
     return replace(result, facts=(*inherited, *result.facts))
 
 
 def _member_sort(context: Context, subject: Node, home: Node, sort: Sort | None) -> tuple[Sort, Term | None]:
-    """What a set holds, and the set itself unless it is an argmin or a subdifferential."""
+    """What a set holds, and the set itself unless it is an argmin, a subdifferential or a class."""
     if is_optimum(bare(home)):
         return objective(context, bare(home))[0].sort.parts[0], None
     if (slope := subdifferential(context, home)) is not None:
         return slope[1].sort, None
+    if is_class(context, subject, home):
+        return current_sort(context, subject) or hints.of_kind(context.table, subject.key, "function"), None
     hinted = REAL if context.table.hints.get(subject.key) == "number" else None
     domain = collection(context, home, sort or current_sort(context, subject) or hinted)
     return domain.sort.parts[0], domain
@@ -133,7 +136,7 @@ def _bounded(context: Context, formula: Formula, sort: Sort | None, kind: str | 
 
 
 def _names_letters(side: Node) -> bool:
-    is_constant = side.kind == "dots" or side.text in ("I", "𝐈", "𝟎", "e", "π")
+    is_constant = side.kind == "dots" or side.text.startswith("\\") or side.text in ("I", "𝐈", "𝟎", "e", "π")
     return not is_constant and all(item.kind in ("name", "dots") for item in items(side))
 
 

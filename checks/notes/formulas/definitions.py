@@ -185,7 +185,7 @@ def _is_label(context: Context, letter: Node, right: Node) -> bool:
 
 def _entered(context: Context, target: Node, value: Term, parameters: tuple[Term, ...]) -> Declaration:
     """Bind a name. If it was a symbol until now, what was said of that symbol is said of the value."""
-    table, key = context.table, target.key if parameters else spelled(target)
+    table, key = context.table, target.key if parameters or not target.indices else spelled(target)
     old, whole = table.entries.get(key), value
     for parameter in reversed(parameters):
         whole = Lambda(parameter, whole)

@@ -150,8 +150,10 @@ def candidates(table: Table, key: str, want: Sort | None) -> list[Sort]:
         INTEGER if key in tuple("ijknNT") else None,
         REAL,
         square if letter.isupper() else point,
-        point if letter.isupper() else None,
+        point if letter.isupper() and hint != "matrix" else None,
     ]
+    if is_bold(key) and key[-1] not in "_^":
+        likely = [sort for sort in likely if sort and not sort.is_scalar]
     return list(dict.fromkeys(sort for sort in likely if sort))
 
 

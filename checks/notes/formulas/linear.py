@@ -6,6 +6,7 @@ from functools import reduce
 
 from ...language.build import inner, outer
 from ...language.sorts import Dimension, ShapeError, Sort, dimensions
+from ...language.substitution import TERM_SIZE_LIMIT, TooLarge
 from ...language.terms import Term, make, number, subterms, zero
 from .context import Context, Row, Value
 
@@ -31,6 +32,8 @@ def resized(term: Term, size: Dimension) -> Term:
 
 def settled(context: Context, term: Term) -> Term:
     """Give a size to whatever is still loose."""
+    if term.size > TERM_SIZE_LIMIT:
+        raise TooLarge(f"with its definitions written out, the formula is past the limit of {TERM_SIZE_LIMIT} symbols")
     sizes = dict.fromkeys(
         size for node in subterms(term) for size in ([node.data] if node.op == "dimension" else dimensions(node.sort))
     )

@@ -134,6 +134,8 @@ def _other_case(context: Context, node: Node) -> Term | None:
 def _entry(context: Context, node: Node, entry: Entry) -> Term | None:
     """One member of a family, from the first of its meanings that the indices fit."""
     for meaning in (entry, *entry.others):
+        if not meaning.parameters and meaning.term.sort.kind != "function":
+            continue
         wanted = [parameter.sort for parameter in meaning.parameters] or [meaning.term.sort.parts[0]]
         if meaning.parameters and len(wanted) != len(node.indices):
             continue
@@ -207,6 +209,8 @@ def introduce(context: Context, node: Node, sort: Sort) -> Term:
     base = context.table.get(stem)
     if stem != node.text and base is not None and base.sort.kind == "matrix":
         raise Unread(f"we cannot tell what {node.text} does to the matrix {stem}")
+    if unknown := re.match(r"\\[A-Za-z]+", node.text):
+        raise Unread(f"{unknown[0]} is not understood")
     if re.fullmatch("[A-Za-z]{2,}", node.text):
         raise Unread(f"{node.text} is not defined")
     if not node.indices:

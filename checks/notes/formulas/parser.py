@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from .brackets import with_bar_as_comma, with_bars_paired
 from .clauses import cut, is_sign, separated
+from .cursor import Cursor, has_sum
 from .scoping import divided, either, joined, product, summed
 from .syntax import NOTHING, Malformed, Node, Unread, is_letter
-from .tokens import NESTING_LIMIT, TOO_DEEP, Token
+from .tokens import Token
 
 FACTOR_LIMIT = 60
 _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
@@ -62,7 +63,10 @@ def _chain(tokens: Sequence[Token], depth: int) -> Node:
 
 
 def _listing(tokens: Sequence[Token], depth: int) -> Node:
-    entries = [_Parser(run, depth + 1).whole() for run, _ in cut(tokens, lambda token: token.means(","))]
+    runs = cut(tokens, lambda token: token.means(","))
+    if len(runs) > FACTOR_LIMIT:
+        raise Unread(f"a list is past the limit of {FACTOR_LIMIT} entries")
+    entries = [_Parser(run, depth + 1).whole() for run, _ in runs]
     return joined("list", "", *entries) if len(entries) > 1 else entries[0]
 
 
@@ -70,32 +74,7 @@ def _leaf(kind: str, token: Token, text: str | None = None, parts: tuple[Node, .
     return Node(kind, token.text if text is None else text, parts, token.start, token.end)
 
 
-class _Parser:
-    def __init__(self, tokens: Sequence[Token], depth: int) -> None:
-        paired = with_bars_paired(tokens)
-        self.spaced = {after.start for before, after in zip(paired, paired[1:], strict=False) if before.kind == "space"}
-        self.rest = [token for token in reversed(paired) if token.kind != "space"]
-        self.depth = depth
-        self.end = 0
-        self._deeper(0)
-
-    def _deeper(self, levels: int = 1) -> None:
-        self.depth += levels
-        if self.depth > 2 * NESTING_LIMIT:
-            raise Unread(TOO_DEEP)
-
-    def _peek(self, ahead: int = 0) -> Token:
-        return self.rest[-1 - ahead] if ahead < len(self.rest) else Token("end", "", self.end, self.end)
-
-    def _take(self) -> Token:
-        if not self.rest:
-            raise Unread("the formula breaks off")
-        self.end = self.rest[-1].end
-        return self.rest.pop()
-
-    def _node(self, kind: str, text: str, start: int, *parts: Node) -> Node:
-        return Node(kind, text, parts, start, self.end)
-
+class _Parser(Cursor):
     def _alone(self, tokens: Sequence[Token]) -> Node:
         return _Parser(tokens, self.depth + 1).whole()
 
@@ -111,13 +90,6 @@ class _Parser:
             raise self._unexpected(self._peek())
         return left
 
-    def _unexpected(self, token: Token) -> Unread:
-        if token.kind == "bar" or token.means("∣"):
-            return Unread("conditioning is not read, and a bar with no partner may mark it")
-        if token.kind == "text":
-            return Unread(f"the words “{token.text.strip()}” stand inside the formula")
-        return Unread(f"{token.text} is not understood" + ("" if token.kind == "unknown" else " here"))
-
     def _sum(self) -> Node:
         terms: list[Node] = []
         while not terms or self._peek().means("+", "-", "±"):
@@ -125,10 +97,6 @@ class _Parser:
             sign = self._take().text if self._peek().means("+", "-", "±") else ""
             terms.append(self._node("signed", sign, start, self._product()))
         return summed(terms)
-
-    def _starts_factor(self) -> bool:
-        token = self._peek()
-        return token.kind in ("number", "letter", "word", "group") or token.means(*"∑∏∫√⁄∇∂∞…")
 
     def _product(self, stop: tuple[str, ...] = ()) -> Node:
         factors = [self._factor()]
@@ -199,22 +167,6 @@ class _Parser:
         if node.kind == "number":
             return node.text == "1" and any(is_sign(token) for token in group.inside)
         return node.kind not in ("fraction", "sqrt", "norm", "operator", "expect")
-
-    def _argument(self) -> Token:
-        """What TeX takes as one argument: `\\frac12` and `x^2y` take one character each time."""
-        token = self._take()
-        if token.kind == "number" and len(token.text) > 1 and "." not in token.text:
-            rest = token._replace(text=token.text[1:], start=token.start + 1)
-            self.rest.append(rest)
-            self.end = rest.start
-            return token._replace(text=token.text[0], end=rest.start)
-        if token.means("-") and self._peek().text == "1" and self._peek().start == token.end:
-            raise Unread("an exponent of -1 has no braces")
-        return token
-
-    def _tokens(self, argument: Token) -> list[Token]:
-        inside = argument.inside if argument[:2] == ("group", "") else (argument,)
-        return [token for token in inside if token.kind != "space"]
 
     def _script(self, argument: Token) -> Node:
         tokens = self._tokens(argument)
@@ -314,22 +266,6 @@ class _Parser:
         if token.means(*special):
             return special[token.text](token)
         raise self._unexpected(token)
-
-    def _names_gradient(self) -> bool:
-        """Whether ∇_t is a name, with nothing after it to differentiate."""
-        after = self._peek(2)
-        is_turned = (
-            after.means("^")
-            and self._tokens(self._peek(3))[:1] != []
-            and self._tokens(self._peek(3))[0].text in ("⊤", "T")
-        )
-        return self._peek().means("_") and (is_turned or after.kind == "end" or after.means("+", "-", "·", "/"))
-
-    def _expects(self) -> bool:
-        """Whether a plain E is followed as only an expectation is."""
-        has_law = self._peek().means("_") and any(token.means("∼") for token in self._peek(1).inside)
-        is_moment = _has_sum(self._peek()) and (self._peek(1).means("^") or self._peek(1).text == "()")
-        return has_law or is_moment or self._peek(2 * self._peek().means("_")).text in ("[]", "‖", "|")
 
     def _group(self, token: Token) -> Node:
         if token.text == "cases":
@@ -452,12 +388,12 @@ class _Parser:
         law, exponent = self._scripts()
         following = self._peek(1)
         is_moment = (
-            self._peek().text == "()" and _has_sum(self._peek()) and (following.means("^") or following.text == "()")
+            self._peek().text == "()" and has_sum(self._peek()) and (following.means("^") or following.text == "()")
         )
         if is_moment or self._peek().text not in _BRACKETS:
             body = self._product(stop=(*_RANDOM, "·", "/"))
         else:
-            is_spread = token.text == "𝔼" and _has_sum(self._peek()) and following.means("^")
+            is_spread = token.text == "𝔼" and has_sum(self._peek()) and following.means("^")
             body = self._group(self._take())
             if is_spread:
                 self._take()
@@ -469,10 +405,6 @@ class _Parser:
                 return either(inside, outside)
         node = self._node("expect", token.text, token.start, law, body)
         return node if exponent == NOTHING else self._node("power", "", token.start, node, exponent)
-
-
-def _has_sum(group: Token) -> bool:
-    return any(token.means("+", "-") for token in group.inside)
 
 
 def _is_word(text: str) -> bool:

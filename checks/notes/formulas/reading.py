@@ -106,14 +106,23 @@ def _undeclared(table: Table, terms: Iterable[Term]) -> tuple[Term, ...]:
 
 
 def _read(table: Table, nodes: Iterable[Node], job: Callable[[Context], Term]) -> Reading:
-    solved = _solved(table, nodes, lambda context: settled(context, job(context)))
+    nodes, usual = list(nodes), table.dimension
+    shapes = [term.sort for node in nodes for key in node.letters if (term := table.get(key)) is not None]
+    sizes = [size for sort in shapes for size in dimensions(sort)]
+    # A new letter most likely lives in the space of the letters beside it.
+    table.dimension = usual if usual in sizes or not sizes else sizes[-1]
+    try:
+        solved = _solved(table, nodes, lambda context: settled(context, job(context)))
+    finally:
+        table.dimension = usual
     term, context = solved.result, solved.context
     undeclared = _undeclared(table, [term])
     ranges = {index: range_of(index, *ends) for index, ends in context.ranges.items() if index in term.free}
     running = [index for index in undeclared if index in ranges and index.data.islower() and index.data != "m"]
     indices = tuple((index, range_where(context, index)) for index in running)
     conditions = _conditions(context, [where for index, where in ranges.items() if index not in running])
-    return Reading(term, solved.alternatives, undeclared, indices, conditions, tuple(dict.fromkeys(context.doubts)))
+    doubts = tuple(dict.fromkeys(context.doubts))
+    return Reading(term, solved.alternatives, undeclared, indices, conditions, doubts, context.is_afresh)
 
 
 def _conditions(context: Context, more: list[Term]) -> tuple[Term, ...]:

@@ -10,6 +10,7 @@ from ...language.terms import Eq, Term, make, number, subterms, symbol, zero
 from ...language.vocabulary import Loewner, Minimizer, PositiveDefinite, PositiveSemidefinite, Subgradient
 from . import hints
 from .binders import objective
+from .classes import class_member, is_class
 from .context import Context, Misfit, NeedsPoint, Row, Value, rule
 from .derivatives import with_arguments
 from .ellipses import pattern, swapped
@@ -150,7 +151,9 @@ def membership(context: Context, left: Node, right: Node) -> Term:
     if is_optimum(right):
         f, over = objective(context, right)
         return Minimizer(fitted(context.term(left, f.sort.parts[0]), f.sort.parts[0]), f, on=over)
-    if any(part.kind == "partial" for part in right.walk()):
+    if is_class(context, left, right):
+        return class_member(context, left, right)
+    if any(part.kind == "partial" for part in right.walk()) and "dom" not in right.letters:
         return _subgradient(context, left, right)
     is_new = left.kind == "name" and known(context, left) is None
     members = collection(context, right, None if is_new else context.term(left).sort)

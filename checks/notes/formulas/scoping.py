@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from .syntax import NOTHING, Node, Unread, bound_names, head
+from .tokens import NESTING_LIMIT
 
 AMBIGUOUS_SIZE_LIMIT = 2000
 
@@ -26,6 +27,8 @@ def either(first: Node, second: Node, fixed: str = "") -> Node:
 
 def summed(terms: list[Node]) -> Node:
     """Signed terms as one sum, in which each Σ or min takes in the later terms that mention its variable."""
+    if sum(_open_end(term) is not None for term in terms) > NESTING_LIMIT:
+        raise Unread(f"a sum is past the limit of {NESTING_LIMIT} big operators")
     terms = list(terms)
     position = 0
     while position < len(terms) - 1:

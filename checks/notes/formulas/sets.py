@@ -46,10 +46,9 @@ def collection(context: Context, node: Node, member: Sort | None = None) -> Term
             "product", _, (*_, Node("call", _, (Node("name", "dom"), f)))
         ):
             function = as_function(context, bare(f).parts[0] if bare(f).kind == "partial" else f)
-            if domain(context, function) is not None and (
-                node.parts[0].text in ("int", "ri", "relint") or bare(f).kind == "partial"
-            ):
-                raise Unread("the interior of a set is not read")
+            is_interior = node.parts[0].text in ("int", "ri", "relint") or bare(f).kind == "partial"
+            if is_interior and domain(context, function) is not None:
+                context.doubts.append("the interior of a domain is read as the whole domain")
             return build.domain_of(function, domain(context, function))
     found = context.term(node)
     if found.sort.kind != "set":
@@ -169,7 +168,13 @@ def is_infinite(node: Node) -> bool:
 
 
 def _interval(context: Context, ends: str, low: Node, high: Node) -> Term:
-    left, right = (None if is_infinite(end) else context.scalar(end) for end in (low, high))
+    left, right = (None if is_infinite(end) else context.operand(end) for end in (low, high))
+    if left is not None and right is not None and left.sort.kind == "vector":
+        z, t = fresh("z", left.sort, left, right), fresh("t", REAL, left, right)
+        inside = And(t >= 0 if ends[0] == "[" else t > 0, t <= 1 if ends[1] == "]" else t < 1)
+        return SetOf(z, Exists(t, And(inside, Eq(z, left + t * (right - left)))))
+    if not all(end is None or end.sort.is_scalar for end in (left, right)):
+        raise Misfit("the ends of an interval are neither numbers nor points")
     x = fresh("x", REAL, *(end for end in (left, right) if end is not None))
     above = TRUE if left is None else left <= x if ends[0] == "[" else left < x
     below = TRUE if right is None else x <= right if ends[1] == "]" else x < right

@@ -13,8 +13,8 @@ from . import hints
 from .binders import bounds
 from .context import Context
 from .ellipses import pattern
-from .names import range_of
-from .syntax import NOTHING, Node, Unread, bound_names, head, is_letter, items, spelled
+from .names import known, range_of
+from .syntax import NOTHING, Node, Unread, bound_names, head, is_letter, items, name, spelled
 from .table import Declaration
 
 
@@ -79,7 +79,7 @@ def _written_once(context: Context, node: Node) -> list[Subject]:
 def _running_index(context: Context, node: Node) -> Node:
     """The t of `η_t > 0`, which speaks of every t unless both t and the family are already fixed."""
     letters = [part for index in node.indices for part in index.walk() if is_letter(part)]
-    if len(letters) != 1 or letters[0].text not in "ijklst" + "n" * ("n" not in context.table):
+    if len(letters) != 1 or letters[0].text not in "ijklst" + "n" * (known(context, name("n")) is None):
         return NOTHING
     return NOTHING if letters[0].key in context.table and node.key in context.table else letters[0]
 

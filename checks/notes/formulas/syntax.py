@@ -115,7 +115,9 @@ def spelled(node: Node) -> str:
         case "name":
             lower, upper = inside
             return (
-                node.text + (f"_{{{lower}}}" if len(lower) > 1 else lower and f"_{lower}") + (upper and f"^({upper})")
+                node.text.lstrip("\\")
+                + (f"_{{{lower}}}" if len(lower) > 1 else lower and f"_{lower}")
+                + (upper and f"^({upper})")
             )
         case "add":
             return "".join(inside).removeprefix("+")

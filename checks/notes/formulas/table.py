@@ -50,7 +50,7 @@ class Table:
     recent: set[str] = field(default_factory=set)
     """The keys that were bound since `foresee` began this passage."""
     sides: set[Node] = field(default_factory=set)
-    """The sides of all relations that `foresee` met, shared by every copy. A repair that agrees with one is likelier."""
+    """The sides that `foresee` met, shared by every copy. A repair that agrees with one is likelier."""
     dimension: Dimension = "d"
     """The size of a vector that nothing else settles: that of the latest declaration."""
     allows_reuse: bool = True
@@ -101,7 +101,7 @@ class Table:
         for size in sorts.dimensions(sort)[-1:] if certain else ():
             self.dimension = size
         stem = key.rstrip("_^")
-        return self.bind(key, symbol(stem, sort if stem == key else sorts.sequence(sort)), certain=certain)
+        return self.bind(key, symbol(stem.lstrip("\\"), sort if stem == key else sorts.sequence(sort)), certain=certain)
 
     def forget(self, key: str) -> None:
         self.entries.pop(key, None)
@@ -131,6 +131,8 @@ class Reading:
     """What the notation presupposes, to be added to the hypotheses: m ≥ 1 for a sample, x ∈ C for f on C."""
     doubts: tuple[str, ...] = ()
     """Liberties that the reading took."""
+    is_afresh: bool = False
+    """Whether a letter's earlier meaning was set aside, and with it what was assumed of that letter."""
 
 
 @dataclass(frozen=True)

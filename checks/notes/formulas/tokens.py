@@ -10,6 +10,7 @@ from . import symbols
 from .syntax import Unread
 
 LENGTH_LIMIT = 20_000
+TOKEN_LIMIT = 5000
 NESTING_LIMIT = 40
 TOO_DEEP = f"the formula is nested past the limit of {NESTING_LIMIT} levels"
 
@@ -55,7 +56,9 @@ def tokenize(text: str) -> list[Token]:
     if len(text) > LENGTH_LIMIT:
         raise Unread(f"the formula is past the limit of {LENGTH_LIMIT} characters")
     stack: list[list[Token]] = [[]]
-    for match in _RAW.finditer(text):
+    for count, match in enumerate(_RAW.finditer(text)):
+        if count == TOKEN_LIMIT:
+            raise Unread(f"the formula is past the limit of {TOKEN_LIMIT} symbols")
         token = Token("raw", match[0], *match.span())
         if token.text == "{":
             stack.append([token])
@@ -236,7 +239,11 @@ class _Lexer:
             return [Token("relation", sign, token.start, negated.end)]
         if text == "\\over":
             return [token._replace(kind="operator", text="over")]
-        return [self._word(token, text[1:]) if text[1:] in symbols.WORDS else token._replace(kind="unknown")]
+        if text[1:] in symbols.WORDS:
+            return [self._word(token, text[1:])]
+        # A macro whose definition is missing can still be a name, if the notes go on to introduce it.
+        is_name = text[1:].isalpha() and not (self.pending and self.pending[-1].kind == "group")
+        return [token._replace(kind="letter" if is_name else "unknown")]
 
     def _delimiter(self, size: Token) -> list[Token]:
         side = "l" if size.text == "\\left" or size.text[-1] == "l" else "r" if size.text[-1] in "rt" else ""

@@ -20,6 +20,9 @@ from .syntax import Formula, Link, Malformed, Node, Unread, is_letter, name
 from .table import Reading, Table
 
 REWRITE_LIMIT = 400
+SIZE_LIMIT = 1500
+"""Nodes of syntax in a relation that is still worth editing. Real ones have a few hundred."""
+_QUOTED_LENGTH = 40
 _AGREEMENT = 3
 """How much likelier a rewrite is when the passage has the new side somewhere else."""
 _COMMANDS = {
@@ -29,6 +32,8 @@ _COMMANDS = {
 
 def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading], Claim]) -> Iterator[Variant]:
     """Likeliest first. `link` came from splitting `text`, and `table` is as it was where the link stands."""
+    if link.left.size + link.right.size > SIZE_LIMIT:
+        return
     ranked = []
     for side, rewrite in sorted(_rewrites(text.string, link, table), key=lambda pair: pair[1].cost)[:REWRITE_LIMIT]:
         changed = _changed(text.string, side, rewrite)
@@ -44,7 +49,7 @@ def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading],
                 reading = relation(
                     replace(link, left=left, sign=sign, right=right), replace(table.copy(), allows_reuse=False)
                 )
-                yield Variant(rewrite.description, edits, to_claim(reading))
+                yield Variant(_described(text, rewrite), edits, to_claim(reading))
         except (Unread, Malformed, ShapeError):
             continue
 
@@ -147,3 +152,13 @@ def _edits(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
         text.edit(*_extent(text.string, node), _spelling(text.string, node, parts, text.written))
         for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start)
     )
+
+
+def _described(text: Text, rewrite: Rewrite) -> str:
+    """What to do, with the new text where it is short and the words alone do not say which part changes."""
+    (node, parts), *others = rewrite.changes
+    old = " ".join(text.written(*_extent(text.string, node)).split())
+    new = " ".join(_spelling(text.string, node, parts, text.written).split())
+    if others or not new or len(new) > _QUOTED_LENGTH or rewrite.description.startswith("write"):
+        return rewrite.description
+    return f"{rewrite.description} (write `{new}` for `{old}`)"
