@@ -42,7 +42,7 @@ def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
 
 def _last_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
     for index, line in enumerate(lines):
-        if line.is_open:
+        if line.is_open and not line.assertion.ambiguities:
             yield premises.retry(judge, line, premises.available(lines, index), last=True)
 
 
@@ -53,7 +53,7 @@ def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
         return lines[index] if linked else None
 
     for index, line in enumerate(lines):
-        if line.is_wrong:
+        if line.is_wrong or (line.fails and line.assertion.kind == "step"):
             yield repairs.mend(judge, line, link(index - 1, line), link(index + 1, line))
 
 

@@ -56,7 +56,7 @@ class Line:
     @property
     def is_wrong(self) -> bool:
         """Whether it will be reported as an error or a warning that a repair might mend."""
-        return bool(self.assertion.malformed) or (self.fails and not self.assertion.tentative)
+        return bool(self.assertion.malformed) or (self.fails and bool(self.repair or not self.assertion.tentative))
 
     @property
     def claim(self) -> Claim:
@@ -119,7 +119,7 @@ class Line:
                 result = replace(result, notes=(*result.notes, f"it fails if read as {text(assertion.claim.goal)}"))
             else:
                 ambiguities.append("it fails without hypotheses that the notes may not mean")
-        if result.is_finding and assertion.tentative and result.rule != "internal-fault":
+        if result.is_finding and assertion.tentative and not self.repair:
             return replace(result, rule="undecided", message=assertion.tentative, counterexample=None)
         if result.verdict == "proved" and ambiguities:
             doubt = "; ".join(ambiguities)
@@ -132,7 +132,7 @@ class Line:
             stray, meant = map(text, self.stray)
             message = f"{stray} is never introduced, and with {meant} in its place the line checks"
             return replace(result, rule="stray-letter", message=message, counterexample=None)
-        doubts = [*assertion.ambiguities, *assertion.doubts]
+        doubts = [doubt for doubt in (assertion.tentative, *assertion.ambiguities, *assertion.doubts) if doubt]
         if self.undecided_reading:
             doubts.append("it has another reading, which could not be decided")
         if doubts:

@@ -28,7 +28,20 @@ _RELATIONS = ("le", "lt", "ge", "gt", "eq")
 def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
     """A side in the middle of a chain belongs to two links, so an edit to it answers to both."""
     with suppress(Exception):  # a fault in building candidates costs the repair, never the finding
-        yield from _mend(judge, line, before, after)
+        yield from _mend(judge, line, before, after) if line.is_wrong else _mend_tentative(judge, line)
+
+
+def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
+    """A line that may be no assertion at all earns a warning only if one likely edit makes it provable."""
+    likeliest = islice(candidates(line.assertion), BATCH)
+    edits = [variant for variant in likeliest if variant.edits and set(variant.claim.given) == set(line.claim.given)]
+    index = yield from ask(tasks.first_standing, line.claim, tuple((edit.claim,) for edit in edits), judge.seed)
+    if index is not None and (yield from judge.proves(edits[index].claim, brief=True)):
+        line.repair = _repair(edits[index], proved=True)
+
+
+def _repair(variant: Variant, proved: bool) -> Repair:
+    return Repair(variant.description, variant.edits, "proved" if proved else "tested", Reading.of(variant.claim))
 
 
 def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
@@ -78,10 +91,8 @@ def _first_that_checks(
         for claim in claims:
             decisions.append((yield from judge.first_look(claim)))
         if all(decision.holds for decision in decisions):
-            proved = (yield from judge.decide(variant.claim)).proved
-            return Repair(
-                variant.description, variant.edits, "proved" if proved else "tested", Reading.of(variant.claim)
-            )
+            doubtful = line.assertion.doubts or line.assertion.ambiguities  # then a long proof is not worth its time
+            return _repair(variant, (decisions[0] if doubtful else (yield from judge.decide(variant.claim))).proved)
     return None
 
 

@@ -68,6 +68,11 @@ def test_a_doubt_keeps_a_failure_from_being_an_error(doubt, if_true, if_false):
     assert [result.verdict for result in judged(line(TRUE, **doubt), line(FALSE, **doubt))] == [if_true, if_false]
 
 
+def test_a_line_that_may_be_no_assertion_is_suspect_if_one_edit_proves_it():
+    [result] = judged(line(FALSE, tentative="it may be a condition", variants=edits(TRUE)))
+    assert (result.verdict, result.repair.verdict) == ("suspect", "proved")
+
+
 def test_a_line_is_refuted_only_if_every_reading_fails():
     readings = [claim(TRUE), claim(FALSE, a <= 0, b >= 0), claim(4 * a * b <= a**2 + b**2)]
     assert rules(*(line(FALSE, alternatives=(other,)) for other in readings)) == ["proved", "tested", "false-step"]
