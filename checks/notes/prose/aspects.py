@@ -222,6 +222,8 @@ def replacement(said: Saying, subject: Phrase) -> None:
     side = maths.formula.sides[0]
     if side.kind != "name":
         raise Unread("only a letter can stand for a changed sample")
+    if subjects.table.get(side.key) in subjects.table.sizes and side.indices:
+        return  # "zᵢ is replaced by z′" only explains a formula.
     named_here = [m for m in said.phrase.mentions() if m is not maths]
     index = next((item for item in side.indices if item.kind == "name"), None)
     sample = next(reversed(subjects.table.sizes), None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator
 
 from ...language import vocabulary
@@ -12,7 +11,7 @@ from ...language.substitution import fresh
 from ...language.terms import Term, subterms
 from .scope import Scope
 
-_POSITIVE_LETTERS = "βγδεϵηκλμρστBDGLMR"
+_POSITIVE_LETTERS = "αβγδεϵηκλμρστBDGLMR"
 _WITH_A_CONSTANT = ("Smooth", "Lipschitz", "StronglyConvex", "Diameter")
 
 
@@ -108,29 +107,3 @@ def _optima(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list
             functions = [f for f in free if f.sort == function(point.sort)]
             if len(functions) == 1 and point.sort.kind == "vector" and len(domains) < 2:
                 yield vocabulary.Minimizer(point, functions[0], on=domains[0] if domains else None)
-
-
-def doubtful(scope: Scope, symbol: Term) -> bool:
-    """Whether a letter that the notes never introduce may stand for something particular.
-
-    A plain point or count is understood as arbitrary. A constant, a function, a sequence or a marked point is not.
-    """
-    if symbol.data in scope.introduced:
-        return False
-    if (
-        symbol.sort == INTEGER
-        or symbol.sort.kind in ("element", "distribution")
-        or _lists_examples(symbol)
-        or symbol in scope.table.sizes
-    ):
-        return False
-    letter = symbol.data.rstrip("′")
-    return not (len(letter) == 1 and not _is_accented(letter) and (symbol.sort.kind == "vector" or letter in "xy"))
-
-
-def _lists_examples(symbol: Term) -> bool:
-    return symbol.sort.parts[:1] == (INTEGER,) and symbol.sort.parts[1].kind == "element"
-
-
-def _is_accented(letter: str) -> bool:
-    return len(unicodedata.normalize("NFD", letter)) > 1

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...language import build, vocabulary
 from ...language.build import Lambda, named
-from ...language.sorts import INTEGER, REAL
+from ...language.sorts import INTEGER, REAL, sequence
 from ...language.terms import Eq, Term
 from ..formulas.syntax import Unread, is_letter, spelled
 from ..formulas.table import unstyled
@@ -140,8 +140,10 @@ class _Describer:
             self._constant(constant)
             return True
         if stable := predicate.trait("stable", "uniformly stable"):
-            (algorithm,) = subjects.things(self.subject)
-            rate = self.saying(stable, [algorithm]).value("parameter")
+            algorithm = subjects.things(self.subject)[0]
+            given = stable.slots["parameter"].symbols if "parameter" in stable.slots else []
+            is_called = any(subjects.table.hints.get(key) for maths in given if maths.is_name for key in maths.keys)
+            rate = self.saying(stable, [algorithm]).value("parameter", want=sequence() if is_called else REAL)
             self.result.statements.append(chance.stability(subjects, algorithm.term, rate, stable.name != "stable"))
             return True
         size = next((t for t in self.traits if t.name in ("size", "count") and "of" in t.slots), None)
@@ -408,6 +410,11 @@ class _Describer:
             key = maths.keys[0] if len(maths.keys) == 1 else None
             known = subjects.table.get(key) if key else None
             varies = thing.index is not None and thing.index in thing.term.free
+            if varies and thing.term.op == "eigenvalue" and not maths.is_listing:
+                if not (self.assumed and maths.is_name):
+                    raise Unread("that some eigenvalue has a given value is not checked")
+                self.result.statements.append(thing.where)
+                varies = False
             if side.kind == "norm" or (key and thing.term.op == "lambda" and key.endswith("_")):
                 continue
             if key and self.assumed and not varies and len(things) in (1, len(symbols)) and key[-1] not in "_^":

@@ -12,6 +12,7 @@ from ...language.terms import Term, subterms
 from .. import formulas
 from ..assertion import Assertion
 from ..documents import Block, Directive, Document, Paragraph, Prose, Run, walk
+from ..formulas.table import unstyled
 from .clauses import Role, Sentence
 from .comments import Assumptions, with_remedy, without_ignored
 from .grammar import cases, parse
@@ -20,6 +21,7 @@ from .roles import Place
 from .scope import Scope
 from .subjects import UNREADABLE
 from .tokens import Token, sentences, tokens
+from .trust import with_habits
 
 Content = Sequence[Block | Paragraph]
 Mood = tuple[Role, str]
@@ -50,7 +52,7 @@ def assertions(document: Document) -> list[Assertion]:
     reader = _Walk(document)
     nowhere = Span(next(iter(document.sources), ""), 1, 1, 1, 1)
     reader.prose(document.content, Passage(Scope(), Place.PROSE, Assertion(nowhere, "step"), reader.chains))
-    return [with_remedy(assertion) for assertion in without_ignored(reader.found, document.directives)]
+    return [with_remedy(assertion) for assertion in without_ignored(with_habits(reader.found), document.directives)]
 
 
 def _runs(paragraphs: Content) -> Iterator[Run | None]:
@@ -137,6 +139,7 @@ class _Walk:
                     self._block(part, passage, lead)
                     lead = mood
                     continue
+                mood = _PLAIN if passage.defined_a_word and passage.scope.in_definition else mood
                 words = " ".join(token.word.lower() for token in part[:4])
                 standing = any(phrase in words for phrase in _STANDING) and passage.place is Place.PROSE
                 sentence = parse(part, (Role.GIVEN, "be") if standing and words.startswith(_STANDING[:3]) else mood)
@@ -156,7 +159,12 @@ class _Walk:
         if block.kind == "item" and self.numbering.get(block.span, "") in passage.parts:
             passage.scope = self._within(passage.parts[self.numbering.get(block.span, "")])
         if block.kind in _TRANSPARENT:
+            count, since = len(self.found), next(self.blocks)
+            is_example = block.kind == "item" and passage.place is Place.PROSE and lead == _PLAIN
+            scope.block = since if is_example else scope.block
             self.prose(block.content, passage, (Role.GIVEN, "define") if block.kind == "algorithm" else lead)
+            if is_example and any(found.claim for found in self.found[count:]):
+                scope.make_passing(since)
             return
         passage.equation, passage.absurd = None, passage.absurd and passage.place is Place.PROOF
         if passage.place is Place.PROSE:
@@ -180,15 +188,15 @@ class _Walk:
                 _keep_assumptions(proof.scope, scope, since=inner.block)
         elif block.kind in ("definition", "assumption"):
             scope.block, scope.standing = next(self.blocks), block.kind == "assumption"
-            before = scope.copy()
-            inside = replace(passage, in_definition=block.kind == "definition", place=Place.PROSE, defined_a_word=False)
+            before, scope.in_definition = scope.copy(), block.kind == "definition"
+            inside = replace(passage, place=Place.PROSE, defined_a_word=False)
             self.prose(block.content, inside, _SUPPOSED if block.kind == "assumption" else (Role.GIVEN, "define"))
             if inside.defined_a_word and scope.definitions.keys() == before.definitions.keys():
                 # Its letters were there only to explain the word.
                 before.glossary, before.table.matrix_norm = scope.glossary, scope.table.matrix_norm
                 before.doubts += [doubt for doubt in scope.doubts if doubt.operation and doubt not in before.doubts]
                 vars(scope).update(vars(before))
-            scope.block, scope.standing = next(self.blocks), False
+            scope.block, scope.standing, scope.in_definition = next(self.blocks), False, False
         elif block.kind == "heading":
             scope.begin_section(next(self.blocks))
         else:
@@ -208,6 +216,7 @@ class _Walk:
         # The prose after a statement may go on under its hypotheses, but the next statement does not.
         outer.facts = [fact for fact in outer.facts if not (fact.weak and fact.term in self.borrowed)]
         scope = self._within(outer)
+        scope.statement = scope.block
         base = Assertion(block.span, "statement", block.label, statement=number)
         runs = [run for part in walk(block.content) if isinstance(part, Paragraph) for run in part.runs]
         if not any(isinstance(run, Prose) and re.search(r"\w", run.text.string) for run in runs):
@@ -240,6 +249,10 @@ class _Walk:
                 if comments and any(clause.role is Role.CLAIM for clause in part.clauses):
                     self._add_comments(part, comments)
                 self._read(passage, part, last=position == len(parts) - 1)
+                if any(clause.role is Role.WITNESS for clause in part.clauses):
+                    passage.base = replace(
+                        passage.base, tentative="it may be about something that is only said to exist"
+                    )
                 lead = _inherited(part) if part.is_open else mood
             elif part.kind == "list" and any(
                 isinstance(i, Block) and self.numbering.get(i.span, "") in passage.parts for i in part.content
@@ -324,7 +337,7 @@ def _keep_assumptions(inner: Scope, outer: Scope, since: int) -> None:
 def _keep_definitions(inner: Scope, outer: Scope) -> None:
     """A plain letter such as u serves one proof, but a function or a marked letter may be used again."""
     for key, definition in inner.definitions.items():
-        if key not in outer.table and (len(key) > 1 or not key.isascii() or definition.term.sort.kind == "function"):
+        if key not in outer.table and (len(unstyled(key)) > 1 or definition.term.sort.kind == "function"):
             outer.dormant[key] = definition
 
 

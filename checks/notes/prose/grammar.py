@@ -55,6 +55,7 @@ def cases(sentence: Sentence) -> list[Sentence]:
         if c.role in (Role.CONDITION, Role.RANGE) and c.group and c.group.host is Role.CLAIM
     ]
     cuts = [0]
+    claims = [] if any(clause.joint == "iff" for clause in clauses) else claims
     for first, second in pairwise(claims):
         between = [n for n in guards if first < n < second]
         fronted = [n for n in between if (group := clauses[n].group) and group.fronted]
@@ -139,7 +140,9 @@ class _SentenceReader(PhraseReader):
             if token.part is Part.MOOD:
                 self._mood(self.take())
             elif token.means("iff", "or", "gloss", "⇒", "⇔", "⇐", "otherwise"):
-                self.joint = self.take().meaning
+                is_between_words = token.means("⇔") and any(c.predicate and c.role is Role.CLAIM for c in self.clauses)
+                self.joint = "iff" if is_between_words else token.meaning
+                self.take()
                 self.has_main = self.has_main and not token.means("iff")
             elif token.part is Part.ADVERBIAL or (token.means("with") and not self.has_main):
                 self._adverbial(self.setting, depth=0)
@@ -201,9 +204,7 @@ class _SentenceReader(PhraseReader):
         if token.word.lower() == "from" and start and start.is_declaration:
             token = replace(token, meaning="given")
         role = _ADVERBIALS.get(token.meaning, Role.CONDITION)
-        if host.role in (Role.TERM, Role.GOAL) and role is not Role.RANGE:
-            role = host.role
-        elif role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION):
+        if host.role in (Role.TERM, Role.GOAL) and role is not Role.RANGE or role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION):
             role = host.role
         opener = token.meaning if token.word.lower() in ("since", "because") or role is not Role.REASON else "using"
         group = Group(opener, not self.has_main or self.peek(-2).means("and", ";"), host.role, host.group)
@@ -270,7 +271,7 @@ class _SentenceReader(PhraseReader):
         inner, self.inner = self.inner, []
         joint, self.joint = self.joint, ""
         for phrase in inner:
-            if phrase.symbols:
+            if phrase.symbols and (phrase.traits or phrase.unknown or any(maths.relations for maths in phrase.symbols)):
                 self._introduce(setting.background, phrase)
         self.joint = joint
 

@@ -16,8 +16,9 @@ from .aspects import ASPECTS
 from .clauses import Clause, Group, Phrase, Role
 from .descriptions import defined_by_formula, describe
 from .lexicon import Part
+from .properties import RULES
 from .quantifiers import bound_by, variables
-from .scope import Doubt
+from .scope import Doubt, Level
 from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
 
@@ -60,7 +61,8 @@ class Hypotheses:
 
     def _assume(self, clause: Clause, statements: list[Term]) -> None:
         passing = not self.formal and (clause.role in (Role.CONDITION, Role.RANGE) or clause.opener == "the")
-        passing = passing or (clause.role is Role.RANGE and any(c.role is Role.CLAIM for c in self.all_clauses))
+        is_local = clause.role is Role.RANGE or (clause.opener in ("where", "with") and not self.formal)
+        passing = passing or (is_local and any(c.role is Role.CLAIM and c.maths for c in self.all_clauses))
         for statement in statements:
             self.scope.assume(statement, passing=passing)
         self.conditions += statements if clause.role is Role.CONDITION else []
@@ -105,7 +107,7 @@ class Hypotheses:
             return []
         for reading in subjects.readings:
             for doubt in reading.doubts:
-                self.scope.doubt(doubt, _concerned(clause))
+                self.scope.doubt(doubt, _concerned(clause), "quibble")
         closed = [self._closed(clause, statement) for statement in statements]
         return [part for statement in (*closed, *subjects.extra) for part in conjuncts(statement)]
 
@@ -218,7 +220,7 @@ class Hypotheses:
 
     def _is_definition(self, clause: Clause, maths: Maths) -> bool:
         if clause.opener == "the" and self.known.intersection(maths.keys[:1]) and not self.formal:
-            return maths.is_equation and maths.keys[0] in maths.formula.sides[1].letters
+            return maths.is_equation and (maths.keys[0] in maths.formula.sides[1].letters or maths.defines_a_function)
         if not maths.is_equation or clause.opener == "unless":
             return maths.relations[:2] == ["=", "∼"] and bool(maths.keys)
         key, left = maths.keys[0], maths.formula.sides[0]
@@ -226,7 +228,7 @@ class Hypotheses:
             return all(relation in "=≔←∈" for relation in maths.relations) or clause.opener not in _SUPPOSING
         term = self.scope.meaning(key)
         if left.kind == "call":
-            at_letters = all(is_letter(a) or a.kind in ("hole", "group") for a in items(left.parts[1].parts[0]))
+            at_letters = maths.defines_a_function
             at_known_point = any(
                 a.key in self.table and not self._is_ranged(a.key)
                 for a in items(left.parts[1].parts[0])
@@ -243,6 +245,10 @@ class Hypotheses:
         return any(key in variables(group, self.all_clauses) for groups in self.groups.values() for group in groups)
 
     def _define(self, clause: Clause, maths: Maths, groups: list[Group]) -> list[Term]:
+        if maths.relations[:2] == ["←", "="]:
+            maths = maths.tail
+        if not maths.keys:
+            raise Unread("its left side is not a name")
         key, scope = maths.keys[0], self.scope
         old, left = self.table.get(key), maths.formula.sides[0]
         right = maths.formula.sides[1]
@@ -257,12 +263,21 @@ class Hypotheses:
         elif is_function and is_elsewhere and not any(f.standing for f in scope.facts if old in f.term.free):
             scope.renew(key)
             self.table.forget(key)
+            self.table.domains.pop(old, None) if old is not None else None
         is_update = key[-1] in "_^" and left.kind != "call"
         declaration = self.subjects.define(maths, ranges[0] if ranges and is_update else None)
         scope.introduced[key] = scope.block
         scope.doubts = [
             doubt for doubt in scope.doubts if doubt.letters != (key,) or (doubt.level != "gap" and is_update)
         ]
+        if (
+            old is not None
+            and old.op == "named"
+            and old.sort.is_scalar
+            and (new := self.table.get(key)) is not None
+            and new.sort.is_scalar
+        ):
+            scope.specialise(old, new)
         facts = []
         for fact in declaration.facts:
             symbol, value = fact.args if fact.op == "eq" else (fact, fact)
@@ -433,6 +448,8 @@ class Hypotheses:
             traits & {"minimizer", "maximizer", "subgradient", "replaced", "identity", "ones", "euler", *ASPECTS}
         )
         refers = any(p.determiner == "the" or (p.unknown and not p.traits) for p in phrases) and not gets_meaning
+        if clause.opener == "for" and not traits and all(key in self.table for key in maths.keys):
+            return
         is_entry = maths.formula.sides[0].kind == "name" and bool(maths.formula.sides[0].indices)
         for key in maths.keys:
             term = self.table.get(key)
@@ -525,10 +542,15 @@ class Hypotheses:
         keys = [key for maths in clause.subject.symbols for key in maths.keys]
         is_defined = clause.opener == "let" and all(key in self.scope.definitions for key in keys or [""])
         is_label = is_defined and not any(trait.token.part is not Part.NOUN for trait in clause.predicate.traits)
-        for reason in [] if glossed or is_label else described.unread:
+        is_chatter = not self.formal and clause.opener in ("define", "be", "the") and not described.undefined
+        is_chatter = is_chatter and not any(
+            trait.name in RULES for trait in clause.predicate.traits if trait.token.part is not Part.NOUN
+        )
+        for reason in [] if glossed or is_label or is_chatter else described.unread:
             letters = _concerned(clause)
             if letters or self.formal or clause.opener == "suppose":
-                self.scope.doubt(reason, letters, "gap" if described.undefined and not self.formal else "doubt")
+                level: Level = "quibble" if clause.predicate.trait("qualifier") else "doubt"
+                self.scope.doubt(reason, letters, "gap" if described.undefined and not self.formal else level)
         return described.statements
 
 

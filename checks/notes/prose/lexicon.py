@@ -323,7 +323,7 @@ _SMALL_WORDS = {
 }
 
 _FILLERS = """
-chosen attained achieved applied more also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
+denoted called ambient existence underlying particular specific concrete so-called chosen attained achieved applied more also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
 obviously both respectively throughout fixed global globally euclidean standard usual natural common initial final last current
 given corresponding associated respective above below following preceding previous earlier possibly itself themselves together
 everywhere pointwise entrywise deterministic arbitrarily general generic single ordinary classical basic simple so-called known
@@ -333,7 +333,7 @@ surrogate total cumulative averaged weighted generalization excess gram appropri
 """
 
 _FILLER_PHRASES = """
-filler: non convex, non smooth, non differentiable, in addition, as usual, as before, as above, as follows, in fact, of course, in turn, at once, the following, almost surely,
+filler: for example, for instance, e g, eg, non convex, non smooth, non differentiable, in addition, as usual, as before, as above, as follows, in fact, of course, in turn, at once, the following, almost surely,
   a s, with probability one, surely, square integrable, lower semicontinuous, lower semi continuous, from now on, in what follows,
   in this lecture, in this section, in this note, in these notes, throughout this lecture, throughout this section,
   throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience, to save space,

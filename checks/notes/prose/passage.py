@@ -23,6 +23,7 @@ from .scope import Scope
 from .subjects import UNREADABLE, Subjects
 from .tokens import BREAK, Maths, Token
 
+_FOR_EXAMPLE = ("for example", "for instance", "e.g.")
 _HEDGES = {
     "probability": "statements that hold with some probability are not checked",
     "limit": "statements about limits and large or small enough values are not checked",
@@ -39,7 +40,6 @@ class Passage:
     base: Assertion
     """What all its assertions share."""
     chains: Iterator[int] = field(default_factory=count)
-    in_definition: bool = False
     concluded: frozenset[str] = frozenset()
     """The letters that the conclusions of a statement use."""
     parts: dict[str, Scope] = field(default_factory=dict)
@@ -60,10 +60,22 @@ class Passage:
     """An equation that is being solved, which the equations after it follow from."""
 
     def read(self, sentence: Sentence, last: bool = False) -> list[Assertion]:
+        is_example = any(token.word.lower() in _FOR_EXAMPLE for token in sentence.tokens) or any(
+            clause.opener == "the"
+            and clause.maths
+            and clause.maths.defines_a_function
+            and clause.maths.keys[0] in self.scope.table
+            for clause in sentence.clauses
+        )
+        if self.place is Place.PROSE and is_example and not self.scope.standing:
+            return replace(self, scope=self.scope.copy())._read(sentence, last)
+        return self._read(sentence, last)
+
+    def _read(self, sentence: Sentence, last: bool) -> list[Assertion]:
         scope = self.scope
         if self.place is not Place.PROOF:
             glossary.note_notation(sentence, scope)
-        if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.in_definition):
+        if self.place is Place.PROSE and glossary.defines_a_word(sentence, scope.in_definition):
             glossary.learn(sentence, scope)
             self.defined_a_word = self.explaining = True
             return []
@@ -77,7 +89,12 @@ class Passage:
         subjects = Subjects(scope)
         hypotheses = Hypotheses(subjects, sentence.clauses, self.place is Place.STATEMENT, self.concluded)
         if self.place is Place.STATEMENT and any(clause.joint == "iff" for clause in sentence.clauses):
-            return self._equivalence(sentence, subjects)
+            found = self._equivalence(sentence, subjects)
+            scope.doubt("each direction of an equivalence assumes one side, and we cannot tell which", level="gap")
+            return found
+        if self.place is Place.STATEMENT and any(token.word.lower() == "equivalent" for token in sentence.tokens):
+            self.base = replace(self.base, tentative="it is one of several equivalent conditions")
+            scope.doubt("each direction of an equivalence assumes one side, and we cannot tell which", level="gap")
         if not (self.absurd and self.place is Place.PROSE):
             hypotheses.take()
         if self.place is Place.STATEMENT:
@@ -115,7 +132,7 @@ class Passage:
             self.supposed = self.scope.block if self.supposed is None else self.supposed
         elif not found and not openers & {"let", "define"}:
             self.supposed = None
-        if self.supposed is not None and "then" in openers and not self.in_definition:
+        if self.supposed is not None and "then" in openers and not self.scope.in_definition:
             self.scope.make_passing(self.supposed)
 
     def _unbalanced(self, sentence: Sentence, found: list[Assertion]) -> Iterator[Assertion]:
@@ -308,8 +325,6 @@ class Passage:
                     stance = replace(stance, hedge=stance.hedge or "the formula that it follows from is not read")
         elif leads and (self.place is Place.STATEMENT or not self._is_firm(clause, maths)):
             return
-        if self.place is Place.PROSE and not stance.hedge:
-            stance = replace(stance, wants_hypotheses=True)
         if self.place is Place.STATEMENT:
             words = " ".join(token.word for token in clause.subject.unknown)
             base = replace(base, doubts=(*base.doubts, f'"{words}" is not understood')) if words else base
@@ -343,14 +358,14 @@ class Passage:
 
     def _is_being_solved(self, clause: Clause, maths: Maths, subjects: Subjects) -> bool:
         """ "The solution satisfies ∇f(w) = 0" says what w is, since it cannot hold of every w."""
-        left, right = maths.formula.sides[0], maths.formula.sides[-1]
-        if maths.relations != ["="] or right.kind != "number" or right.text != "0" or left.kind != "slope":
+        right = maths.formula.sides[-1]
+        if maths.relations != ["="] or right.kind != "number" or right.text != "0":
             return False
         try:
             equation = subjects.relation(maths)
         except UNREADABLE:
             return False
-        point = equation.args[0].args[-1] if equation.args[0].args else equation
+        point = equation.args[0].args[1] if equation.op == "eq" and equation.args[0].op == "grad" else equation
         if point.op != "symbol" or any(point in fact.term.free for fact in self.scope.facts if not fact.weak):
             return False
         self.equation = equation
@@ -361,7 +376,10 @@ class Passage:
             return False
         if self.place is Place.PROOF:
             return maths.run.display or clause.opener in CUES
-        return clause.opener == "then" or (maths.run.display and len(maths.relations) > 1)
+        if not maths.run.display:
+            return clause.opener == "then" and (_is_balanced(maths) or self.supposed is not None or bool(self.case))
+        ends = maths.formula.sides[0], maths.formula.sides[-1]
+        return clause.opener == "then" or (len(maths.relations) > 1 and all(end.letters for end in ends))
 
     def _is_main(self, sentence: Sentence, clause: Clause) -> bool:
         """Whether an inline formula is a clause of its own, and not the object of some other verb."""
@@ -373,7 +391,17 @@ class Passage:
         if span is None or (self.place is not Place.STATEMENT and not clause.subject.symbols):
             return
         restated = any(c.maths and c.maths.relations and c.role is Role.CLAIM for c in sentence.clauses)
-        if self.place is not Place.STATEMENT and clause.opener != "then":
+        is_argued = (
+            self.place is Place.PROOF
+            or self.supposed is not None
+            or any(c.role is Role.CONDITION for c in sentence.clauses)
+        )
+        is_explicit = any(
+            maths.is_equation or maths.keys[:1] == (key,)
+            for key in self.scope.definitions
+            for maths in clause.subject.symbols
+        )
+        if self.place is not Place.STATEMENT and not (clause.opener == "then" and (is_argued or is_explicit)):
             stance = replace(stance, base=replace(stance.base, tentative="it may be a condition, and not an assertion"))
         for found in conclusions.in_words(subjects, stance, clause, span):
             if found.claim or (self.place is Place.STATEMENT and not restated):

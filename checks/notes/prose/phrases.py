@@ -179,11 +179,8 @@ class PhraseReader:
         if said and maths.relations:
             if any(trait.slots.get("object") for trait in phrase.traits):
                 return False
-            if (
-                place != "subject"
-                and not maths.is_declaration
-                and not (maths.is_equation and previous.part is Part.NOUN)
-            ):
+            is_value = previous.part is Part.NOUN and (maths.is_equation or maths.formula.sides[-1].kind == "number")
+            if place != "subject" and not maths.is_declaration and not is_value:
                 return False
         if said and place == "predicate" and previous.part is not Part.NOUN:
             return False

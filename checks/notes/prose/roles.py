@@ -76,7 +76,9 @@ def _is_outcome(clause: Clause, scope: Scope) -> bool:
         return False
     is_direct = clause.after.part is Part.MOOD or clause.after.means("and")
     if not maths.is_equation:
-        return not is_direct or (clause.opener == "define" and maths.run.display and len(maths.relations) > 1)
+        return (not is_direct and (maths.run.display or clause.after.means(":"))) or (
+            clause.opener == "define" and maths.run.display and len(maths.relations) > 1
+        )
     term = scope.table.get(maths.keys[0]) if maths.keys[0] in scope.table else None
     is_taken = term is not None and (term.op != "symbol" or maths.formula.sides[0].kind == "call")
     return (
@@ -89,7 +91,7 @@ def _opener(
 ) -> str | None:
     keys, table = maths.keys, scope.table
     is_new = bool(keys) and not any(key in table or key in introduced or key in scope.introduced for key in keys)
-    if maths.formula.kind in ("signature", "draw", "range") or maths.relations[:1] == ["≔"]:
+    if maths.formula.kind in ("signature", "draw", "range") or maths.relations[:1] in (["≔"], ["←"]):
         return "the" if maths.formula.kind == "signature" and not is_new else "define"
     if place is Place.PROSE and maths.relations == ["="] and clause.role is Role.CLAIM and not clause.opener:
         if _introduces_factors(maths, scope, introduced):

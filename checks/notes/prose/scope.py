@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import TYPE_CHECKING, Literal
 
+from ...language import substitution
 from ...language.build import TRUE, ForAll, conjuncts
 from ...language.sorts import Sort
 from ...language.substitution import substitute
 from ...language.terms import Term, subterms
-from ..formulas.table import Table
+from ..formulas.table import Table, unstyled
 
 if TYPE_CHECKING:
     from .glossary import Meaning
     from .tokens import Maths
+
+Level = Literal["quibble", "doubt", "ambiguity", "gap"]
+"""A liberty that the reading took; an unread hypothesis; an unread meaning; an unread definition or case."""
 
 MEMORY_LIMIT = 150
 """How many hypotheses and doubts stay in force. It keeps the time for a claim independent of the length of the file."""
@@ -55,8 +60,8 @@ class Doubt:
     letters: tuple[str, ...]
     """The keys that it concerns. With none, it concerns every claim."""
     block: int
-    level: Literal["doubt", "ambiguity", "gap"] = "doubt"
-    """A gap is a definition that was not read, without which a failure says nothing."""
+    level: Level = "doubt"
+
     operation: str | None = None
     """If set, it concerns the claims that use this operation."""
     standing: bool = False
@@ -83,6 +88,8 @@ class Scope:
     definitions: dict[str, Definition] = field(default_factory=dict)
     introduced: dict[str, int] = field(default_factory=dict)
     """The block that last introduced each key, even if it gave no shape."""
+    lasting: set[str] = field(default_factory=set)
+    """The keys that were introduced in a definition or assumption block, or after "Throughout"."""
     typed: dict[Term, None] = field(default_factory=dict)
     """The numbers whose range the notes state, so that no convention applies."""
     nouns: dict[str, list[Thing]] = field(default_factory=dict)
@@ -91,9 +98,12 @@ class Scope:
     dormant: dict[str, Definition] = field(default_factory=dict)
     """The definitions of earlier statements and proofs, which serve for a letter that has no other meaning."""
     block: int = 0
+    statement: float = inf
+    """The first block of the statement that this is, or proves."""
     section: int = 0
     """The first block after the latest heading."""
     standing: bool = False
+    in_definition: bool = False
 
     def copy(self) -> Scope:
         scope = Scope(**{name: copy(value) for name, value in vars(self).items()})
@@ -135,11 +145,12 @@ class Scope:
         self,
         reason: str,
         letters: Iterable[str] = (),
-        level: Literal["doubt", "ambiguity", "gap"] = "doubt",
+        level: Level = "doubt",
         operation: str | None = None,
     ) -> None:
         keys = tuple(letters)
-        doubt = Doubt(reason, keys, self.block, level, operation, self.standing, tuple(map(self.table.get, keys)))
+        meanings, passing = tuple(map(self.table.get, keys)), not keys and not operation
+        doubt = Doubt(reason, keys, self.block, level, operation, self.standing, meanings, passing)
         if doubt not in self.doubts:
             self.doubts.append(doubt)
         if len(self.doubts) > MEMORY_LIMIT:
@@ -158,8 +169,7 @@ class Scope:
                 if not (wholly and self._is_stale(fact, old))
             ]
             self.table.dependent.pop(old, None)
-        if wholly:
-            self.answer(key)
+        self.answer(key)
         self.introduced[key] = self.block
 
     def answer(self, key: str) -> None:
@@ -179,12 +189,13 @@ class Scope:
         return key in doubt.letters and doubt.block != self.block and not doubt.standing
 
     def specialise(self, symbol: Term, value: Term) -> None:
-        """From here on, what was said of a symbol is said of its value."""
-        self.facts = [replace(fact, term=substitute(fact.term, {symbol: value})) for fact in self.facts]
+        """From here on, what was said of a symbol or an abbreviation is said of its value."""
+        put = substitute if symbol.op == "symbol" else substitution.replace
+        self.facts = [replace(fact, term=put(fact.term, {symbol: value})) for fact in self.facts]
         for key, entry in list(self.table.entries.items()):
             if symbol in entry.term.free and key not in self.definitions and symbol not in entry.parameters:
                 self.table.entries[key] = replace(entry, term=substitute(entry.term, {symbol: value}))
-        self.table.dependent = {s: substitute(term, {symbol: value}) for s, term in self.table.dependent.items()}
+        self.table.dependent = {s: put(term, {symbol: value}) for s, term in self.table.dependent.items()}
 
     def end_paragraph(self) -> None:
         """The range of a letter lapses, unless a definition or a lasting hypothesis goes on using the letter."""
@@ -209,7 +220,19 @@ class Scope:
         ]
 
     def begin_section(self, block: int) -> None:
+        # What prose left unread is taken to bear on its own section and the next.
+        self.doubts = [
+            d for d in self.doubts if d.standing or d.block >= self.section or d.level in ("gap", "ambiguity")
+        ]
         self.block = self.section = block
+        for key, definition in list(self.definitions.items()):
+            # An example that takes the usual letter for a function or a point lasts only as long as its section.
+            is_used = any(definition.term in subterms(fact.term) for fact in self.facts if not fact.passing)
+            if unstyled(key) in tuple("fghuvwxyz") and key not in self.lasting and not is_used:
+                self.dormant.update({key: definition} if key in "fgh" else {})
+                self.table.forget(key)
+                del self.definitions[key]
+                self.introduced.pop(key, None)
         self.facts = [fact for fact in self.facts if not (fact.weak and fact.passing)]
         self.doubts = [doubt for doubt in self.doubts if doubt.standing or not doubt.passing]
 

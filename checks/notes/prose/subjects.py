@@ -109,6 +109,9 @@ class Subjects:
         self.readings.append(Reading(TRUE, undeclared=declaration.undeclared, doubts=declaration.doubts))
         for key in keys:
             self.scope.introduced.setdefault(key, self.scope.block)
+            (self.scope.lasting.add if self.scope.standing or self.scope.in_definition else self.scope.lasting.discard)(
+                key
+            )
         return declaration
 
     def _meanings(self, maths: Maths) -> tuple[Term | None, ...]:

@@ -51,6 +51,12 @@ class Maths:
         return is_entries and self.relations in ([], ["⊆"], ["∈"])
 
     @property
+    def tail(self) -> Maths:
+        """The chain without its first side."""
+        sides, links = self.formula.sides[1:], self.formula.links[1:]
+        return replace(self, formula=Formula(sides, links, sides[0].start, self.formula.end))
+
+    @property
     def source(self) -> str:
         return " ".join(self.text.string[self.formula.start : self.formula.end].split())
 
@@ -72,6 +78,13 @@ class Maths:
         """Whether it starts with a name or a call and an equals sign, and so could be a definition."""
         sides = self.formula.sides
         return self.formula.kind == "chain" and self.relations[0] in "=≔←" and head(sides[0]) is not None
+
+    @property
+    def defines_a_function(self) -> bool:
+        """Whether it starts like `f(x, y) =`, with plain letters as arguments."""
+        left = self.formula.sides[0]
+        arguments = items(left.parts[1].parts[0]) if self.is_equation and left.kind == "call" else ()
+        return bool(arguments) and all(is_letter(node) or node.kind in ("hole", "group") for node in arguments)
 
     @property
     def is_bound(self) -> bool:
@@ -309,7 +322,7 @@ def _with_parameters(found: list[Token]) -> list[Token]:
             joined[-1] = Token(
                 Part.UNKNOWN, f"{last.meaning} {token.meaning}", f"{last.word} {token.word}", last.place, last.maths
             )
-        elif token.meaning == "numeral" and last.part is Part.NOUN and last.means("result"):
+        elif token.meaning == "numeral" and last.part is Part.NOUN and (last.means("result") or last.word == "Fact"):
             joined[-1] = Token(
                 Part.REFERENCE, "reference", last.word, last.place, labels=(token.maths.source,) if token.maths else ()
             )

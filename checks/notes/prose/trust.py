@@ -1,0 +1,164 @@
+"""How far a counterexample to a reading can be trusted to be one to the notes.
+
+A doubt makes it a warning. Where a hypothesis is known or very likely to be missing it says nothing at all, and the
+assertion is tentative.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+
+from ...language.sorts import INTEGER
+from ...language.terms import Term, subterms
+from ..assertion import Assertion
+from ..formulas.table import Reading, unstyled
+from .scope import Doubt, Scope
+
+MOST_USES_OF_A_STRAY = 3
+_REGULARITY = ("Differentiable", "TwiceDifferentiable", "Continuous", "Nonempty")
+
+
+def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], letters: list[str]) -> Assertion:
+    """The assertion with all that can be said against the reading. `given` leaves out the conventions."""
+    nodes = set(subterms(reading.term, *given))
+    found = [doubt for doubt in scope.doubts if _concerns(doubt, scope, nodes, letters)]
+    is_step = base.kind == "step"
+    # A warning about an unread hypothesis belongs to the statement that has it, and not to every line below.
+    # A rearrangement seldom depends on one.
+    is_loose = is_step and not _is_rearrangement(reading.term)
+    gaps = [d.reason for d in found if (d.level == "gap" and d.letters) or (d.level in ("gap", "doubt") and is_loose)]
+    gaps += reading.doubts[-1:] if reading.is_afresh else ()
+    undeclared = _undeclared(scope, reading, given)
+    if unknown := _unknown(scope, reading.term, given, undeclared, is_step):
+        gaps.append(f"the notes say nothing here of {', '.join(unknown)}")
+    doubts = [*base.doubts, *(d.reason for d in found if d.level != "ambiguity"), *reading.doubts, *_lost(scope, nodes)]
+    return replace(
+        base,
+        doubts=tuple(dict.fromkeys(doubts)),
+        ambiguities=tuple(dict.fromkeys(doubt.reason for doubt in found if doubt.level == "ambiguity")),
+        tentative=base.tentative or next(iter(gaps), None),
+        undeclared=tuple(undeclared),
+    )
+
+
+def with_habits(assertions: list[Assertion]) -> list[Assertion]:
+    """A letter that many steps use without introduction is no slip: it was introduced in a way that we missed."""
+    uses = Counter(symbol for assertion in assertions for symbol in assertion.undeclared)
+
+    def weigh(assertion: Assertion) -> Assertion:
+        habitual = [
+            symbol.data
+            for symbol in assertion.undeclared
+            if uses[symbol] > MOST_USES_OF_A_STRAY and "*" not in symbol.data
+        ]
+        if not habitual or assertion.kind != "step" or assertion.tentative:
+            return assertion
+        return replace(assertion, tentative=f"we did not find what {', '.join(habitual)} stands for")
+
+    return [weigh(assertion) for assertion in assertions]
+
+
+def _is_rearrangement(goal: Term) -> bool:
+    if goal.op != "eq" or any(side.op in ("symbol", "apply", "number") for side in goal.args):
+        return False
+    left, right = (set(side.free) for side in goal.args)
+    return left == right
+
+
+def _concerns(doubt: Doubt, scope: Scope, nodes: set[Term], letters: list[str]) -> bool:
+    if doubt.operation:
+        return any(node.op == doubt.operation for node in nodes)
+    names = {node.data for node in nodes if node.op in ("symbol", "named")}
+    for key, meaning in zip_longest(doubt.letters, doubt.meanings):
+        term = scope.table.get(key)
+        is_later = scope.introduced.get(key, scope.block) > doubt.block
+        if (key in scope.table and term is not meaning and is_later) or (term is None and scope.table.twin(key)):
+            continue
+        if key in letters or term in nodes or (term is None and key.rstrip("_^") in names):
+            return True
+    return not doubt.letters
+
+
+def _undeclared(scope: Scope, reading: Reading, given: list[Term]) -> list[Term]:
+    """The letters that nothing introduces or describes, and that may stand for something particular."""
+    guessed = {entry.term for entry in scope.table.entries.values() if entry.guessed} | set(reading.undeclared)
+    described = {s for fact in given for s in fact.free if s.sort.is_linear}
+    described |= {
+        s for fact in given for s in (fact.args[0] if fact.data == "Minimizer" else fact).free if not _is_named_set(s)
+    }
+    described |= {fact.args[0] for fact in given if fact.op == "is"}
+    used = [
+        *reading.term.free,
+        *(s for fact in given for s in fact.free if fact.data == "Minimizer" or _is_named_set(s)),
+    ]
+    return [s for s in dict.fromkeys(used) if s in guessed and s not in described and _may_be_particular(scope, s)]
+
+
+def _is_named_set(symbol: Term) -> bool:
+    """Whether it is a set of numbers or vectors, or a family of them, which a letter such as Δ may pick out."""
+    sort = symbol.sort.parts[1] if symbol.sort.kind == "function" else symbol.sort
+    return sort.kind == "set" and sort.parts[0].is_linear and unstyled(symbol.data) not in tuple("HWCKΩ")
+
+
+def _may_be_particular(scope: Scope, symbol: Term) -> bool:
+    """A plain point, example or count is understood as arbitrary. A constant, a function or a marked point is not."""
+    sort, letter = symbol.sort, symbol.data.rstrip("′")
+    entry = sort.parts[1] if sort.parts[:1] == (INTEGER,) else sort
+    if symbol.data in scope.introduced or sort == INTEGER or entry.kind in ("element", "distribution"):
+        return False
+    is_plain = len(unicodedata.normalize("NFD", letter)) == 1 and unstyled(letter) + "_" not in scope.definitions
+    return symbol not in scope.table.sizes and not (is_plain and (sort.kind == "vector" or letter in "xy"))
+
+
+def _unknown(scope: Scope, goal: Term, given: list[Term], undeclared: list[Term], is_step: bool) -> list[str]:
+    """Little is true of every function or set, so where nothing is assumed of one we have missed something.
+
+    A statement that introduces a plain letter for it is taken at its word.
+    """
+    qualified = {
+        symbol
+        for fact in given
+        if _is_telling(fact) or (goal.op == "eq" and fact.op == "forall" and fact in scope.table.dependent.values())
+        for symbol in fact.free
+    }
+    unknown = [symbol for symbol in undeclared if not symbol.sort.is_linear and (is_step or len(symbol.data) > 1)]
+    entries = {entry.term: entry for entry in scope.table.entries.values()}
+    for symbol in goal.free:
+        is_sequence = symbol.sort.parts[:1] == (INTEGER,) and symbol.sort.parts[1].kind == "vector"
+        if is_step and is_sequence and symbol in entries and entries[symbol].last is None:
+            is_ruled = symbol in qualified or symbol in scope.table.dependent or _is_rearrangement(goal)
+            unknown += [] if is_ruled else [symbol]
+        is_rich = symbol.sort.kind == "set" or (symbol.sort.kind == "function" and symbol.sort.parts[0].is_linear)
+        if not is_rich or symbol.sort.parts[0] == INTEGER or symbol in qualified:
+            continue
+        key = next((key for key, entry in scope.table.entries.items() if entry.term is symbol), "")
+        is_own = scope.introduced.get(key, 0) >= scope.statement and len(key.rstrip("′̂")) == 1 and key.isalpha()
+        if not is_own or (is_step and goal.op != "eq"):
+            unknown.append(symbol)
+    return [symbol.data for symbol in dict.fromkeys(unknown)]
+
+
+def _is_telling(fact: Term) -> bool:
+    """Whether a hypothesis says more than where a function takes its values, or that it has derivatives."""
+    while fact.op in ("forall", "implies"):
+        fact = fact.args[1]
+    is_update = fact.op == "eq" and fact.args[0].op == "apply" and fact.args[0].args[1].sort == INTEGER
+    return fact.op != "member" and fact.data not in _REGULARITY and not is_update
+
+
+def _lost(scope: Scope, nodes: set[Term]) -> Iterator[str]:
+    """A hypothesis is lost if it was taken to be about the wrong letter, or about one with another shape."""
+    names = {node.data for node in nodes if node.op == "symbol"}
+    current = {symbol for entry in scope.table.entries.values() for symbol in entry.term.free} | nodes
+    guessed = {entry.term for entry in scope.table.entries.values() if entry.guessed}
+    for fact in (fact.term for fact in scope.facts if fact.block == scope.block and not fact.weak):
+        subject = fact.args[0] if fact.op == "is" else None
+        if subject is not None and subject in guessed - nodes and subject.data not in scope.introduced:
+            yield f"a hypothesis is about {subject.data}, which appears nowhere else"
+        for symbol in fact.free:
+            if symbol.data in names and symbol not in current:
+                yield f"{symbol.data} seems to be used for two kinds of thing"
