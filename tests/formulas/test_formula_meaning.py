@@ -102,6 +102,9 @@ MEANINGS = [
     (b.Product(i, 1, d, x[i]), r"x_1 x_2 \cdots x_d"),
     (b.Integral(t, 0, 1, t), r"\int_{t=0}^1 t \, dt"),
     (b.basis(1, 2) + a * b.basis(2, 2), r"(1, a)^\top", r"\begin{pmatrix} 1 \\ a \end{pmatrix}"),
+    (b.det(A) * (1 + a), r"\det A \, (1 + a)"),
+    (b.And(a + c <= 1, a - c <= 1), r"a \pm c \le 1"),
+    (b.Sum(j, 1, d, abs(x[j])), r"\sum_{j=1}^d |x^{(j)}|"),
     (b.And(a > 0, a < 1), r"a \in (0, 1)", r"a \in ]0, 1["),
     (a >= 0, r"a \in [0, \infty)", r"a \in \mathbb R_+", r"a \in \mathbb R_{\ge 0}"),
 ]
@@ -168,6 +171,17 @@ def test_an_update_rule_starts_where_its_sequence_does(given, first):
 def test_a_letter_defined_after_its_use_is_that_value_everywhere():
     found = claim(r"a > 0; y = a x; a = 2c", r"\|y\| \le 1")
     assert (found.given, found.goal) == ((number(0) < 2 * c,), b.norm(2 * c * x) <= 1)
+
+
+def test_a_mean_of_a_symbolic_number_of_points_has_at_least_one():
+    given = r"x_0, x_1, \ldots \in \mathbb R^d; \bar x_n = \frac1n \sum_{k<n} x_k"
+    assert (one <= m) in claim(given, r"\|\bar x_m\| \le 1").given
+
+
+def test_a_partial_derivative_by_one_of_several_arguments():
+    found = read(r"\frac{\partial g}{\partial c}(a, c)", SETTING + "; g(u_1, u_2) = u_1 / u_2")
+    v = symbol("x")
+    assert plain(found.term) is b.grad(b.Lambda(v, a / v), c)
 
 
 def test_numbered_letters_are_separate_symbols():

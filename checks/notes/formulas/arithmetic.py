@@ -1,4 +1,4 @@
-"""Numbers, sums, products, powers, norms and the named functions."""
+"""Numbers, sums, products, quotients and powers."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...language import build
-from ...language.build import If, Lambda, exp, inner, log, named, sqrt
+from ...language.build import If, Lambda, Sum, dimension, exp, inner, named, sqrt
 from ...language.sorts import INTEGER, REAL, Sort, function, matrix, vector
 from ...language.substitution import fresh
 from ...language.terms import Term, make, number, subterms
+from ...language.vocabulary import PositiveDefinite, PositiveSemidefinite
 from . import hints
 from .context import Context, Misfit, Row, Value, rule
 from .ellipses import pattern, without_dots
@@ -234,7 +235,21 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
         last.op == "sqrt" and degree is number(2) or last.op == "pow" and last.args[1] is 1 / degree
     ):
         return [last.args[0]]
+    fraction = constant(degree)
+    if last.sort.kind == "matrix" and fraction is not None and fraction.denominator == 2:
+        return [*before, _matrix_root(context, last, number(fraction))]
     return [*before, power(last, degree)]
+
+
+def _matrix_root(context: Context, a: Term, exponent: Term) -> Term:
+    """A^{1/2} or A^{-1/2}, through the spectral decomposition."""
+    context.presuppose(PositiveSemidefinite(a) if exponent.data > 0 else PositiveDefinite(a))
+    i = fresh("i", INTEGER, a)
+    direction = build.eigenvector(a, i)
+    root = Sum(
+        i, 1, dimension(a.sort.parts[0]), power(build.eigenvalue(a, i), exponent) * build.outer(direction, direction)
+    )
+    return named(f"{a.data}^({exponent.data})", root) if a.op in ("symbol", "named") else root
 
 
 def _counts(context: Context, letter: str) -> bool:
@@ -379,40 +394,3 @@ def _cases(context: Context, node: Node, want: Sort | None) -> Term:
     for value, condition in reversed(list(zip(values[:-1], conditions, strict=False))):
         result = If(condition, value, result)
     return result
-
-
-_HYPERBOLIC = {
-    "sinh": lambda x: (exp(x) - exp(-x)) / 2,
-    "cosh": lambda x: (exp(x) + exp(-x)) / 2,
-    "tanh": lambda x: (exp(x) - exp(-x)) / (exp(x) + exp(-x)),
-    "tan": lambda x: make("sin", x) / make("cos", x),
-}
-
-
-@rule("operator")
-def _operator(context: Context, node: Node, want: Sort | None) -> Term:
-    argument, base, exponent = node.parts
-    if node.text in ("min", "max", "inf", "sup"):
-        return context.term(Node("extremum", node.text, (argument,)), want)
-    if node.text in ("tr", "det", "diag"):
-        size = context.table.dimension
-        x = context.operand(argument, vector(size) if node.text == "diag" else matrix(size, size))
-        if x.sort.is_scalar and node.text != "diag":
-            return x
-        if x.sort.kind == "matrix" and node.text == "diag":
-            raise Unread("diag is read only for a vector")
-        result = make({"tr": "trace"}.get(node.text, node.text), x)
-    else:
-        x = context.scalar(argument)
-        if node.text in _HYPERBOLIC:
-            result = _HYPERBOLIC[node.text](x)
-            result = named(f"{node.text}({x})", result) if x.size < 8 else result
-        else:
-            result = make({"ln": "log", "lg": "log"}.get(node.text, node.text), x)
-    if node.text == "lg" or base != NOTHING and base != name("e"):
-        if node.text not in ("log", "lg"):
-            raise Unread(f"a subscript on {node.text} is not read")
-        result = result / log(2 if base == NOTHING else context.scalar(base))
-    if exponent.kind == "add":
-        raise Unread("inverse functions are not read")
-    return result if exponent == NOTHING else power(result, context.scalar(exponent))

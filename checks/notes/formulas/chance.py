@@ -151,6 +151,9 @@ def _depends(context: Context, tie: Term, varying: list[Term], seen: set[Term]) 
 @rule("expect")
 def _expect(context: Context, node: Node, want: Sort | None) -> Value:
     subscript, argument = node.parts
+    is_index = is_letter(subscript) and subscript.text in "ij" and node.text == "𝔼"
+    if is_index and context.table.get(subscript.key) not in context.table.outcomes:
+        return _average(context, subscript, argument)
     inside = bare(argument)
     inside = inside.parts[0] if inside.kind == "group" and node.text == "Cov" else inside
     with ExitStack() as stack:
@@ -195,6 +198,14 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
         if all(part.kind == "name" for part in items(inside))
         else mean(spread)
     )
+
+
+def _average(context: Context, index: Node, body: Node) -> Term:
+    """E_i where nothing says how i is drawn: uniformly, over the range of its families."""
+    total = context.term(Node("big", "∑", (index, NOTHING, body)))
+    first, last = total.args[2:]
+    context.doubts.append(f"{index.text} is read as uniform")
+    return total / (last if first is number(1) else last - first + 1)
 
 
 def _no_event() -> Term:

@@ -61,6 +61,7 @@ class Context:
         """For each choice met, how many options it has and whether they are all fair."""
         self.doubts: list[str] = []
         self.conditions: list[Term] = []
+        self.bound_conditions: list[Term] = []
         self.ranges: dict[Term, tuple[Term | None, Term | None]] = {}
         """The first and last value that the families of each index give it."""
         self.bound: list[Term] = []
@@ -126,7 +127,9 @@ class Context:
         return term
 
     def presuppose(self, condition: Term) -> None:
-        if condition.free and not any(free in self.bound or free is self.point for free in condition.free):
+        if any(free in self.bound or free is self.point for free in condition.free):
+            self.bound_conditions.append(condition)
+        elif condition.free:
             self.conditions.append(condition)
 
     @contextmanager

@@ -16,7 +16,6 @@ from .binders import objective, passed_as, variable_sort
 from .chance import written_out
 from .context import Context
 from .derivatives import expect_functions
-from .ellipses import swapped
 from .linear import fitted, settled
 from .names import argument_sorts, call, flattened, guessed_sort, known, pointwise
 from .relations import is_optimum
@@ -58,9 +57,9 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
 
 def _function(context: Context, target: Node, arguments: tuple[Node, ...], right: Node) -> Declaration:
     table = context.table
-    if len(arguments) == 1 and arguments[0].kind == "name" and arguments[0].indices and target.key not in table:
-        letter = name(arguments[0].text + "′")
-        right, arguments = swapped(right, arguments[0], letter), (letter,)
+    if target.key not in table:
+        # In f(x_1, x_2) = …, each entry is a variable of its own.
+        arguments = tuple(name(spelled(a)) if a.kind == "name" and a.indices else a for a in arguments)
     letters = [letter for argument in arguments if argument.kind != "hole" for letter in flattened(argument)]
     if not all(map(is_letter, letters)):
         raise Unread("a function is defined only at plain letters")
@@ -199,6 +198,8 @@ def _entered(context: Context, target: Node, value: Term, parameters: tuple[Term
     certain = not any(entry.term in value.free and not entry.certain for entry in table.entries.values())
     subject = named(spelled(target), value)
     table.bind(key, value if parameters else subject, parameters, first, last, certain)
+    needed = (c for c in context.bound_conditions if parameters and all(free in parameters for free in c.free))
+    table.entries[key] = replace(table.entries[key], conditions=tuple(dict.fromkeys(needed)))
     return Declaration((subject,), facts)
 
 

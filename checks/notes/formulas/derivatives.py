@@ -68,6 +68,7 @@ def with_arguments(context: Context, operand: Node, variable: Node, arguments: S
     given = arguments_of(context, f, operand, arguments)
     stems = [hints.initial((head(argument) or name("?")).text) for argument in arguments]
     place = stems.index(hints.initial(variable.text)) if variable.text and hints.initial(variable.text) in stems else 0
+    place = list(arguments).index(variable) if variable in arguments else place
     if place == 0:
         return f(*given[1:]), given[0]
     x = fresh("x", argument_sorts(f)[place], f, *given)

@@ -63,7 +63,7 @@ def known(context: Context, node: Node) -> Term | None:
     if entry and is_family and (found := _entry(context, node, entry)) is not None:
         return found
     if whole is not None:
-        return indexed(context, whole, items(node.parts[0]))
+        return indexed(context, whole, items(node.parts[0]) if node.parts[0] != NOTHING else node.indices)
     if entry and (usual := conventions.named_object(context, node)) is not None:
         return usual
     return _derivative(context, node) if "′" in node.text else _other_case(context, node)
@@ -72,6 +72,8 @@ def known(context: Context, node: Node) -> Term | None:
 def _container(context: Context, node: Node) -> Term | None:
     """The vector, matrix or sequence that `x_i`, `A_{ij}` or `x_i^{(t)}` may be an entry of."""
     lower, upper = node.parts
+    if lower == NOTHING and upper.text in ("i", "j") and node.key not in context.table.entries:
+        lower, upper = upper, lower
     outer = name(node.text, upper=upper)
     entry = lookup(context, outer.key) if lower != NOTHING else None
     if entry is None or (upper != NOTHING and entry.term.sort.kind != "function"):
@@ -152,6 +154,8 @@ def _entry(context: Context, node: Node, entry: Entry) -> Term | None:
                 else found
             )
         values = dict(zip(meaning.parameters, given, strict=True))
+        for condition in meaning.conditions:
+            context.presuppose(substitute(condition, values))
         return named(spelled(node), substitute(meaning.term, values))
     return None
 
@@ -260,6 +264,8 @@ def _call(context: Context, node: Node, want: Sort | None) -> list[Value] | Term
             raise Unread("inverse functions are not read")
         moved = replace(node, parts=(called.parts[0], group))
         return context.factors(replace(called, parts=(moved, *called.parts[1:])), want)
+    if called.kind == "derivative" and len(arguments) > 1 and len(called.parts) == 2:
+        return context.factors(Node("slope", "", (*called.parts, NOTHING, *arguments)))
     if called.kind == "nabla":
         return context.factors(replace(called, kind="slope", parts=(*called.parts, *arguments)), want)
     before: list[Value] = []

@@ -41,7 +41,9 @@ def _norm(context: Context, node: Node, want: Sort | None) -> Term:
         return build.norm(x)
     if index.kind == "infinity" or index.text == "1":
         return build.norm1(x) if index.text == "1" else build.norm_inf(x)
-    if index.text == "0" or (index.kind == "name" and index.key not in context.table and index.text not in "pq"):
+    if index.text == "0" or (
+        index.kind == "name" and index.key not in context.table.entries and index.text not in "pq"
+    ):
         raise Unread("we do not know which norm this is")
     weight = context.term(index)
     if weight.sort.kind == "matrix":

@@ -105,6 +105,9 @@ class _Parser(Cursor):
                 break
             if self._peek().means("·", "×", "*"):
                 factors += [_leaf("times", self._take()), self._factor()]
+            elif self._peek().means("/") and factors[-1].kind == "partial" and self._peek(1).means("∂"):
+                del self.rest[-2:]
+                factors[-1] = joined("derivative", "", factors[-1].parts[0], self._factor())
             elif self._peek().means("/"):
                 self._take()
                 self._deeper()

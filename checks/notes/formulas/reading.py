@@ -11,10 +11,7 @@ from dataclasses import replace
 from ...language.build import TRUE, conjuncts
 from ...language.sorts import Sort, dimensions
 from ...language.terms import Term
-from . import (
-    hints,
-    norms,  # noqa: F401 (it registers its rules)
-)
+from . import hints, norms, operators  # noqa: F401 (two of them only register rules)
 from .attempts import Solved, solve
 from .context import Context, T
 from .declarations import declared
@@ -70,6 +67,9 @@ def declare(formula: Formula, table: Table, sort: Sort | None = None, kind: str 
         return define(formula, table)
     if formula.kind == "draw":
         return _declared(table, formula.sides, lambda context: drawn(context, formula.sides[0], formula.sides[-1]))
+    if [link.relation for link in formula.links] == ["∈", "="]:
+        define(formula.links[1], table)
+        return declare(Formula(formula.sides[:2], formula.links[:1], formula.start, formula.end), table, sort, kind)
     return _declared(table, formula.sides, lambda context: declared(context, formula, sort, kind))
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...language import build
 from ...language.build import TRUE, And, Exists, ForAll, Iff, In, Ne, Not, between, dimension
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort, function, matrix, sequence, subset, vector
@@ -17,7 +19,7 @@ from .ellipses import pattern, swapped
 from .linear import alike, fitted
 from .names import domain, known
 from .sets import among, collection, is_infinite
-from .syntax import NOTHING, Node, Unread, bare, items
+from .syntax import NOTHING, Node, Unread, bare, is_letter, items
 
 _ORDER = {"≤": "le", "<": "lt", "≥": "ge", ">": "gt"}
 
@@ -61,6 +63,8 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
     relation = sign.text
     if sign.parts:
         context.doubts.append("the condition written over the relation is not read")
+    if relation in _ORDER and any(part.text == "±" for side in (left, right) for part in side.walk()):
+        return And(*(related(context, _signed(left, chosen), sign, _signed(right, chosen)) for chosen in "+-"))
     if relation in _EQUAL and right.kind == "list":
         return related(context, left, Node("relation", "∈"), Node("group", "{}", (right,)))
     if left.kind == "list" or right.kind == "list":
@@ -99,12 +103,14 @@ def _everywhere(context: Context, left: Node, relation: str, right: Node, sort: 
         key for key in left.letters + right.letters if hints.initial(key) in "xwθ" and len(key) == 1
     )
     written = [term for key in letters if (term := context.table.get(key)) is not None and term.sort == sort]
+    by = [side.parts[1] for side in (left, right) if side.kind == "derivative" and is_letter(side.parts[1])]
+    written = [context.term(by[0], sort)] if by else written
     if len(written) > 1:
         raise Misfit("a function stands without its argument")
     context.point = point = written[0] if written else fresh("x", sort, *terms)
     try:
         calls = [n for side in (left, right) for n in side.walk() if n.kind == "call" and n.parts[0].kind == "name"]
-        if any(_is_called(context, call) for call in calls):
+        if not by and any(_is_called(context, call) for call in calls):
             raise Unread("a function stands without its argument")
         compared = _compared(context, left, relation, right)
         if written:
@@ -238,3 +244,10 @@ def _compared(context: Context, left: Node, relation: str, right: Node) -> Term:
     if not a.sort.is_scalar and b.op == "number":
         raise (Misfit if a.sort.kind == "vector" else ShapeError)(f"cannot compare {a.sort} and a number")
     return make(_ORDER[order], a, b)
+
+
+def _signed(node: Node, sign: str) -> Node:
+    """With this sign for every ±."""
+    return replace(
+        node, text=sign if node.text == "±" else node.text, parts=tuple(_signed(p, sign) for p in node.parts)
+    )

@@ -61,7 +61,7 @@ def _sequence(context: Context, target: Node, found: list[Subject]) -> Term:
     known_family = context.table.entries.get(key) if len(found) == 1 else None
     if known_family and not known_family.parameters and known_family.term.free:
         return known_family.term
-    is_example = len(found) > 1 or hints.initial(key) == "z"
+    is_example = len(found) > 1 or hints.initial(key) in "zZ"
     return symbol(
         spelled(target), sequence(hints.example(context.table) if is_example else guessed_sort(context, key, None))
     )

@@ -64,7 +64,7 @@ OPERATORS = _spellings(
     {
         "+": "",
         "-": "− –",
-        "±": "pm mp",
+        "±": "pm",
         "·": "cdot ⋅ ∙ centerdot",
         "×": "times",
         "/": "div slash ÷ ∕",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...language import sorts
 from ...language.sorts import Dimension, Sort
@@ -27,6 +27,8 @@ class Entry:
     first: Term | None = None
     last: Term | None = None
     """The ends of a family's range of indices, where they are known."""
+    conditions: tuple[Term, ...] = ()
+    """What its definition presupposes of the parameters, such as T ≥ 1 for a mean of T points."""
     others: tuple[Entry, ...] = ()
     """Earlier meanings whose parameters have other sorts, as `L_D` is to `L_S`."""
 
@@ -89,11 +91,11 @@ class Table:
         shape = [parameter.sort for parameter in parameters]
         earlier = (old, *old.others) if old and not old.guessed else ()
         others = tuple(
-            Entry(e.term, e.parameters, False, e.certain, e.first, e.last)
+            replace(e, others=())
             for e in earlier
             if [parameter.sort for parameter in e.parameters] != shape and (e.parameters or key[-1] in "_^")
         )
-        self.entries[key] = Entry(term, parameters, False, certain, first, last, others)
+        self.entries[key] = Entry(term, parameters, False, certain, first, last, others=others)
         return term
 
     def declare(self, key: str, sort: Sort, certain: bool = True) -> Term:
