@@ -3,6 +3,7 @@
     python benchmarks/speed.py [--claims FILE] [--only PART]... [--repeats N]
 
 Run it in an environment with the `test` extra. The checkout is installed into a temporary folder first.
+Times are wall times of whole processes, with the processor time of all their workers in square brackets.
 """
 
 from __future__ import annotations
@@ -34,12 +35,17 @@ Row = tuple[str, str, str, str]
 @dataclass(frozen=True)
 class Timed:
     seconds: float
+    processor_seconds: float
     megabytes: float
     """The peak of the largest process."""
     output: str
 
     def __str__(self) -> str:
-        return f"{self.seconds:.2f} s"
+        return f"{self.seconds:.2f} s [{self.processor_seconds:.2f}]"
+
+
+def middle(runs: list[Timed]) -> Timed:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
 def target(description: str, met: bool) -> str:
@@ -70,8 +76,10 @@ class Bench:
                 _, status, usage = os.wait4(process.pid, 0)
             if os.waitstatus_to_exitcode(status) not in (0, 1):
                 raise SystemExit(f"{command} failed:\n{output}")
-            runs.append(Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, output))
-        return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+            runs.append(
+                Timed(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+            )
+        return middle(runs)
 
     def lemmacheck(self, *arguments: str | Path, repeats: int | None = None) -> Timed:
         return self.python(self.folder / "site" / "bin" / "lemmacheck", *arguments, repeats=repeats)
@@ -123,8 +131,8 @@ def lecture(bench: Bench) -> Iterator[Row]:
         bench.write(
             path.name, LECTURE.replace(r"\ip{\nabla\f(\x)-\nabla\f(y)}", rf"{factor}\ip{{\nabla\f(\x)-\nabla\f(y)}}")
         )
-        edited.append(bench.lemmacheck("check", "--jobs=2", path, repeats=1).seconds)
-    yield "The same, one line changed", f"{median(edited):.2f} s", "", target("1 s", median(edited) <= 1)
+        edited.append(bench.lemmacheck("check", "--jobs=2", path, repeats=1))
+    yield "The same, one line changed", str(middle(edited)), "", target("1 s", middle(edited).seconds <= 1)
 
 
 def start_up(bench: Bench) -> Iterator[Row]:

@@ -122,7 +122,8 @@ class Judge:
 
     def look_for_contradiction(self, decision: Decision) -> Plan[Decision]:
         claim = decision.claim
-        if decision.searched.instances or decision.fails or not claim.given:
+        may_be_empty = decision.searched.unsatisfied or (decision.proved and not decision.searched.instances)
+        if not may_be_empty or not claim.given:
             return decision
         # The prover works back from a goal, so it is asked to deny something that is known to follow.
         known = [hypothesis for hypothesis in claim.given if hypothesis.op in _RELATIONS][-MOST_DENIALS:]

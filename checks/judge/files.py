@@ -42,7 +42,7 @@ def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
 
 def _last_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
     for index, line in enumerate(lines):
-        if line.is_open and not line.assertion.ambiguities:
+        if line.deserves_long_proof:
             yield premises.retry(judge, line, premises.available(lines, index), last=True)
 
 

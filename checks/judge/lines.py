@@ -54,6 +54,14 @@ class Line:
         return self.decision is not None and self.decision.is_open
 
     @property
+    def deserves_long_proof(self) -> bool:
+        """Not if no proof would count, nor if the reading is in doubt and no test bears it out."""
+        assertion = self.assertion
+        if self.decision is None or not self.is_open or assertion.ambiguities:
+            return False
+        return self.holds or not (assertion.tentative or assertion.doubts or assertion.undeclared)
+
+    @property
     def is_wrong(self) -> bool:
         """Whether it will be reported as an error or a warning that a repair might mend."""
         return bool(self.assertion.malformed) or (self.fails and bool(self.repair or not self.assertion.tentative))

@@ -24,6 +24,8 @@ class Searched:
     counterexample: Counterexample | None = None
     reason: str | None = None
     """Why nothing could be tried."""
+    unsatisfied: bool = False
+    """Whether the reason is that no instance met the hypotheses."""
     stopped: bool = False
     """Whether the reason is a crash or a time-out."""
 
@@ -50,7 +52,7 @@ def search(claim: Claim, seed: int, instances: int | None) -> Searched:
 
     found = refute.search(claim, seed, instances or refute.QUICK)
     counterexample = found.witness.counterexample() if found.witness else None
-    return Searched(found.instances, counterexample, found.reason)
+    return Searched(found.instances, counterexample, found.reason, found.unsatisfied)
 
 
 def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool) -> Derivation | None:
