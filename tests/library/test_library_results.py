@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from lemmacheck import Refused, Slip, Theorem
+from lemmacheck.judge.entries import HEADLINE_INSTANCES
 from lemmacheck.refute import search
 from lemmacheck.theorems import library
 
@@ -34,7 +35,7 @@ def test_hypothesis_finds_no_counterexample(name):
 @pytest.mark.parametrize("name", SLIPS)
 def test_slip_is_refuted(name):
     slip = library()[name]
-    witness = search(slip.statement).witness
+    witness = search(slip.statement, instances=HEADLINE_INSTANCES, shrink=False).witness
     assert witness is not None
     assert library()[slip.garbles.name] is slip.garbles
     assert not witness.breaks(slip.garbles.statement)
