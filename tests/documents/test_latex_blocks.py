@@ -31,6 +31,14 @@ def test_a_titled_proof_finds_its_statement():
     assert (first.proves, second.proves) == (aid.span, main.span)
 
 
+def test_a_second_proof_is_of_the_same_statement_unless_another_is_owed_one():
+    lemma, proof = r"\begin{lemma} L\end{lemma} ", r"\begin{proof} P\end{proof} "
+    only, _, again = parse(lemma + proof * 2).content
+    assert again.proves == only.span
+    assert parse(lemma * 2 + proof * 2).content[-1].proves is None
+    assert parse(lemma + proof + r"\section{Next}" + proof).content[-1].proves is None
+
+
 def test_a_proof_of_something_elsewhere_proves_nothing_here():
     _, proof = parse(r"\begin{lemma} L\end{lemma}\begin{proof}[Proof of Theorem~\ref{far}] P\end{proof}").content
     assert proof.proves is None

@@ -14,6 +14,10 @@ from lemmacheck.notes.documents import load, parse
         ("**Fact.** *Norms are convex.*", [("fact", "Norms are convex.")]),
         (r"In $\\{1\\}$.", [r"In $\{1 \}$."]),
         ("It is {prf:ref}`convex <def-convex>`.", ["It is convex."]),
+        (
+            "**Fact 2** the sum is even.\n\n**Proof** as before.",
+            [("fact", "the sum is even."), ("proof", "as before.")],
+        ),
         ("Take $2 + 2$ and $3 x$.", ["Take $2 + 2$ and $3 x$."]),
         ("```python\n$a<b$\n```\nSee `$c$` [here](u_v) ![fig](f.png)<!-- $d$ -->.", ["See code here."]),
         ("> Let\n> $$\n> a > b\n> $$", ["Let $$a > b$$"]),

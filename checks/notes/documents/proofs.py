@@ -26,6 +26,8 @@ class _Linker:
         self._latest: dict[str, Span] = {}
         self._waiting: Span | None = None
         """The statement that an untitled proof would be of."""
+        self._unproved: set[Span] = set()
+        """In this section."""
 
     def link(self, content: _Content) -> _Content:
         return tuple(self._linked(part) if isinstance(part, Block) else part for part in content)
@@ -33,12 +35,17 @@ class _Linker:
     def _linked(self, block: Block) -> Block:
         if block.kind == "proof":
             proves = self._target(block)
-            self._waiting = None
             block = replace(block, proves=proves, content=self.link(block.content))
-            self._waiting = None
+            self._unproved -= {proves}
+            # A further proof is of the same statement, unless another is still owed one.
+            self._waiting = None if self._unproved else proves
             return block
-        if block.kind in ("statement", "exercise", "example", "conjecture"):
+        if block.kind == "heading":
+            self._waiting = self._waiting if self._waiting in self._unproved else None
+            self._unproved = {self._waiting} if self._waiting else set()
+        elif block.kind in ("statement", "exercise", "example", "conjecture"):
             self._waiting = self._latest[block.name] = block.span
+            self._unproved.add(block.span)
         return replace(block, content=self.link(block.content))
 
     def _target(self, proof: Block) -> Span | None:

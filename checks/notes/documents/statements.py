@@ -40,6 +40,7 @@ _GOES_ON = re.compile(
 )
 _CONCLUDES = re.compile(r"(?:(?:completes|concludes|finishes|ends) the proof|(?i:q\.e\.d))\.?$")
 _HAS_VERB = re.compile(r"\b(?:is|are|be|has|have|gives?|gets?|that)\b")
+_AFTER_A_SUBJECT = re.compile(r",|(?:[a-z]+(?:s|ed|ly)|can|may|will|and|or|with|above|below|also|then|now|in|from)\b")
 _SETS_UP = re.compile(r"(?:Let|Suppose|Assume|Consider|Fix|Given|Define)\b(?!.*\b[Tt]hen\b)")
 _STARTS_SENTENCE = re.compile(
     r"""(?:Then|So|Thus|Hence|Therefore|We|Let|Suppose|Assume|If|For|By|Since|Now|And|But|This|It|Where|Take|Use|Note
@@ -228,8 +229,8 @@ def _opener_end(match: re.Match[str], cutter: _Cutter) -> int | None:
     if match["stop"] is not None:
         abbreviated = stop == "." and not match["number"] and match.string.startswith(HOLE, match.end())
         return match.end() if (capital or stop == ":") and not (abbreviated and match["word"].lower() != name) else None
-    following = match.string[match.end() : match.end() + 9]
-    is_subject = re.match(r"(?!(?:for|if|let|suppose|assume|given)\b)[a-z]", following)
+    following = match.string[match.end() : match.end() + 20]
+    is_subject = kind != "proof" and _AFTER_A_SUBJECT.match(following) if emphasised else following[:1].islower()
     return match.end() if capital and not is_subject and (emphasised or match["title"]) else None
 
 
