@@ -2,116 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..language.build import exp, log, sqrt
+from ..language.build import sqrt
 from ..language.sorts import INTEGER, Sort
 from ..language.terms import Term, number
-from ..witness.scopes import Scope
-from . import arrays
+from ..witness.values import Law
 from .arrays import Array, dot, length, lifted, quotient, reflection, stacked, transposed
-from .batch import Batch
 from .draws import Draws
 from .forms import as_region
+from .matrices import matrix
+from .solving import Condition, degree_in, is_affine, solutions
 from .tables import Table, coordinates, rank, reshaped
-
-
-class Condition(NamedTuple):
-    """A statement about a stand-in, with its other variables bound."""
-
-    batch: Batch
-    stand_in: Term
-    relation: Term
-    scope: Scope
-
-    def value(self, term: Term, candidate: Any = None, axes: int = 0) -> Any:
-        return self.batch(term, Scope(self.stand_in, candidate, self.scope, axes))
-
-    def holds(self, candidate: Any) -> Array:
-        return self.value(self.relation, candidate) > 0
-
-    def gap(self, candidate: Any, axes: int = 0) -> Array:
-        left, right = self.relation.args
-        return self.value(right - left, candidate, axes)
-
-    @property
-    def is_comparison(self) -> bool:
-        return self.relation.op in ("le", "lt", "eq") and self.relation.args[0].sort.is_linear
-
-    @property
-    def is_affine(self) -> bool:
-        return self.is_comparison and all(_is_affine(side, self.stand_in) for side in self.relation.args)
-
-
-@lru_cache(maxsize=4096)
-def _is_affine(term: Term, x: Term) -> bool:
-    moving = [arg for arg in term.args if x in arg.free]
-    if term is x or x not in term.free:
-        return True
-    linear_in_each = term.op in ("mul", "inner", "outer") or (term.op in ("div", "apply") and moving[0] is term.args[0])
-    additive = term.op in ("add", "neg", "sum", "expect", "transpose", "trace", "diag")
-    return (additive or (linear_in_each and len(moving) == 1)) and all(_is_affine(arg, x) for arg in moving)
-
-
-@lru_cache(maxsize=4096)
-def _degree(term: Term, x: Term) -> Fraction | None:
-    """The k for which scaling x by s > 0 scales the term by s^k."""
-    if term is x or x not in term.free:
-        return Fraction(term is x)
-    args = term.args[1:2] if term.op in ("sum", "expect") else term.args
-    degrees: list[Any] = [_degree(arg, x) for arg in args]
-    if None in degrees:
-        return None
-    if term.op in ("mul", "inner", "outer", "div"):
-        return degrees[0] + degrees[1] * (-1 if term.op == "div" else 1)
-    if term.op == "sqrt" or (term.op == "pow" and args[1].op == "number"):
-        return degrees[0] * (Fraction(1, 2) if term.op == "sqrt" else args[1].data)
-    if term.op in ("apply", "eigenvalue"):
-        return degrees[0] if x not in args[1].free else None
-    scaling = {"add", "neg", "sum", "expect", "transpose", "trace", "abs", "max", "min", "spectral_norm"}
-    return degrees[0] if len(set(degrees)) == 1 and (term.op in scaling or term.op.startswith("norm")) else None
-
-
-@lru_cache(maxsize=4096)
-def _solutions(side: Term, value: Term, x: Term) -> tuple[Term, ...]:
-    """The x at which a side that mentions it once takes a value."""
-    moving = [k for k, arg in enumerate(side.args) if x in arg.free]
-    if side is x or len(moving) != 1 or not all(arg.sort.is_scalar for arg in side.args):
-        return (value,) * (side is x)
-    inside, rest = side.args[moving[0]], [arg for arg in side.args if x not in arg.free]
-    match side.op, moving[0]:
-        case "add", _:
-            values = [value - sum(rest[1:], rest[0])]
-        case "neg", _:
-            values = [-value]
-        case "mul", _:
-            values = [value / rest[0]]
-        case "div", position:
-            values = [rest[0] / value if position else value * rest[0]]
-        case "pow", 1:
-            values = [log(value) / log(rest[0])]
-        case "pow", _:
-            values = [sqrt(value), -sqrt(value)] if rest[0] is number(2) else [value ** (1 / rest[0])]
-        case "abs", _:
-            values = [value, -value]
-        case "sqrt" | "exp" | "log", _:
-            values = [{"sqrt": value**2, "exp": log(value), "log": exp(value)}[side.op]]
-        case "max" | "min" | "floor" | "ceil", _:
-            values = [value]
-        case _:
-            values = []
-    return tuple(found for inner in values for found in _solutions(inside, inner, x))
 
 
 def _boundaries(condition: Condition) -> list[Array]:
     (left, right), x = condition.relation.args, condition.stand_in
     side, other = (left, right) if x in left.free else (right, left)
-    if x not in other.free and (found := _solutions(side, other, x)):
+    if x not in other.free and (found := solutions(side, other, x)):
         return [condition.value(solution) for solution in found]
     if condition.is_affine and left.sort.is_scalar:
         at_zero = condition.gap(0.0)
@@ -191,7 +102,7 @@ def array(draws: Draws, conditions: list[Condition], sort: Sort, shape: tuple[in
     """A vector or a matrix."""
     own, symmetric = rank(sort), False
     if sort.kind == "matrix":
-        x, symmetric, conditions = _matrix(draws, conditions, shape)
+        x, symmetric, conditions = matrix(draws, conditions, shape)
     else:
         x = draws.number(*shape)
     linear = [c for c in conditions if c.relation.op == "eq" and c.is_affine]
@@ -274,7 +185,7 @@ def _within_ball(draws: Draws, condition: Condition, x: Array, alone: bool) -> A
         size, bound = size.args[0], sqrt(bound)
     if size.op != "norm" or condition.stand_in in bound.free or size.args[0].sort != condition.stand_in.sort:
         return None
-    if not _is_affine(size.args[0], condition.stand_in):
+    if not is_affine(size.args[0], condition.stand_in):
         return None
     shift = condition.value(size.args[0], np.zeros(x.shape[-1]))
     stretch = (condition.value(size.args[0], np.ones(x.shape[-1])) - shift)[..., :1]
@@ -293,7 +204,7 @@ def _scaling(condition: Condition) -> tuple[Term, Term, Fraction] | None:
     """A side that is homogeneous in the stand-in, the other side, which is free of it, and the degree."""
     if condition.is_comparison and condition.relation.args[0].sort.is_scalar:
         for side, other in (condition.relation.args, condition.relation.args[::-1]):
-            degree = _degree(side, condition.stand_in)
+            degree = degree_in(side, condition.stand_in)
             if degree and condition.stand_in not in other.free and other is not number(0):
                 return side, other, degree
     return None
@@ -310,14 +221,18 @@ def _factor(draws: Draws, condition: Condition, x: Any) -> Array | None:
     return np.where(condition.holds(x), 1.0, factor)
 
 
-def whole_table(draws: Draws, table: Table, conditions: list[Condition], bounded: bool) -> Table:
-    """Shift or scale all entries at once, for conditions on a sum or a mean. Entries with bounds are only scaled."""
-    entry = table.sort.parts[1]
+def collectively(draws: Draws, table: Any, entry: Sort, conditions: list[Condition], bounded: bool) -> Any:
+    """Shift or scale all entries of a table or outcomes of a law, for conditions on a sum or a mean.
+
+    Entries that have bounds of their own are only scaled.
+    """
     if not entry.is_linear or entry == INTEGER:
         return table
 
-    def mapped(source: Table, factor: Array, shift: Array) -> Table:
-        return Table(lambda k: source(k) * lifted(factor, rank(entry)) + shift, table.sort)
+    def mapped(source: Any, factor: Array, shift: Array) -> Any:
+        if isinstance(source, Law):
+            return source._replace(outcomes=tuple(x * lifted(factor, rank(entry)) + shift for x in source.outcomes))
+        return Table(lambda k: source(k) * lifted(factor, rank(entry)) + shift, source.sort)
 
     for condition in sorted(conditions, key=lambda c: not c.is_affine):
         shifts = condition.is_affine and condition.relation.args[0].sort.parts == entry.parts
@@ -328,76 +243,3 @@ def whole_table(draws: Draws, table: Table, conditions: list[Condition], bounded
         elif (factor := _factor(draws, condition, table)) is not None:
             table = mapped(table, factor, 0.0)
     return table
-
-
-def _words(condition: Condition) -> Iterator[str]:
-    """The properties that a condition gives a matrix, whether it names them or writes them out."""
-    a, relation = condition.stand_in, condition.relation
-    if relation.op == "is" and relation.args == (a,):
-        yield relation.data
-    elif relation.op == "is" and relation.data == "Loewner" and relation.args[1] is a and relation.args[0].op == "zero":
-        yield "PositiveSemidefinite"
-    elif relation.op == "eq":
-        left, right = sorted(relation.args, key=lambda side: -side.size)
-        if left is a.T and right is a:
-            yield "Symmetric"
-        elif right.op == "identity" and left in (a.T * a, a * a.T):
-            yield "Orthogonal"
-        elif right is a and left.op == "mul" and left.args == (a, a):
-            yield "Idempotent"
-
-
-def _matrix(draws: Draws, conditions: list[Condition], shape: tuple[int, ...]) -> tuple[Array, bool, list[Condition]]:
-    """A matrix with the properties that are named, whether it is symmetric, and the conditions still to meet."""
-    words = {word for condition in conditions for word in _words(condition)}
-    rest = [condition for condition in conditions if not any(_words(condition))]
-    orders = [
-        c for c in rest if c.relation.op == "is" and c.relation.data == "Loewner" and c.stand_in in c.relation.args
-    ]
-    rest = [condition for condition in rest if condition not in orders]
-    size, unit = shape[0], np.eye(shape[0])
-    definite = "PositiveDefinite" in words or {"PositiveSpectrum", "Symmetric"} <= words
-    upright = definite or "PositiveSemidefinite" in words
-
-    def turned(diagonal: Array) -> Array:
-        axes = unit if "Diagonal" in words else reflection(draws.number(size))
-        return arrays.product(axes * diagonal[..., None, :], transposed(axes))
-
-    def square() -> Array:
-        root = draws.number(size, size - draws.choice(size))
-        return arrays.product(root, transposed(root))
-
-    if "Orthogonal" in words:
-        turn = reflection(draws.number(max(shape)))
-        turn = turn if "Symmetric" in words else arrays.product(turn, reflection(draws.number(max(shape))))
-        return turn[..., : shape[0], : shape[1]], "Symmetric" in words, rest
-    if "DoublyStochastic" in words:
-        weights = draws.size(size) + np.eye(size)[0] * 1e-300
-        mixed = sum(lifted(weights[..., k] / weights.sum(-1), 2) * np.roll(unit, k, 0) for k in range(size))
-        return (mixed + transposed(mixed)) / 2 if "Symmetric" in words else mixed, False, rest
-    if "Idempotent" in words:
-        projection = turned(1.0 * (draws.number(size) >= 0))
-        oblique = arrays.product(arrays.product(projection, draws.number(size, size)), unit - projection)
-        return projection if "Symmetric" in words or upright else projection + oblique, True, rest
-    if orders:
-        lows = [c.value(c.relation.args[0]) for c in orders if c.relation.args[1] is c.stand_in]
-        highs = [c.value(c.relation.args[1]) for c in orders if c.relation.args[0] is c.stand_in]
-        low = lows[0] if lows else 0 * unit if upright else None
-        if low is None or not highs:
-            return (low + square() if low is not None else highs[0] - square()), True, rest
-        # For R ⪰ 0 and 0 ⪯ P ⪯ I, the matrix RPR/‖R‖ lies between 0 and R.
-        room, part = highs[0] - low, turned(draws.fraction(size))
-        largest = -arrays.least_eigenvalue(-room)
-        return low + arrays.product(arrays.product(room, part), room) / lifted(largest + (largest == 0), 2), True, rest
-    if "Diagonal" in words or (upright and draws.choice(2)):
-        return (
-            turned(draws.positive(size) if definite else draws.size(size) if upright else draws.number(size)),
-            True,
-            rest,
-        )
-    if upright:
-        return square() + (unit * lifted(draws.positive(), 2) if definite else 0), True, rest
-    raw = draws.number(*shape)
-    if "PositiveSpectrum" in words:
-        return np.triu(raw, 1) + unit * lifted(draws.positive(size)), False, rest
-    return (np.triu(raw) + transposed(np.triu(raw, 1)), True, rest) if "Symmetric" in words else (raw, False, rest)

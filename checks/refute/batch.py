@@ -93,9 +93,12 @@ class Batch:
         """The relative error to expect. Approximate methods raise it."""
         self.horizon = 3
         """How far to follow a sequence that has no end."""
+        self.sample_length: Callable[[], int] = lambda: 1
+        """How many entries of a sample the claim can read."""
         self.valid: Array = True
         self.meaningful: Mapping[Term, list[Reading]] = {}
-        self._step = 1 + rows * max(sizes.values(), default=1) / 3000
+        self._widest = max(sizes.values(), default=1)
+        self._step = 1 + rows * self._widest / 3000
 
     def spend(self, operations: float) -> None:
         self.work += operations * self._step
@@ -105,7 +108,7 @@ class Batch:
     def __call__(self, term: Term, scope: Scope) -> Any:
         scope = scope.home(term)
         if term not in scope.known:
-            self.spend(1 + 6 * scope.axes**2)
+            self.spend((1 + 10 * scope.axes**2) * (self._widest if term.sort.kind == "matrix" else 1))
             scope.known[term] = self._compute(term, scope)
         return scope.known[term]
 
@@ -154,9 +157,12 @@ class Batch:
             case "basis":
                 return np.eye(*self.shape(term.sort))[self._position(args[0], self.shape(term.sort)[0], scope)]
             case "eigenvalue" | "eigenvector":
-                values, vectors = arrays.spectrum(self(args[0], scope))
+                spectra = scope.home(args[0]).known
+                if (key := (op, args[0])) not in spectra:
+                    self.spend(40 * self.shape(args[0].sort)[0])
+                    spectra[key] = arrays.spectrum(self(args[0], scope))
+                values, vectors = spectra[key]
                 k = self._position(args[1], values.shape[-1], scope)
-                self.spend(20)
                 return values[..., k] if op == "eigenvalue" else vectors[..., k] + 0 * values
             case "if":
                 margin = self(args[0], scope)
@@ -201,7 +207,7 @@ class Batch:
             if stretches and not any(self.covers(span, x - shift) for span, shift in stretches):
                 raise Undefined
         if isinstance(f, Spline):
-            self.spend((3 + 4 * len(f.hinges)) * (1 + 6 * scope.axes**2))
+            self.spend((3 + 4 * len(f.hinges)) * (1 + 10 * scope.axes**2))
         return f(x, scope.axes) if isinstance(f, Closure) else applied(f, x, source.sort)
 
     def ends(self, span: Limits, scope: Scope) -> tuple[int | None, int | None]:
@@ -267,7 +273,7 @@ class Batch:
             source, second = original, True
         f = self(source, scope)
         if isinstance(f, Spline):
-            self.spend((3 + 5 * len(f.hinges)) * (1 + 6 * scope.axes**2))
+            self.spend((3 + 5 * len(f.hinges)) * (1 + 10 * scope.axes**2))
             if second:
                 return f.hessian(coordinates(x, sort))[(..., 0, 0) if sort.is_scalar else ...]
             return reshaped(f.gradient(coordinates(x, sort), np.nan), self.shape(sort))

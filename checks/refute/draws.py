@@ -24,6 +24,8 @@ class Family(IntEnum):
     POLYNOMIAL = 2
     MIRRORED = 3
     """Kinked, with the entries of a table in pairs f(x) and f(−x), and every outcome equally likely."""
+    TIED = 4
+    """Mixed, with all the entries of a sequence the same."""
 
 
 class Structure(NamedTuple):
@@ -58,8 +60,14 @@ def palettes(constants: list[float]) -> np.ndarray:
 
 
 class Draws:
-    def __init__(self, structure: Structure, rows: int, source: np.random.Generator | Array, palette: Array) -> None:
-        """The source is a generator, or raw numbers to replay with a column for each instance."""
+    def __init__(
+        self, structure: Structure, rows: int, source: np.random.Generator | Array, palette: Array, caution: float = 0.0
+    ) -> None:
+        """The source is a generator, or raw numbers to replay with a column for each instance.
+
+        With some caution, values keep that far inside their bounds, so that rounding cannot take them across.
+        """
+        self._caution = caution
         self.structure, self.rows, self._source = structure, rows, source
         self._choices = Random(structure.variant)
         self._values = palette.ravel()
@@ -97,14 +105,14 @@ class Draws:
 
     def signed_fraction(self, *shape: int) -> Array:
         raw = self.number(*shape)
-        return raw / np.maximum(raw * raw, 1)
+        return raw / np.maximum(raw * raw, 1 + self._caution)
 
     def fraction(self, *shape: int) -> Array:
         return np.abs(self.signed_fraction(*shape))
 
     def share(self, *shape: int) -> Array:
         """A part of a bound, most often all of it."""
-        return 1 / np.maximum(self.size(*shape), 1)
+        return 1 / np.maximum(self.size(*shape), 1 + self._caution)
 
     def choice(self, options: int, plainest: int = 0) -> int:
         """One discrete choice for the whole batch."""

@@ -52,7 +52,7 @@ def extremum(
     try:
         spline = as_spline(batch, f)
         region = as_region(batch, collection)
-        batch.spend((50 + 14 * len(spline.hinges)) * (1 + 6 * scope.axes**2))
+        batch.spend((50 + 14 * len(spline.hinges)) * (1 + 10 * scope.axes**2))
         x = minimiser(spline if side > 0 else spline.scaled(side), region, near)
     except Unsupported:
         if np.prod(shape) != 1 or not isinstance(f, Closure):
@@ -68,6 +68,8 @@ def _members(batch: Batch, collection: Any, sort: Sort) -> list[tuple[int, Array
     """Each candidate, with the margin by which it belongs."""
     if sort.kind == "element":
         low, high = 1, batch.sizes[sort.parts[0]]
+    elif isinstance(collection, Region) and collection.points is not None:
+        low, high = 1, len(collection.points)
     elif sort == INTEGER and isinstance(collection, Closure):
         low, high = batch.ends(limits(collection.term.args[0], conjuncts(collection.term.args[1])), collection.scope)  # type: ignore[assignment]
     else:

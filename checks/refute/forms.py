@@ -143,7 +143,7 @@ def as_spline(batch: Batch, f: Any) -> Spline:
 
 
 def as_region(batch: Batch, collection: Any) -> Region:
-    """Strict inequalities count as weak ones."""
+    """The closure of a set."""
     if isinstance(collection, Region):
         return collection
     x, condition = collection.term.args
@@ -157,6 +157,11 @@ def as_region(batch: Batch, collection: Any) -> Region:
                 two is number(2) and x not in bound.free
             ):
                 region.ball = _centre(form, size.args[0] if size.args else size, scope), np.sqrt(batch(bound, scope))
+            case Term("eq", (Term("norm" | "abs", (inside,)), radius)) if form.size == 1 and part is condition:
+                centre = _centre(form, inside, scope)
+                region.points = [centre + side * lifted(batch(radius, scope) + 0.0) for side in (1, -1)]
+            case Term("not", (Term("eq", (point, _)),)) if point is x:
+                continue
             case Term("le" | "lt", (Term("norm", (inside,)), bound)) if x not in bound.free:
                 region.ball = _centre(form, inside, scope), batch(bound, scope) + 0.0
             case Term("le" | "lt", (Term("abs" | "norm_inf" | "norm1" as op, (inside,)), bound)) if (

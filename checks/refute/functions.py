@@ -32,13 +32,22 @@ class Wishes:
     ceiling: Array | None = None
     derivatives: int = -1
     """How many continuous derivatives it needs. With −1 it may jump."""
-    convex: bool = False
     strictly: bool = False
     has_minimum: bool = False
+    levels: bool = False
+    """Whether it needs a stationary point. That then stands in for its lowest."""
     in_objective: bool = False
     """Whether a sum that holds it will be minimised."""
     values: list[tuple[Array, Array]] = field(default_factory=list)
     """Points with the values that it must take there."""
+
+    @property
+    def convex(self) -> bool:
+        return self.least_curvature is not None and not np.any(self.least_curvature < 0)
+
+    @property
+    def is_bounded_below(self) -> bool:
+        return self.has_minimum or any(region.is_everything for _, region in self.floors)
 
     def bound_below(self, curvature: Array) -> None:
         old = self.least_curvature
@@ -50,7 +59,7 @@ class Wishes:
 
 
 def function(draws: Draws, wishes: Wishes, size: int) -> Spline:
-    rests = wishes.has_minimum or any(region.is_everything for _, region in wishes.floors)
+    rests = wishes.is_bounded_below or wishes.levels
     curved = wishes.least_curvature is not None and np.any(wishes.least_curvature > 0)
     if wishes.slope_limits and wishes.steepest is None and not curved and draws.structure.family != Family.POLYNOMIAL:
         wishes.steepest, wishes.slope_limits = wishes.slope_limits[0][0], wishes.slope_limits[1:]
@@ -124,30 +133,39 @@ def _curvature(draws: Draws, low: Array | None, high: Array | None, strictly: bo
         return low + (draws.positive() if strictly else draws.size())
     place = draws.signed_fraction()
     if np.all(low == -high):
-        return high * place
+        return np.where(high < 0, np.nan, high) * place
     return low + np.where(low <= high, high - low, np.nan) * (np.abs(place) + (strictly & (place == 0)))
 
 
 def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, rests: bool) -> Spline:
-    """A function on the line. If it `rests`, it has a minimum."""
+    """A function on the line. If it `rests`, it is stationary somewhere."""
     family, low, high = draws.structure.family, wishes.least_curvature, wishes.most_curvature
     level = steepest is not None or wishes.ceiling is not None
     if wishes.derivatives >= 2 or (family == Family.POLYNOMIAL and not wishes.in_objective):
         if high is None and not level and count:
             return _polynomial(draws, wishes, count)
         if wishes.derivatives >= 2:
+            if count and not level and not wishes.in_objective and (wishes.convex or not wishes.is_bounded_below):
+                return _cubic(draws, wishes, rests)
             count = 0
     kinked = wishes.derivatives < 1
     knots = list(np.sort(draws.number(count), -1).T) if count else []
     straight = kinked and count and family in (Family.KINKED, Family.MIRRORED) and not wishes.strictly
+    if straight and steepest is not None and low is None and high is None and not rests and wishes.ceiling is None:
+        slopes = draws.signed_fraction(count + 1) * lifted(np.where(steepest < 0, np.nan, steepest))
+        kinks = [Hinge(_FORWARD, knot, 1, slopes[:, k + 1] - slopes[:, k]) for k, knot in enumerate(knots)]
+        return Spline(None, slopes[:, :1], 0.0, kinks)
     if straight:
         bends = [low if low is not None else high if high is not None else 0.0] * (count + 1)
+    elif family == Family.KINKED and count == 2 and low is not None and high is not None and not wishes.strictly:
+        # Huber's function, the worst case of most first-order methods.
+        bends = [0.0 if level else low, np.where(low <= high, high, np.nan), 0.0 if level else low]
     else:
         bends = [
             0.0 if level and k in (0, count) else _curvature(draws, low, high, wishes.strictly)
             for k in range(count + 1)
         ]
-    if rests and not wishes.convex:
+    if wishes.is_bounded_below and not wishes.convex:
         bends[0], bends[-1] = np.abs(bends[0]), np.abs(bends[-1])
     hinges = []
     for k, knot in enumerate(knots):
@@ -173,7 +191,7 @@ def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, r
         f.constant, f.lowest = -f(centre), centre
     if steepest is not None:
         f = _no_steeper(f, knots, steepest * draws.share(), wishes)
-    if rests and not wishes.convex:
+    if wishes.is_bounded_below and not wishes.convex:
         f.lowest = minimiser(f, Region(), centre)
     if (
         wishes.derivatives < 0
@@ -213,17 +231,31 @@ def _no_steeper(f: Spline, knots: list[Array], bound: Array, wishes: Wishes) -> 
     return Spline(f.quadratic, f.linear * lifted(factor), f.constant * factor**2, hinges, lowest)
 
 
+def _cubic(draws: Draws, wishes: Wishes, rests: bool) -> Spline:
+    """A profile whose curvature moves steadily from one value to another."""
+    first, last = (_curvature(draws, wishes.least_curvature, wishes.most_curvature, wishes.strictly) for _ in range(2))
+    start, width, centre = draws.number(), draws.positive(), lifted(draws.number())
+    rate = (last - first) / (6 * width)
+    f = Spline(
+        lifted(first, 2), centre, 0.0, [Hinge(_FORWARD, start, 3, rate), Hinge(_FORWARD, start + width, 3, -rate)]
+    )
+    if rests:
+        f.linear, f.lowest = f.linear - f.gradient(centre), centre
+    return f
+
+
 def _polynomial(draws: Draws, wishes: Wishes, count: int) -> Spline:
     """A quadratic plus cubic or quartic growth on either side of a centre, which is its minimiser if it has one."""
     centre, degree = draws.number(), 3 + count % 2
     upright = wishes.least_curvature is not None or wishes.has_minimum or bool(wishes.floors)
-    bend = _curvature(draws, wishes.least_curvature, None, wishes.strictly)
+    bend = _curvature(draws, wishes.least_curvature, None, strictly=False)
     bend = np.maximum(bend, 0) if wishes.has_minimum or wishes.floors else bend
-    right = draws.size() if upright else draws.number()
-    left = right if count == 1 else draws.size() if upright else draws.number()
-    tilt = 0.0 if wishes.has_minimum or wishes.floors else draws.number()
+    weight = draws.positive if wishes.strictly else draws.size if upright else draws.number
+    right = weight()
+    left = right if count == 1 else weight()
+    tilt = 0.0 if wishes.has_minimum or wishes.floors or wishes.levels else draws.number()
     hinges = [Hinge(_FORWARD, centre, degree, right), Hinge(_BACKWARD, -centre, degree, left)]
-    lowest = lifted(centre) if wishes.has_minimum or wishes.floors else None
+    lowest = lifted(centre) if wishes.has_minimum or wishes.floors or wishes.levels else None
     return Spline(lifted(bend, 2), lifted(tilt - bend * centre), bend * centre**2 / 2, hinges, lowest)
 
 

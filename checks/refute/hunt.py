@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..language.build import FALSE
 from ..language.claim import Claim
 from ..language.substitution import TooLarge
 from ..witness.cases import Case, cases
 from ..witness.check import Unmet, Witness, confirm
-from ..witness.numbers import Undecided, Undefined
+from ..witness.numbers import Meter, Undecided, Undefined
 from .arrays import Array, TooCostly, Unsupported
 from .draws import Draws, Family, Structure, palettes
 from .instances import Changes, Instances
@@ -25,6 +26,8 @@ QUICK = 2_000
 """Enough to cross-check a proved claim or to screen a repair. It tries only the small structures."""
 
 _WORK_PER_INSTANCE = 2.0
+_AMPLE = 400_000
+"""The work allowed to one batch that is known to be worth it."""
 _CHECKS = 14
 """How many leads may go to the witness check and come to nothing."""
 
@@ -52,8 +55,13 @@ def search(claim: Claim, seed: int = 0, instances: int = DEFAULT, shrink: bool =
         if results[-1].witness is not None:
             return results[-1]
     # Each part of the goal must have been tried, unless its own condition never arises.
-    tried = [result for result in results if not result.unsatisfied] or results
-    return min(tried, key=lambda result: result.instances)
+    counted = [result for case, result in zip(parts, results, strict=True) if not _is_auxiliary(case)] or results
+    return min([result for result in counted if not result.unsatisfied] or counted, key=lambda result: result.instances)
+
+
+def _is_auxiliary(case: Case) -> bool:
+    """A way to find counterexamples, where another case of the same claim does the testing."""
+    return case.goal is FALSE or case.goal.data == "Differentiable"
 
 
 class Lead(NamedTuple):
@@ -71,6 +79,8 @@ class Hunt:
         self.palette = palettes(self.plan.constants)
         self.budget = max(instances, QUICK) * _WORK_PER_INSTANCE + 3000
         self.work, self.valid, self.checks = 0.0, 0, _CHECKS
+        self.roundings = 2
+        """How many leads with long decimals may be simplified in the hope of an exact instance."""
         self.floor = 0.0
         """Violations up to this size have turned out to be rounding error."""
         self.met, self.doubted, self.cleared = False, 0, 0
@@ -89,6 +99,8 @@ class Hunt:
             return Search(self.valid)
         if self.obstacle is not None:
             return Search(0, reason=f"the search cannot evaluate {self.obstacle}")
+        if self.met and self.plan.asks_for_points:
+            return Search(0, reason="the search could neither find what is said to exist nor rule it out")
         if self.met:
             return Search(0, reason="the conclusion was undefined at every instance that met the hypotheses")
         return Search(0, reason="no instance was found that meets all the hypotheses", unsatisfied=True)
@@ -133,10 +145,19 @@ class Hunt:
                 return
             outcomes.clear()
 
-    def evaluate(self, structure: Structure, source: Array | int, allowance: float | None = None, changes: Changes | None = None) -> Instances | None:
+    def evaluate(
+        self,
+        structure: Structure,
+        source: Array | int,
+        allowance: float | None = None,
+        changes: Changes | None = None,
+        caution: float = 0.0,
+    ) -> Instances | None:
         """A batch, of so many fresh instances or from the given raw numbers."""
         fresh = isinstance(source, int)
-        draws = Draws(structure, source if fresh else source.shape[1], self.rng if fresh else source, self.palette)
+        draws = Draws(
+            structure, source if fresh else source.shape[1], self.rng if fresh else source, self.palette, caution
+        )
         instances = Instances(self.plan, draws, allowance or max(self.budget / 5, 6000), changes)
         try:
             instances.evaluate()
@@ -162,9 +183,9 @@ class Hunt:
         if instances is None:
             return False
         self.met |= instances.met
-        self.valid += int(np.isfinite(instances.margin).sum())
         if self.follow(instances):
             return True
+        self.valid += int((np.isfinite(instances.margin) & ~self._violations(instances)).sum())
         nearness = self.nearness(instances)
         best = np.argpartition(nearness, min(12, rows - 1))[:12]
         if (best := best[np.isfinite(nearness[best])]).size:
@@ -197,8 +218,9 @@ class Hunt:
                 continue
             lead = Lead(structure, raw[:, k])
             witness = self._judge(instances, rows[k])
-            if witness is None and rough and self._violations(instances)[rows[k]]:
-                lead, witness = self._simplified(lead) or (lead, None)
+            if witness is None and rough and self.roundings and self._violations(instances)[rows[k]]:
+                self.roundings -= 1
+                lead, witness = self._simplified(lead) or (lead, self._confirmed(lead, caution=1e-6))
             if witness is not None:
                 self.found = lead, witness
                 return True
@@ -208,12 +230,17 @@ class Hunt:
     def _judge(self, instances: Instances, row: int) -> Witness | None:
         violation, doubtful = -instances.margin[row], False
         for instance in exact_instances(instances, row):
+            meter = Meter(
+                3_000_000 if instances.draws.structure.count > 100 else 15_000 if self.plan.is_probed else 60_000
+            )
             try:
-                witness = confirm(self.claim, self.case, instance)
+                witness = confirm(self.claim, self.case, instance, meter)
             except Undecided as error:
                 excused = isinstance(error, Undefined) or (isinstance(error, Unmet) and self.plan.is_probed)
-                doubtful = violation > 1e-4 and not excused
+                doubtful = violation > 1e-4 and not excused and not self.plan.asks_for_points
                 continue
+            finally:
+                self.checks -= meter.used // 5_000
             if witness is None:
                 self.cleared += 1
                 # At the edge of a strict inequality, or a jump, rounding can look like a violation of any size.
@@ -255,15 +282,26 @@ class Hunt:
         plan = self.plan
         if not plan.sample_sizes or not plan.has_functions or not plan.objectives or plan.convex_functions:
             return False
-        return any(self._sample(Structure(1, count, 3, Family.MIRRORED), 256, 400_000) for count in (129, 401))
+        trial = self.evaluate(Structure(1, 15, 1, Family.MIRRORED), 2048, _AMPLE)
+        if trial is None:
+            return False
+        raw = trial.draws.raw(np.arange(2048))
+        promising = raw[:, np.argsort(self.nearness(trial) + 1e-3 * complexity(raw).sum(0), kind="stable")[:24]]
+        for count in (101, 175, 401):
+            instances = self.evaluate(Structure(1, count, 1, Family.MIRRORED), promising, _AMPLE)
+            if instances is None or self.follow(instances) or not (self.nearness(instances) < 0.5).any():
+                break
+        return self.found is not None
 
     # Shrinking: lower dimension, then fewer terms and a plainer function, then smaller numbers.
 
     def simplest_found(self) -> tuple[Lead, Witness]:
         assert self.found is not None
         lead, witness = self.found
+        if lead.structure.count > 100 and self.plan.sample_sizes:
+            return self.found
         limit = self.work + self.budget
-        for field in ("dimension", "count") if lead.structure.family != Family.MIRRORED else ():
+        for field in ("dimension", "count"):
             too_small = 0 if getattr(lead.structure, field) > 3 else getattr(lead.structure, field) - 1
             while too_small + 1 < (enough := getattr(lead.structure, field)) and self.work < limit:
                 middle, self.found, self.checks = (too_small + enough) // 2, None, 3
@@ -273,18 +311,21 @@ class Hunt:
         return self._simplified(lead) or (lead, witness)
 
     def _simplified(self, lead: Lead) -> tuple[Lead, Witness] | None:
-        structure, allowance = lead.structure, 400_000
+        structure = lead.structure
         if not lead.raw.size:
             return None
         limit = self.work + max(self.budget, 40_000)
 
         def fails(raw: Array) -> Array:
-            instances = self.evaluate(structure, raw, allowance) if self.work < limit else None
+            instances = self.evaluate(structure, raw, _AMPLE) if self.work < limit else None
             return False if instances is None else self._violations(instances)
 
         trail = shrunk(lead.raw, fails, self.rng, rounds=14, rows=256)[:0:-1]
         for raw in trail[:2] + trail[2::3]:
-            instances = self.evaluate(structure, raw[:, None], allowance)
-            if instances is not None and np.isfinite(instances.margin[0]) and (witness := self._judge(instances, 0)):
+            if witness := self._confirmed(Lead(structure, raw)):
                 return Lead(structure, raw), witness
         return None
+
+    def _confirmed(self, lead: Lead, caution: float = 0.0) -> Witness | None:
+        instances = self.evaluate(lead.structure, lead.raw[:, None], _AMPLE, caution=caution)
+        return self._judge(instances, 0) if instances is not None and self._violations(instances)[0] else None

@@ -10,19 +10,20 @@ import numpy as np
 from ..language.sorts import INTEGER, REAL, Sort
 from ..language.terms import Term
 from ..witness.numbers import Undefined
-from ..witness.rules import limits, offset
+from ..witness.rules import is_discrete, limits, offset
 from ..witness.scopes import Scope
+from ..witness.symmetry import Sample
 from ..witness.values import Law
 from . import adjust, functions
-from .adjust import Condition
-from .arrays import Array, Unsupported, least_eigenvalue, lifted, reflection, stacked
+from .arrays import Array, TooCostly, Unsupported, least_eigenvalue, lifted, reflection, stacked
 from .batch import Batch
 from .draws import Draws, Family
 from .extrema import extremum
-from .forms import as_region, as_spline
+from .forms import as_spline
 from .functions import Wishes
-from .margins import SLACK, bindings, is_discrete
+from .margins import SLACK, bindings
 from .plan import Demand, Plan, head
+from .solving import Condition
 from .splines import Region, Spline
 from .tables import Lookup, Stack, Table, coordinates, rank, reshaped
 from .wishes import grant, wishes_in
@@ -40,12 +41,11 @@ class _Circular(Exception):
 class Instances:
     """Symbols are built when first needed. `margin` is NaN for an instance that is not valid."""
 
-    def __init__(
-        self, plan: Plan, draws: Draws, allowance: float, changes: Changes | None = None
-    ) -> None:
+    def __init__(self, plan: Plan, draws: Draws, allowance: float, changes: Changes | None = None) -> None:
         self.plan, self.draws, self._changes = plan, draws, changes or {}
         self.batch = Batch(self._sizes(), draws.rows, self._symbol, allowance)
         self.batch.horizon = min(draws.structure.count, 12) + 2
+        self.batch.sample_length = self._sample_length
         self.values: dict[Term, Any] = {}
         self._building: set[tuple[Term, tuple[int, ...]]] = set()
         self._elements = 0
@@ -133,18 +133,19 @@ class Instances:
                 return self.batch(demand.rule.value, scope)  # type: ignore[arg-type]
             if demand.relation.op == "is" and demand.relation.args[0] is demand.stand_in:
                 if demand.relation.data in ("Minimizer", "Subgradient"):
-                    return self._optimal(demand.relation, scope)
+                    return self._optimal(demand, scope)
         if sort.kind == "function":
             return self._function(symbol, path, sort, demands)
         if sort.kind == "set":
             return self._set(symbol, sort, here)
         if sort.kind == "distribution":
-            return self._law(symbol, path, sort.parts[0])
+            law = self._law(symbol, path, sort.parts[0])
+            return adjust.collectively(self.draws, law, sort.parts[0], self._conditions(here), False)
         if sort.kind == "truth":
             raise Unsupported("a letter that stands for a statement")
         conditions = self._conditions(here)
         if sort.kind == "element" or (sort == INTEGER and symbol in self.plan.counts and not path):
-            return self._discrete(sort, conditions)
+            return self._discrete(sort, path, conditions)
         if not sort.is_scalar:
             return adjust.array(self.draws, conditions, sort, self.batch.shape(sort))
         inside = adjust.member(self.draws, conditions, sort)
@@ -155,16 +156,26 @@ class Instances:
         for demand, scope, bound in demands:
             left = tuple(variable for variable in demand.variables if variable not in bound)
             for inner in bindings(self.batch, left, demand.guards, scope):
-                if self._applies(demand.guards, inner):
+                if self._applies(demand.guards, inner) and not self._looks_ahead(demand, left, inner):
                     found.append(Condition(self.batch, demand.stand_in, demand.relation, inner))
         return found
+
+    def _looks_ahead(self, demand: Demand, others: tuple[Term, ...], scope: Scope) -> bool:
+        """In a condition on a pair of entries, the later one answers to the earlier."""
+        if not demand.path or not is_discrete(demand.path[0]) or not demand.is_pairwise:
+            return False
+        position = self.batch(demand.path[0], scope)
+        return any(self.batch(other, scope) >= position for other in others if other.sort == demand.path[0].sort)
 
     def _applies(self, guards: tuple[Term, ...], scope: Scope) -> bool:
         plain = (guard for guard in guards if all(symbol.sort == INTEGER for symbol in guard.free))
         return all(np.any(self.batch(guard, scope) > 0) for guard in plain)
 
-    def _optimal(self, relation: Term, scope: Scope) -> Array:
+    def _optimal(self, demand: Demand, scope: Scope) -> Array:
+        relation = demand.relation
         target, f, *point, domain = relation.args
+        if demand.is_stationarity and isinstance(level := self.batch(f, scope), Spline) and level.lowest is not None:
+            return reshaped(level.lowest, self.batch.shape(target.sort))
         if relation.data == "Minimizer":
             near = self.draws.number(*self.batch.shape(target.sort) or (1,)) if target.sort.is_linear else 0
             return extremum(self.batch, f, domain, scope, near)[0]
@@ -174,11 +185,13 @@ class Instances:
         self.batch.spend(3 + 5 * len(spline.hinges))
         return reshaped(spline.gradient(x, 1 - self.draws.fraction()), self.batch.shape(target.sort))
 
-    def _discrete(self, sort: Sort, conditions: list[Condition]) -> int:
+    def _discrete(self, sort: Sort, path: tuple[int, ...], conditions: list[Condition]) -> int:
         if sort.kind == "element":
             low, high = 1, self.batch.sizes[sort.parts[0]]
-            self._elements += 1
-            start = 1 + self.draws.choice(high, plainest=self._elements - 1)
+            # A sample ends with element 1, and a lone example is the last element, so that they differ.
+            self._elements += not path
+            plainest = self.draws.structure.count - path[-1] if path else -self._elements
+            start = 1 + self.draws.choice(high, plainest)
         else:
             ends = [self.batch.ends(limits(c.stand_in, [c.relation]), c.scope) for c in conditions]
             low = max((end for end, _ in ends if end is not None), default=1)
@@ -227,38 +240,63 @@ class Instances:
         if "Finite" in bounds:
             return Region(points=[anchor, anchor + self.draws.number(size)], anchor=anchor)
         convex = symbol in self.plan.convex_sets
-        return functions.region(self.draws, size, bounds.get("Diameter"), bounds.get("radius"), anchor, convex)
+        if self.draws.structure.family == Family.MIRRORED and not bounds.keys() & {"Diameter", "radius"}:
+            return Region(anchor=anchor)
+        found = functions.region(self.draws, size, bounds.get("Diameter"), bounds.get("radius"), anchor, convex)
+        found.is_open = "Closed" not in bounds and self.plan.case.goal.op == "exists" and size == 1
+        return found
 
     def _function(self, symbol: Term, path: tuple[int, ...], sort: Sort, demands: list[Bound]) -> Any:
         argument, result = sort.parts
         deeper = [bound for bound in demands if len(bound[0].path) > len(path)]
         here = [bound for bound in demands if len(bound[0].path) == len(path)]
         if argument.kind in ("integer", "element"):
-
-            def entry(k: int) -> Any:
-                if (
-                    self.draws.structure.family == Family.MIRRORED
-                    and k % 2 == 0
-                    and isinstance(twin := table(k - 1), Spline)
-                ):
-                    return twin.after(-np.eye(size := twin.linear.shape[-1]), np.zeros(size))
-                return self._make(symbol, (*path, k), result, self._at(deeper, len(path), k))
-
-            table = Table(entry, sort)
-            return adjust.whole_table(self.draws, table, self._conditions(here), bool(deeper)) if here else table
+            table = self._table(symbol, path, sort, deeper)
+            return adjust.collectively(self.draws, table, result, self._conditions(here), bool(deeper))
         if argument.is_linear and result.kind in ("real", "vector", "matrix"):
             return self._spline(symbol, sort, here)
         part = argument.parts[1] if argument.kind == "function" and argument.parts[0] == INTEGER else argument
         if not part.is_linear and part.kind != "element":
             raise Unsupported(f"a function of {argument}")
-        sizes = [self.batch.whole(size, self.batch.root) for size in self.plan.sample_sizes]
-        length = None if part is argument else min(4, *sizes or [self.draws.structure.count])
-        anywhere = [(demand, scope, bound | {demand.path[len(path)]}) for demand, scope, bound in deeper]
-        anywhere = [each for each in anywhere if each[0].path[len(path)] not in each[0].relation.free]
+        length = None if part is argument else min(4, self._sample_length())
         elements = self.batch.sizes[part.parts[0]] if part.kind == "element" else None
-        return Lookup(
-            lambda: self._make(symbol, (*path, 0), result, anywhere), sort, self.draws.number(), length, elements
-        )
+
+        def value(kind: tuple[int, ...]) -> Any:
+            sample = Sample(tuple(range(1, elements + 1)), [k - 1 for k in kind]) if elements else None
+            if sample and deeper and length < self._sample_length():
+                raise TooCostly
+            steps = [(demand, scope, bound, demand.path[len(path)]) for demand, scope, bound in deeper]
+            known = [(d, Scope(v, sample, s), b | {v}) for d, s, b, v in steps if sample or v not in d.relation.free]
+            return self._make(symbol, (*path, *kind), result, known)
+
+        return Lookup(value, sort, self.draws.number(), length, elements)
+
+    def _table(self, symbol: Term, path: tuple[int, ...], sort: Sort, demands: list[Bound]) -> Table:
+        family, (argument, result) = self.draws.structure.family, sort.parts
+        recurs = any(demand.rule and demand.rule.is_recurrence for demand, *_ in demands)
+        alike = not any(d.rule or not set(d.path[len(path)].free).isdisjoint(d.relation.free) for d, *_ in demands)
+        models: dict[tuple[Term, ...], Any] = {}
+
+        def entry(k: int) -> Any:
+            # Earlier entries come first, a few at a time, which keeps the recursion shallow.
+            for earlier in range(k % 4 + 4, k, 4) if recurs else ():
+                table(earlier)
+            own = self._at(demands, len(path), k)
+            key = tuple(demand.hypothesis for demand, *_ in own)
+            if alike and key in models and family == Family.TIED and argument == INTEGER:
+                return models[key]
+            if alike and family == Family.MIRRORED and isinstance(twin := models.pop(key, None), Spline):
+                return twin.after(-np.eye(size := twin.linear.shape[-1]), np.zeros(size))
+            models[key] = self._make(symbol, (*path, k), result, own)
+            return models[key]
+
+        table = Table(entry, sort)
+        return table
+
+    def _sample_length(self) -> int:
+        sizes = self.plan.sample_sizes or [symbol for symbol in self.plan.symbols if symbol in self.plan.counts]
+        lengths = [self.batch.whole(size, self.batch.root) for size in sizes]
+        return max(1, (min if self.plan.sample_sizes else max)(lengths, default=2))
 
     def _at(self, demands: list[Bound], depth: int, k: int) -> list[Bound]:
         """The demands that bear on entry k."""
@@ -282,14 +320,12 @@ class Instances:
 
     def _spline(self, symbol: Term, sort: Sort, demands: list[Bound]) -> Spline | Stack:
         batch, (argument, result) = self.batch, sort.parts
-        wishes = Wishes(derivatives=self.plan.derivatives.get(symbol, -1))
+        wishes = Wishes(derivatives=self.plan.derivatives.get(symbol, -1), levels=symbol in self.plan.level_functions)
         for demand, scope, bound in demands:
             left = tuple(v for v in demand.variables if v not in bound and is_discrete(v))
             for inner in bindings(batch, left, (), scope) if left else [scope]:
                 for wish in wishes_in(demand.hypothesis):
-                    grant(
-                        wishes, wish, lambda term: batch(term, inner), lambda term: as_region(batch, batch(term, inner))
-                    )  # noqa: B023
+                    grant(wishes, wish, batch, inner)
         wishes.values = [(coordinates(point, argument), value) for point, value in wishes.values]
         for objective, domain in self.plan.objectives:
             alone = head(objective)[0] is symbol and domain.op == "universe"

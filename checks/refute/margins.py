@@ -8,15 +8,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..language.build import Not
+from ..language.build import ForAll, In, Not
+from ..language.calculus import NotDifferentiated
 from ..language.sorts import INTEGER
 from ..language.substitution import plain
-from ..language.terms import Term
+from ..language.terms import Term, subterms
 from ..language.vocabulary import definition
-from ..witness.rules import Quantified, limits, quantified
-from ..witness.scopes import Closure, Scope
+from ..witness.rules import Quantified, is_discrete, limits, minimised, quantified
+from ..witness.scopes import Closure, Scope, slope
+from ..witness.symmetry import every_sample, is_sample
 from . import arrays
 from .arrays import Array, Unsupported, largest
+from .extrema import extremum
+from .forms import as_spline
 from .splines import Spline
 from .tables import coordinates, rank
 
@@ -67,7 +71,11 @@ def margin(batch: Batch, term: Term, scope: Scope) -> Array:
             x, region = batch(point, scope), batch(collection, scope)
             if isinstance(region, Closure):
                 return region(x, scope.axes)
-            return region.room(coordinates(x, point.sort)) + SLACK
+            return region.room(coordinates(x, point.sort)) + (-SLACK if region.is_open else SLACK)
+        case Term("exists", (x, _)) if (problem := minimised(term)) is not None and x.sort.kind in ("real", "vector"):
+            point = extremum(batch, *problem, scope, np.zeros(batch.shape(x.sort) or (1,)))[0]
+            inside = batch(In(x, problem[1]), Scope(x, point, scope))
+            return np.where((inside > 0) & np.isfinite(largest(point, rank(x.sort))), 1.0, -1.0)
         case Term("exists", (variable, body)):
             parts = body.args if body.op == "and" and body.args else (body,)
             return -_for_all(batch, Quantified((variable,), parts[:-1], Not(parts[-1])), scope)
@@ -82,6 +90,12 @@ def bindings(batch: Batch, variables: tuple[Term, ...], guards: tuple[Term, ...]
         yield scope
         return
     variable, rest = variables[0], variables[1:]
+    if is_sample(variable.sort):
+        elements, size = tuple(range(1, batch.sizes[variable.sort.parts[1].parts[0]] + 1)), batch.sample_length()
+        batch.spend(len(elements) ** min(size, 30) * 10)
+        for sample in every_sample(elements, size):
+            yield from bindings(batch, rest, guards, Scope(variable, sample, scope))
+        return
     if variable.sort == INTEGER:
         hidden = [s for guard in guards for s in guard.free if s in rest]
         low, high = batch.ends(limits(variable, guards, hidden), scope)
@@ -92,10 +106,6 @@ def bindings(batch: Batch, variables: tuple[Term, ...], guards: tuple[Term, ...]
     batch.spend((high - low) / 2)
     for k in range(low, high + 1):
         yield from bindings(batch, rest, guards, Scope(variable, k, scope))
-
-
-def is_discrete(variable: Term) -> bool:
-    return variable.sort.kind in ("integer", "element")
 
 
 @lru_cache(maxsize=64)
@@ -111,6 +121,22 @@ def _probes(shapes: tuple[tuple[int, ...], ...], depth: int) -> list[Array]:
     return [(points.T * reach).T for points in near]
 
 
+def _points(batch: Batch, variables: list[Term], statement: Term, scope: Scope) -> list[Array]:
+    """The usual probes, and on the line the places where a function of the statement turns or bends."""
+    shapes = tuple(batch.shape(variable.sort) for variable in variables)
+    usual = [batch.along_new_axis(p, scope, len(s)) for p, s in zip(_probes(shapes, scope.axes), shapes, strict=True)]
+    if scope.axes or not variables or any(np.prod(shape) != 1 for shape in shapes):
+        return usual
+    functions = [batch(s, scope) for s in statement.free if s.sort.kind == "function" and s not in variables]
+    special = [x for f in functions if isinstance(f, Spline) and f.linear.shape[-1] == 1 for x in f.landmarks()]
+    if not special:
+        return usual
+    table = arrays.stacked([*special, np.zeros(batch.rows)])
+    # Later variables sit just beside the first, which tests what happens across a knot.
+    beside = [(table + 0.02 * k).reshape(*table.shape, *shape) for k, shape in enumerate(shapes)]
+    return [np.concatenate([np.broadcast_to(a, (len(a), *b.shape[1:])), b]) for a, b in zip(usual, beside, strict=True)]
+
+
 def _for_all(batch: Batch, claim: Quantified, scope: Scope) -> Array:
     discrete = tuple(filter(is_discrete, claim.variables))
     real = [variable for variable in claim.variables if not is_discrete(variable)]
@@ -119,13 +145,23 @@ def _for_all(batch: Batch, claim: Quantified, scope: Scope) -> Array:
     guards = tuple(guard for guard in claim.guards if set(real).isdisjoint(guard.free))
     found = 1.0
     for inner in bindings(batch, discrete, guards, scope):
-        probes = _probes(tuple(batch.shape(variable.sort) for variable in real), scope.axes) if real else []
-        for variable, points in zip(real, probes, strict=True):
-            inner = Scope(variable, batch.along_new_axis(points, scope, rank(variable.sort)), inner, scope.axes + 1)
+        for variable, points in zip(real, _points(batch, real, claim.statement, inner), strict=True):
+            inner = Scope(variable, points, inner, scope.axes + 1)
         here = batch(claim.statement, inner)
         # A probe where the statement has no value, such as a kink or an overflow, says nothing.
         found = np.minimum(found, np.fmin.reduce(here) if np.ndim(here) > scope.axes + 1 else here)
     return found
+
+
+def _has_gradient(batch: Batch, f: Term, scope: Scope) -> Array:
+    """Positive if the rules of calculus apply at every probe, and otherwise NaN."""
+    if f.op != "lambda":
+        raise Unsupported(f"whether {f} is differentiable")
+    try:
+        condition = slope(*f.args)[1]
+    except NotDifferentiated as error:
+        raise Unsupported(f"the derivative of {error}") from error
+    return np.where(batch(ForAll(f.args[0], condition), scope) > 0, 1.0, np.nan)
 
 
 def _property(batch: Batch, statement: Term, scope: Scope) -> Array:
@@ -143,10 +179,16 @@ def _property(batch: Batch, statement: Term, scope: Scope) -> Array:
         case "PositiveSpectrum":
             values = arrays.eigenvalues(batch(subject, scope))
             return np.where(largest(values.imag, 1) > 1e-7, -1.0, values.real.min(-1) - 1e-7)
-        case "Continuous" | "Differentiable" | "TwiceDifferentiable" if isinstance(f := batch(subject, scope), Spline):
+        case "Continuous" | "Differentiable" | "TwiceDifferentiable":
             order = ("Continuous", "Differentiable", "TwiceDifferentiable").index(name)
-            return 1.0 if all(hinge.degree > order for hinge in f.hinges) else -1.0
-        case "Closed" | "Finite" | "Continuous" | "Differentiable" | "TwiceDifferentiable":
+            try:
+                rough = [hinge for hinge in as_spline(batch, batch(subject, scope)).hinges if hinge.degree <= order]
+            except Unsupported:
+                return _has_gradient(batch, subject, scope)
+            return reduce(np.minimum, (SLACK - np.abs(h.weight) * largest(h.direction, 1) for h in rough), 1.0)
+        case "Closed" | "Finite" if name == "Closed" or subject.sort.parts[0].kind in ("element", "integer"):
+            if subject.op == "set_of" and subject.sort.parts[0].kind in ("real", "vector"):
+                return 1.0 if all(node.op not in ("lt", "not") for node in subterms(subject)) else np.nan
             return 1.0
     meaning = definition(statement)
     if meaning is None:

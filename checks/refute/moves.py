@@ -26,7 +26,8 @@ def mutated(parents: Array, children: int, rng: np.random.Generator) -> Array:
     moved = np.where(
         luck < chance * np.where(sticky, 0.1, 0.25) / size**0.5, rng.choice(_SIMPLE[:3], (size, rows)), moved
     )
-    return np.clip(np.where(luck < chance * np.where(sticky & (chance == 1), 0.3, 1), moved, raw), -1e6, 1e6)
+    moved = np.clip(moved, -1e5, 1e5) * (np.abs(moved) > 1e-5)
+    return np.where(luck < chance * np.where(sticky & (chance == 1), 0.3, 1), moved, raw)
 
 
 def complexity(raw: Array) -> Array:

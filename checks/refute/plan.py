@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ..language.build import And, Lambda, SetOf, universe
+from ..language.build import FALSE, And, Lambda, SetOf, universe
 from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER
 from ..language.substitution import fresh, plain, replace
@@ -14,8 +14,8 @@ from ..language.terms import Term, number, subterms
 from ..language.vocabulary import Minimizer
 from ..witness.cases import Case
 from ..witness.check import size_names, spaces
-from ..witness.rules import Limits, Rule, limits, offset, quantified, readings, rules_in
-from .margins import is_discrete
+from ..witness.rules import Limits, Rule, is_discrete, limits, offset, quantified, readings, rules_in
+from ..witness.symmetry import is_sample
 from .wishes import is_wish, wishes_in
 
 
@@ -31,6 +31,13 @@ class Demand(NamedTuple):
     relation: Term
     """What the target must satisfy, with the stand-in in its place."""
     rule: Rule | None
+    is_pairwise: bool
+    """Whether the relation speaks of other entries of the same symbol."""
+
+    @property
+    def is_stationarity(self) -> bool:
+        """Whether the target is built as a minimiser, though it need only have gradient 0."""
+        return self.hypothesis.op == "eq" and self.relation.data == "Minimizer"
 
 
 def head(term: Term) -> tuple[Term, tuple[Term, ...]]:
@@ -115,6 +122,15 @@ class Plan:
         )
 
     @cached_property
+    def asks_for_points(self) -> bool:
+        """Whether the goal says that something exists, so that failing to find it is no sign that it fails."""
+        return (
+            self.case.goal is FALSE
+            or any(node.op in ("exists", "not") for node in subterms(self.case.goal))
+            and self.case.goal.op not in ("le", "lt", "eq")
+        )
+
+    @cached_property
     def constants(self) -> list[float]:
         found = {abs(node.data) for node in self.nodes if node.op == "number" and 1e-12 < abs(node.data) < 1e12}
         return [float(value) for value in sorted(found - {1, 2})]
@@ -133,7 +149,12 @@ class Plan:
     @cached_property
     def objectives(self) -> list[tuple[Term, Term]]:
         """Each function that is minimised, with its domain."""
-        statements = [*self.nodes, *(demand.relation for demands in self.demands.values() for demand in demands)]
+        demands = [d for each in self.demands.values() for d in each if not d.is_stationarity]
+        statements = [
+            *(node for node in self.nodes if node.op != "is"),
+            *subterms(*self.case.given),
+            *(demand.relation for demand in demands),
+        ]
         found = [node.args for node in statements if node.op in ("inf", "argmin", "sup")]
         return found + [node.args[1:] for node in statements if node.op == "is" and node.data == "Minimizer"]  # type: ignore[return-value]
 
@@ -151,9 +172,17 @@ class Plan:
         wishes = (wish for hypothesis in self.case.given for wish in wishes_in(hypothesis))
         return {head(wish.target)[0] for wish in wishes if wish.kind in ("StronglyConvex", "StrictlyConvex")}
 
+    @cached_property
+    def level_functions(self) -> set[Term]:
+        """Those that must have a stationary point."""
+        return {d.relation.args[1] for demands in self.demands.values() for d in demands if d.is_stationarity}
+
     def is_defined(self, symbol: Term) -> bool:
         """Whether the hypotheses leave a symbol no freedom."""
-        return any(d.relation.op == "eq" and d.stand_in in d.relation.args or d.relation.data in ("Minimizer", "Subgradient") for d in self.demands[symbol])
+        return any(
+            d.relation.op == "eq" and d.stand_in in d.relation.args or d.relation.data in ("Minimizer", "Subgradient")
+            for d in self.demands[symbol]
+        )
 
     def is_needed(self, symbol: Term) -> bool:
         """Whether another symbol is built from this one."""
@@ -183,7 +212,9 @@ class Plan:
             return False
         stand_in = fresh("target", target.sort, hypothesis, body)
         relation = replace(body, {target: stand_in})
-        self.demands[symbol].append(Demand(hypothesis, path, variables, guards, stand_in, relation, rule))
+        self.demands[symbol].append(
+            Demand(hypothesis, path, variables, guards, stand_in, relation, rule, symbol in relation.free)
+        )
         self._needs[symbol].update(others)
         return True
 
@@ -203,6 +234,9 @@ class Plan:
     def _as_rule(self, hypothesis: Term) -> bool:
         if (meaning := _spelt_out(hypothesis)) is not None:
             return self._give(hypothesis, quantified(meaning).body.args[0], meaning)
+        variables, _, body = quantified(hypothesis)
+        if body.op == "is" and body.data == "Minimizer" and any(is_sample(variable.sort) for variable in variables):
+            return head(body.args[0])[1] == variables and self._give(hypothesis, body.args[0], hypothesis)
         latest_first = sorted(
             rules_in(hypothesis),
             key=lambda rule: (-rule.shift, rule.target.op == "symbol" and not rule.target.sort.is_scalar),
@@ -215,12 +249,7 @@ class Plan:
                 or (old.index is not None and rule.index is not None)
                 for old in taken
             )
-            recurrence = (
-                rule.index is not None
-                and not rule.span.upper
-                and rule.value is not None
-                and rule.symbol in rule.value.free
-            )
+            recurrence = rule.is_recurrence and not rule.span.upper
             if clash or (rule.relation.op == "le" and not recurrence) or self._is_later(rule):
                 continue
             if rule.target.sort.kind in ("function", "set", "distribution") and rule.relation.op != "eq":
@@ -264,22 +293,23 @@ class Plan:
             return (-1,)
         alone = body.op in ("le", "lt", "eq", "member", "is") and target in body.args[: 1 if body.op == "member" else 2]
         entrywise = bool(variables) and any(variable in target.free for variable in variables)
-        step = max((offset(position, v) or 0 for position in path for v in variables), default=0)
-        if target.sort.kind == "function" and not is_discrete(fresh("x", target.sort.parts[0])):
+        steps = [(offset(place, v) or 0, k) for place in path for k, v in enumerate(variables) if v in place.free]
+        step = max(steps, default=(0, 0))
+        if target.sort.kind == "function" and target.sort.parts[0].kind not in ("integer", "element"):
             return (0,)
         if target.sort.kind in ("set", "distribution"):
-            return (0,)
+            return (0, target.sort.kind == "distribution")
         if symbol in self.counts and not entrywise:
             return (1, body.op in ("le", "lt") and body.args[0] is symbol and not variables, not variables)
         bounded_already = sum(
-            demand.path == path and len(demand.hypothesis.free) > 1 for demand in self.demands[symbol]
+            demand.path == path and number(0) not in demand.relation.args for demand in self.demands[symbol]
         )
         greater = body.op == "is" and body.args[-1] is target
         return (
             2,
             entrywise and target.sort.is_linear,
             alone,
-            step,
+            *step,
             target.sort.is_linear,
             -bounded_already,
             greater,
@@ -294,11 +324,17 @@ def _targets(body: Term, variables: tuple[Term, ...]) -> Iterator[Term]:
 
     def is_entry(node: Term) -> bool:
         if node.op != "apply":
-            return node.op == "symbol" and node not in inner and node not in variables
+            return node.op == "symbol" and node in body.free and node not in variables
         position = node.args[1]
         moving = [variable for variable in variables if variable in position.free]
         simple = not moving or offset(position, moving[0]) is not None
-        return is_discrete(position) and inner.isdisjoint(position.free) and simple and is_entry(node.args[0])
+        return (
+            is_discrete(position)
+            and (position.sort.kind != "function" or position in variables)
+            and inner.isdisjoint(position.free)
+            and simple
+            and is_entry(node.args[0])
+        )
 
     seen, stack = set(), [body]
     while stack:

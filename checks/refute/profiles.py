@@ -34,6 +34,7 @@ STOPS = 9
 _TELLING = [Structure(1, 3, 2, Family.MIXED), Structure(1, 2, 1), Structure(2, 2), Structure(1, 2), Structure(3, 3)]
 _MOST_DIALS = 4
 _MOST_WORK = 40_000
+_CLEAR = 0.12
 _NOISE = 1e-6
 
 
@@ -82,10 +83,11 @@ def profile(
 def _first_drawn(sweeps: Iterator[_Sweep], slider: str | None, stay: bool) -> Profile | None:
     dull = []
     for sweep in sweeps:
-        if not sweep.is_telling:
+        if sweep.clarity < _CLEAR:
             dull.append(sweep)
         elif found := sweep.profile(slider, stay):
             return found
+    dull.sort(key=lambda sweep: -sweep.clarity)
     return next(filter(None, (sweep.profile(slider, stay) for sweep in dull[:2])), None)
 
 
@@ -182,11 +184,12 @@ class _Sweep(NamedTuple):
         return kept and sweep._replace(start=start, xs=xs[kept], sides=sides[:, kept])
 
     @property
-    def is_telling(self) -> bool:
-        """Whether something moves, and an inequality's two curves can be told apart."""
-        spread = np.nanmax(self.sides) - np.nanmin(self.sides)
-        apart = self.survey.case.goal.op == "eq" or np.nanmax(np.abs(self.sides[1] - self.sides[0])) > spread / 30
-        return bool(apart and (np.nanmax(self.sides, 1) - np.nanmin(self.sides, 1)).max() > _NOISE)
+    def clarity(self) -> float:
+        """The widest gap between the curves as a share of their height, and 0 if neither moves."""
+        if (np.nanmax(self.sides, 1) - np.nanmin(self.sides, 1)).max() <= _NOISE:
+            return 0
+        widest = np.nanmax(np.abs(self.sides[1] - self.sides[0])) / (np.nanmax(self.sides) - np.nanmin(self.sides))
+        return 1 if self.survey.case.goal.op == "eq" else float(widest) + _NOISE
 
     def _value(self, dial: Term) -> float:
         instances = self.survey.evaluate(self.lead.structure, self.lead.raw[:, None])

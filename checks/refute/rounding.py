@@ -51,7 +51,7 @@ class _Rounder:
                     entries[max(entries) + 1] = entries[max(entries)] * 0
                 return values.Table(entries)
             case Lookup():
-                entries = value.entries or {(): value.make()}
+                entries = value.entries or {(): value.make((1,) * (value.length or 1))}
                 rounded = {kind: self.value(entry, sort.parts[1]) for kind, entry in entries.items()}
                 return values.Lookup(rounded, self.number(value.threshold), value.length, value.elements is not None)
             case values.Law():
@@ -71,7 +71,8 @@ class _Rounder:
             points = [self.number(point, 1) for point in region.points]
             return values.Points(tuple(point if member.kind == "vector" else point[0] for point in points))
         walls = tuple((self.number(normal, 1), self.number(limit)) for normal, limit in region.walls)
-        return values.Region(walls, region.ball and (self.number(region.ball[0], 1), self.number(region.ball[1])))
+        ball = region.ball and (self.number(region.ball[0], 1), self.number(region.ball[1]))
+        return values.Region(walls, ball, region.is_open)
 
 
 def exact_instances(instances: Instances, row: int) -> Iterator[Instance]:

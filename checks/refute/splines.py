@@ -82,6 +82,14 @@ class Spline:
             bend = bend + outer(direction, direction) * lifted(weight, 2)
         return bend
 
+    def landmarks(self) -> list[Array]:
+        """On the line: points on either side of each knot, and where each piece would be stationary."""
+        knots = {id(hinge.knot): hinge.knot * hinge.direction[..., 0] for hinge in self.hinges}
+        beside = [knot + step for knot in knots.values() for step in (-0.01, 0.001)] or [np.zeros(1)]
+        bends = [self.hessian(lifted(x))[..., 0, 0] for x in beside]
+        steps = [self.gradient(lifted(x))[..., 0] / (bend + (bend == 0)) for x, bend in zip(beside, bends, strict=True)]
+        return beside + [x - step for x, step in zip(beside, steps, strict=True)]
+
     def scaled(self, factor: Array) -> Spline:
         quadratic = None if self.quadratic is None else self.quadratic * lifted(factor, 2)
         hinges = [Hinge(a, t, degree, weight * factor) for a, t, degree, weight in self.hinges]
@@ -114,6 +122,7 @@ class Region:
     points: list[Array] | None = None
     anchor: Array | None = None
     """A member, if one is known."""
+    is_open: bool = False
 
     @property
     def is_everything(self) -> bool:
@@ -162,6 +171,8 @@ def minimiser(f: Spline, region: Region, near: Array | None = None) -> Array:
         if f.lowest is not None and region.is_everything:
             return f.lowest
         raise Unsupported("the minimum of a function that is not piecewise quadratic")
+    if f.is_affine and region.ball is not None and not region.walls and f.linear.shape[-1] > 1:
+        return region.ball[0] - f.linear * lifted(region.ball[1] / length(f.linear))
     if f.linear.shape[-1] == 1:
         return lifted(np.asarray(_on_the_line(f, *region.ends(), None if near is None else near[..., 0])))
     return _by_duality(f, region)

@@ -45,14 +45,18 @@ def strategy(claim: Claim) -> SearchStrategy[dict[str, Any]]:
             return None
         return _instance(claim, instances, valid[start % len(valid)])
 
-    drawn = strategies.tuples(structures(Hunt(claim, case, 0, 1).plan), whole_numbers(0, 4095), whole_numbers(0, _ROWS - 1))
+    drawn = strategies.tuples(
+        structures(Hunt(claim, case, 0, 1).plan), whole_numbers(0, 4095), whole_numbers(0, _ROWS - 1)
+    )
     return drawn.map(build).filter(lambda instance: instance is not None)  # type: ignore[return-value]
 
 
 def _instance(claim: Claim, instances: Instances, row: int) -> dict[str, Any]:
     batch, symbols = instances.batch, instances.plan.symbols
     batch.allowance = np.inf
-    named = [node for node in subterms(claim.goal, *claim.given) if node.op == "named" and set(node.free) <= set(symbols)]
+    named = [
+        node for node in subterms(claim.goal, *claim.given) if node.op == "named" and set(node.free) <= set(symbols)
+    ]
 
     def picked(value: Any, sort: Sort) -> Any:
         if isinstance(value, Law):

@@ -31,9 +31,16 @@ LARGE = [
     Structure(1, 1, 2, _M, 3, 5),
     Structure(2, 1, 0, _K, 2, 6),
     Structure(1, 4, 3, _K, 3, 7),
+    Structure(1, 2, 0, Family.TIED, 2, 0),
+    Structure(1, 4, 2, Family.TIED, 2, 0),
+    Structure(1, 3, 1, _K, 4, 0),
+    Structure(2, 4, 1, _K, 2, 0),
+    Structure(1, 9, 1, Family.MIRRORED, 2, 0),
     Structure(1, 9, 1, _K, 2, 0),
+    Structure(1, 9, 2, _K, 2, 0),
     Structure(5, 2, 0, _K, 2, 0),
     Structure(1, 36, 0, _K, 2, 0),
+    Structure(1, 36, 2, _K, 2, 0),
     Structure(10, 1, 0, _K, 2, 0),
     Structure(1, 144, 0, _K, 2, 0),
     Structure(40, 1, 0, _K, 2, 0),
@@ -46,11 +53,12 @@ USUAL = Structure(4, 8, 3, _P, 3, 255)
 def relevant(structure: Structure, plan: Plan) -> Structure:
     """The structure, with whatever the claim has no use for made plain."""
     knots = structure.knots if plan.has_functions else 0
+    mirrored = structure.family == Family.MIRRORED and not plan.is_random
     return Structure(
         structure.dimension if plan.dimensions else 1,
         structure.count if plan.counts else 1,
         knots,
-        structure.family if knots else _K,
+        _K if mirrored else structure.family if knots or (structure.family == Family.TIED and plan.counts) else _K,
         structure.outcomes if plan.is_random else 2,
         structure.variant if plan.has_choices else 0,
     )

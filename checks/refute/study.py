@@ -15,7 +15,7 @@ from ..witness.cases import cases
 from ..witness.check import examine
 from ..witness.display import setting
 from ..witness.evaluate import Evaluator
-from ..witness.numbers import Undecided, Undefined, is_zero
+from ..witness.numbers import Meter, Undecided, Undefined, enclosure, is_zero
 from .arrays import Array, TooCostly, Unsupported
 from .hunt import DEFAULT, QUICK, Hunt, Lead
 from .instances import Instances
@@ -45,11 +45,11 @@ class Survey(Hunt):
 
         return lead._replace(raw=shrunk(lead.raw, keeps, self.rng, rounds, 256)[-1]) if lead.raw.size else lead
 
-    def exactly(self, lead: Lead) -> Evaluator | None:
-        instances = self.evaluate(lead.structure, lead.raw[:, None])
+    def exactly(self, lead: Lead, caution: float = 0.0) -> Evaluator | None:
+        instances = self.evaluate(lead.structure, lead.raw[:, None], caution=caution)
         for instance in exact_instances(instances, 0) if instances and np.isfinite(instances.margin[0]) else ():
             try:
-                return examine(self.case, instance)[1]
+                return examine(self.case, instance, Meter(200_000))[1]
             except Undecided:
                 continue
         return None
@@ -60,7 +60,7 @@ class Tightest:
     ratio: float
     """The largest quotient of the lesser side by the greater that was found, among instances where that is positive."""
     setting: tuple[Shown, ...]
-    """Where it was found. Empty if the instance could not be confirmed exactly."""
+    """Where it was found, confirmed exactly."""
     attained: bool
     """Whether the two sides are exactly equal there."""
 
@@ -72,17 +72,25 @@ def tightest(claim: Claim, seed: int = 0, instances: int = DEFAULT) -> Tightest 
         return None
     survey = Survey(claim, case, seed, instances)
     survey.explore()
-    if not survey.closest:
-        return None
-    structure = min(survey.closest, key=lambda s: (round(float(survey.closest[s][0].min()), 8), s))
-    scores, raw = survey.closest[structure]
-    best = float(scores.min())
-    lead = Lead(structure, raw[:, scores.argmin()])
-    lead = survey.simplest(lead, lambda batch: survey.nearness(batch) <= best + 1e-8, rounds=12)
-    if (exact := survey.exactly(lead)) is None:
-        return Tightest(-best, (), False)
-    left, right = case.goal.args
-    return Tightest(-best, setting(claim, case, exact), is_zero(exact.gap(left, right, exact.root)))
+    leads = [
+        (float(score), Lead(s, raw[:, k]))
+        for s, (scores, raw) in survey.closest.items()
+        for k, score in enumerate(scores)
+    ]
+    leads = sorted(
+        (pair for pair in leads if np.isfinite(pair[0])), key=lambda pair: (round(pair[0], 8), pair[1].structure)
+    )
+    firsts = list({lead.structure: (score, lead) for score, lead in reversed(leads)}.values())
+    # A ratio counts only if exact arithmetic agrees, so noise gives way to the best of another structure.
+    for score, lead in sorted(firsts, key=lambda pair: (round(pair[0], 8), pair[1].structure))[:6]:
+        simple = survey.simplest(lead, lambda batch, best=score: survey.nearness(batch) <= best + 1e-8, rounds=12)  # type: ignore[misc]
+        for exact in filter(None, (survey.exactly(simple), survey.exactly(lead, caution=1e-9))):
+            left, right = (float(enclosure(exact(side, exact.root)).low) for side in case.goal.args)
+            if right > 0 and abs(left / right + score) < 1e-3 * max(1, abs(score)):
+                return Tightest(
+                    left / right, setting(claim, case, exact), is_zero(exact.gap(*case.goal.args, exact.root))
+                )
+    return None
 
 
 def measure(claim: Claim, terms: Sequence[Term], seed: int = 0, instances: int = QUICK) -> np.ndarray:

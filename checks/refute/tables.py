@@ -74,7 +74,7 @@ class Table:
 class Lookup:
     """The batched form of `witness.values.Lookup`."""
 
-    make: Callable[[], Any]
+    make: Callable[[tuple[int, ...]], Any]
     sort: Sort
     threshold: Array
     length: int | None
@@ -95,7 +95,7 @@ class Lookup:
 
     def _entry(self, kind: tuple[int, ...]) -> Any:
         if kind not in self.entries:
-            self.entries[kind] = self.make()
+            self.entries[kind] = self.make(kind)
         return self.entries[kind]
 
 

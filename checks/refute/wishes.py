@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..language.build import TRUE, And, SetOf, sqrt, universe
+import numpy as np
+
+from ..language.build import TRUE, And, ForAll, SetOf, norm, sqrt
 from ..language.sorts import REAL
-from ..language.terms import Term, number
+from ..language.substitution import fresh, plain, replace
+from ..language.terms import Term, make, number, subterms
+from ..language.vocabulary import definition
 from ..witness.rules import quantified
-from ..witness.scopes import differentiated
+from ..witness.scopes import Scope, differentiated
+from .batch import Batch
+from .forms import as_region
 from .functions import Wishes
+from .solving import is_affine
+from .splines import Region, Spline
+from .tables import coordinates
 
 
 class Wish(NamedTuple):
@@ -21,7 +30,7 @@ class Wish(NamedTuple):
     bound: Term = TRUE
     domain: Term | None = None
     """Where it must hold, if not everywhere."""
-    point: Term | None = None
+    points: tuple[Term, ...] = ()
 
 
 _OF_FUNCTIONS = {"StronglyConvex", "Smooth", "Lipschitz"}
@@ -48,6 +57,8 @@ def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
             return (Wish(f, body.data, body.args[-1] if body.data == "Diameter" else TRUE),)
         if body.data == "Nonnegative":
             return (Wish(f, "floor", number(0), domain),)
+    if body.data in ("StronglyConvex", "Concave") and body.op == "is" and body.args[0].op == "lambda":
+        return wishes_in(plain(ForAll(variables, definition(body) or body, And(*guards))))
     if body.op == "eq" and not variables:
         for call, value in (body.args, body.args[::-1]):
             if (
@@ -56,7 +67,7 @@ def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
                 and call.sort == REAL
                 and not value.free + call.args[1].free
             ):
-                return (Wish(f, "value", value, point=call.args[1]),)
+                return (Wish(f, "value", value, points=(call.args[1],)),)
     for x in variables[::-1]:
         if x.sort.kind in ("real", "vector", "matrix"):
             inside = [guard for guard in guards if x in guard.free]
@@ -68,7 +79,30 @@ def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
             others = {variable for variable in variables if variable.sort.kind not in ("integer", "element")}
             if found and all(others.isdisjoint(wish.bound.free) and x not in wish.target.free for wish in found):
                 return tuple(found)
-    return ()
+    points = tuple(variable for variable in variables if variable.sort.kind in ("real", "vector"))
+    return tuple(_between_points(body, points)) if 2 <= len(points) <= 3 and body.op == "le" else ()
+
+
+def _between_points(body: Term, points: tuple[Term, ...]) -> Iterator[Wish]:
+    """Definitions that are spelt out: of a Lipschitz function or gradient, of convexity, of the descent bound."""
+    calls = [
+        node
+        for node in subterms(body)
+        if node.op in ("apply", "grad") and _is_function(node.args[0]) and not set(points).isdisjoint(node.free)
+    ]
+    functions = list(dict.fromkeys(node.args[0] for node in calls))
+    if len(functions) != 1 or not set(points).isdisjoint((f := functions[0]).free):
+        return
+    (left, right), (x, y) = body.args, points[:2]
+    if x.sort == y.sort == f.sort.parts[0] and right.op == "mul" and right.args[1] in (norm(x - y), norm(y - x)):
+        for kind, call in (("Lipschitz", "apply"), ("Smooth", "grad"))[: 1 + (f.sort.parts[1] == REAL)]:
+            a, b = make(call, f, x), make(call, f, y)
+            if left in (norm(a - b), norm(b - a)) and set(points).isdisjoint(right.args[0].free):
+                yield Wish(f, kind, right.args[0])
+    elif f.sort.parts[1] == REAL and f.sort.parts[0].kind != "matrix":
+        stand_in = fresh("f", f.sort, body)
+        if is_affine(replace(right - left, {f: stand_in}), stand_in):
+            yield Wish(f, "between points", right - left, points=points)
 
 
 def _pointwise(body: Term, x: Term) -> list[Wish]:
@@ -118,37 +152,53 @@ def is_wish(hypothesis: Term) -> tuple[Term, bool] | None:
     found = wishes_in(hypothesis)
     if not found:
         return None
-    doubtful = quantified(hypothesis).body.op == "lt" or found[0].kind == "value"
+    doubtful = quantified(hypothesis).body.op == "lt" or found[0].kind in ("value", "between points")
     return found[0].target, not doubtful
 
 
-def grant(wishes: Wishes, wish: Wish, value: Callable[[Term], Any], region: Callable[[Term], Any]) -> None:
-    bound = None if wish.bound is TRUE else value(wish.bound)
+def grant(wishes: Wishes, wish: Wish, batch: Batch, scope: Scope) -> None:
+    """Add one wish to those for a function."""
+    if wish.kind == "between points":
+        return _grant_between_points(wishes, wish, batch, scope)
+    bound = 0.0 if wish.bound is TRUE else batch(wish.bound, scope)
+    domain = Region() if wish.domain is None else as_region(batch, batch(wish.domain, scope))
     wishes.derivatives = max(wishes.derivatives, _DERIVATIVES.get(wish.kind, -1))
     match wish.kind:
         case "StronglyConvex" | "StrictlyConvex":
-            wishes.bound_below(0.0 if bound is None else bound)
-            wishes.convex |= wish.bound.op != "neg"
-            wishes.strictly |= bound is None
+            wishes.bound_below(bound)
+            wishes.strictly |= wish.kind == "StrictlyConvex"
         case "Concave" | "bends at most":
-            wishes.bound_above(0.0 if bound is None else bound)
+            wishes.bound_above(bound)
         case "Smooth":
             wishes.bound_below(-bound)
             wishes.bound_above(bound)
-        case "Lipschitz" if wish.domain is not None:
-            wishes.slope_limits.append((bound, region(wish.domain)))
+        case "Lipschitz" if not domain.is_everything:
+            wishes.slope_limits.append((bound, domain))
         case "Lipschitz":
-            wishes.steepest = (
-                bound if wishes.steepest is None else (wishes.steepest + bound - abs(wishes.steepest - bound)) / 2
-            )
+            wishes.steepest = bound if wishes.steepest is None else np.minimum(wishes.steepest, bound)
         case "floor":
-            wishes.floors.append(
-                (bound, region(universe(wish.target.sort.parts[0]) if wish.domain is None else wish.domain))
-            )
+            wishes.floors.append((bound, domain))
         case "ceiling":
             wishes.ceiling = bound
         case "value":
-            wishes.values.append((value(wish.point), bound))  # type: ignore[arg-type]
+            wishes.values.append((coordinates(batch(wish.points[0], scope), wish.points[0].sort), bound))
+    return None
+
+
+def _grant_between_points(wishes: Wishes, wish: Wish, batch: Batch, scope: Scope) -> None:
+    """An inequality between points that is linear in f bounds its curvature. The bound is where c‖x‖²/2 meets it."""
+    for k, point in enumerate(wish.points):
+        place = (0.0, 1.0, 0.5)[k] if point.sort == wish.target.sort.parts[0] else 0.5
+        scope = Scope(point, place * np.eye(*batch.shape(point.sort))[0] if point.sort.parts else place, scope)
+    size = (batch.shape(wish.target.sort.parts[0]) or (1,))[0]
+    f = fresh("f", wish.target.sort, wish.bound)
+    gap = replace(wish.bound, {wish.target: f})
+    flat, bent = (batch(gap, Scope(f, Spline(c * np.eye(size), np.zeros(size), 0.0), scope)) for c in (0, 1))
+    wishes.derivatives = max(wishes.derivatives, 0)
+    if np.all(bent > flat):
+        wishes.bound_below(flat / (flat - bent))
+    elif np.all(bent < flat):
+        wishes.bound_above(flat / (flat - bent))
 
 
 _DERIVATIVES = {

@@ -16,9 +16,19 @@ from ..language.build import conjuncts
 from ..language.sorts import INTEGER, Sort
 from ..language.terms import Term, subterms
 from . import matrices, numbers
-from .cells import Cell, Wall, pieces, span, stationary_points
+from .cells import Cell, Wall, pieces, span, stationary_points, throughout
 from .numbers import ONE, ZERO, Interval, Number, Undecided, Undefined, enclosure, is_zero, nonnegative, sign
-from .polynomials import coefficient, coefficients, curvature, degree, derivative, substituted, unknowns, value_at
+from .polynomials import (
+    Unknown,
+    coefficient,
+    coefficients,
+    curvature,
+    degree,
+    derivative,
+    substituted,
+    unknowns,
+    value_at,
+)
 from .rules import limits
 from .scopes import Closure, Scope
 from .values import Hinge, Points, Region, Spline
@@ -40,7 +50,7 @@ def cells_of(evaluate: Evaluator, compute: Callable[[Cell], Any]) -> Iterator[tu
         finally:
             evaluate.cell = outer
 
-    return pieces(inside, outer)
+    return pieces(inside, outer, evaluate.meter)
 
 
 def _formulas(evaluate: Evaluator, f: Callable[[Any], Any], shape: tuple[int, ...]) -> tuple[list[Any], list[Any]]:
@@ -71,11 +81,15 @@ def value(evaluate: Evaluator, term: Term, scope: Scope) -> Any:
     return found.some_point() if term.op == "argmin" else found.value * (-1 if term.op == "sup" else 1)
 
 
+class Unbounded(Undefined):
+    """The function takes values as low as one likes."""
+
+
 class Minimum(NamedTuple):
     value: Number
     point: Any
     unique: bool
-    """Whether `point` is, or encloses, every minimiser."""
+    """Whether `point` is, or encloses, every minimiser. With no point, this says that there is none."""
 
     def some_point(self) -> Any:
         if self.point is None:
@@ -99,9 +113,11 @@ def minimum(evaluate: Evaluator, objective: Term, domain: Term, scope: Scope, si
         return Minimum(least, best[0] if best else None, len(best) == 1)
     try:
         return _piecewise_minimum(evaluate, f, inside, evaluate.shape(sort))
-    except Undecided:
-        if np.prod(evaluate.shape(sort)) != 1 or evaluate.cell is not None:
+    except Undecided as error:
+        if evaluate.cell is not None or isinstance(error, Unbounded):
             raise
+    if np.prod(evaluate.shape(sort)) != 1:
+        return _affine_minimum(evaluate, f, inside, sort)
     jumps = {"if", "sign", "floor", "ceil", "inf", "sup", "argmin"}
     continuous = objective.op == "lambda" and not any(
         node.op in jumps or (node.op == "apply" and objective.args[0] in node.free) for node in subterms(objective)
@@ -139,35 +155,33 @@ def _piecewise_minimum(evaluate: Evaluator, f: Any, inside: Any, shape: tuple[in
                 key = tuple(point[x] for x in names)
                 if key not in candidates or sign(substituted(p - sources[key], point)) < 0:
                     candidates[key], sources[key] = height, p
+    if len(names) == 1 and any(_falls_for_ever(p, cell, names[0]) for cell, p in formulas):
+        raise Unbounded
     if not candidates:
         raise Undefined
     best = reduce(lambda a, b: a if nonnegative(candidates[b] - candidates[a]) else b, candidates)
     least = candidates[best]
-    for cell, p in formulas:
-        bounded = len(names) == 1 and None not in span(cell, names[0])
-        if not bounded and not matrices.is_definite(curvature(p, names)) and not _stays_above(p - least, cell, names):
-            raise Undecided
+    if len(names) > 1 and not all(
+        matrices.is_definite(curvature(p, names)) or throughout(p - least) for _, p in formulas
+    ):
+        raise Undecided
     point = _shaped(list(best), shape)
     # A stationary point on an open wall, or at a jump, gives only an infimum.
     here = dict(zip(names, best, strict=True))
     owners = [p for cell, p in formulas if _contains(cell, here)]
-    if not owners or (owners[0] is not sources[best] and sign(substituted(owners[0] - sources[best], here))):
-        return Minimum(least, None, False)
+    reached = owners and (owners[0] is sources[best] or not sign(substituted(owners[0] - sources[best], here)))
     rivals = [height for key, height in candidates.items() if key is not best] + level
-    return Minimum(least, point, all(sign(height - least) for height in rivals))
+    return Minimum(least, point if reached else None, all(sign(height - least) for height in rivals))
 
 
 def _contains(cell: Cell, point: dict[Any, Number]) -> bool:
     return all(sign(substituted(wall, point)) >= strict for wall, strict in cell.walls)
 
 
-def _stays_above(p: Number, cell: Cell, names: list[Any]) -> bool:
-    """Whether a quadratic that is non-negative at its stationary points on an unbounded cell is so throughout."""
-    if len(names) > 1 or degree(p) == 0:
-        return nonnegative(p)
-    low, high = span(cell, names[0])
-    rising = sign(coefficient(p, names[0]))
-    return degree(p) == 1 and (low is not None if rising > 0 else high is not None)
+def _falls_for_ever(p: Number, cell: Cell, x: Unknown) -> bool:
+    leading = sign(coefficients(p, x)[-1])
+    ends = zip(span(cell, x), (-1, 1), strict=True)
+    return degree(p) > 0 and any(end is None and leading * side ** degree(p) < 0 for end, side in ends)
 
 
 def _enclosed_minimum(f: Any, inside: Any, shape: tuple[int, ...]) -> Minimum:
@@ -184,7 +198,7 @@ def _enclosed_minimum(f: Any, inside: Any, shape: tuple[int, ...]) -> Minimum:
         if inside(_shaped([middle], shape)):
             upper = min(upper, enclosure(f(_shaped([middle], shape))).high)
         for ends in ((low, middle), (middle, high)):
-            box = _shaped([Interval(*ends)], shape)
+            box = _shaped([Interval(*ends, sweep=True)], shape)
             if _attempt(inside, box) is not False:
                 height = _attempt(f, box)
                 heapq.heappush(boxes, (-inf if height is None else enclosure(height).low, next(order), *ends))
@@ -210,7 +224,7 @@ def convex_walls(evaluate: Evaluator, collection: Any, sort: Sort) -> list[Wall]
 
     def walls(x: Any) -> list[Wall]:
         if isinstance(collection, Region):
-            return [(gap, False) for gap in collection.gaps(x)]
+            return [(gap, collection.is_open) for gap in collection.gaps(x)]
         variable, condition = collection.term.args
         found, scope = [], Scope(variable, x, collection.scope)
         for part in conjuncts(condition):
@@ -232,6 +246,27 @@ def convex_walls(evaluate: Evaluator, collection: Any, sort: Sort) -> list[Wall]
     return found
 
 
+def _as_ball(walls: list[Wall], size: int) -> tuple[np.ndarray, Number] | None:
+    """The centre and the squared radius."""
+    if len(walls) != 1 or degree(p := walls[0][0]) != 2 or len(names := unknowns(p)) != size:
+        return None
+    bend = -curvature(p, names)
+    if not all(map(is_zero, np.ravel(bend - matrices.identity(size) * bend[0, 0]))):
+        return None
+    scale = numbers.reciprocal(bend[0, 0])
+    centre = np.array([coefficient(p, name) for name in names]) * scale
+    return centre, substituted(p, dict(zip(names, centre, strict=True))) * scale * 2
+
+
+def _affine_minimum(evaluate: Evaluator, f: Any, inside: Any, sort: Sort) -> Minimum:
+    """Of an affine function on a ball."""
+    line = as_spline(evaluate, f, sort)
+    ball = _as_ball(convex_walls(evaluate, inside, sort), len(line.linear))
+    if ball is None or line.hinges or not all(map(is_zero, line.quadratic.flat)) or sign(ball[1]) <= 0:
+        raise Undecided
+    return Minimum(line(ball[0]) - numbers.sqrt(ball[1] * (line.linear @ line.linear)), None, False)
+
+
 def nearest(evaluate: Evaluator, collection: Any, x: Any, sort: Sort) -> Any:
     """The projection onto a closed convex set."""
     walls, shape = convex_walls(evaluate, collection, sort), evaluate.shape(sort)
@@ -240,13 +275,10 @@ def nearest(evaluate: Evaluator, collection: Any, x: Any, sort: Sort) -> Any:
     if collection(x):
         return x
     flat = np.ravel(x)
-    if len(walls) == 1 and degree(ball := walls[0][0]) == 2 and len(names := unknowns(ball)) == len(flat):
-        bend = -curvature(ball, names)
-        if all(map(is_zero, np.ravel(bend - matrices.identity(len(flat)) * bend[0, 0]))):
-            centre = np.array([coefficient(ball, name) for name in names]) * numbers.reciprocal(bend[0, 0])
-            height = substituted(ball, dict(zip(names, centre, strict=True)))
-            ratio = height * numbers.reciprocal(bend[0, 0] * ((flat - centre) @ (flat - centre)) * mpq(1, 2))
-            return _shaped(list(centre + (flat - centre) * numbers.sqrt(ratio)), shape)
+    if (ball := _as_ball(walls, len(flat))) is not None:
+        centre, square = ball
+        away = flat - centre
+        return _shaped(list(centre + away * numbers.sqrt(square * numbers.reciprocal(away @ away))), shape)
 
     def distance(y: Any) -> Number:
         return sum(entry * entry for entry in np.ravel(y - x))

@@ -10,7 +10,7 @@ from ..language.build import FALSE, And, ForAll, Lambda, conjuncts
 from ..language.claim import Claim
 from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER
-from ..language.substitution import fresh, plain, substitute
+from ..language.substitution import fresh, plain, replace, substitute
 from ..language.terms import Term, number, subterms
 from ..language.vocabulary import definition
 from .rules import limits, offset, quantified
@@ -33,6 +33,7 @@ def cases(claim: Claim) -> tuple[Case, ...]:
     for given, goal, written in _opened(claim.given, claim.goal):
         parts = [part for hypothesis in given for part in _parts(plain(hypothesis))]
         case = _without_definitions(_without_existence(Case(tuple(dict.fromkeys(parts)), plain(goal), written)))
+        case = _with_named_minimisers(case)
         found.append(case._replace(given=(*case.given, *_conventions(case))))
     return tuple(dict.fromkeys(found))
 
@@ -49,10 +50,14 @@ def _opened(given: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, .
         case Term("forall", (variable, body)):
             point = fresh(variable.data, variable.sort, goal, *given)
             yield from _opened(given, substitute(body, {variable: point}))
-        case Term("is") if (meaning := definition(goal)) is not None:
+        case Term("is") if goal.data != "Invertible" and (meaning := definition(goal)) is not None:
             yield from _opened(given, meaning)
+            # A direction makes the plainer counterexample, but the eigenvalues also find one that few directions show.
+            if goal.data in ("PositiveSemidefinite", "PositiveDefinite"):
+                yield given, goal, goal
         case Term("not", (denied,)):
             yield (*given, denied), FALSE, goal
+            yield given, goal, goal
         case _:
             yield given, goal, goal
 
@@ -96,6 +101,20 @@ def _without_definitions(case: Case) -> Case:
                     plain(substitute(s, {head: value})) for s in (case.goal, *case.given) if s is not hypothesis
                 )
                 return _without_definitions(Case(tuple(p for g in given for p in _parts(g)), goal, case.written))
+    return case
+
+
+def _with_named_minimisers(case: Case) -> Case:
+    """Where only the value f(argmin f) matters, any minimiser will do, and it need not be the only one."""
+    nodes = list(subterms(case.goal, *case.given))
+    for hypothesis in case.given:
+        if hypothesis.data == "Minimizer" and (point := hypothesis.args[0]).op == "argmin":
+            f = point.args[0]
+            uses = [node for node in nodes if point in node.args and node is not hypothesis]
+            if point.args == hypothesis.args[1:] and all(node.op == "apply" and node.args[0] is f for node in uses):
+                name = fresh(f"argmin {f.data or ''}".strip(), point.sort, case.goal, *case.given)
+                goal, *given = (replace(statement, {point: name}) for statement in (case.goal, *case.given))
+                return _with_named_minimisers(Case(tuple(given), goal, case.written))
     return case
 
 

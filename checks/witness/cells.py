@@ -15,7 +15,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from .matrices import is_semidefinite
-from .numbers import ONE, ZERO, Number, Undecided, absolute, nonnegative, reciprocal, sign
+from .numbers import ONE, ZERO, Meter, Number, Undecided, absolute, nonnegative, reciprocal, sign
 from .polynomials import (
     Polynomial,
     Unknown,
@@ -47,8 +47,8 @@ class _Cut(BaseException):
 
 
 class Cell:
-    def __init__(self, walls: tuple[Wall, ...], outer: Cell | None) -> None:
-        self.walls, self.outer = walls, outer
+    def __init__(self, walls: tuple[Wall, ...], outer: Cell | None, meter: Meter) -> None:
+        self.walls, self.outer, self.meter = walls, outer, meter
         self.depth: int = outer.depth + 1 if outer else 0
 
     def unknown(self, name: str, shape: tuple[int, ...] = ()) -> Any:
@@ -63,6 +63,7 @@ class Cell:
         if self.outer and names[-1][0] < self.depth:
             return self.outer.nonnegative(p)
         walls = self.all_walls()
+        self.meter.spend(1 + len(walls) * len(names))
         if degree(p) == 1:
             if not _inhabited([*walls, (-p, True)]):
                 return True
@@ -79,13 +80,21 @@ class Cell:
         raise Undecided
 
 
-def pieces(evaluate: Callable[[Cell], Any], outer: Cell | None) -> Iterator[tuple[Cell, Any]]:
+def throughout(p: Number) -> bool:
+    """Whether a polynomial from a finished cell is non-negative on all of it."""
+    try:
+        return nonnegative(p)
+    except _Cut:
+        return False
+
+
+def pieces(evaluate: Callable[[Cell], Any], outer: Cell | None, meter: Meter) -> Iterator[tuple[Cell, Any]]:
     """Non-empty cells that cover the space, each with the value there, or with the Undecided that was raised."""
     waiting: list[tuple[Wall, ...]] = [()]
     for _ in range(CELLS_LIMIT):
         if not waiting:
             return
-        cell = Cell(waiting.pop(), outer)
+        cell = Cell(waiting.pop(), outer, meter)
         try:
             result = evaluate(cell)
         except _Cut as cut:

@@ -12,8 +12,8 @@ from ..language.evidence import Counterexample
 from ..language.sorts import INTEGER, Sort, dimensions
 from ..language.terms import Term, subterms
 from .cases import Case, cases
-from .evaluate import Evaluator, Exhausted, Instance
-from .numbers import Undecided, is_rational
+from .evaluate import Evaluator, Instance
+from .numbers import Exhausted, Meter, Undecided, is_rational
 from .rules import Rule, offset, readings, rules_in
 from .values import Law, Lookup, Points, Region, Spline, Stack, Table
 
@@ -43,24 +43,31 @@ class Witness:
         for case in cases(other):
             rules = tuple(rule for rule in instance.rules if rule.hypothesis in case.given)
             try:
-                if confirm(other, case, Instance(instance.sizes, instance.values, rules)):
+                if confirm(
+                    other,
+                    case,
+                    Instance(instance.sizes, instance.values, rules),
+                    Meter(self._evaluator.meter.used + 20_000),
+                ):
                     return True
             except Undecided:
                 continue
         return False
 
 
-def confirm(claim: Claim, case: Case, instance: Instance) -> Witness | None:
+def confirm(claim: Claim, case: Case, instance: Instance, meter: Meter | None = None) -> Witness | None:
     """A witness, or None if the goal holds. Raises Undecided if the instance is not certainly a valid one."""
     if case not in cases(claim):
         raise ValueError("the case belongs to another claim")
-    holds, evaluate = examine(case, instance, thorough=False)
+    holds, evaluate = examine(case, instance, meter, thorough=False)
     return None if holds else Witness(_KEY, claim, case, evaluate)
 
 
-def examine(case: Case, instance: Instance, thorough: bool = True) -> tuple[bool, Evaluator]:
+def examine(
+    case: Case, instance: Instance, meter: Meter | None = None, thorough: bool = True
+) -> tuple[bool, Evaluator]:
     """Whether the goal holds. The hypotheses are checked if it does not, or if `thorough`."""
-    evaluate = Evaluator(instance)
+    evaluate = Evaluator(instance, meter)
     sizes = {size for node in subterms(case.goal, *case.given) for size in size_names(node)}
     if not all(instance.sizes.get(size, 0) >= 1 for size in sizes):
         raise Undecided
@@ -77,6 +84,7 @@ def examine(case: Case, instance: Instance, thorough: bool = True) -> tuple[bool
             _check_hypotheses(evaluate, case)
     except (Exhausted, RecursionError) as error:
         raise Undecided from error
+    evaluate.meter.limit += 100_000  # enough to show the instance
     return holds, evaluate
 
 
@@ -86,7 +94,7 @@ def _check_hypotheses(evaluate: Evaluator, case: Case) -> None:
         for rule in evaluate.instance.rules:
             _follow(evaluate, rule)
         met = all(evaluate(hypothesis, evaluate.root) for hypothesis in case.given if hypothesis not in ruled)
-    except Undecided as error:
+    except (Undecided, Exhausted) as error:
         raise Unmet from error
     if not met:
         raise Unmet

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
-from ..language.build import And, If, Max, indicator
+from ..language.build import And, If, Max, indicator, universe
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Shown
 from ..language.printing import shown
@@ -20,11 +20,11 @@ from ..language.sorts import REAL, Sort
 from ..language.substitution import fresh, plain
 from ..language.terms import Term, make, number, subterms, symbol
 from .cases import Case
-from .evaluate import Evaluator, Exhausted
-from .numbers import Interval, Number, Undecided, is_rational
+from .evaluate import Evaluator
+from .numbers import Exhausted, Interval, Number, Undecided, is_rational
 from .values import Law, Lookup, Points, Region, Spline, Stack, Table
 
-_LISTED = 8
+_LISTED = 4
 """How many entries of a sequence are written out one by one."""
 
 
@@ -157,32 +157,37 @@ def _entries(name: Term, table: Any, evaluate: Evaluator) -> Iterator[Shown]:
     argument, result = name.sort.parts
     listed = table.entries if isinstance(table, Table) else ()
     positions = sorted(listed if argument.kind == "element" and listed else evaluate.needed.get(name) or listed)
-    runs: list[tuple[int, int, Any]] = []
-    for k in positions:
-        entry = table(mpq(k))
-        repeats = (
-            runs and len(positions) > _LISTED and result.kind != "function" and _value(runs[-1][2]) == _value(entry)
-        )
-        runs[-1:] = [(runs[-1][0], k, entry)] if repeats else [*runs[-1:], (k, k, entry)]
-    for first, last, entry in runs:
-        at = [name(number(k) if argument.kind == "integer" else symbol(str(k), argument)) for k in (first, last)]
-        if first == last:
-            yield from _described(at[0], entry, evaluate)
-        else:
-            yield _join(shown(at[0]), (" = … = ", r" = \dots = "), _equation(at[1], _value(entry)))
+
+    def entry(k: int) -> Term:
+        return name(number(k) if argument.kind == "integer" else symbol(str(k), argument))
+
+    if len(positions) <= _LISTED or not (result.is_linear or result.kind == "element"):
+        for k in positions:
+            yield from _described(entry(k), table(mpq(k)), evaluate)
+        return
+    first, last = shown(entry(positions[0])), shown(entry(positions[-1]))
+    values = [_value(table(mpq(k))) for k in range(positions[0], positions[-1] + 1)]
+    if len(set(values)) == 1:
+        yield _join(first, (" = … = ", r" = \dots = "), _equation(entry(positions[-1]), values[0]))
+    else:
+        yield _join("(", first, (", …, ", r", \dots, "), last, ") = ", _listed(values))
 
 
 def _set(collection: Region | Points, member: Sort) -> Shown:
     if isinstance(collection, Points):
         return _listed([_value(point) for point in collection.members], "{}")
     x, ball = symbol("x", member), collection.ball
+    if not collection.walls and ball is None:
+        return shown(universe(member))
     if len((collection.walls or [ball])[0][0]) == 1:  # type: ignore[index]
         ends = {1 if normal[0] > 0 else -1: limit / normal[0] for normal, limit in collection.walls if normal[0]}
         ends |= {side: ball[0][0] + side * ball[1] for side in (1, -1)} if ball else {}
         low, high = (
             _value(ends[s]) if s in ends else _join(("−∞", r"-\infty") if s < 0 else ("∞", r"\infty")) for s in (-1, 1)
         )
-        return _join("[" if -1 in ends else "(", low, ", ", high, "]" if 1 in ends else ")")
+        return _join(
+            "[("[collection.is_open or -1 not in ends], low, ", ", high, "])"[collection.is_open or 1 not in ends]
+        )
     if ball:
         return _join(_words("the ball of radius "), _value(ball[1]), _words(" around "), _value(ball[0]))
     walls = [

@@ -16,18 +16,11 @@ from ..language.sorts import INTEGER, Sort
 from ..language.terms import Term, number
 from . import analysis, logic, matrices, numbers
 from .cells import Cell
-from .numbers import ONE, ZERO, Number, Undecided, Undefined, absolute, integer, is_rational, nonnegative, sign
+from .numbers import ONE, ZERO, Meter, Number, Undecided, Undefined, absolute, integer, is_rational, nonnegative, sign
 from .rules import Limits, Reading, Rule
 from .scopes import Closure, Scope, bend, differentiated, slope
 from .symmetry import alike, sample_count, samples, symmetry
 from .values import Law, Region, Spline, Table
-
-STEPS_LIMIT = 1_500_000
-"""How many operations one instance may take."""
-
-
-class Exhausted(BaseException):
-    """The instance needs more than STEPS_LIMIT operations. No handler inside an evaluation catches it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +72,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 
 class Evaluator:
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
+    def __init__(self, instance: Instance, meter: Meter | None = None) -> None:
+        self.instance, self.meter = instance, meter or Meter()
         self.root = Scope()
         self.cell: Cell | None = None
         """That of the innermost quantifier over the reals now being decided."""
@@ -88,7 +81,6 @@ class Evaluator:
         self.needed: dict[Term, set[int]] = {}
         """The entries of each sequence that the goal rests on."""
         self.recording = True
-        self.steps = 0
         self.entries: dict[tuple[Term, int | None], Any] = {}
         """What the rules have given so far."""
         tables = [value for value in instance.values.values() if isinstance(value, Table)]
@@ -98,9 +90,7 @@ class Evaluator:
     def __call__(self, term: Term, scope: Scope) -> Any:
         scope = scope.home(term)
         if term not in scope.known:
-            self.steps += 1
-            if self.steps > STEPS_LIMIT:
-                raise Exhausted
+            self.meter.spend(1)
             scope.known[term] = numbers.shortened(self._compute(term, scope))
         return scope.known[term]
 
@@ -195,13 +185,12 @@ class Evaluator:
     def _series(self, term: Term, scope: Scope) -> Any:
         index, body, *ends = term.args
         low, high = (integer(self(end, scope)) for end in ends)
-        if high - low > STEPS_LIMIT:
-            raise Exhausted
         if high < low - 1:
             raise Undefined
         classes = None
         if high > 3 and (shape := symmetry(term)):
             classes = alike([self(s, scope) for s in shape.sequences], high, self._positions(shape.named, scope))
+        self.meter.spend(0 if classes else high - low)
         classes = classes or [(k, 1) for k in range(low, high + 1)]
         values = (self(body, Scope(index, mpq(k), scope)) * count for k, count in classes)
         if term.op == "product":
@@ -219,8 +208,7 @@ class Evaluator:
         if law.size is not None:
             shape = symmetry(term)
             named = self._positions(shape.named, scope) if shape and not shape.sequences else None
-            if sample_count(law, law.size, named) > 20_000:
-                raise Exhausted
+            self.meter.spend(sample_count(law, law.size, named))
             draws = samples(law, law.size, named)
         return reduce(add, (self(body, Scope(variable, draw, scope)) * weight for draw, weight in draws))
 
@@ -308,8 +296,12 @@ class Evaluator:
         rule = applying[0]
         scope = self.root if rule.index is None else Scope(rule.index, position - rule.shift, self.root)
         if is_rational(position):
+            # Earlier entries come first, a few at a time, which keeps the recursion shallow.
+            for earlier in range(int(position) % 4 + 4, int(position), 4) if rule.index is not None else ():
+                if (symbol, earlier) not in self.entries and rule.is_recurrence:
+                    self._entry(rules, mpq(earlier), proposals)
             return self._obeying(rule, scope, int(position), proposals(position))
-        if rule.relation.data == "Subgradient" and nonnegative(position - self.horizon - rule.shift):
+        if rule.relation.data == "Subgradient" and nonnegative(position - self.horizon):
             return self._canonical(rule, scope)
         # Far along a recurrence, nothing is known of the entry.
         if not rule.target.sort.is_linear or rule.target.sort == INTEGER:

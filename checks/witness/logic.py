@@ -19,8 +19,9 @@ from . import analysis, matrices
 from .cells import Cell
 from .numbers import ONE, ZERO, Interval, Number, Undecided, nonnegative, sign
 from .polynomials import Polynomial
-from .rules import Quantified, Rule, limits, quantified
-from .scopes import Scope
+from .rules import Quantified, Rule, is_discrete, limits, minimised, quantified
+from .scopes import Closure, Scope
+from .symmetry import every_sample, is_sample
 from .values import Points, Spline
 
 if TYPE_CHECKING:
@@ -58,6 +59,12 @@ def truth(evaluate: Evaluator, term: Term, scope: Scope) -> bool:
             return not every(partial(evaluate, Not(part), scope) for part in parts)
         case Term("implies", (condition, conclusion)):
             return not every(partial(evaluate, part, scope) for part in (condition, Not(conclusion)))
+        case Term("exists") if (problem := minimised(term)) is not None:
+            try:
+                found = analysis.minimum(evaluate, *problem, scope)
+            except analysis.Unbounded:
+                return False
+            return found.point is not None or not _certainly(found.unique)
         case Term("exists", (variable, body)):
             parts = conjuncts(body)
             return not evaluate(ForAll(variable, Not(parts[-1]), And(*parts[:-1])) if parts else Not(body), scope)
@@ -83,7 +90,7 @@ def everywhere(evaluate: Evaluator, question: Callable[[Cell], bool], relaxed: b
 def _for_all(evaluate: Evaluator, claim: Quantified, scope: Scope) -> bool:
     if not claim.variables:
         return evaluate(claim.statement, scope)
-    discrete = [variable for variable in claim.variables if variable.sort.kind in ("integer", "element")]
+    discrete = [variable for variable in claim.variables if is_discrete(variable)]
     if discrete:
         rest = claim._replace(variables=tuple(other for other in claim.variables if other is not discrete[0]))
         return every(_each_discrete(evaluate, discrete[0], rest, scope))
@@ -134,6 +141,11 @@ def _each_discrete(evaluate: Evaluator, variable: Term, rest: Quantified, scope:
 
         return everywhere(evaluate, question, relaxed=True)
 
+    if is_sample(variable.sort):
+        elements = tuple(mpq(k + 1) for k in range(evaluate.instance.sizes[variable.sort.parts[1].parts[0]]))
+        counts = [int(k) for name, k in evaluate.instance.values.items() if name.sort == INTEGER]
+        yield from (partial(at, sample) for sample in every_sample(elements, min(12, max([1, *counts]))))
+        return
     low: int | None = 1
     high: int | None = evaluate.instance.sizes[variable.sort.parts[0]] if variable.sort != INTEGER else None
     if variable.sort == INTEGER:
@@ -174,12 +186,14 @@ def _property(evaluate: Evaluator, statement: Term, scope: Scope) -> bool:
         case "Closed" | "ConvexSet":
             walls = analysis.convex_walls(evaluate, values[0], args[0].sort.parts[0])
             return _certainly(name == "ConvexSet" or not any(strict for _, strict in walls))
-        case "Nonempty" if args[0].sort.parts[0].kind == "vector":
+        case "Nonempty" if args[0].sort.parts[0].kind == "vector" and evaluate.shape(args[0].sort.parts[0]) != (1,):
             sort = args[0].sort.parts[0]
             return analysis.nearest(evaluate, values[0], matrices.filled(evaluate.shape(sort), ZERO), sort) is not None
         case "Continuous" | "Differentiable" | "TwiceDifferentiable":
             spline = analysis.as_spline(evaluate, values[0], args[0].sort.parts[0])
-            return _certainly(spline.has_continuous_derivatives(_ORDERS[name]))
+            # The spline of an explicit function has one hinge of each degree at a knot, so none cancels another.
+            regular = spline.has_continuous_derivatives(_ORDERS[name])
+            return regular if isinstance(values[0], Closure) else _certainly(regular)
         case "StronglyConvex" | "StrictlyConvex" | "Smooth" | "Lipschitz" if args[0].sort.parts[1].is_scalar:
             return _certainly(_has_shape(evaluate, statement, values))
     meaning = definition(statement)
@@ -213,6 +227,9 @@ def _has_shape(evaluate: Evaluator, statement: Term, values: list[Any]) -> bool:
         case "Smooth":
             regular = f.has_continuous_derivatives(1)
             return regular and holds(lambda h: all(matrices.is_semidefinite(unit * bound + h * s) for s in (1, -1)), 2)
+        case "StrictlyConvex" if len(unit) == 1:
+            # A polynomial that is not constant vanishes only at isolated points.
+            return f.has_convex_kinks() and holds(lambda h: sign(h[0, 0]) >= (not isinstance(h[0, 0], Polynomial)), 2)
         case "StrictlyConvex":
             return f.has_convex_kinks() and holds(matrices.is_definite, 2)
     return f.has_convex_kinks() and holds(lambda h: matrices.is_semidefinite(h - unit * bound), 2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from typing import Any, TypeAlias
 
 import gmpy2
@@ -26,12 +27,32 @@ class Undefined(Undecided):
     """The formula has no value here."""
 
 
+class Exhausted(BaseException):
+    """The work has run out. Not an Exception, since no handler inside an evaluation may catch it."""
+
+
+class Meter:
+    """Counts operations."""
+
+    def __init__(self, limit: int = 2_000_000) -> None:
+        self.limit, self.used = limit, 0
+
+    def spend(self, operations: int) -> None:
+        self.used += operations
+        if self.used > self.limit:
+            raise Exhausted
+
+
 class Interval:
-    """An unknown real number between two bounds, which may be infinite."""
+    """An unknown real number between two bounds, which may be infinite.
 
-    __slots__ = ("low", "high")
+    A `sweep` is instead the range of a function on a piece of its domain, so a pole at one end does not spoil it.
+    """
 
-    def __init__(self, low: Any, high: Any) -> None:
+    __slots__ = ("low", "high", "sweep")
+
+    def __init__(self, low: Any, high: Any, sweep: bool = False) -> None:
+        self.sweep = sweep
         self.low, self.high = mpfr(low, 0, _DOWN), mpfr(high, 0, _UP)
         if not self.low <= self.high:
             raise Undecided
@@ -40,7 +61,7 @@ class Interval:
         if not _is_constant(other):
             return NotImplemented
         other = enclosure(other)
-        return Interval(_DOWN.add(self.low, other.low), _UP.add(self.high, other.high))
+        return Interval(_DOWN.add(self.low, other.low), _UP.add(self.high, other.high), self.sweep or other.sweep)
 
     def __mul__(self, other: Number) -> Number:
         if not _is_constant(other):
@@ -50,12 +71,13 @@ class Interval:
         other = enclosure(other)
         # An infinite end stands for a finite number, so its product with 0 is 0.
         ends = [(a, b) if a and b else (0, 0) for a in (self.low, self.high) for b in (other.low, other.high)]
-        return Interval(min(_DOWN.mul(*pair) for pair in ends), max(_UP.mul(*pair) for pair in ends))
+        low, high = min(_DOWN.mul(*pair) for pair in ends), max(_UP.mul(*pair) for pair in ends)
+        return Interval(low, high, self.sweep or other.sweep)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Interval:
-        return Interval(_DOWN.minus(self.high), _UP.minus(self.low))
+        return Interval(_DOWN.minus(self.high), _UP.minus(self.low), self.sweep)
 
     def __sub__(self, other: Number) -> Number:
         return self + -other
@@ -118,9 +140,11 @@ def reciprocal(x: Number) -> Number:
     if is_rational(x):
         return ONE / x
     x = enclosure(x)
+    if x.sweep and x.low == 0 < x.high:
+        return Interval(_DOWN.div(1, x.high), inf, True)
     if x.low <= 0 <= x.high:
         raise Undecided
-    return Interval(_DOWN.div(1, x.high), _UP.div(1, x.low))
+    return Interval(_DOWN.div(1, x.high), _UP.div(1, x.low), x.sweep)
 
 
 def maximum(x: Number, y: Number) -> Number:
@@ -136,7 +160,7 @@ def absolute(x: Number) -> Number:
 
 def _increasing(name: str, x: Number) -> Interval:
     x = enclosure(x)
-    return Interval(getattr(_DOWN, name)(x.low), getattr(_UP, name)(x.high))
+    return Interval(getattr(_DOWN, name)(x.low), getattr(_UP, name)(x.high), x.sweep)
 
 
 def exp(x: Number) -> Number:
@@ -144,7 +168,7 @@ def exp(x: Number) -> Number:
 
 
 def log(x: Number) -> Number:
-    if sign(x) <= 0:
+    if not (isinstance(x, Interval) and x.sweep and x.low == 0 < x.high) and sign(x) <= 0:
         raise Undefined
     return ZERO if is_zero(x - 1) else _increasing("log", x)
 

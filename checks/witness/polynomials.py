@@ -10,11 +10,12 @@ from typing import Any, Protocol
 import numpy as np
 from gmpy2 import mpq
 
-from .numbers import ONE, ZERO, Number, Undecided, is_rational, is_zero, reciprocal, sign
+from .numbers import ZERO, Meter, Number, Undecided, is_rational, is_zero, reciprocal, sign
 
 
 class Scope(Protocol):
     depth: int
+    meter: Meter
 
     def nonnegative(self, value: Polynomial) -> bool: ...
 
@@ -38,6 +39,7 @@ class Polynomial:
         for monomial, coefficient in terms:
             total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
         total = {monomial: coefficient for monomial, coefficient in total.items() if not is_zero(coefficient)}
+        self.scope.meter.spend(2 + len(total) // 2)
         deeper = isinstance(other, Polynomial) and other.scope.depth > self.scope.depth
         return Polynomial(total, other.scope if deeper else self.scope) if any(total) else total.get((), ZERO)
 
@@ -99,12 +101,15 @@ def curvature(p: Number, names: list[Unknown]) -> np.ndarray:
 
 
 def substituted(p: Number, values: Mapping[Unknown, Number]) -> Number:
-    total = ZERO
-    for monomial, factor in terms_of(p).items():
-        for x in monomial:
-            factor = factor * (values[x] if x in values else Polynomial({(x,): ONE}, p.scope))
-        total = total + factor
-    return total
+    if not isinstance(p, Polynomial):
+        return p
+    parts: list[tuple[tuple[Unknown, ...], Number]] = []
+    for monomial, factor in p.terms.items():
+        products = [(tuple(x for x in monomial if x not in values), factor)]
+        for x in filter(values.__contains__, monomial):
+            products = [(m + n, a * b) for m, a in products for n, b in terms_of(values[x]).items()]
+        parts += [(tuple(sorted(m)), a) for m, a in products]
+    return p._made(parts)
 
 
 def solution(equations: Iterable[Number]) -> dict[Unknown, Number] | None:

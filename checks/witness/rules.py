@@ -10,6 +10,7 @@ from ..language.build import TRUE, And, Implies, conjuncts, sqrt
 from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER, fits
 from ..language.terms import Term, number, subterms
+from .symmetry import is_sample
 
 
 class Quantified(NamedTuple):
@@ -38,6 +39,18 @@ def quantified(statement: Term) -> Quantified:
             variables.append(first)
         statement = statement.args[1]
     return Quantified(tuple(variables), tuple(guard for guard in guards if guard is not TRUE), statement)
+
+
+def minimised(statement: Term) -> tuple[Term, Term] | None:
+    """The function and the domain, if the statement says that a minimiser exists."""
+    match statement:
+        case Term("exists", (x, Term("is", (point, f, domain)) as body)) if body.data == "Minimizer" and point is x:
+            return None if x in f.free + domain.free else (f, domain)
+    return None
+
+
+def is_discrete(variable: Term) -> bool:
+    return variable.sort.kind in ("integer", "element") or is_sample(variable.sort)
 
 
 class Limits(NamedTuple):
@@ -89,6 +102,10 @@ class Rule(NamedTuple):
     shift: int
     """For a rule over an index, the target is the entry at index + shift."""
 
+    @property
+    def is_recurrence(self) -> bool:
+        return self.index is not None and self.value is not None and self.symbol in self.value.free
+
 
 @lru_cache(maxsize=4096)
 def rules_in(hypothesis: Term) -> tuple[Rule, ...]:
@@ -102,11 +119,10 @@ def rules_in(hypothesis: Term) -> tuple[Rule, ...]:
         if symbol.op != "symbol" or symbol is index or (value is not None and not fits(value.sort, target.sort)):
             continue
         shift = 0 if index is None else offset(target.args[1], index) if target.op == "apply" else None
-        if shift is None or target in subterms(*others) or (index is None and guards):
+        circular = any(symbol in other.free and target in subterms(other) for other in others)
+        if shift is None or circular or (index is None and guards):
             continue
         if target.op == "apply" and target.args[1].sort.kind not in ("integer", "element"):
-            continue
-        if index is None and any(symbol in other.free for other in others) and target is symbol:
             continue
         span = limits(index, guards) if index is not None else Limits((), ())
         if index is not None and index.sort == INTEGER and not span.lower:

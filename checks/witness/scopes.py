@@ -21,7 +21,7 @@ class Scope:
         self, variable: Term | None = None, value: Any = None, outer: Scope | None = None, axes: int = 0
     ) -> None:
         self.variable, self.outer = variable, outer
-        self.known: dict[Term, Any] = {} if variable is None else {variable: value}
+        self.known: dict[Any, Any] = {} if variable is None else {variable: value}
         self.axes: int = max(axes, outer.axes if outer else 0)
         """In a batch, how many leading axes the values in this scope can have beyond that of the instances."""
 

@@ -9,6 +9,7 @@ from math import comb, prod
 from typing import Any, NamedTuple
 
 from ..language.shapes import BINDERS
+from ..language.sorts import INTEGER, Sort
 from ..language.terms import Term, number, subterms
 from .numbers import Undefined, is_rational
 from .values import Law
@@ -69,6 +70,15 @@ class Sample:
         if not is_rational(position) or not 1 <= position <= len(self.choices):
             raise Undefined
         return self.outcomes[self.choices[int(position) - 1]]
+
+
+def is_sample(sort: Sort) -> bool:
+    return sort.kind == "function" and sort.parts[0] == INTEGER and sort.parts[1].kind == "element"
+
+
+def every_sample(elements: tuple[Any, ...], size: int) -> Iterator[Sample]:
+    """A statement that holds for each of these, and so reads no later entry, holds for every sequence."""
+    return (Sample(elements, list(choices)) for choices in product(range(len(elements)), repeat=size))
 
 
 def alike(sequences: list[Any], size: int, named: list[Any]) -> list[tuple[int, int]] | None:

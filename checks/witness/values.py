@@ -9,7 +9,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .numbers import ZERO, Number, Undecided, Undefined, integer, is_rational, nonnegative, power, sign
+from .numbers import (
+    ZERO,
+    Interval,
+    Number,
+    Undecided,
+    Undefined,
+    integer,
+    is_rational,
+    maximum,
+    nonnegative,
+    power,
+    sign,
+)
 
 
 class Hinge(NamedTuple):
@@ -52,7 +64,9 @@ class Spline:
             total = symmetric @ x + self.linear if order == 1 else symmetric
         for direction, knot, degree, weight in self.hinges:
             reach = direction @ x - knot
-            if not nonnegative(reach):
+            if degree > order and isinstance(reach, Interval):
+                reach = maximum(reach, ZERO)
+            elif not nonnegative(reach):
                 continue
             if order and degree <= order and not one_sided and not sign(reach):
                 raise Undefined
@@ -119,10 +133,12 @@ class Lookup:
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """A closed convex set: the points with ⟨normal, x⟩ ≤ limit for each wall, within the ball if there is one."""
+    """A convex set: the points with ⟨normal, x⟩ ≤ limit for each wall, within the ball if there is one."""
 
     walls: tuple[tuple[np.ndarray, Number], ...] = ()
     ball: tuple[np.ndarray, Number] | None = None
+    is_open: bool = False
+    """Whether the inequalities are strict instead."""
 
     def gaps(self, x: Any) -> list[Number]:
         """Concave functions that are all non-negative exactly on the set."""
@@ -134,7 +150,7 @@ class Region:
         return found
 
     def __call__(self, x: Any) -> bool:
-        return all(map(nonnegative, self.gaps(x)))
+        return all(not nonnegative(-gap) if self.is_open else nonnegative(gap) for gap in self.gaps(x))
 
 
 @dataclass(frozen=True, eq=False)
