@@ -103,10 +103,12 @@ def listed(counts: Counter[str]) -> str:
 
 
 def sixteen(bench: Bench) -> Iterator[Row]:
-    ours, plain = bench.uncached(bench.claims), bench.python(INPUTS / "plain_hypothesis.py")
-    met = ours.seconds <= plain.seconds / 2 and set(verdicts(ours)) == {"proved", "refuted"}
+    plain = bench.python(INPUTS / "plain_hypothesis.py")
     peer = f"plain Hypothesis {plain} ({listed(Counter(json.loads(plain.output).values()))})"
-    yield "16 claims, no cache", f"{ours} ({listed(verdicts(ours))})", peer, target("half, all decided", met)
+    for work, option in [("16 claims, no cache", "--repair"), ("The same, verdicts only", "--no-repair")]:
+        ours = bench.lemmacheck("check", "--no-cache", "--jobs=2", "--format=json", option, bench.claims)
+        met = ours.seconds <= plain.seconds / 2 and set(verdicts(ours)) == {"proved", "refuted"}
+        yield work, f"{ours} ({listed(verdicts(ours))})", peer, target("half, all decided", met)
 
 
 def proofs(bench: Bench) -> Iterator[Row]:

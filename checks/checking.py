@@ -52,7 +52,7 @@ def session(settings: Settings, progress: Progress | None = None) -> Iterator[tu
     lemmas: tasks.Lemmas = Inherited(_lemmas, identity="the library")
     store = Cache(default_folder()) if settings.cache else None
     with Runner(settings.jobs, settings.timeout, store, partial(tasks.load_engines, lemmas), progress) as runner:
-        yield runner, Judge(lemmas, settings.seed, settings.instances)
+        yield runner, Judge(lemmas, settings.seed, settings.instances, settings.repair)
 
 
 def run_library(settings: Settings, names: Iterable[str] = (), progress: Progress | None = None) -> Run:

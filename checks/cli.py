@@ -127,6 +127,7 @@ def main() -> None:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @format_option
 @click.option("--diff", is_flag=True, help="Print the repairs as a patch, and the findings on standard error.")
+@click.option("--repair/--no-repair", default=None, help="Look for a repair of each failure.  [default: repair]")
 @click.option("-v", "--verbose", is_flag=True, help="Also list every claim, with its verdict and how it was read.")
 @running_options
 def check(paths: tuple[Path, ...], diff: bool, verbose: bool, **options: Any) -> int:
@@ -136,7 +137,7 @@ def check(paths: tuple[Path, ...], diff: bool, verbose: bool, **options: Any) ->
     """
     if diff and options["format"]:
         raise click.UsageError("--diff prints a patch, so it takes no --format")
-    settings = _settings(paths[0], options)
+    settings = _settings(paths[0], options | {"repair": True} if diff else options)
     run = _check(settings, paths)
     return _print_patch(run) if diff else _print(run, settings.format, verbose)
 

@@ -22,6 +22,7 @@ def _whole_number(low: int, high: int) -> tuple[str, Callable[[Any], bool]]:
     return f"a whole number from {low} to {high}", lambda value: type(value) is int and low <= value <= high
 
 
+_SWITCH = ("true or false", lambda value: type(value) is bool)
 _ALLOWED: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "seed": _whole_number(0, 2**32 - 1),
     "jobs": _whole_number(1, 256),
@@ -30,7 +31,8 @@ _ALLOWED: dict[str, tuple[str, Callable[[Any], bool]]] = {
         "a number of seconds, above 0 and at most a day",
         lambda value: type(value) in (int, float) and 0 < value <= 86400,
     ),
-    "cache": ("true or false", lambda value: type(value) is bool),
+    "cache": _SWITCH,
+    "repair": _SWITCH,
     "format": ("one of " + ", ".join(FORMATS), lambda value: value in FORMATS),
     "exclude": ("a list of patterns", lambda value: type(value) is list and all(type(item) is str for item in value)),
 }
@@ -43,6 +45,7 @@ class Settings:
     instances: int = 20_000
     timeout: float = 60
     cache: bool = True
+    repair: bool = True
     format: str = "text"
     exclude: list[str] = field(default_factory=list)
     root: Path = Path()

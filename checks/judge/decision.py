@@ -82,6 +82,7 @@ class Judge:
     lemmas: Lemmas
     seed: int
     instances: int
+    repair: bool = True
 
     def search(self, claim: Claim, instances: int | None) -> Plan[Searched]:
         try:

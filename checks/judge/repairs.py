@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice, repeat
 
 from ..insight.repair import candidates
 from ..language.claim import Claim
@@ -17,7 +17,7 @@ from .decision import Judge
 from .lines import Line
 
 BATCH = 24
-"""Candidates are built and screened this many at a time."""
+"""Candidates are built and screened this many at a time, after two short batches of the likeliest."""
 MOST_DECIDED = 4
 """How many of those that survive a quick search get the prover and a long one."""
 MOST_CAUSES = 3
@@ -27,6 +27,8 @@ _RELATIONS = ("le", "lt", "ge", "gt", "eq")
 
 def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
     """A side in the middle of a chain belongs to two links, so an edit to it answers to both."""
+    if not judge.repair:
+        return
     with suppress(Exception):  # a fault in building candidates costs the repair, never the finding
         yield from _mend(judge, line, before, after) if line.is_wrong else _mend_tentative(judge, line)
 
@@ -78,8 +80,8 @@ def _first_that_checks(
 ) -> Plan[Repair | None]:
     options = ((variant, claims) for variant in variants if (claims := needs(variant)))
     batch: list[tuple[Variant, tuple[Claim, ...]]] = []
-    decided = 0
-    while decided < MOST_DECIDED and (batch := batch or list(islice(options, BATCH))):
+    decided, sizes = 0, chain((2, 6), repeat(BATCH))
+    while decided < MOST_DECIDED and (batch := batch or list(islice(options, next(sizes)))):
         screened = tuple(claims for _, claims in batch)
         index = yield from ask(tasks.first_standing, line.assertion.claim, screened, judge.seed)
         if index is None:

@@ -54,6 +54,11 @@ def test_a_slip_is_found_and_its_patch_mends_it(lemmacheck, notes, course):
     assert [path.name for path in course.iterdir()] == ["notes.tex"]
 
 
+def test_repairs_can_be_turned_off(lemmacheck, notes):
+    step = results(lemmacheck("check", "notes.tex", "--format=json", "--no-repair"))[1]
+    assert (step["verdict"], step["repair"]) == ("refuted", None)
+
+
 def test_output_is_the_same_for_any_jobs_with_or_without_the_cache(lemmacheck, notes):
     options = [["--no-cache", "--jobs=1"], ["--jobs=3"], []]
     assert len({lemmacheck("check", "notes.tex", "--format=json", *each).stdout for each in options}) == 1
