@@ -42,7 +42,7 @@ def test_markup_in_a_note_stays_text(visit, lecture_page):
     page = visit(lecture_page)
     drawn(page.locator(".erratum figure"))
     assert page.evaluate("window.attacked") is None
-    assert page.locator("img, h1 b, main script:not([type='application/json'])").count() == 0
+    assert page.locator("img, h1 b, main script").count() == 0
     assert page.locator("h1").inner_text() == "<b>Week 3</b>"
     assert "</script><script>window.attacked = 1</script>" in page.locator(".erratum .listing").first.inner_text()
     assert "<script>" in page.locator("[id=':unchecked']").text_content()
@@ -51,7 +51,7 @@ def test_markup_in_a_note_stays_text(visit, lecture_page):
 def test_the_graph_traces_and_leads_to_a_result(visit, library_page):
     page = visit(library_page)
     node = page.locator(".graph a[href='#self_bounding']")
-    node.hover()
+    node.focus()
     lit = page.locator(".graph a.lit").evaluate_all("nodes => nodes.map(node => node.getAttribute('href'))")
     assert "#descent_lemma" in lit and "#ridge_closed_form" not in lit
     node.click()

@@ -106,7 +106,7 @@ class Figure:
 
     def _layout(self) -> dict[str, Any]:
         def axis(name: str) -> dict[str, Any]:
-            scale = {"type": "log", "tickformat": "~g", "nticks": 8} if name in self.logarithmic else {"type": "linear"}
+            scale = _logarithmic(self.curves, name) if name in self.logarithmic else {"type": "linear"}
             colours = {"gridcolor": "#eceef1", "zerolinecolor": "#8a919b"}
             return {"fixedrange": True, "automargin": True, "exponentformat": "power", **scale, **colours}
 
@@ -134,6 +134,13 @@ class Figure:
 
     def __repr__(self) -> str:
         return f"Figure: {self.caption}"
+
+
+def _logarithmic(curves: Iterable[Curve], axis: str) -> dict[str, Any]:
+    """Ticks at powers of ten, or of two on a short axis. plotly's own would collide on a phone."""
+    values = [value for curve in curves for row in getattr(curve, axis) for value in row]
+    base = 10 if max(values) > 100 * min(values) else 2
+    return {"type": "log", "tickformat": "~g", "tickvals": [base**power for power in range(-6, 7)]}
 
 
 def _inert(text: str) -> str:

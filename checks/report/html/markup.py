@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import gzip
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -47,6 +49,10 @@ def _breakable(name: str) -> Markup:
     return Markup("_<wbr>").join(printable(name).split("_"))
 
 
+def _packed(content: bytes) -> Markup:
+    return Markup(base64.b64encode(gzip.compress(content, compresslevel=4, mtime=0)).decode())
+
+
 @cache
 def templates() -> Environment:
     environment = Environment(
@@ -57,8 +63,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters |= {"typeset": typeset, "with_links": _with_links, "brief": chart.brief}
+    environment.filters |= {"typeset": typeset, "with_links": _with_links, "brief": chart.brief, "packed": _packed}
     environment.filters |= {"upper_first": _upper_first, "sentence": _sentence, "breakable": _breakable}
     environment.globals |= {"summary": summary, "source": source, "chart": chart, "graph": graph, "id": id}
     return environment

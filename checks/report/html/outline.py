@@ -154,7 +154,8 @@ class Outline:
         for entry in self.entries:
             if entry not in leading:
                 by_file[entry.results[0].span.file].append(entry)
-        return [self._section(file, entries) for file, entries in by_file.items()]
+        slips_last = sorted(by_file.items(), key=lambda item: item[1][0].results[0].kind == "slip")
+        return [self._section(file, entries) for file, entries in slips_last]
 
     def _section(self, file: str, entries: list[Entry]) -> Section:
         if not self.run.library:

@@ -1,16 +1,18 @@
 // The page reads without this script. It draws the figures, traces the graph and unfolds what a link points at.
 
-async function unpacked(element) {
-  const bytes = Uint8Array.from(atob(element.textContent), (character) => character.charCodeAt(0));
+async function unpacked(id) {
+  const packed = atob(document.getElementById(id).textContent);
+  const bytes = new Uint8Array(packed.length);
+  for (let k = 0; k < bytes.length; k++) bytes[k] = packed.charCodeAt(k);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
-function draw(plot, library) {
+function draw(plot, library, lines) {
   // plotly.js takes longer to start than all the rest, so it waits for the first figure.
   if (!window.Plotly) document.head.append(Object.assign(document.createElement("script"), { text: library }));
   if (plot.data) return;
   const figure = plot.closest("figure");
-  const { data, layout, moves, labels, readings } = JSON.parse(figure.querySelector("script").textContent);
+  const { data, layout, moves, labels, readings } = JSON.parse(lines[plot.dataset.number]);
   Plotly.newPlot(plot, data, layout, { staticPlot: true, responsive: true });
   const slider = figure.querySelector("input");
   if (!slider) return;
@@ -24,16 +26,17 @@ function draw(plot, library) {
 }
 
 async function drawLazily(plots) {
-  const library = await unpacked(document.getElementById(":plotly"));
+  const library = await unpacked(":plotly");
+  const lines = (await unpacked(":plots")).split("\n");
   const unfolded = (plot) => !plot.closest("details:not([open])");
   const observer = new IntersectionObserver(
-    (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && draw(target, library)),
+    (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && draw(target, library, lines)),
     { rootMargin: "300px" },
   );
   const watch = (plots) => plots.filter(unfolded).forEach((plot) => observer.observe(plot));
   watch(plots);
   document.addEventListener("toggle", ({ target }) => watch([...target.querySelectorAll(".plot")]), true);
-  addEventListener("beforeprint", () => plots.filter(unfolded).forEach((plot) => draw(plot, library)));
+  addEventListener("beforeprint", () => plots.filter(unfolded).forEach((plot) => draw(plot, library, lines)));
 }
 
 function traceGraph(graph) {

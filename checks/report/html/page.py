@@ -3,32 +3,26 @@
 from __future__ import annotations
 
 import base64
-import gzip
 import hashlib
+import json
 from collections.abc import Mapping
 from importlib.resources import files
-
-from markupsafe import Markup
 
 from ... import __version__
 from ...insight.answers import Insight
 from ...language.claim import Claim
 from ...result import Run
 from .. import summary
-from .chart import Figure
+from .chart import Figure, brief
 from .markup import asset, templates
 from .outline import Outline
-
-
-def _base64(content: bytes) -> Markup:
-    return Markup(base64.b64encode(content).decode())
 
 
 def render(
     run: Run, figures: Mapping[Claim, Figure], insights: Mapping[Claim, Insight], title: str | None = None
 ) -> str:
     outline, script = Outline(run), asset("page.js")
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes() if figures else b""
+    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     return (
         templates()
         .get_template("page.html")
@@ -36,15 +30,23 @@ def render(
             title=title or _title(outline),
             run=run,
             outline=outline,
-            figures=figures,
             insights=insights,
+            figures=figures,
+            numbers={id(figure): number for number, figure in enumerate(figures.values())},
+            plots="\n".join(map(_line, figures.values())).encode(),
+            plotly=plotly,
             style=asset("results.css") + asset("page.css"),
             script=script,
-            plotly=_base64(gzip.compress(plotly, compresslevel=4, mtime=0)) if figures else None,
-            allowed=[_base64(hashlib.sha256(code).digest()) for code in (script.encode(), plotly)],
+            allowed=[base64.b64encode(hashlib.sha256(code).digest()).decode() for code in (script.encode(), plotly)],
             version=__version__,
         )
     )
+
+
+def _line(figure: Figure) -> str:
+    """One line of JSON a figure, so that the browser parses only those that it draws."""
+    labels = [brief(value) for value in figure.slider.values] if figure.slider else []
+    return json.dumps(figure.plot() | {"labels": labels, "readings": figure.readings}, separators=(",", ":"))
 
 
 def _title(outline: Outline) -> str:
