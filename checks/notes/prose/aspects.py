@@ -13,8 +13,9 @@ from ...language.terms import Term, number, symbol
 from ..formulas.syntax import Unread
 from . import chance
 from .clauses import Phrase
-from .properties import Saying, limits, total
+from .sayings import Saying
 from .scope import Thing
+from .value_words import limits, total
 
 Aspect = Callable[[Saying], list[Thing]]
 MODIFIERS = frozenset({"smallest", "largest"})
@@ -111,9 +112,11 @@ def _eigenvalues(said: Saying) -> list[Thing]:
     found = []
     for owner in _owners(said, "matrix"):
         a, stated = owner.term, [fact.term for fact in said.subjects.scope.facts]
-        if not any(t.op == "is" and t.args[0] is a and t.data.endswith(("Symmetric", "efinite")) for t in stated):
-            if a.op == "symbol":
-                raise Unread("eigenvalues are read only for a symmetric matrix")
+        is_symmetric = any(
+            t.op == "is" and t.args[0] is a and t.data.endswith(("Symmetric", "efinite")) for t in stated
+        )
+        if a.sort.kind != "matrix" or (a.op == "symbol" and not is_symmetric):
+            raise Unread("eigenvalues are read only for a symmetric matrix")
         size, k = dimension(a.sort.parts[0]), fresh("k", INTEGER, a)
         if extreme := said.phrase.trait(*MODIFIERS):
             found.append(Thing(eigenvalue(a, 1 if extreme.name == "smallest" else size)))

@@ -15,9 +15,9 @@ from ...language.substitution import fresh, plain, replace, substitute
 from ...language.terms import Eq, Term, number, subterms, symbol
 from ..formulas.syntax import Unread
 from .clauses import Phrase, Trait
-from .properties import limits
 from .scope import Thing
 from .subjects import Subjects
+from .value_words import limits
 
 OUTCOME = element("Ω")
 LAW = symbol("P", distribution(OUTCOME))

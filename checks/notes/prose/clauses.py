@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ...language.location import Span
+from ..documents.spans import covering
 from .lexicon import Part
 from .tokens import BREAK, Maths, Token
 
@@ -27,6 +28,11 @@ class Role(Enum):
     """What is to be shown or solved."""
     TERM = auto()
     """Part of the definition of a word."""
+
+
+ASSUMED = (Role.GIVEN, Role.CONDITION, Role.RANGE, Role.WITNESS)
+SUPPOSING = ("suppose", "if", "factor")
+"""The openers that put a condition on letters, where the others may introduce them."""
 
 
 @dataclass(eq=False)
@@ -101,6 +107,10 @@ class Clause:
         return list(dict.fromkeys([*self.subject.mentions(), *(self.predicate.mentions() if self.predicate else ())]))
 
     @property
+    def concludes(self) -> bool:
+        return self.role is Role.CLAIM and bool(self.predicate or (self.maths and self.maths.relations))
+
+    @property
     def letters(self) -> list[str]:
         return list(dict.fromkeys(letter for maths in self.mentions() for letter in maths.letters))
 
@@ -111,11 +121,7 @@ class Clause:
         said = self.predicate or self.subject
         spans = [maths.span for maths in (*self.subject.symbols, *said.mentions())]
         spans += [span for token in (*(t.token for t in said.traits), *said.unknown) if (span := token.span)]
-        spans = [span for span in spans if span.file == spans[0].file]
-        if not spans:
-            return None
-        first, last = min(spans), max(spans, key=lambda span: (span.end_line, span.end_column))
-        return Span(first.file, first.line, first.column, last.end_line, last.end_column)
+        return covering(spans) if spans else None
 
 
 @dataclass
@@ -131,6 +137,17 @@ class Sentence:
     """Whether it is one case of a longer sentence, whose tokens it shares."""
     mood: tuple[Role, str] = (Role.CLAIM, "")
     """The role and opener in force at its end, which the items of a list that follows take on."""
+
+    def has(self, role: Role) -> bool:
+        return any(clause.role is role for clause in self.clauses)
+
+    @property
+    def openers(self) -> set[str]:
+        return {clause.opener for clause in self.clauses}
+
+    @property
+    def words(self) -> set[str]:
+        return {token.word.lower() for token in self.tokens}
 
     @property
     def is_open(self) -> bool:

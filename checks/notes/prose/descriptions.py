@@ -2,36 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ...language import build, vocabulary
-from ...language.build import Lambda, named
-from ...language.sorts import INTEGER, REAL, sequence
+from ...language.build import Lambda
+from ...language.sorts import REAL
+from ...language.substitution import substitute
 from ...language.terms import Eq, Term
-from ..formulas.syntax import Unread, is_letter, spelled
+from ..formulas.syntax import Unread, spelled
 from ..formulas.table import unstyled
 from . import chance
-from .aspects import ASPECTS, CONSTANTS, MODIFIERS, replacement, some_minimiser
+from .aspects import ASPECTS, CONSTANTS, MODIFIERS, some_minimiser
+from .bindings import Binder, Description, defined_by_formula
 from .clauses import Clause, Phrase, Trait
 from .lexicon import Part
-from .properties import FUNCTION_WORDS, RULES, Saying, statement, total
+from .properties import FUNCTION_WORDS, RULES, statement
+from .sayings import Saying
 from .scope import Thing
 from .subjects import UNREADABLE, Subjects, flattened
 from .tokens import Maths, Token
+from .value_words import limits, total
 
 _IS = Token(Part.LINK, "be", "is")
 _OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point")
 _SHAPE_WORDS = frozenset({"real", "square", "sized", "dimensional", "ordinal", "obtained"})
 _IDLE_WITHOUT_OWNER = frozenset({"set", "point", "upper bound", "lower bound", "subgradient"})
-
-
-@dataclass
-class Description:
-    statements: list[Term] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
-    """Why some of the words gave no statement."""
-    undefined: bool = False
-    """Whether those words were to say what the subject is."""
 
 
 def describe(subjects: Subjects, clause: Clause, assumed: bool) -> Description:
@@ -45,15 +40,7 @@ def describe(subjects: Subjects, clause: Clause, assumed: bool) -> Description:
     return reader.result
 
 
-class _Describer:
-    def __init__(self, subjects: Subjects, subject: Phrase, predicate: Phrase, assumed: bool) -> None:
-        self.subjects, self.subject, self.predicate, self.assumed = subjects, subject, predicate, assumed
-        self.traits = list(predicate.traits)
-        self.result = Description()
-
-    def saying(self, trait: Trait, things: list[Thing], position: int = 0, phrase: Phrase | None = None) -> Saying:
-        return Saying(self.subjects, trait, phrase or self.predicate, things, position, self.assumed)
-
+class _Describer(Binder):
     def read(self, own_words: bool) -> None:
         subject, predicate = self.subject, self.predicate
         defined = defined_by_formula(subject)
@@ -102,9 +89,6 @@ class _Describer:
         if words:
             self.result.unread.append(f'"{" ".join(words)}" is not understood')
 
-    def _drop(self, *names: str) -> None:
-        self.traits = [trait for trait in self.traits if trait.name not in names]
-
     def _chance(self) -> None:
         estimates = {"outcome", "formula"} if self.predicate.trait("unbiased") else set()
         words = [trait for trait in self.traits if trait.name in chance.CHANCE_WORDS | {"example"} | estimates]
@@ -117,146 +101,6 @@ class _Describer:
                 raise Unread("we cannot tell what is random")
             self.result.statements += chance.randomise(self.subjects, self.subject, words)
             self._drop(*chance.CHANCE_WORDS, *estimates)
-
-    def _special(self) -> bool:
-        """The words that bind a letter or speak of several things at once. True if nothing is left to say."""
-        subjects, predicate = self.subjects, self.predicate
-        if predicate.trait("replaced") and self.assumed:
-            if len(self.subject.symbols) != 1:
-                raise Unread("we cannot tell what is replaced by what")
-            self.result.undefined = True
-            replacement(self.saying(self.traits[0], []), self.subject)
-            return True
-        if solves := predicate.trait("solves") or (predicate.trait("outcome") if self.subject.symbols else None):
-            self._solves(solves)
-        if self.assumed and predicate.trait("minimizer") and self._minimiser_of_each():
-            return True
-        if (differ := predicate.trait("differ", "neighbouring")) and self.assumed:
-            self._neighbours(differ)
-            self._drop("differ", "neighbouring")
-        if (qualifier := predicate.trait("qualifier")) and self._is_redundant(qualifier):
-            return True
-        if (constant := predicate.trait("identity", "ones", "euler")) and self.assumed:
-            self._constant(constant)
-            return True
-        if stable := predicate.trait("stable", "uniformly stable"):
-            algorithm = subjects.things(self.subject)[0]
-            given = stable.slots["parameter"].symbols if "parameter" in stable.slots else []
-            is_called = any(subjects.table.hints.get(key) for maths in given if maths.is_name for key in maths.keys)
-            rate = self.saying(stable, [algorithm]).value("parameter", want=sequence() if is_called else REAL)
-            self.result.statements.append(chance.stability(subjects, algorithm.term, rate, stable.name != "stable"))
-            return True
-        size = next((t for t in self.traits if t.name in ("size", "count") and "of" in t.slots), None)
-        if size and self.subject.symbols and self.assumed:
-            for owner in subjects.things(size.slots["of"]):
-                if owner.term not in subjects.table.sizes:
-                    return False
-                subjects.table.sizes[owner.term] = subjects.things(self.subject, want=INTEGER)[0].term
-                subjects.extra.append(subjects.table.sizes[owner.term] >= 1)
-            return True
-        return False
-
-    def _is_redundant(self, qualifier: Trait) -> bool:
-        """ "∇f(w) = 0 at a point w" and "f(x) = x² on ℝ" add nothing. On a smaller set, f gets that domain."""
-        inner, table = qualifier.slots["object"], self.subjects.table
-        is_count = bool(inner.symbols) and all(m.is_name and m.keys[0] in "ijknstKNT" for m in inner.symbols)
-        if is_count and (inner.trait("integer") or qualifier.token.word.lower() == "after"):
-            return True
-        if (
-            qualifier.token.means("on", "to")
-            and inner.symbols
-            and inner.trait("function", *FUNCTION_WORDS)
-            and not inner.trait("set")
-        ):
-            return True
-        if not inner.symbols or not qualifier.token.means("on", "in") or inner.unknown:
-            return not inner.symbols and not inner.unknown and all(t.name in ("thing", "integer") for t in inner.traits)
-        domain = self.subjects.collection(inner)
-        f = table.get(self.subject.symbols[0].keys[0]) if defined_by_formula(self.subject) else None
-        if (
-            f is not None
-            and f.sort.kind == "function"
-            and domain.op != "universe"
-            and domain.sort.parts[:1] == f.sort.parts[:1]
-        ):
-            table.domains[f] = domain
-            return True
-        return domain.op == "universe"
-
-    def _solves(self, trait: Trait) -> None:
-        """To solve an equation is to satisfy it, and to solve "min f" is to minimise f."""
-        problem = trait.slots.get("object") or trait.slots.get("of")
-        maths = problem.symbols[0] if problem and problem.symbols else None
-        side = maths.formula.sides[0] if maths else None
-        if not maths or not side or not self.assumed or not (maths.relations or side.text == "min"):
-            return
-        self._drop(trait.name)
-        if not maths.relations:
-            least = self.subjects.value(maths)
-            if least.op != "inf":
-                raise Unread("the problem is not read")
-            f, domain = least.args
-            for thing in self.subjects.things(self.subject, want=f.sort.parts[0]):
-                self.subjects.table.dependent[thing.term] = build.argmin(f, domain)
-                self.result.statements.append(vocabulary.Minimizer(thing.term, f, on=domain))
-
-    def _minimiser_of_each(self) -> bool:
-        """ "Let A(S) minimise L_S" and "let w_S minimise L_S" define a map on all samples."""
-        side, table = (
-            self.subject.symbols[0].formula.sides[0] if len(self.subject.symbols) == 1 else None,
-            self.subjects.table,
-        )
-        if side is None or side.kind not in ("call", "name") or self.subject.symbols[0].relations:
-            return False
-        inside = side.parts[1].parts[:1] if side.kind == "call" else side.indices
-        if len(inside) != 1 or not is_letter(inside[0]) or (side.kind == "name" and unstyled(inside[0].text) != "S"):
-            return False
-        said = self.saying(self.predicate.trait("minimizer") or self.traits[0], [])
-        f, key = said.function("of", "object"), self.subject.symbols[0].keys[0]
-        value, argument = build.argmin(f, said.domain(f)), table.get(inside[0].key)
-        if argument is None or argument.op != "symbol" or argument not in value.free:
-            return False
-        if side.kind == "call":
-            table.bind(key, named(key, Lambda(argument, value)))
-        else:
-            table.bind(key, value, parameters=(argument,))
-        self.subjects.scope.introduced[key] = self.subjects.scope.block
-        return True
-
-    def _neighbours(self, differ: Trait) -> None:
-        place = differ.slots.get("in") or differ.slots.get("at") or differ.slots.get("object")
-        place = place.traits[0].slots.get("object", place) if place and place.traits else place
-        words = (
-            [place.determiner, *(t.token.word for t in place.traits), *(m.source for m in place.symbols)]
-            if place
-            else ["one"]
-        )
-        things = self.subjects.things(self.subject)
-        if len(things) != 2 or things[1].key is None or not {"one", "1", "a", "the"} & {*words}:
-            raise Unread("we cannot tell how the samples differ")
-        value, inside = chance.neighbour(self.subjects, things[0].term, things[1].key)
-        self.subjects.table.bind(things[1].key, value)
-        self.result.statements.append(inside)
-
-    def _constant(self, trait: Trait) -> None:
-        for maths in self.subject.symbols:
-            if all(unstyled(key).rstrip("_") in ("I", "Id", "1", "e") for key in maths.keys):
-                for key in maths.keys:
-                    self.subjects.table.forget(key)
-                continue
-            (thing,) = self.subjects.things(Phrase([maths]), kind="matrix" if trait.name == "identity" else "vector")
-            size = thing.term.sort.parts[0]
-            self._bind(thing.key, build.identity(size) if trait.name == "identity" else build.ones(size))
-
-    def _bind(self, key: str | None, value: Term) -> None:
-        if key is None:
-            raise Unread("only a letter can be given a meaning")
-        table, old = self.subjects.table, self.subjects.table.get(key)
-        term = named(key, value)
-        if old is not None and old.op == "symbol" and old.sort == term.sort:
-            self.subjects.scope.specialise(old, term)
-        table.bind(key, term)
-        self.subjects.scope.introduced[key] = self.subjects.scope.block
 
     def _properties(self, own_words: bool) -> None:
         subject, subjects = self.subject, self.subjects
@@ -401,35 +245,52 @@ class _Describer:
                 self._unknown(inner)
 
     def _name(self, things: list[Thing]) -> None:
-        """The subject's symbols stand for these things: a new letter is defined by that, and anything else equals it."""
-        subjects = self.subjects
+        """The subject's symbols stand for these things: a new letter is defined by that, and all else equals it."""
         symbols = self.subject.symbols
         for number, maths in enumerate(symbols):
-            thing = things[number if len(things) == len(symbols) else 0]
+            meant = things if len(symbols) == 1 else [things[number if len(things) == len(symbols) else 0]]
             side = maths.formula.sides[0]
-            key = maths.keys[0] if len(maths.keys) == 1 else None
-            known = subjects.table.get(key) if key else None
-            varies = thing.index is not None and thing.index in thing.term.free
-            if varies and thing.term.op == "eigenvalue" and not maths.is_listing:
-                if not (self.assumed and maths.is_name):
-                    raise Unread("that some eigenvalue has a given value is not checked")
-                self.result.statements.append(thing.where)
-                varies = False
-            if side.kind == "norm" or (key and thing.term.op == "lambda" and key.endswith("_")):
+            is_known_notation = side.kind == "norm" or (
+                meant[0].term.op == "lambda" and "".join(maths.keys).endswith("_")
+            )
+            if is_known_notation or (self.assumed and len(meant) == 1 and self._defines(maths, meant[0])):
                 continue
-            if key and self.assumed and not varies and len(things) in (1, len(symbols)) and key[-1] not in "_^":
-                if known is None or known.op == "symbol" or subjects.scope.introduced.get(key) != subjects.scope.block:
-                    self._bind(key, _as_map(thing.term) if side.kind == "call" else thing.term)
-                    continue
-            if key and self.assumed and side.kind == "name" and key[-1] == "_" and not varies and known is None:
-                self._bind(spelled(side), thing.term)
-                continue
-            if key and key[-1] in "_^" and side.kind == "list":
-                raise Unread(f"we cannot tell which is which among {spelled(side)}")
-            for one in things if len(symbols) == 1 else [thing]:
-                if not (self.assumed and not maths.keys and one.term.op == "lambda"):
-                    self._apply(Trait("equal", _IS, {"object": Phrase([maths])}), [one])
+            if meant[0].term.op == "eigenvalue" and meant[0].index is not None:
+                raise Unread("that some eigenvalue has a given value is not checked")
+            for thing in meant:
+                if not (self.assumed and not maths.keys and thing.term.op == "lambda"):
+                    self._apply(Trait("equal", _IS, {"object": Phrase([maths])}), [thing])
         self.result.undefined = False
+
+    def _defines(self, maths: Maths, thing: Thing) -> bool:
+        side, scope = maths.formula.sides[0], self.subjects.scope
+        key, known = maths.keys[0] if len(maths.keys) == 1 else "", scope.table.get("".join(maths.keys))
+        if thing.index is not None and thing.index in thing.term.free:
+            if maths.is_listing or "dots" in maths.source:
+                self._list(maths, thing, thing.index)
+                return True
+            if thing.term.op != "eigenvalue" or not maths.is_name:
+                return False
+            self.result.statements.append(thing.where)
+        if not key or (known is not None and known.op != "symbol" and scope.introduced.get(key) == scope.block):
+            return False
+        if key[-1] not in "_^":
+            self._bind(key, _as_map(thing.term) if side.kind == "call" else thing.term)
+        elif side.kind == "name" and known is None:
+            self._bind(spelled(side), thing.term)
+        return key[-1] not in "_^" or (side.kind == "name" and known is None)
+
+    def _list(self, maths: Maths, thing: Thing, index: Term) -> None:
+        """ "With rows x₁, …, xₙ" or "with eigenvalues λ₁ ≥ … ≥ λₙ" numbers the parts of a matrix."""
+        key, (first, last) = maths.letters[0], limits(thing)
+        order = set(maths.relations)
+        if key[-1] != "_" or (thing.term.op == "eigenvalue") != bool(order) or not (order <= {"≤"} or order <= {"≥"}):
+            raise Unread(f"we cannot tell which is which among {maths.source}")
+        entry = substitute(thing.term, {index: last + 1 - index}) if order == {"≥"} else thing.term
+        old, family = self.subjects.table.get(key), Lambda(index, entry)
+        if old is not None and old.op == "symbol" and old.sort == family.sort:
+            self.subjects.scope.specialise(old, family)
+        self.subjects.table.bind(key, family, first=first, last=last)
 
     def _constant_of(self, aspect: Trait) -> None:
         bound = next((t.slots.get("object") for t in self.traits if t.name in ("at most", "bounded by", "equal")), None)
@@ -448,10 +309,6 @@ class _Describer:
         owners = self.subjects.things(aspect.slots["of"])
         self.result.statements += [vocabulary.PositiveSpectrum(owner.term) for owner in owners]
         return True
-
-
-def defined_by_formula(phrase: Phrase) -> bool:
-    return bool(phrase.symbols) and all(maths.is_equation for maths in phrase.symbols)
 
 
 def _is_notation(maths: Maths) -> bool:

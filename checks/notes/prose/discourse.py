@@ -13,14 +13,15 @@ from .. import formulas
 from ..assertion import Assertion
 from ..documents import Block, Directive, Document, Paragraph, Prose, Run, walk
 from ..formulas.table import unstyled
+from .asserting import Thread
 from .clauses import Role, Sentence
 from .comments import Assumptions, with_remedy, without_ignored
-from .grammar import cases, parse
 from .passage import Passage
 from .roles import Place
 from .scope import Scope
+from .sentences import cases, parse, sentences
 from .subjects import UNREADABLE
-from .tokens import Token, sentences, tokens
+from .tokens import Token, tokens
 from .trust import with_habits
 
 Content = Sequence[Block | Paragraph]
@@ -166,7 +167,7 @@ class _Walk:
             if is_example and any(found.claim for found in self.found[count:]):
                 scope.make_passing(since)
             return
-        passage.equation, passage.absurd = None, passage.absurd and passage.place is Place.PROOF
+        passage.thread = passage.thread if passage.place is Place.PROOF else Thread()
         if passage.place is Place.PROSE:
             scope.end_paragraph()
             scope.forget_guesses()
@@ -219,9 +220,9 @@ class _Walk:
         scope.statement = scope.block
         base = Assertion(block.span, "statement", block.label, statement=number)
         runs = [run for part in walk(block.content) if isinstance(part, Paragraph) for run in part.runs]
-        if not any(isinstance(run, Prose) and re.search(r"\w", run.text.string) for run in runs):
-            if not any(fact.standing for fact in scope.facts) and any(fact.weak for fact in scope.facts):
-                base = replace(base, doubts=("it is a bare formula, whose hypotheses may be in the text before it",))
+        has_words = any(isinstance(run, Prose) and re.search(r"\w", run.text.string) for run in runs)
+        if not has_words and not any(f.standing for f in scope.facts) and any(f.weak for f in scope.facts):
+            base = replace(base, doubts=("it is a bare formula, whose hypotheses may be in the text before it",))
         passage = Passage(scope, Place.STATEMENT, base, self.chains)
         comments = self.comments.up_to(block.span)
         self._formal(block.content, passage, _PLAIN, comments)
@@ -266,7 +267,7 @@ class _Walk:
             elif part.kind == "list":
                 self._formal(part.content, passage, lead, comments)
             elif part.kind == "item" and lead[0] is Role.CLAIM:
-                inner = replace(passage, scope=self._within(passage.scope), case=[], parts={})
+                inner = replace(passage, scope=self._within(passage.scope), thread=Thread(), parts={})
                 self._formal(part.content, inner, lead, comments)
                 passage.parts[self.numbering.get(part.span, "") or str(len(passage.parts))] = inner.scope
             elif part.kind in _TRANSPARENT:
@@ -343,15 +344,14 @@ def _keep_definitions(inner: Scope, outer: Scope) -> None:
 
 def _with_afterthoughts(parts: list[Block | Sentence]) -> list[Block | Sentence]:
     """A sentence such as "Here η > 0" that follows the conclusion belongs to it."""
+    claims = [n for n, part in enumerate(parts) if isinstance(part, Sentence) and part.has(Role.CLAIM)]
     joined: list[Block | Sentence] = []
     for position, part in enumerate(parts):
         before = joined[-1] if joined else None
-        later = [c for p in parts[position:] if isinstance(p, Sentence) for c in p.clauses if c.role is Role.CLAIM]
-        opens = isinstance(part, Sentence) and part.tokens[0].means("where")
-        follows = isinstance(before, Sentence) and any(clause.role is Role.CLAIM for clause in before.clauses)
-        if isinstance(before, Sentence) and isinstance(part, Sentence) and follows and (opens or not later):
-            if isinstance(parts[-1], Sentence):
-                before.clauses += part.clauses
-                continue
-        joined.append(part)
+        if not (isinstance(before, Sentence) and isinstance(part, Sentence) and before.has(Role.CLAIM)):
+            joined.append(part)
+        elif isinstance(parts[-1], Sentence) and (part.tokens[0].means("where") or position > claims[-1]):
+            before.clauses += part.clauses
+        else:
+            joined.append(part)
     return joined

@@ -10,6 +10,8 @@ from .clauses import Role, Sentence
 from .lexicon import Part
 from .scope import Scope
 
+_A_KNOWN_NORM = re.compile(r"euclid|usual|standard|associated|induced|spectral|operator|frobenius|2")
+_MATRIX_NORMS = {"spectral": "spectral norm|operator norm", "frobenius": "frobenius"}
 _DEFINABLE = ("strongly convex", "smooth")
 
 
@@ -70,34 +72,17 @@ def learn(sentence: Sentence, scope: Scope) -> None:
 
 def note_notation(sentence: Sentence, scope: Scope) -> None:
     """Which norm or logarithm is meant changes what a formula says."""
-    words = [token.word.lower() for token in sentence.tokens]
-    text = " ".join(words)
-    sources = [token.maths.source for token in sentence.tokens if token.maths]
-    bare_norm = any(
-        re.fullmatch(r"\W*(\\(left|right|[lr]?Vert|cdot|bullet|[|,;])|[|‖·{}\s])+", source) for source in sources
-    )
-    if (
-        re.search(r"\b(arbitrary|any|general|some|a|generic) norm\b(?! without| with no)", text)
-        and "euclidean" not in text
-    ):
-        if bare_norm or re.search(r"\b(arbitrary|general|generic) norm", text):
-            scope.doubt("the norm may not be the Euclidean one", level="ambiguity", operation="norm")
-    elif (
-        bare_norm
-        and "norm" in text
-        and not re.search(r"euclid|usual|standard|associated|induced|spectral|operator|frobenius", text)
-    ):
-        if not any(re.search(r"2", source) for source in sources) and "2" not in text:
-            scope.doubt("the norm may not be the Euclidean one", level="ambiguity", operation="norm")
-    is_general = bare_norm or re.search(r"matrix norms?|for matrices|norms? of a matrix", text)
-    for name, pattern in (("spectral", "spectral norm|operator norm"), ("frobenius", "frobenius")):
-        if (
-            is_general
-            and re.search(pattern, text)
-            and not any(re.search(r"_\W*(F|\\\w+\W*(F|op))", s) for s in sources)
-        ):
-            scope.table.matrix_norm = name
-    is_about_logs = "logarithm" in text or any(source.startswith(r"\log") and len(source) < 6 for source in sources)
-    if is_about_logs and re.search(r"\bbase\b|binary", text) and not re.search(r"natural|unless", text):
-        if not any(source == "e" for source in sources):
-            scope.doubt("the logarithm may not be the natural one", level="ambiguity", operation="log")
+    text = " ".join(token.word.lower() for token in sentence.tokens)
+    shown = [token.maths for token in sentence.tokens if token.maths]
+    norms = [maths.source for maths in shown if maths.formula.sides[0].kind == "norm" and not maths.letters]
+    is_bare = any("_" not in source for source in norms)
+    is_general = re.search(r"\b(arbitrary|general|generic) norm", text) or (is_bare and "norm" in text)
+    if is_general and not _A_KNOWN_NORM.search(" ".join([text, *(maths.source for maths in shown)])):
+        scope.doubt("the norm may not be the Euclidean one", level="ambiguity", operation="norm")
+    if (is_bare and len(norms) == 1) or re.search(r"matrix norms?|for matrices|norms? of a matrix", text):
+        named = [name for name, pattern in _MATRIX_NORMS.items() if re.search(pattern, text)]
+        scope.table.matrix_norm = named[0] if len(named) == 1 else scope.table.matrix_norm
+    is_about_logs = "logarithm" in text or any(maths.source == r"\log" for maths in shown)
+    is_natural = re.search(r"natural|unless", text) or any(maths.source == "e" for maths in shown)
+    if is_about_logs and re.search(r"\bbase\b|binary", text) and not is_natural:
+        scope.doubt("the logarithm may not be the natural one", level="ambiguity", operation="log")

@@ -8,15 +8,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from .clauses import Clause, Group, Phrase, Role, Sentence, Trait
 from .lexicon import Part
 from .phrases import END, RELATIONAL, TRANSITIVE, PhraseReader
-from .tokens import COMMA, Maths, Token, ranges_over
-
-SENTENCE_LIMIT = 600
-"""In tokens. Looking ahead within a sentence takes quadratic time, so a longer one is read in parts."""
+from .tokens import Maths, Token
 
 _PARTICIPLE = re.compile(r"(\w+(ing|ed)|values)\b")
 _MOODS = {"then": Role.CLAIM, "goal": Role.GOAL, "term": Role.TERM}
@@ -32,71 +28,6 @@ _ADVERBIALS = {
     "some": Role.WITNESS,
     "exists": Role.WITNESS,
 }
-
-
-def parse(tokens: list[Token], mood: tuple[Role, str] = (Role.CLAIM, "")) -> Sentence:
-    sentence = Sentence(tokens, mood=mood)
-    for start in range(0, len(tokens), SENTENCE_LIMIT):
-        main = _without_brackets(tokens[start : start + SENTENCE_LIMIT], sentence.asides)
-        sentence.hedges += [token for token in main if token.part is Part.HEDGE]
-        _SentenceReader(main, sentence).read()
-    return sentence
-
-
-def cases(sentence: Sentence) -> list[Sentence]:
-    """ "A if x ≥ 0, and B if x ≤ 0" is two sentences, since each conclusion has a condition of its own."""
-    clauses = sentence.clauses
-    claims = [
-        n for n, c in enumerate(clauses) if c.role is Role.CLAIM and (c.predicate or (c.maths and c.maths.relations))
-    ]
-    guards = [
-        n
-        for n, c in enumerate(clauses)
-        if c.role in (Role.CONDITION, Role.RANGE) and c.group and c.group.host is Role.CLAIM
-    ]
-    cuts = [0]
-    claims = [] if any(clause.joint == "iff" for clause in clauses) else claims
-    for first, second in pairwise(claims):
-        between = [n for n in guards if first < n < second]
-        fronted = [n for n in between if (group := clauses[n].group) and group.fronted]
-        if fronted or (between and any(n > second for n in guards)):
-            cuts.append(fronted[0] if fronted else between[-1] + 1)
-    return (
-        [replace(sentence, clauses=clauses[start:end], is_part=True) for start, end in pairwise([*cuts, len(clauses)])]
-        if cuts[1:]
-        else [sentence]
-    )
-
-
-def _without_brackets(tokens: list[Token], asides: list[Token]) -> list[Token]:
-    """What stands in brackets goes on the sentence, or is a condition for its end, or is a remark."""
-    main: list[Token] = []
-    conditions: list[Token] = []
-    inside: list[Token] | None = None
-    depth = 0
-    for token in [*tokens, END]:
-        depth += token.means("(") - token.means(")")
-        if inside is None:
-            if token.means("("):
-                inside, depth = [], 1
-            elif token is not END and not token.means(")"):
-                main.append(token)
-        elif depth > 0 and token is not END:
-            inside += [] if token.means("(", ")") else [token]
-        else:
-            first = next((word for word in inside if word.part is not Part.FILLER), END)
-            if first.maths and main and main[-1].maths and ranges_over(first.maths, main[-1].maths):
-                main += [Token(Part.ADVERBIAL, "for"), *inside, COMMA]
-            elif first.part is Part.FORMULA and first.maths and first.maths.is_declaration and first.maths.relations:
-                conditions += [Token(Part.ADVERBIAL, "where"), *inside]
-            elif first.means("with", "where", "all", "for", "some", "if", "maybe", "and", "suppose", "such"):
-                main += [*inside, COMMA] if first.means("with", "and") else [COMMA, *inside, COMMA]
-            elif inside and all(word.part in (Part.ADJECTIVE, Part.HEDGE, Part.FILLER) for word in inside):
-                main += inside
-            else:
-                asides += inside
-            inside = None
-    return main + conditions
 
 
 @dataclass(frozen=True)
@@ -122,7 +53,7 @@ class _Unit:
         return self.subject.symbols[0] if self.subject.symbols else None
 
 
-class _SentenceReader(PhraseReader):
+class SentenceReader(PhraseReader):
     def __init__(self, tokens: list[Token], sentence: Sentence) -> None:
         super().__init__(tokens)
         self.sentence = sentence
@@ -204,7 +135,8 @@ class _SentenceReader(PhraseReader):
         if token.word.lower() == "from" and start and start.is_declaration:
             token = replace(token, meaning="given")
         role = _ADVERBIALS.get(token.meaning, Role.CONDITION)
-        if host.role in (Role.TERM, Role.GOAL) and role is not Role.RANGE or role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION):
+        is_assumed_to_exist = role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION)
+        if is_assumed_to_exist or (host.role in (Role.TERM, Role.GOAL) and role is not Role.RANGE):
             role = host.role
         opener = token.meaning if token.word.lower() in ("since", "because") or role is not Role.REASON else "using"
         group = Group(opener, not self.has_main or self.peek(-2).means("and", ";"), host.role, host.group)
@@ -363,7 +295,7 @@ class _SentenceReader(PhraseReader):
         names = bool(subject.symbols) and not subject.symbols[-1].relations
         if token.means("holds"):
             self.take()
-            return False if self.formula() else self._skipped()
+            return self.formula() is None
         if token.means("be") or (token.means("for") and names and setting.opener == "define" and not said):
             self.take()
             self._say(subject, setting)
@@ -384,9 +316,6 @@ class _SentenceReader(PhraseReader):
         else:
             return False
         return True
-
-    def _skipped(self) -> bool:
-        return self.peek(-1).means("holds")
 
     def _apposition_follows(self, comma: bool, conjoined: bool, said: bool) -> bool:
         """Whether words with no verb go on describing the subject: "f convex", "s, a positive number"."""

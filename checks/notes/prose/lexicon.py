@@ -40,41 +40,56 @@ class Entry(NamedTuple):
 
 
 _MOODS = """
-let: let, letting, fix, fixing, take, consider, considering, pick, choose, choosing, select, run, running, iterate, repeat,
+let: let, letting, fix, fixing, take, consider, considering, pick, choose, choosing, select, run, running, iterate,
+  repeat,
   initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose, we may choose, we run
 draw: draw, we draw, drawing
-suppose: suppose, it suffices that, it is enough that, it is sufficient that, assume, supposing, assuming, we assume, we suppose, we will assume, we may assume, we can assume,
+suppose: suppose, it suffices that, it is enough that, it is sufficient that, assume, supposing, assuming, we assume,
+  we suppose, we will assume, we may assume, we can assume,
   we require, it is assumed, we also assume, we further assume, under the assumption that, under the hypothesis that
 define: define, defining, put, set, setting, write, writing, denote, denoting, denote by, abbreviate, introduce,
-  we write, we also write, we set, we put, we define, we denote, we denote by, we introduce, we may define, we use the notation,
+  we write, we also write, we set, we put, we define, we denote, we denote by, we introduce, we may define,
+  we use the notation,
   we can define, we form, substitute, substituting, plug in, plugging in, plugging, taking, inserting, we will write
-then: then, to guarantee, to ensure, to have, in order that, we have, we also have, we then have, we get, we obtain, we find, we see, we conclude, we deduce, we arrive at,
-  we know, one has, one also has, one gets, one obtains, one finds, it holds, there holds, it follows, hence, thus, therefore,
-  so, consequently, whence, and so, this gives, this yields, this implies, this shows, this means, which gives, which yields,
-  which implies, which shows, which means, gives, yields, implies, imply, shows, leads to, results in, guarantees, ensures,
+then: then, to guarantee, to ensure, to have, in order that, we have, we also have, we then have, we get, we obtain,
+  we find, we see, we conclude, we deduce, we arrive at,
+  we know, one has, one also has, one gets, one obtains, one finds, it holds, there holds, it follows, hence, thus,
+  therefore,
+  so, consequently, whence, and so, this gives, this yields, this implies, this shows, this means, which gives,
+  which yields,
+  which implies, which shows, which means, gives, yields, implies, imply, shows, leads to, results in, guarantees,
+  ensures,
   to get, to obtain, get, obtain, giving, yielding, implying, in particular, the following holds, the following hold,
-  it is true that, we are left with, we can write, we can bound, we compute, tells us, reads, becomes, simplifies to, produces,
+  it is true that, we are left with, we can write, we can bound, we compute, tells us, reads, becomes, simplifies to,
+  produces,
   note that, notice that, observe that, recall that, we claim, it is the case that, prove that, show that, verify that,
   we always have, it must be that, it is easy to see that, it is well known that, one can show that, one can check that
 goal: want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
-  suffices to show, suffices to prove, suffices to check, enough to show, enough to prove, remains to show, remains to prove,
+  suffices to show, suffices to prove, suffices to check, enough to show, enough to prove, remains to show,
+  remains to prove,
   remains to check, will show, will prove, shall show, shall prove, aim to, goal is, we want, we need, we would like,
-  we seek, we look for, to show that, to prove that, to see that, solve, solving, to find, find, subject to, wts, will imply,
+  we seek, we look for, to show that, to prove that, to see that, solve, solving, to find, find, subject to, wts,
+  will imply,
   whether, check that, we wish
-term: assume nothing, we assume nothing, make no, we do not assume, we do not require, we do not need, we call, we say, is called, are called, is said to be, are said to be, we speak of, is termed, call
+term: assume nothing, we assume nothing, make no, we do not assume, we do not require, we do not need, we call, we say,
+  is called, are called, is said to be, are said to be, we speak of, is termed, call
 """
 
 _ADVERBIALS = """
-all: whatever, for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each, over all,
+all: whatever, for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every,
+  in each, over all,
   from any, uniformly in, regardless of, no matter which, no matter how, however we choose
 for: for
 unless: unless, except, except when, except for, except at, other than
-if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case, on condition that,
+if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
+  on condition that,
   in the special case, given that, assuming only
-given: given, under, start from, start at, start with, starting from, starting at, starting with, started at, started from,
+given: given, under, start from, start at, start with, starting from, starting at, starting with, started at,
+  started from,
   initialized at, initialized with, beginning at
 where: where, here, in which, wherein
-since: since, because, as, using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used, apply,
+since: since, because, as, using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used,
+  apply,
   applying, combining, the fact that
 some: for some, for a suitable, for a certain, for suitable, for at least one
 exists: there is, there are, there exists, there exist, we can find, one can find
@@ -82,20 +97,25 @@ iff: if and only if, iff, exactly when, precisely when, is equivalent to, just w
 """
 
 _LINKS = """
-be: consists of, comprises, is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote, is given by, are given by, be given by,
-  given by, is defined as, is defined by, be defined by, be defined as, defined by, defined as, are defined by, are defined as,
-  is denoted by, denoted by, defined via, defined through, is again, is itself, must be, can be written as, is of the form,
+be: consists of, comprises, is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote,
+  is given by, are given by, be given by,
+  given by, is defined as, is defined by, be defined by, be defined as, defined by, defined as, are defined by,
+  are defined as,
+  is denoted by, denoted by, defined via, defined through, is again, is itself, must be, can be written as,
+  is of the form,
   of the form, refers to, returns, outputs, moves to, generates
 have: has, have, having, admits, attains, achieves, possesses, enjoys, attaining
 with: with, together with, each with, along with, equipped with
 satisfy: satisfies, obeys, fulfills, fulfils, verifies, meets, is bounded as, is bounded as follows, follows
-such: such that, s t, so that, satisfying, obeying, for which, at which, with the property that, in the sense that, in such a way that
+such: such that, s t, so that, satisfying, obeying, for which, at which, with the property that, in the sense that,
+  in such a way that
 which: which, that, who
 whose: whose, all of whose
 so is: so is, so are, so too is, the same is true of
 holds: holds, is true, is valid, is satisfied, exists
 not: not, no, never, neither, nor, cannot, fails, fail to, need not
-maybe: not necessarily, possibly non, possibly not, possibly, not assumed, not assumed to be, need not be, not required to be
+maybe: not necessarily, possibly non, possibly not, possibly, not assumed, not assumed to be, need not be,
+  not required to be
 """
 
 _ADJECTIVES = """
@@ -136,7 +156,8 @@ strictly increasing: strictly increasing
 strictly decreasing: strictly decreasing
 at most: at most, no more than, no larger than, no greater than, not exceeding, less than or equal to, bounded above by,
   bounded from above by, upper bounded by, does not exceed, never exceeds
-at least: at least, no less than, no smaller than, greater than or equal to, bounded below by, bounded from below by, lower bounded by
+at least: at least, no less than, no smaller than, greater than or equal to, bounded below by, bounded from below by,
+  lower bounded by
 less: less than, smaller than, strictly less than, strictly smaller than
 greater: greater than, larger than, strictly greater than, strictly larger than, exceeds
 equal: equal to, equals, equal, coincides with
@@ -167,7 +188,8 @@ diagonal: diagonal
 doubly stochastic: doubly stochastic
 centered: centered, zero mean, mean zero
 random: random
-iid: iid, i i d, independent and identically distributed, independent identically distributed, independently and identically,
+iid: iid, i i d, independent and identically distributed, independent identically distributed,
+  independently and identically,
   independently and identically distributed, independent copy, iid copy, i i d copy
 independent: independent, independently, mutually independent, jointly independent
 identical: identically distributed
@@ -201,10 +223,12 @@ parameter: parameter, constant, modulus, moduli, factor, degree
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
 convexity constant: strong convexity constant, strong convexity parameter, strong convexity modulus
-scale: step size, stepsize, step length, learning rate, regularization parameter, regularization strength, radius, tolerance,
+scale: step size, stepsize, step length, learning rate, regularization parameter, regularization strength, radius,
+  tolerance,
   accuracy, temperature, regularization constant
 integer: integer, whole number, index, indices, round, iteration, coordinate, time, time step
-count: natural number, horizon, sample size, batch size, dimension, number of steps, number of iterations, number of rounds
+count: natural number, horizon, sample size, batch size, dimension, number of steps, number of iterations,
+  number of rounds
 vector: vector, direction, column vector, weight vector, feature vector, parameter vector
 probability vector: probability vector, convex weights, convex combination weights
 point: point, element, member, iterates, data point, comparator, competitor
@@ -235,7 +259,8 @@ hessian: hessian, hessian matrix, second derivative
 projection: projection, projection operator, projection map, projector, orthogonal projection, metric projection
 projection matrix: projection matrix, orthogonal projection matrix, orthogonal projector
 prox: proximal operator, proximal map, proximal mapping, prox operator
-mean: mean, average, expectation, expected value, centroid, sample mean, empirical mean, arithmetic mean, sample average, barycenter
+mean: mean, average, expectation, expected value, centroid, sample mean, empirical mean, arithmetic mean,
+  sample average, barycenter
 variance: variance
 deviation: standard deviation
 covariance: covariance, covariance matrix
@@ -260,11 +285,13 @@ contraction: contraction
 sigmoid: sigmoid, sigmoid function, logistic function, logistic sigmoid
 descent: gradient descent, gd, gradient method, steepest descent, gradient descent method, gradient descent algorithm
 projected descent: projected gradient descent, projected gradient method, projected gd, pgd
-formula: inequality, inequalities, equality, identities, bound, equation, relation, estimate, formula, fact, condition, property,
+formula: inequality, inequalities, equality, identities, bound, equation, relation, estimate, formula, fact, condition,
+  property,
   decomposition, expansion, guarantee, statement, claim
 rule: update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step, notation, shorthand
 result: theorem, lemma, proposition, corollary, assumption, definition, section, setup, conditions of, hypotheses of
-outcome: estimator, result, solution, output, risk, gap, ratio, regret, residual, difference, composition, approximation,
+outcome: estimator, result, solution, output, risk, gap, ratio, regret, residual, difference, composition,
+  approximation,
   prediction, quadratic form, distance, maximum, combination, condition number
 thing: data, input, error, term, expression, pair, problem, design, feature, observed data, margin, noise, form,
   inner product, dot product, logarithm, order, level, one, side, argument, position, place, setting of
@@ -274,7 +301,8 @@ _VERBS = """
 minimizer: minimizes, minimizing
 projection: projects, projecting
 maximizer: maximizes, maximizing
-within: lies in, lying in, belongs to, belonging to, takes values in, taking values in, values in, valued in, supported on,
+within: lies in, lying in, belongs to, belonging to, takes values in, taking values in, values in, valued in,
+  supported on,
   supported in, contained in, ranges over, ranging over, lies within
 contains: contains, containing
 differ: differs, differing, that agree except, agree except, agreeing except
@@ -309,10 +337,13 @@ _SMALL_WORDS = {
         otherwise: otherwise, else
     """,
     Part.HEDGE: """
-        probability: with probability, with high probability, w h p, w p, in probability, in distribution, in expectation, on average
-        limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit, tends to,
+        probability: with probability, with high probability, w h p, w p, in probability, in distribution,
+          in expectation, on average
+        limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit,
+          tends to,
           converges, infinitely many, up to a constant, up to constants, near, close enough, in a neighborhood
-        vague: approximately, roughly, typically, usually, often, sometimes, might, may, could, would, should, hope, ideally,
+        vague: approximately, roughly, typically, usually, often, sometimes, might, may, could, would, should, hope,
+          ideally,
           perhaps, in general, generally, suggests, heuristically, informally, intuitively, tempting, expect, conjecture
         denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated
         contradiction: contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
@@ -323,23 +354,35 @@ _SMALL_WORDS = {
 }
 
 _FILLERS = """
-denoted called ambient existence underlying particular specific concrete so-called chosen attained achieved applied more also further furthermore moreover additionally now next finally first second third again always still just simply indeed clearly
-obviously both respectively throughout fixed global globally euclidean standard usual natural common initial final last current
-given corresponding associated respective above below following preceding previous earlier possibly itself themselves together
-everywhere pointwise entrywise deterministic arbitrarily general generic single ordinary classical basic simple so-called known
-proper integrable measurable well defined does do we us i can will shall here recall note observe notice else too exactly
-empirical population true expected training test regularized penalized ridge squared quadratic logistic hinge huber exponential
+denoted called ambient existence underlying particular specific concrete so-called chosen attained achieved applied
+more also further furthermore moreover additionally now next finally first second third again always still just simply
+indeed clearly
+obviously both respectively throughout fixed global globally euclidean standard usual natural common initial final
+last current
+given corresponding associated respective above below following preceding previous earlier possibly itself themselves
+together
+everywhere pointwise entrywise deterministic arbitrarily general generic single ordinary classical basic simple so-
+called known
+proper integrable measurable well defined does do we us i can will shall here recall note observe notice else too
+exactly
+empirical population true expected training test regularized penalized ridge squared quadratic logistic hinge huber
+exponential
 surrogate total cumulative averaged weighted generalization excess gram appropriate suitable compatible matching resp
 """
 
 _FILLER_PHRASES = """
-filler: for example, for instance, e g, eg, non convex, non smooth, non differentiable, in addition, as usual, as before, as above, as follows, in fact, of course, in turn, at once, the following, almost surely,
-  a s, with probability one, surely, square integrable, lower semicontinuous, lower semi continuous, from now on, in what follows,
+filler: for example, for instance, e g, eg, non convex, non smooth, non differentiable, in addition, as usual,
+  as before, as above, as follows, in fact, of course, in turn, at once, the following, almost surely,
+  a s, with probability one, surely, square integrable, lower semicontinuous, lower semi continuous, from now on,
+  in what follows,
   in this lecture, in this section, in this note, in these notes, throughout this lecture, throughout this section,
-  throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience, to save space,
-  least squares, of the appropriate size, of appropriate size, of compatible sizes, of the same size, as well, at random,
+  throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience,
+  to save space,
+  least squares, of the appropriate size, of appropriate size, of compatible sizes, of the same size, as well,
+  at random,
   in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order, in the loewner order,
-  in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise, unless otherwise stated,
+  in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise,
+  unless otherwise stated,
   unless otherwise specified, unless noted otherwise, on the same probability space, on a common probability space
 """
 

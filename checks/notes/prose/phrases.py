@@ -228,10 +228,9 @@ class PhraseReader:
         ):
             self.add_trait(phrase, reserved, depth + 1)
             return True
-        if token.means("by") or word == "by":
-            if self.peek(1).means("replaced"):
-                self.take()
-                return True
+        if word == "by" and self.peek(1).means("replaced"):
+            self.take()
+            return True
         if token.means("with", "of") and self._parameter(phrase, reserved, depth):
             return True
         if token.part not in (Part.PREPOSITION, Part.ADVERBIAL, Part.LINK) or word in reserved:

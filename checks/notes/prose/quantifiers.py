@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..formulas.syntax import is_letter, items
-from ..formulas.table import Table
 from .clauses import Clause, Group, Role
 
 _HYPOTHESES = (Role.GIVEN, Role.CONDITION)
@@ -33,7 +32,7 @@ def variables(group: Group, clauses: Iterable[Clause]) -> list[str]:
     return list(dict.fromkeys(keys))
 
 
-def bound_by(clauses: list[Clause], table: Table) -> dict[Clause, list[Group]]:
+def bound_by(clauses: list[Clause]) -> dict[Clause, list[Group]]:
     """The quantifiers that are part of each hypothesis."""
     bound: dict[Clause, list[Group]] = {}
     for group in dict.fromkeys(c.group for c in clauses if c.role is Role.RANGE and c.group):

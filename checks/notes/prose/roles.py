@@ -5,8 +5,7 @@ from __future__ import annotations
 from enum import Enum, auto
 
 from ..formulas.syntax import is_letter, items
-from .clauses import Clause, Role, Sentence
-from .hypotheses import ASSUMED
+from .clauses import ASSUMED, Clause, Role, Sentence
 from .lexicon import Part
 from .scope import Scope
 from .tokens import Maths
@@ -93,9 +92,9 @@ def _opener(
     is_new = bool(keys) and not any(key in table or key in introduced or key in scope.introduced for key in keys)
     if maths.formula.kind in ("signature", "draw", "range") or maths.relations[:1] in (["≔"], ["←"]):
         return "the" if maths.formula.kind == "signature" and not is_new else "define"
-    if place is Place.PROSE and maths.relations == ["="] and clause.role is Role.CLAIM and not clause.opener:
-        if _introduces_factors(maths, scope, introduced):
-            return "factor"
+    is_bare = place is Place.PROSE and clause.role is Role.CLAIM and not clause.opener
+    if is_bare and maths.relations == ["="] and _introduces_factors(maths, scope, introduced):
+        return "factor"
     if maths.is_equation:
         if maths.formula.sides[1].kind == "number" and keys[0] in "ijkn" and not clause.opener:
             return None

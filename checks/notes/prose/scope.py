@@ -123,6 +123,14 @@ class Scope:
             reason = f"more than {MEMORY_LIMIT} hypotheses are in force, and the oldest were dropped"
             self.doubt(reason, [symbol.data for symbol in oldest.term.free], "gap")
 
+    def weaken(self, statements: list[Term]) -> None:
+        self.facts = [replace(f, weak=True) if f.term in statements and not f.standing else f for f in self.facts]
+
+    def withdraw(self, statements: list[Term]) -> None:
+        self.facts = [
+            f for f in self.facts if f.term not in statements or f.standing or not (f.passing or f.block == self.block)
+        ]
+
     def meaning(self, key: str) -> Term:
         """Of a key that is in the table. The derivative f′ is there by way of f."""
         return self.table.entries[key if key in self.table.entries else key.replace("′", "")].term

@@ -221,8 +221,12 @@ class Subjects:
     def is_new(self, maths: Maths) -> bool:
         """Whether it is a name that has no meaning yet."""
         keys = maths.keys
-        is_call = any(item.kind == "call" for item in items(maths.formula.sides[0]))
-        return maths.is_name and maths not in self.declared and not is_call and not any(k in self.table for k in keys)
+        return (
+            maths.is_name
+            and maths not in self.declared
+            and not maths.is_call
+            and not any(k in self.table for k in keys)
+        )
 
     def things(
         self, phrase: Phrase, want: Sort | None = None, kind: str | None = None, variable: str | None = None

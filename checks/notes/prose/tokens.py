@@ -74,6 +74,10 @@ class Maths:
         return not self.formula.links and bool(self.keys)
 
     @property
+    def is_call(self) -> bool:
+        return any(item.kind == "call" for item in items(self.formula.sides[0]))
+
+    @property
     def is_equation(self) -> bool:
         """Whether it starts with a name or a call and an equals sign, and so could be a definition."""
         sides = self.formula.sides
@@ -315,9 +319,9 @@ def _with_parameters(found: list[Token]) -> list[Token]:
             elif spaced or (hyphen and token.part in (Part.ADJECTIVE, Part.NOUN, Part.UNKNOWN)):
                 joined[-1] = replace(token, maths=last.maths)
                 continue
-        if last.part is Part.FORMULA and last.maths and last.maths.is_name and before.means("be", "of", "draw"):
-            if token.means("iid", "independent", "example") and not token.word.startswith("independently"):
-                joined[-1] = Token(Part.NOUN, "sample", "sample", maths=last.maths)
+        is_count = last.part is Part.FORMULA and last.maths and last.maths.is_name and before.means("be", "of", "draw")
+        if is_count and token.means("iid", "independent", "example") and not token.word.startswith("independently"):
+            joined[-1] = Token(Part.NOUN, "sample", "sample", maths=last.maths)
         if _is_altered(last, token, bool(hyphen)):
             joined[-1] = Token(
                 Part.UNKNOWN, f"{last.meaning} {token.meaning}", f"{last.word} {token.word}", last.place, last.maths
@@ -347,44 +351,3 @@ def _is_altered(before: Token, token: Token, hyphen: bool) -> bool:
         "stochastic",
         "noisy",
     )
-
-
-def sentences(stream: list[Token]) -> Iterator[list[Token]]:
-    """A paragraph break or a display ends a sentence only where a capital follows."""
-    sentence: list[Token] = []
-    depth = 0
-    for position, token in enumerate(stream):
-        last = sentence[-1] if sentence else BREAK
-        following = stream[position + 1] if position + 1 < len(stream) else BREAK
-        depth = 0 if token is BREAK else max(0, depth + token.means("(") - token.means(")"))
-        waiting = last.part in (Part.MOOD, Part.ADVERBIAL, Part.LINK) or last.means("and", ",", ":")
-        displayed = last.part is Part.FORMULA and last.maths is not None and last.maths.run.display
-        if (
-            token.means(";")
-            and not depth
-            and following.part in (Part.FILLER, Part.MOOD, Part.ADVERBIAL)
-            and not following.means("where")
-        ):
-            token = BREAK
-        elif token.means("."):
-            quantifies = len(sentence) > 1 and sentence[-2].word == "∀"
-            if depth or quantifies or last.means("then"):
-                sentence.append(COMMA)
-                continue
-        elif token is BREAK:
-            inline = following.maths is not None and not following.maths.run.display and not waiting
-            moves_on = last.part is Part.FORMULA and following.part in (Part.UNKNOWN, Part.NOUN) and not following.maths
-            if not (
-                moves_on or (following.word[:1].isupper() and not following.maths) or inline or following.means("⇒")
-            ):
-                continue
-        elif not (displayed and token.word[:1].isupper() and token.part is not Part.FORMULA):
-            sentence.append(token)
-            if token.word != "?":
-                continue
-            token = BREAK
-        if sentence:
-            yield sentence
-        sentence = [] if token is BREAK or token.means(".") else [token]
-    if sentence:
-        yield sentence

@@ -1,0 +1,107 @@
+"""A hypothesis as a closed statement, over the quantifiers that are written and those that are understood."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from ...language.build import TRUE, And, ForAll, In, conjuncts
+from ...language.sorts import INTEGER
+from ...language.terms import Term, subterms
+from ..formulas.syntax import Unread
+from . import chance
+from .clauses import Clause, Group, Role
+from .descriptions import describe
+from .introductions import Introductions
+from .quantifiers import variables
+from .subjects import Subjects
+
+
+@contextmanager
+def quantified(reader: Introductions, groups: list[Group]) -> Iterator[Callable[[Term], Term]]:
+    """Within it the letters of the quantifiers are declared. It gives what closes a statement over them."""
+    table, clauses = reader.table, [clause for clause in reader.clauses if clause.group in groups]
+    saved = {key: table.entries.get(key) for group in groups for key in variables(group, clauses)}
+    try:
+        for key, entry in saved.items():
+            if entry is not None and (entry.term.op != "symbol" or entry.term.sort.is_scalar):
+                table.forget(key)
+        conditions = [condition for clause in clauses for condition in _range(reader, clause)]
+        yield partial(_bound, reader.subjects, list(saved), conditions)
+    finally:
+        for key, entry in saved.items():
+            table.forget(key)
+            if entry is not None:
+                table.entries[key] = entry
+
+
+def _range(reader: Introductions, clause: Clause) -> list[Term]:
+    if clause.maths is None:
+        described = describe(reader.subjects, clause, assumed=True)
+        if described.unread:
+            raise Unread(described.unread[0])
+        return described.statements
+    if not clause.maths.is_name:
+        return reader.relation(clause, clause.maths)
+    sort, kind = reader.subjects.shape([clause.subject])
+    # An index is left undeclared, so that it takes the range of its family.
+    if (sort or kind) and sort != INTEGER:
+        reader.subjects.declare(clause.maths, sort, kind)
+    return []
+
+
+def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statement: Term) -> Term:
+    symbols = [term for key in keys if (term := subjects.table.get(key)) is not None and term.op == "symbol"]
+    symbols += [free for free in statement.free if free.data in keys and free.sort.kind != "function"]
+    if not any(symbol in statement.free for symbol in symbols):
+        return statement
+    ranges = [where for reading in subjects.readings for index, where in reading.indices if index in symbols]
+    where = And(*dict.fromkeys([*conditions, *ranges]))
+    bound = [s for s in dict.fromkeys(symbols) if s in statement.free or s in where.free]
+    # "For all k ≤ N" counts from 1.
+    larger = [part.args[part.op in ("le", "lt")] for part in conjuncts(where) if part.op in ("le", "lt", "ge", "gt")]
+    starts = [k >= 1 for k in bound if k.sort == INTEGER and k in where.free and larger and k not in larger]
+    return ForAll(bound, statement, where=And(*starts, where))
+
+
+def closed(reader: Introductions, clause: Clause, statement: Term, concluded: frozenset[str]) -> Term:
+    """A hypothesis holds for every value of an index, or of a letter that is only a function's argument."""
+    scope, readings = reader.scope, reader.subjects.readings
+    for index, where in dict.fromkeys(pair for reading in readings for pair in reading.indices):
+        statement = ForAll(index, statement, where=where) if index in statement.free else statement
+    guessed = [symbol for reading in readings for symbol in reading.undeclared]
+    arguments = [node.args[1] for node in subterms(statement) if node.op in ("apply", "grad", "hessian")]
+    for point in dict.fromkeys(s for s in arguments if s in statement.free):
+        is_loose = point in guessed and len(point.data) == 1 and point.data not in scope.introduced
+        if point.sort.kind == "element" and statement.op == "is" and point is not statement.args[0]:
+            statement = ForAll(point, statement)
+        elif point.sort == INTEGER:
+            if clause.role is Role.GIVEN and statement.op != "forall" and point.data in "ijkst":
+                # It may be meant for every index, though the letter was introduced.
+                limits = [f.term for f in scope.facts if point in f.term.free and _is_about_integers(f.term)]
+                scope.assume(ForAll(point, statement, where=And(*limits)), weak=True)
+        elif is_loose and statement.op != "eq":
+            domain = _qualifying_set(reader, clause, point)
+            everywhere = ForAll(point, statement, where=TRUE if domain is None else In(point, domain))
+            if domain is not None or (reader.formal and point.data not in concluded) or scope.standing:
+                statement = everywhere
+            else:
+                scope.assume(everywhere, weak=True)
+    return chance.surely(reader.subjects, statement)
+
+
+def _is_about_integers(statement: Term) -> bool:
+    return all(symbol.sort == INTEGER for symbol in statement.free)
+
+
+def _qualifying_set(reader: Introductions, clause: Clause, point: Term) -> Term | None:
+    """The K of "‖∇f(x)‖ ≤ G on K". The words are then used up."""
+    for said in (other.predicate for other in reader.clauses if other.subject is clause.subject):
+        trait = said.trait("qualifier") if said else None
+        if said and trait and trait.token.means("on") and trait.slots["object"].symbols:
+            domain = reader.subjects.collection(trait.slots["object"])
+            if domain.sort.parts[:1] == (point.sort,):
+                said.traits.remove(trait)
+                return domain
+    return None

@@ -1,0 +1,104 @@
+"""Equations that give a letter its meaning, and what becomes of the meaning that it had."""
+
+from __future__ import annotations
+
+from ...language.build import And, SetOf
+from ...language.sorts import REAL
+from ...language.terms import Term
+from .. import formulas
+from ..formulas.syntax import Unread, bound_names, is_letter
+from .clauses import SUPPOSING, Clause, Role
+from .introductions import Introductions
+from .scope import Scope
+from .subjects import Subjects
+from .tokens import Maths
+
+
+def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantified: list[str]) -> bool:
+    """Whether an assumed equation defines its left side, rather than being a condition on it."""
+    if not maths.is_equation or clause.opener == "unless":
+        return maths.relations[:2] == ["=", "∼"] and bool(maths.keys)
+    key, left, table = maths.keys[0], maths.formula.sides[0], reader.table
+    is_recursive = key in maths.formula.sides[1].letters
+    if reader.is_passing(clause) and key in reader.known:
+        return is_recursive or maths.defines_a_function
+    if maths.relations[0] == "≔" or key not in table:
+        return all(relation in "=≔←∈" for relation in maths.relations) or clause.opener not in SUPPOSING
+    if left.kind == "call":
+        at_a_known_point = any(letter in table and letter not in quantified for letter in left.parts[1].letters)
+        return maths.defines_a_function and not (at_a_known_point and clause.opener in (*SUPPOSING, "with"))
+    if is_recursive and key[-1] not in "_^":
+        return False
+    return reader.scope.meaning(key).op == "symbol" or clause.opener not in SUPPOSING
+
+
+def define(reader: Introductions, clause: Clause, maths: Maths, ranges: list[Maths]) -> list[Term]:
+    """Put the definition in the scope, and give the hypotheses that it brings. `ranges` are those of its index."""
+    maths = maths.tail if maths.relations[:2] == ["←", "="] else maths
+    if not maths.keys:
+        raise Unread("its left side is not a name")
+    scope, table, key = reader.scope, reader.table, maths.keys[0]
+    left, right = maths.formula.sides[:2]
+    bound = [name.key for name in bound_names(right.parts[0])] if right.kind == "big" else []
+    if left.kind == "name" and key in bound and not reader.formal:
+        return []  # "w = argmin_w …" poses a problem, and leaves the letter free.
+    old = table.get(key)
+    if clause.opener not in SUPPOSING and old is not None:
+        _retire(scope, key, old, maths)
+    is_update = key[-1] in "_^" and left.kind != "call"
+    declaration = reader.subjects.define(maths, ranges[0] if ranges and is_update else None)
+    scope.introduced[key] = scope.block
+    scope.doubts = [d for d in scope.doubts if d.letters != (key,) or (d.level != "gap" and is_update)]
+    facts = _carried_over(scope, old, table.get(key), declaration.facts)
+    for link in maths.formula.links[1:] if reader.formal or clause.opener != "define" else ():
+        if link.relation in "<≤>≥≠∈":
+            facts.append(formulas.relation(link, table).term)
+    if left.kind == "call":
+        scope.nouns["it"] = scope.nouns["function"] = reader.subjects.declared[maths]
+        _restrict(reader, key, left.parts[1].letters)
+    return facts
+
+
+def _retire(scope: Scope, key: str, old: Term, maths: Maths) -> None:
+    """A new update rule, minimiser or function of the same name replaces the one before."""
+    left, tie = maths.formula.sides[0], scope.table.dependent.get(old)
+    if tie is not None and key[-1] in "_^":
+        if any(is_letter(node) for index in left.parts for node in index.walk()):
+            scope.facts = [fact for fact in scope.facts if fact.term is not tie]
+        return
+    is_standing = any(fact.standing for fact in scope.facts if old in fact.term.free)
+    if tie is not None or (left.kind == "call" and scope.introduced.get(key) != scope.block and not is_standing):
+        scope.renew(key)
+        scope.table.forget(key)
+        scope.table.domains.pop(old, None)
+
+
+def _carried_over(scope: Scope, old: Term | None, new: Term | None, facts: tuple[Term, ...]) -> list[Term]:
+    """What was assumed of the letter is now assumed of its value, in place of an equation between the two."""
+    if old is None:
+        return list(facts)
+    if old.op == "named" and old.sort.is_scalar and new is not None and new.sort.is_scalar:
+        scope.specialise(old, new)
+    others = []
+    for fact in facts:
+        if old.op == "symbol" and fact.op == "eq" and fact.args[0] is old and old.sort in (fact.args[1].sort, REAL):
+            scope.specialise(old, fact.args[1])
+            if old in scope.table.domains:
+                scope.table.domains[fact.args[1]] = scope.table.domains[old]
+        else:
+            others.append(fact)
+    return others
+
+
+def _restrict(reader: Introductions, key: str, arguments: tuple[str, ...]) -> None:
+    """In "f(x) = −log x for x > 0", the range of the argument is the domain of f."""
+    f = reader.table.get(key)
+    if f is None or f.sort.kind != "function" or len(arguments) != 1:
+        return
+    for maths in (clause.maths for clause in reader.clauses if clause.role is Role.RANGE):
+        if maths and maths.relations and maths.is_declaration and maths.keys == arguments:
+            local = Subjects(reader.scope.copy())
+            local.table.forget(arguments[0])
+            declaration = local.declare(maths, f.sort.parts[0])
+            if declaration.facts and declaration.subjects[0].sort == f.sort.parts[0]:
+                reader.table.domains[f] = SetOf(declaration.subjects[0], And(*declaration.facts))

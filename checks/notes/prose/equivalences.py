@@ -1,0 +1,55 @@
+"""Statements of the form "A if and only if B", where each side may have quantifiers of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...language.build import And, Iff, Or
+from ...language.terms import Term
+from ..assertion import Assertion
+from ..documents.spans import covering
+from ..formulas.syntax import Unread
+from . import conclusions
+from .clauses import Clause, Role, Sentence
+from .closure import quantified
+from .descriptions import describe
+from .hypotheses import Hypotheses
+from .introductions import Introductions
+from .subjects import UNREADABLE, Subjects
+
+
+def equivalence(sentence: Sentence, subjects: Subjects, base: Assertion, concluded: frozenset[str]) -> Assertion:
+    clauses = sentence.clauses
+    turn = next(position for position, clause in enumerate(clauses) if clause.joint == "iff")
+    first = next((position for position, clause in enumerate(clauses) if clause.role is Role.CLAIM), turn)
+    span = covering([span for clause in clauses[first:] if (span := clause.span)] or [base.span])
+    Hypotheses(subjects, clauses[:first], True, concluded).take()
+    try:
+        if sentence.hedges or sentence.has(Role.WITNESS):
+            raise Unread("an equivalence with a qualifier is not read")
+        goal = Iff(_side(subjects, clauses[first:turn]), _side(subjects, clauses[turn:]))
+        return conclusions.assertion(
+            subjects.scope, conclusions.Stance(base), span, conclusions.merged(goal, subjects), []
+        )
+    except UNREADABLE as error:
+        return replace(base, span=span, unread=str(error))
+
+
+def _side(subjects: Subjects, clauses: list[Clause]) -> Term:
+    if any(clause.role is not Role.RANGE for clause in clauses if clause.group):
+        raise Unread("an equivalence with conditions is not read")
+    groups = list(dict.fromkeys(clause.group for clause in clauses if clause.group))
+    parts: list[Term] = []
+    with quantified(Introductions(subjects, clauses, formal=True), groups) as bind:
+        for clause in (clause for clause in clauses if not clause.group):
+            if clause.maths is None:
+                described = describe(subjects, clause, assumed=False)
+                if described.unread:
+                    raise Unread(described.unread[0])
+                said = described.statements
+            else:
+                said = [subjects.relation(clause.maths)] if clause.maths.relations else []
+            parts += [Or(parts.pop(), And(*said))] if clause.joint == "or" and parts else said
+        if not parts:
+            raise Unread("one side of the equivalence is not read")
+        return bind(And(*parts))

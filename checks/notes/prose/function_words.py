@@ -1,0 +1,218 @@
+"""What words say of functions: "convex", "β-smooth", "a subgradient of f at x"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...language import build, vocabulary
+from ...language.build import TRUE, And, ForAll, In, Lambda, grad, inner, norm
+from ...language.sorts import INTEGER, REAL
+from ...language.substitution import fresh, plain, substitute
+from ...language.terms import Eq, Term, number, symbol
+from ..formulas.syntax import Unread
+from .sayings import RULES, Rule, Saying, at, not_understood, point_of, rule_for
+
+
+def _of_the_point(rule: Rule) -> Rule:
+    """A loss is convex, or Lipschitz, in its first argument for every value of the second."""
+
+    def lifted(f: Term, said: Saying) -> Term:
+        if f.sort.kind == "function" and f.sort.parts[1].kind == "function":
+            z = point_of(f, "z")
+            return ForAll(z, lifted(f(z), said))
+        return rule(f, said)
+
+    return lifted
+
+
+def _strongly_convex(f: Term, said: Saying) -> Term:
+    modulus, meaning = said.constant("μ"), said.subjects.scope.glossary.get("strongly convex")
+    f = negated(f) if said.trait.name == "strongly concave" else f
+    return vocabulary.StronglyConvex(f, 2 * modulus if meaning and meaning.doubled else modulus, on=said.domain(f))
+
+
+def negated(f: Term) -> Term:
+    return Lambda(point_of(f), -f(point_of(f)))
+
+
+def _lipschitz(f: Term, said: Saying) -> Term:
+    bound = number(1) if said.trait.name == "nonexpansive" else said.constant("L")
+    match plain(f):
+        case Term("lambda", (x, Term("grad", (primitive, point)))) if point is x and x not in primitive.free:
+            written = f.args[1].args[0] if f.op == "lambda" and f.args[1].op == "grad" else primitive
+            return vocabulary.Smooth(written, bound, on=said.domain(written))
+    return vocabulary.Lipschitz(f, bound, on=said.domain(f))
+
+
+def _smooth(f: Term, said: Saying) -> Term:
+    if "parameter" not in said.trait.slots and said.assumed:
+        # With no constant it may mean only that f has derivatives.
+        said.subjects.scope.assume(said.thing.each(vocabulary.Smooth(f, symbol("L"))), weak=True)
+        return vocabulary.Differentiable(f)
+    bound, meaning, domain = said.constant("L"), said.subjects.scope.glossary.get("smooth"), said.domain(f)
+    bound = 2 * bound if meaning and meaning.doubled else bound
+    if meaning and meaning.one_sided and not is_known_convex(f, said):
+        x, y = point_of(f), point_of(f, "y")
+        upper = f(y) <= f(x) + inner(grad(f, x), y - x) + bound / 2 * norm(y - x) ** 2
+        inside = TRUE if domain is None else And(In(x, domain), In(y, domain))
+        return And(vocabulary.Differentiable(f), ForAll([x, y], upper, where=inside))
+    return vocabulary.Smooth(f, bound, on=domain)
+
+
+def is_known_convex(f: Term, said: Saying) -> bool:
+    stated = [fact.term for fact in said.subjects.scope.facts if not fact.weak]
+    return bool(said.phrase.trait("convex", "strongly convex")) or any(
+        term.op == "is" and term.data == "StronglyConvex" and term.args[0] is f for term in stated
+    )
+
+
+def _homogeneous(f: Term, said: Saying) -> Term:
+    degree = said.value("parameter", "of") if said.trait.slots else number(1)
+    x, t = point_of(f), fresh("t", REAL, f, degree)
+    return ForAll([x, t], Eq(f(t * x), (t if degree is number(1) else t**degree) * f(x)), where=t > 0)
+
+
+def _affine(f: Term, said: Saying) -> Term:
+    if said.trait.name == "linear" and not said.assumed:
+        raise Unread('"linear" may or may not allow a constant term')
+    if said.trait.name == "linear":
+        said.subjects.scope.assume(said.thing.each(Eq(f(0 * point_of(f)), 0)), weak=True)
+    return And(vocabulary.Convex(f, said.domain(f)), vocabulary.Concave(f, on=said.domain(f)))
+
+
+def _regular(make: Callable[[Term], Term]) -> Rule:
+    def rule(f: Term, said: Saying) -> Term:
+        said.domain(f)
+        return make(f)
+
+    return rule
+
+
+_OF_THE_POINT: dict[tuple[str, ...], Rule] = {
+    ("convex",): lambda f, said: (
+        vocabulary.ConvexSet(f) if f.sort.kind == "set" else vocabulary.Convex(f, said.domain(f))
+    ),
+    ("concave",): lambda f, said: vocabulary.Concave(f, on=said.domain(f)),
+    ("strictly convex",): lambda f, said: vocabulary.StrictlyConvex(f, on=said.domain(f)),
+    ("strongly convex", "strongly concave"): _strongly_convex,
+    ("lipschitz", "nonexpansive"): _lipschitz,
+    ("smooth",): _smooth,
+    ("differentiable",): _regular(vocabulary.Differentiable),
+    ("twice differentiable",): _regular(vocabulary.TwiceDifferentiable),
+    ("continuous",): _regular(vocabulary.Continuous),
+    ("homogeneous",): _homogeneous,
+    ("affine", "linear"): _affine,
+}
+RULES.update({name: _of_the_point(rule) for names, rule in _OF_THE_POINT.items() for name in names})
+FUNCTION_WORDS = frozenset(name for names in _OF_THE_POINT for name in names)
+
+
+@rule_for("contraction")
+def _contraction(f: Term, said: Saying) -> Term:
+    return vocabulary.Lipschitz(f, said.value("parameter", want=REAL), on=said.domain(f))
+
+
+@rule_for("monotone operator", "strongly monotone", "cocoercive")
+def _monotone_operator(f: Term, said: Saying) -> Term:
+    x, y = point_of(f), point_of(f, "y")
+    if x.sort.is_scalar:
+        raise Unread('"monotone" may mean rising or falling')
+    gap = {"strongly monotone": x - y, "cocoercive": f(x) - f(y)}.get(said.trait.name)
+    return ForAll([x, y], inner(f(x) - f(y), x - y) >= (0 if gap is None else said.constant("μ") * norm(gap) ** 2))
+
+
+@rule_for("increasing", "decreasing", "nondecreasing", "nonincreasing", "strictly increasing", "strictly decreasing")
+def _monotone(term: Term, said: Saying) -> Term:
+    """Authors differ on whether "increasing" is strict, and few claims depend on it."""
+    name, index = said.trait.name, said.thing.index
+    rising = name.endswith("increasing") != name.startswith("non")
+
+    def ordered(earlier: Term, later: Term) -> Term:
+        low, high = (earlier, later) if rising else (later, earlier)
+        return low < high if name.startswith("strictly") else low <= high
+
+    if index is not None and term.sort.is_scalar:
+        step = {index: index + 1}
+        upper = [
+            substitute(end, step)
+            for end in build.conjuncts(plain(said.thing.where))
+            if end.args and end.args[0] is index
+        ]
+        return ForAll(index, ordered(term, substitute(term, step)), where=And(said.thing.where, *upper))
+    counters = [symbol for symbol in term.free if symbol.sort == INTEGER and symbol.data in "ijknt"]
+    if term.sort.is_scalar and len(counters) == 1:
+        return ordered(term, substitute(term, {counters[0]: counters[0] + 1}))
+    x, y, domain = point_of(term), point_of(term, "y"), said.domain(term)
+    inside = TRUE if domain is None else And(In(x, domain), In(y, domain))
+    return ForAll([x, y], ordered(term(x), term(y)), where=And(inside, x < y))
+
+
+@rule_for("bounded below")
+def _bounded_below(f: Term, said: Saying) -> Term:
+    if not said.assumed:
+        raise Unread('"bounded below" says only that there is a bound')
+    x, domain = point_of(f), said.domain(f)
+    return ForAll(x, f(x) >= symbol("b₀"), where=TRUE if domain is None else In(x, domain))
+
+
+@rule_for("minimizer", "maximizer", "optimal")
+def _minimizer(point: Term, said: Saying) -> Term:
+    f = said.function("of", "object")
+    f = negated(f) if said.trait.name == "maximizer" else f
+    domain = said.domain(f)
+    if said.assumed and point.op == "symbol":
+        said.subjects.table.dependent[point] = build.argmin(f, domain)
+    return vocabulary.Minimizer(point, f, on=domain)
+
+
+@rule_for("minimized")
+def _minimized(f: Term, said: Saying) -> Term:
+    return vocabulary.Minimizer(said.value("at", "by", want=point_of(f).sort), f, on=said.domain(f))
+
+
+@rule_for("unique")
+def _unique(point: Term, said: Saying) -> Term:
+    optimum = said.phrase.trait("minimizer")
+    if optimum is None:
+        return TRUE if said.assumed else not_understood(said)
+    other = Saying(said.subjects, optimum, said.phrase, said.things, said.position)
+    f = other.function("of", "object")
+    x, domain = fresh("x", point.sort, f, point), other.domain(f)
+    only = ForAll(x, Eq(x, point), where=And(TRUE if domain is None else In(x, domain), at(f, x) <= at(f, point)))
+    if said.assumed:
+        if f.op == "symbol" and not _strictly(f, said):
+            said.subjects.scope.assume(only, weak=True)
+        return TRUE
+    return only
+
+
+def _strictly(f: Term, said: Saying) -> bool:
+    stated = [fact.term for fact in said.subjects.scope.facts if fact.term.op == "is" and fact.term.args[0] is f]
+    return any(
+        t.data == "StrictlyConvex" or (t.data == "StronglyConvex" and t.args[1] is not number(0)) for t in stated
+    )
+
+
+@rule_for("stationary point")
+def _stationary(point: Term, said: Saying) -> Term:
+    return Eq(grad(said.function("of"), point), 0)
+
+
+@rule_for("fixed point")
+def _fixed(point: Term, said: Saying) -> Term:
+    return Eq(said.function("of")(point), point)
+
+
+@rule_for("subgradient")
+def _subgradient(slope: Term, said: Saying) -> Term:
+    f = said.function("of")
+    return vocabulary.Subgradient(slope, f, said.value("at", want=slope.sort), on=said.domain(f))
+
+
+@rule_for("upper bound", "lower bound")
+def _bound_on(bound: Term, said: Saying) -> Term:
+    other = said.value("on", "of")
+    if other.sort.kind == "function":
+        x = fresh("x", other.sort.parts[0], other, bound)
+        return ForAll(x, other(x) <= bound if said.trait.name == "upper bound" else other(x) >= bound)
+    return other <= bound if said.trait.name == "upper bound" else other >= bound

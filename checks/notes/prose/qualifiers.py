@@ -1,0 +1,66 @@
+"""Words that keep a sentence from being taken at face value: hedges, denials, and words that nothing used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .clauses import Clause, Role, Sentence
+from .lexicon import Part
+from .properties import RULES
+from .subjects import Subjects
+from .tokens import BREAK, Token
+
+HEDGES = {
+    "probability": "statements that hold with some probability are not checked",
+    "limit": "statements about limits and large or small enough values are not checked",
+    "denial": "it may be denied rather than asserted",
+    "contradiction": "it is part of an argument by contradiction",
+    "conditional": "conditional statements about chance are not checked",
+}
+
+
+def hedge(sentence: Sentence, clause: Clause, formal: bool, in_proof: bool) -> str | None:
+    """Why a conclusion is not read, if its sentence qualifies it in a way that claims cannot."""
+    for token, follows in _hedges_of(sentence, clause, formal):
+        is_aside = token.means("equality") and follows
+        if not is_aside and (formal or not token.means("vague", "equality")):
+            return HEDGES.get(token.meaning, f'"{token.word}" qualifies it in a way that is not understood')
+    if sentence.has(Role.WITNESS):
+        return "statements that something exists are not checked"
+    is_read = any(trait.negated for other in sentence.clauses if other.predicate for trait in other.predicate.traits)
+    if not (in_proof or is_read) and any(token.means("not") for token in sentence.tokens):
+        return HEDGES["denial"]
+    joints = [other.joint for other in sentence.clauses if other.concludes or other.joint == "iff"]
+    return "it is one of several cases, or one side of an equivalence" if {"or", "iff", "⇐"} & {*joints} else None
+
+
+def _hedges_of(sentence: Sentence, clause: Clause, formal: bool) -> Iterator[tuple[Token, bool]]:
+    """Each with whether it follows the clause. Outside a statement, one that follows a further "let" does not count."""
+    mentions, passed = clause.mentions(), False
+    for token in sentence.tokens:
+        if passed and token.part is Part.MOOD and not formal:
+            return
+        passed = passed or token.maths in mentions
+        if token in sentence.hedges:
+            yield token, passed
+
+
+def account_for(sentence: Sentence, subjects: Subjects) -> None:
+    """In a statement, every word that can make a hypothesis must have made one."""
+    scope, accounted = subjects.scope, {*subjects.accounted, *sentence.asides}
+    for clause in sentence.clauses:
+        if clause.role in (Role.CLAIM, Role.REASON):
+            accounted.update(clause.subject.words(), clause.predicate.words() if clause.predicate else ())
+    for before, token in pairwise([BREAK, *sentence.tokens]) if not sentence.is_part else ():
+        is_telling = token.part in (Part.ADJECTIVE, Part.VERB) and token.meaning in RULES
+        if is_telling and token not in accounted and not before.means("maybe"):
+            scope.doubt(f'we cannot tell what "{token.word}" is said of')
+    if any(clause.role in (Role.GOAL, Role.TERM) and clause.mentions() for clause in sentence.clauses):
+        scope.doubt("a problem or a definition within the statement is not read")
+    formulas = [token.maths for token in sentence.asides if token.maths]
+    is_telling = any(maths.relations for maths in formulas) or any(t.part is Part.ADJECTIVE for t in sentence.asides)
+    if is_telling and not sentence.asides[0].means("gloss"):
+        scope.doubt("a remark in brackets is not read", (letter for maths in formulas for letter in maths.letters))
+    if sentence.hedges and sentence.openers & {"let", "suppose", "define"} and not sentence.has(Role.CLAIM):
+        scope.doubt(f'"{sentence.hedges[0].word}" in a hypothesis is not understood', level="ambiguity")

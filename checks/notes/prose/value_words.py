@@ -1,0 +1,196 @@
+"""What words say of numbers, vectors, matrices and sets: "at most B", "orthogonal", "closed"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...language import vocabulary
+from ...language.build import TRUE, And, ForAll, In, Ne, Sum, between, dimension, inner, norm
+from ...language.sorts import INTEGER, REAL, element
+from ...language.substitution import fresh, plain, substitute
+from ...language.terms import Eq, Term, symbol
+from ..formulas.syntax import Unread
+from .sayings import RULES, Rule, Saying, at, not_understood, rule_for
+from .scope import Thing
+
+
+def _entrywise(test: Callable[[Term], Term]) -> Rule:
+    def rule(term: Term, said: Saying) -> Term:
+        if term.sort.kind != "vector":
+            return test(term)
+        i = fresh("i", INTEGER, term)
+        return ForAll(i, test(term[i]), where=between(1, i, dimension(term.sort.parts[0])))
+
+    return rule
+
+
+def _compared(test: Callable[[Term, Term], Term]) -> Rule:
+    return lambda term, said: test(term, said.value("object", want=REAL))
+
+
+_OF_EACH_VALUE: dict[str, Rule] = {
+    "positive": _entrywise(lambda x: x >= 1 if x.sort == INTEGER else x > 0),
+    "negative": _entrywise(lambda x: x < 0),
+    "nonnegative": _entrywise(lambda x: x >= 0),
+    "nonpositive": _entrywise(lambda x: x <= 0),
+    "at most": _compared(lambda x, bound: x <= bound),
+    "at least": _compared(lambda x, bound: x >= bound),
+    "less": _compared(lambda x, bound: x < bound),
+    "greater": _compared(lambda x, bound: x > bound),
+    "bounded by": _compared(lambda x, bound: norm(x) <= bound),
+    "between": lambda x, said: between(said.value("object"), x, said.value("to")),
+    "psd": lambda a, said: vocabulary.PositiveSemidefinite(a),
+    "pd": lambda a, said: vocabulary.PositiveDefinite(a),
+    "nsd": lambda a, said: vocabulary.PositiveSemidefinite(-a),
+}
+RULES.update(_OF_EACH_VALUE)
+POINTWISE = frozenset({*_OF_EACH_VALUE, "within", "point"})
+"""The properties that hold of a function when they hold of each of its values."""
+
+
+@rule_for("within", "point", "set")
+def _within(term: Term, said: Saying) -> Term:
+    phrase = said.slot("object", "of")
+    if phrase is None or phrase.trait("descent", "projected descent"):
+        return TRUE
+    collection = said.subjects.collection(phrase)
+    if term.sort == collection.sort:
+        x = fresh("x", term.sort.parts[0], term, collection)
+        return TRUE if collection.op == "universe" else ForAll(x, In(x, collection), where=In(x, term))
+    return In(term, collection)
+
+
+@rule_for("orthogonal", "orthonormal", "distinct", "commute")
+def _pairwise(term: Term, said: Saying) -> Term:
+    name, index = said.trait.name, said.thing.index
+    if term.sort.kind == "matrix" and name.startswith("ortho"):
+        return vocabulary.Orthogonal(term)
+    test = {"distinct": Ne, "commute": lambda a, b: Eq(a * b, b * a)}.get(name, lambda u, v: Eq(inner(u, v), 0))
+    unit = Eq(norm(term), 1) if name == "orthonormal" else TRUE
+    if said.trait.slots:
+        return test(term, said.value("to", "with", "object", want=term.sort))
+    if index is not None:
+        j = fresh("j", INTEGER, term, said.thing.where)
+        others = And(substitute(said.thing.where, {index: j}), Ne(j, index))
+        return And(unit, ForAll(j, test(term, substitute(term, {index: j})), where=others))
+    if len(said.things) < 2:
+        return not_understood(said)
+    return And(unit, *(test(other.term, term) for other in said.things[: said.position]))
+
+
+def total(thing: Thing) -> Term:
+    """The sum of a family or of a vector's coordinates."""
+    if thing.index is None and thing.term.sort.kind == "vector":
+        i = fresh("i", INTEGER, thing.term)
+        return Sum(i, 1, dimension(thing.term.sort.parts[0]), thing.term[i])
+    if thing.index is None:
+        raise Unread(f"{thing.term} is not a list")
+    return Sum(thing.index, *limits(thing), thing.term)
+
+
+def limits(thing: Thing) -> tuple[Term, Term]:
+    match plain(thing.where):
+        case Term("and", (Term("le", (low, first)), Term("le", (second, high)))) if first is second is thing.index:
+            return low, high
+    raise Unread(f"the range of {thing.term} is not known")
+
+
+@rule_for("sums to")
+def _sums_to(term: Term, said: Saying) -> Term:
+    separate = len(said.things) > 1 and said.thing.index is None and term.sort.is_scalar
+    whole = sum((thing.term for thing in said.things[1:]), said.things[0].term) if separate else total(said.thing)
+    return Eq(whole, said.value("object"))
+
+
+@rule_for("probability vector")
+def _probabilities(term: Term, said: Saying) -> Term:
+    return And(RULES["nonnegative"](term, said), Eq(total(said.thing), 1))
+
+
+def _equal(term: Term, said: Saying) -> Term:
+    """A gradient is a function, and what it equals is written as an expression in the function's own letter."""
+    if term.op != "lambda":
+        return Eq(term, said.value("object", want=term.sort))
+    x, body = term.args
+    value = said.value("object", want=body.sort)
+    if value.sort == term.sort:
+        return ForAll(x, Eq(body, at(value, x)))
+    written = plain(body.args[0]) if body.args else body
+    own = written.args[0] if written.op == "lambda" else x
+    if own.sort != x.sort or any(s.sort == x.sort and s is not own and s not in body.free for s in value.free):
+        raise Unread("we cannot tell which letter is the variable")
+    return Eq(at(term, own), value)
+
+
+def _eigenvector(v: Term, said: Saying) -> Term:
+    a = said.value("of")
+    value = said.value("parameter", want=REAL) if "parameter" in said.trait.slots else inner(v, a * v) / norm(v) ** 2
+    said.subjects.scope.typed[value] = None
+    return And(Ne(v, 0), Eq(a * v, value * v))
+
+
+def _projection_matrix(a: Term, said: Saying) -> Term:
+    return And(vocabulary.Symmetric(a), Eq(a * a, a))
+
+
+def _full_rank(a: Term, said: Saying) -> Term:
+    if a.sort.kind != "matrix" or a.sort.parts[0] != a.sort.parts[1]:
+        raise Unread('"full rank" may be of the rows or of the columns')
+    return vocabulary.Invertible(a)
+
+
+def _subspace(c: Term, said: Saying) -> Term:
+    x, y, t = (fresh(name, sort, c) for name, sort in (("x", c.sort.parts[0]), ("y", c.sort.parts[0]), ("t", REAL)))
+    spanned = ForAll([x, y, t], In(x + t * y, c), where=And(In(x, c), In(y, c)))
+    return And(_within(c, said), vocabulary.Closed(c), vocabulary.ConvexSet(c), vocabulary.Nonempty(c), spanned)
+
+
+def _cone(c: Term, said: Saying) -> Term:
+    x, t = fresh("x", c.sort.parts[0], c), fresh("t", REAL, c)
+    return ForAll([x, t], In(t * x, c), where=And(In(x, c), t >= 0))
+
+
+def _bounded(term: Term, said: Saying) -> Term:
+    """A random variable is taken to have all its moments anyway."""
+    if not said.assumed:
+        raise Unread(f'"{said.trait.token.word}" says only that there is a bound')
+    if term.sort.kind == "set":
+        closed = vocabulary.Closed(term) if said.trait.name == "compact" else TRUE
+        return And(closed, vocabulary.Diameter(term, symbol("D₀")))
+    return not_understood(said) if term.sort.kind == "function" else TRUE
+
+
+RULES.update(
+    {
+        "nonzero": lambda x, said: Ne(x, 0),
+        "zero": lambda x, said: Eq(x, 0),
+        "vanishes": lambda x, said: Eq(x, 0),
+        "unit": lambda x, said: Eq(norm(x), 1),
+        "equal": _equal,
+        "eigenvector": _eigenvector,
+        "closed": lambda c, said: vocabulary.Closed(c) if c.sort.kind == "set" else TRUE,
+        "nonempty": lambda c, said: TRUE if c.op == "universe" else vocabulary.Nonempty(c),
+        "finite": lambda c, said: (
+            vocabulary.Finite(c) if c.sort.kind == "set" and c.sort.parts[0] != element("Z") else TRUE
+        ),
+        "contains": lambda c, said: In(said.value("object", want=c.sort.parts[0] if c.sort.parts else None), c),
+        "compact": _bounded,
+        "bounded": _bounded,
+        "subspace": _subspace,
+        "cone": _cone,
+        "symmetric": lambda a, said: vocabulary.Symmetric(a),
+        "skew": lambda a, said: Eq(a.T, -a),
+        "invertible": lambda a, said: vocabulary.Invertible(a),
+        "full rank": _full_rank,
+        "full column rank": lambda a, said: vocabulary.Invertible(a.T * a),
+        "full row rank": lambda a, said: vocabulary.Invertible(a * a.T),
+        "idempotent": lambda a, said: Eq(a * a, a),
+        "projection matrix": _projection_matrix,
+        "diagonal": lambda a, said: vocabulary.Diagonal(a),
+        "doubly stochastic": lambda a, said: vocabulary.DoublyStochastic(a),
+        "scale": lambda x, said: (
+            x > 0 if said.assumed and x.op in ("symbol", "apply") and x not in said.subjects.scope.typed else TRUE
+        ),
+        "count": lambda n, said: n >= 1 if said.assumed and n not in said.subjects.scope.typed else TRUE,
+    }
+)
