@@ -98,10 +98,10 @@ class Batch:
         self.valid: Array = True
         self.meaningful: Mapping[Term, list[Reading]] = {}
         self._widest = max(sizes.values(), default=1)
-        self._step = 1 + rows * self._widest / 3000
+        self.step = 1 + rows * self._widest / 3000
 
     def spend(self, operations: float) -> None:
-        self.work += operations * self._step
+        self.work += operations * self.step
         if self.work > self.allowance:
             raise TooCostly
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..language.substitution import TooLarge
 from ..witness.cases import Case, cases
 from ..witness.check import Unmet, Witness, confirm
 from ..witness.numbers import Meter, Undecided, Undefined
+from ..witness.rules import quantified
 from .arrays import Array, TooCostly, Unsupported
 from .draws import Draws, Family, Structure, palettes
 from .instances import Changes, Instances
@@ -85,6 +87,7 @@ class Hunt:
         """Violations up to this size have turned out to be rounding error."""
         self.met, self.doubted, self.cleared = False, 0, 0
         self.obstacle: str | None = None
+        self.yields: dict[Structure, float] = {}
         self.too_large: list[Structure] = []
         self.closest: dict[Structure, tuple[Array, Array]] = {}
         self.found: tuple[Lead, Witness] | None = None
@@ -118,32 +121,40 @@ class Hunt:
             return
         for structure in large:
             size = structure.count * structure.dimension
-            if self.work < 0.75 * self.budget and self._sample(structure, max(32, min(rows // 2, 4096 // size))):
+            if self.work < 0.75 * self.budget and self._sample(
+                structure, max(32, min(rows // 2, max(4096, self.wanted // 8) // size))
+            ):
                 return
         if self._climb(4, 7) or self._large_samples() or not (thorough and drawing):
             return
         self._draw()
+        self._make_up()
 
     def _draw(self) -> None:
-        """Make up the number of instances with structures that Hypothesis draws."""
-        limit = self.work + max(self.budget - self.work, self.budget / 4)
+        """Go on with structures that Hypothesis draws."""
+        limit = self.work + self.budget / 4
         rows = int(np.clip(self.wanted // 12, 1024, 8192))
         outcomes: dict[tuple[Structure, int], tuple[Lead, Witness] | None] = {}
 
         def fails(structure: Structure, seed: int) -> bool:
             enough = self.valid >= self.wanted and len(outcomes) >= 4 and not any(outcomes.values())
             if (structure, seed) not in outcomes and self.work <= limit and not enough:
-                self.rng, self.found = np.random.default_rng([self.seed, attempt, seed, *structure]), None
+                self.rng, self.found = np.random.default_rng([self.seed, seed, *structure]), None
                 self._sample(structure, rows)
                 outcomes[structure, seed] = self.found
             return outcomes.get((structure, seed)) is not None
 
-        for attempt in range(4):
-            drive(self.plan, fails, self.seed + attempt, 5 + 3 * max(0, self.wanted - self.valid) // (2 * rows))
-            self.found = min(filter(None, outcomes.values()), key=lambda pair: pair[0].structure, default=None)
+        drive(self.plan, fails, self.seed, 5 + 3 * max(0, self.wanted - self.valid) // (2 * rows))
+        self.found = min(filter(None, outcomes.values()), key=lambda pair: pair[0].structure, default=None)
+
+    def _make_up(self) -> None:
+        """Reach the number of instances with the structures that gave the most for their work."""
+        cheapest = sorted(self.yields, key=lambda structure: -self.yields[structure])[:4]
+        limit = self.work + self.budget * (1 if self.wanted > DEFAULT else 0.1)
+        for structure in cycle(cheapest):
             if self.found is not None or self.valid >= self.wanted or self.work > limit:
                 return
-            outcomes.clear()
+            self._sample(structure, 4096)
 
     def evaluate(
         self,
@@ -185,7 +196,9 @@ class Hunt:
         self.met |= instances.met
         if self.follow(instances):
             return True
-        self.valid += int((np.isfinite(instances.margin) & ~self._violations(instances)).sum())
+        if valid := int((np.isfinite(instances.margin) & ~self._violations(instances)).sum()):
+            self.valid += valid
+            self.yields.setdefault(structure, valid / rows / (instances.batch.work / instances.batch.step + 1))
         nearness = self.nearness(instances)
         best = np.argpartition(nearness, min(12, rows - 1))[:12]
         if (best := best[np.isfinite(nearness[best])]).size:
@@ -236,7 +249,7 @@ class Hunt:
             try:
                 witness = confirm(self.claim, self.case, instance, meter)
             except Undecided as error:
-                excused = isinstance(error, Undefined) or (isinstance(error, Unmet) and self.plan.is_probed)
+                excused = self._is_excused(error)
                 doubtful = violation > 1e-4 and not excused and not self.plan.asks_for_points
                 continue
             finally:
@@ -252,6 +265,12 @@ class Hunt:
         if self.checks <= _CHECKS // 2 and violation <= 3e-11:
             self.floor = max(self.floor, 3e-11)
         return None
+
+    def _is_excused(self, error: Undecided) -> bool:
+        """Whether the instance was never a valid one. An equation may fail only through rounding, so is no excuse."""
+        if not isinstance(error, Unmet):
+            return isinstance(error, Undefined)
+        return self.plan.is_probed or (error.failing is not None and quantified(error.failing).body.op != "eq")
 
     def _climb(self, structures: int, generations: int) -> bool:
         if self.case.goal.op == "eq":

@@ -123,6 +123,12 @@ class Instances:
         self.batch.spend(3 + 8 * len(demands))
         try:
             return self._build(symbol, path, sort, demands)
+        except _Circular:
+            # Conditions that are checked afterwards can be left to chance.
+            essential = [bound for bound in demands if bound[0].hypothesis not in self.plan.checked]
+            if len(essential) == len(demands):
+                raise
+            return self._build(symbol, path, sort, essential)
         finally:
             self._building.discard((symbol, path))
 

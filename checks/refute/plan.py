@@ -55,7 +55,7 @@ class Plan:
         self._needs: dict[Term, set[Term]] = {symbol: set() for symbol in self.symbols}
         self.checked: list[Term] = []
         """The hypotheses that construction does not guarantee."""
-        waiting = list(case.given)
+        waiting = sorted(case.given, key=lambda hypothesis: hypothesis.op != "forall")
         for claim in (self._as_wish, self._as_rule):
             waiting = [hypothesis for hypothesis in waiting if not claim(hypothesis)]
         for hypothesis in waiting:
@@ -246,7 +246,7 @@ class Plan:
             clash = any(
                 old.target is rule.target
                 or old.symbol in (old.target, rule.target)
-                or (old.index is not None and rule.index is not None)
+                or (old.index is not None and (rule.index is not None or not _is_before(rule.target, old)))
                 for old in taken
             )
             recurrence = rule.is_recurrence and not rule.span.upper
@@ -316,6 +316,12 @@ class Plan:
             len(target.sort.parts) > 0,
             self.symbols.index(symbol),
         )
+
+
+def _is_before(entry: Term, rule: Rule) -> bool:
+    """Whether an entry may come before those that a rule defines."""
+    position, starts = entry.args[1], [end.data + strict for end, strict in rule.span.lower if end.op == "number"]
+    return position.op != "number" or not starts or position.data < max(starts) + rule.shift
 
 
 def _targets(body: Term, variables: tuple[Term, ...]) -> Iterator[Term]:

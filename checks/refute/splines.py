@@ -202,7 +202,9 @@ def _on_the_line(f: Spline, low: Array, high: Array, near: Array | None) -> Arra
     flat, falling = (a == 0) & (b == 0), a * (starts + stops) + b < 0
     x = np.where(a > 0, -b / (2 * a), np.where(flat, 0.0 if near is None else near, np.where(falling, stops, starts)))
     x = np.minimum(np.maximum(x, starts), stops)
-    heights = (a * x + b) * x + c
+    outside = (rows[:, 0] > high) | np.concatenate([rows[1:, 0] < low, np.zeros_like(low, bool)[None]])
+    outside[0] = len(steps) > 0 and rows[1, 0] < low
+    heights = np.where(outside, np.inf, (a * x + b) * x + c)
     least = heights.min(0)
     tied = heights <= least + _TINY * 1e-2 * (np.abs(least) + np.abs(c))
     if near is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -58,7 +58,7 @@ def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
         if body.data == "Nonnegative":
             return (Wish(f, "floor", number(0), domain),)
     if body.data in ("StronglyConvex", "Concave") and body.op == "is" and body.args[0].op == "lambda":
-        return wishes_in(plain(ForAll(variables, definition(body) or body, And(*guards))))
+        return wishes_in(plain(ForAll(variables, cast(Term, definition(body)), And(*guards))))
     if body.op == "eq" and not variables:
         for call, value in (body.args, body.args[::-1]):
             if (

@@ -23,6 +23,9 @@ _KEY = object()
 class Unmet(Undecided):
     """Some hypothesis fails, or cannot be certified."""
 
+    def __init__(self, failing: Term | None = None) -> None:
+        self.failing = failing
+
 
 class Witness:
     """An instance at which every hypothesis of a claim holds, and its goal is defined and fails."""
@@ -93,11 +96,11 @@ def _check_hypotheses(evaluate: Evaluator, case: Case) -> None:
     try:
         for rule in evaluate.instance.rules:
             _follow(evaluate, rule)
-        met = all(evaluate(hypothesis, evaluate.root) for hypothesis in case.given if hypothesis not in ruled)
+        failing = next((h for h in case.given if h not in ruled and not evaluate(h, evaluate.root)), None)
     except (Undecided, Exhausted) as error:
         raise Unmet from error
-    if not met:
-        raise Unmet
+    if failing is not None:
+        raise Unmet(failing)
 
 
 def size_names(node: Term) -> list[str]:

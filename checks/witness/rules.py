@@ -153,10 +153,12 @@ class Reading(NamedTuple):
 def readings(given: tuple[Term, ...], rules: tuple[Rule, ...]) -> dict[Term, list[Reading]]:
     """For each sequence that the hypotheses constrain along a range, the entries that have a meaning.
 
-    They are those that its own rules speak of. Failing that, those that hypotheses with a last index speak of.
+    They are those that its own rules speak of, and the start that another rule reads. Failing that,
+    those that hypotheses with a last index speak of.
     """
     ranked: dict[Term, dict[int, list[Reading]]] = {}
     single: dict[Term, list[Reading]] = {}
+    equated = {rule.symbol for rule in rules if rule.relation.op == "eq"}
 
     def visit(node: Term, spans: dict[Term, Limits | None], owners: list[Term]) -> None:
         if node.op == "apply" and node.args[0].op == "symbol" and node.args[1].sort == INTEGER:
@@ -167,6 +169,8 @@ def readings(given: tuple[Term, ...], rules: tuple[Rule, ...]) -> dict[Term, lis
                 if span is not None and (shift := offset(position, index)) is not None:
                     rank = 0 if sequence in owners else 1 if span.upper else 2
                     ranked.setdefault(sequence, {}).setdefault(rank, []).append(Reading(span, shift))
+                    if owners and sequence in equated and not any(strict for _, strict in span.lower) and span.lower:
+                        single.setdefault(sequence, []).append(Reading(Limits(span.lower, span.lower), shift))
         if node.op == "forall":
             variables, guards, body = quantified(node)
             inner = spans | {v: limits(v, guards, [*spans, *variables]) for v in variables}
