@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 from lemmacheck import (
     Claim,
+    Count,
     Function,
+    Integer,
     Invertible,
     Matrix,
     Nonnegative,
     Positive,
     Real,
+    Sequence,
     Smooth,
+    Sum,
     Theorem,
     Vector,
     exp,
@@ -103,3 +107,22 @@ def test_a_label_from_notes_is_not_read_by_plotly_as_markup():
 def test_a_claim_with_nothing_to_draw_says_so():
     with pytest.raises(UserError, match="no two sides"):
         figure(Theorem(given=[Invertible(Matrix("A"))], claim=Invertible(Matrix("A").T)))
+
+
+def test_the_slider_is_a_symbol_that_moves_the_curves():
+    idle = Real("idle")
+    assert figure(Theorem(given=[idle >= 0], claim=2 * x <= a * x**2 + 1 / a)).slider.name.text == "a"
+    assert figure(Theorem(given=[idle >= 0], claim=2 * x <= x**2 + 1)).slider is None
+
+
+def test_a_claim_about_a_sequence_moves_its_first_entry():
+    terms, i, m = Sequence("a"), Integer("i"), Count("m")
+    drawing = figure(Theorem(claim=Sum(i, 1, m, terms[i]) ** 2 <= m * Sum(i, 1, m, terms[i] ** 2)))
+    assert (
+        drawing.along == "a_1" and (heights(drawing, 0, drawing.opening) <= heights(drawing, 1, drawing.opening)).all()
+    )
+
+
+def test_the_curves_stop_where_the_hypotheses_do():
+    drawing = figure(Theorem(given=[x >= 0, x <= 1], claim=x**2 <= x))
+    assert (min(drawing.curves[0].x[0]), max(drawing.curves[0].x[0])) == (0, 1)

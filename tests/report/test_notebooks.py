@@ -51,9 +51,24 @@ def test_a_false_claim_has_no_steps():
         sympy_steps(Theorem(claim=Eq(x, x + 1)))
 
 
+def test_a_result_shows_its_repair_away_from_its_run(tmp_path):
+    (tmp_path / "notes.md").write_text(r"**Lemma.** For all real $x$, $(x + 1)^2 = x^2 + x + 1$.")
+    [result] = check(tmp_path / "notes.md", cache=False)
+    assert "the line is then proved" in result._repr_html_()
+
+
 def test_a_name_stays_text_in_a_notebook():
     tagged = Real("<script>")
     theorem = Theorem(claim=tagged <= 0, name="<script>", intuition="<script>")
     run = check(theorem, cache=False)
     for value in (theorem, theorem.statement, run, run[0], run[0].counterexample):
         assert "<math" in value._repr_html_() and "<script" not in value._repr_html_()
+
+
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys, report_cache):
+    manual = (TUTORIAL.parents[1] / "docs" / "report.md").read_text(encoding="utf-8")
+    monkeypatch.setenv("LEMMACHECK_CACHE_DIR", report_cache)
+    monkeypatch.chdir(tmp_path)
+    exec(manual.split("```python\n")[1].split("```")[0], {})
+    assert capsys.readouterr().out == "(x - 1)**2\n"
+    assert "1 claim: 1 proved" in (tmp_path / "square.html").read_text(encoding="utf-8")

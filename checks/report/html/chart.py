@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
@@ -145,4 +146,4 @@ def _logarithmic(curves: Iterable[Curve], axis: str) -> dict[str, Any]:
 
 def _inert(text: str) -> str:
     """plotly reads tags in a label, and MathJax reads dollars."""
-    return escape(text, quote=False).replace("$", "＄")
+    return re.sub(r"_(\w+)", r"<sub>\1</sub>", escape(text, quote=False).replace("$", "＄"))

@@ -41,8 +41,9 @@ def _upper_first(words: str) -> str:
     return words[0].upper() + words[1:] if re.match("(a|[a-z]{2,}),? ", words) else words
 
 
-def _sentence(words: str) -> str:
-    return _upper_first(words) + "." * (not words.endswith((".", "?")))
+def _sentence(words: str) -> Markup:
+    pieces = re.split("`([^`]+)`", printable(_upper_first(words)) + "." * (not words.endswith((".", "?"))))
+    return Markup("").join(Markup("<code>{}</code>").format(p) if odd % 2 else p for odd, p in enumerate(pieces))
 
 
 def _breakable(name: str) -> Markup:

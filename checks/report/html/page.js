@@ -36,7 +36,16 @@ async function drawLazily(plots) {
   const watch = (plots) => plots.filter(unfolded).forEach((plot) => observer.observe(plot));
   watch(plots);
   document.addEventListener("toggle", ({ target }) => watch([...target.querySelectorAll(".plot")]), true);
-  addEventListener("beforeprint", () => plots.filter(unfolded).forEach((plot) => draw(plot, library, lines)));
+  addEventListener("beforeprint", () => {
+    plots.filter(unfolded).forEach((plot) => draw(plot, library, lines));
+    // A figure is drawn at the width of the screen, and must scale to that of the paper.
+    for (const svg of document.querySelectorAll(".main-svg")) {
+      svg.setAttribute("viewBox", `0 0 ${svg.getAttribute("width")} ${svg.getAttribute("height")}`);
+    }
+  });
+  addEventListener("afterprint", () => {
+    document.querySelectorAll(".main-svg").forEach((svg) => svg.removeAttribute("viewBox"));
+  });
 }
 
 function traceGraph(graph) {

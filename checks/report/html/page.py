@@ -53,4 +53,4 @@ def _title(outline: Outline) -> str:
     if outline.run.library:
         return "Regularisation and stability, proved"
     names = list(outline.file_names.values())
-    return f"A check of {' and '.join(names) if 0 < len(names) < 3 else summary.counted(len(names), 'file')}"
+    return f"A check of {names[0] if len(names) == 1 else summary.counted(len(names), 'file')}"
