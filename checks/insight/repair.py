@@ -66,9 +66,10 @@ def _is_trivial(variant: Variant) -> bool:
 
 
 def _is_nonnegative(term: Term) -> bool:
-    """By its form alone."""
+    """By its form alone, taking the letters in a product to be positive, as constants in a bound are."""
     if term.op in ("mul", "div"):
-        return all(map(_is_nonnegative, term.args))
+        others = [factor for factor in term.args if factor.op != "symbol"]
+        return bool(others) and all(map(_is_nonnegative, others))
     is_square = term.op == "pow" and term.args[1] is number(2)
     return is_square or term.op in ("abs", "norm", "sqrt", "exp") or (term.op == "number" and term.data >= 0)
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from lemmacheck.language import build as b
 from lemmacheck.language import vocabulary as is_
-from lemmacheck.language.sorts import INTEGER, distribution, element, function, matrix, sequence, vector
+from lemmacheck.language.sorts import INTEGER, distribution, element, function, matrix, sequence, subset, vector
 from lemmacheck.language.substitution import plain
 from lemmacheck.language.terms import Eq, number, symbol
 from lemmacheck.notes import formulas
@@ -184,6 +184,13 @@ def test_a_partial_derivative_by_one_of_several_arguments():
     assert plain(found.term) is b.grad(b.Lambda(v, a / v), c)
 
 
+def test_a_uniform_index_is_averaged_over():
+    table, _ = setting(r"c_1, \dots, c_n \in \mathbb R; i \in [n]")
+    table.outcomes.update({i: formulas.value(parsed("[n]")[0], table, subset(INTEGER)).term})
+    expected = b.Sum(i, 1, n, symbol("c", sequence())(i)) / n
+    assert formulas.value(parsed(r"\mathbb E[c_i]")[0], table).term is expected
+
+
 def test_numbered_letters_are_separate_symbols():
     assert claim(r"c_1, c_2 > 0", "c_1 + c_2 > 0").symbols == (symbol("c_1"), symbol("c_2"))
 
@@ -209,7 +216,14 @@ def test_an_expectation_sees_that_a_minimiser_depends_on_the_sample():
 
 
 @pytest.mark.parametrize(
-    ("text", "inside"), [(r"E(X-a)^2", True), (r"\mathbb E X^2", True), (r"\mathbb E[X]^2", False), ("E(X)^2", False)]
+    ("text", "inside"),
+    [
+        (r"E(X-a)^2", True),
+        (r"\mathbb E(\sum_{k=1}^n X)^2", True),
+        (r"\mathbb E X^2", True),
+        (r"\mathbb E[X]^2", False),
+        ("E(X)^2", False),
+    ],
 )
 def test_where_the_square_of_an_expectation_goes(text, inside):
     assert read(text).term.op == ("expect" if inside else "pow")

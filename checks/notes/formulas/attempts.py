@@ -47,7 +47,7 @@ def solve(table: Table, nodes: Sequence[Node], job: Callable[[Context], T], intr
         raise Unread(str(limit)) from None
     except RecursionError:
         raise Unread("with its definitions written out, the formula is nested too deeply") from None
-    vars(table).update(vars(found.context.table))
+    table.adopt(found.context.table)
     return found
 
 

@@ -213,11 +213,13 @@ def _no_event() -> Term:
 
 
 def _guess_draws(context: Context) -> None:
-    """A sample, and a further example z′, are drawn from the passage's distribution unless the notes say otherwise."""
+    """Unless the notes say otherwise, a sample and a further z′ follow the passage's law, and an index I is uniform."""
     table = context.table
     laws = [entry.term for entry in table.entries.values() if entry.term.sort.kind == "distribution"]
     samples = [sample for sample in table.sizes if laws and sample.sort.parts[1] == laws[-1].sort.parts[0]]
     for sample in samples:
+        if (index := table.get("I")) is symbol("I", INTEGER) and index not in context.bound:
+            table.outcomes.setdefault(index, build.integers(1, table.sizes[sample]))
         if sample not in table.outcomes and sample not in context.bound:
             table.outcomes[sample] = iid(laws[-1], table.sizes[sample])
     if (

@@ -80,4 +80,4 @@ class Cursor:
 
 
 def has_sum(group: Token) -> bool:
-    return any(token.means("+", "-") for token in group.inside)
+    return any(token.means("+", "-", "∑") for token in group.inside)

@@ -31,6 +31,9 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
     if not formula.links or formula.links[0].relation not in ("=", "≔", "≕", "←", ":"):
         raise Unread("a definition is read only as an equation")
     left, right = formula.sides[:2][:: -1 if formula.links[0].relation == "≕" else 1]
+    if left.kind == "call" and is_letter(right) and right.key not in table and left.parts[1].letters == ("S",):
+        # A(S) = ŵ names what A returns.
+        left, right = right, left
     target = head(left)
     if target is None or (target.key in table and target.key not in table.entries):
         raise Unread("the left side is not a name that could be defined")

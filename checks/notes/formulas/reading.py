@@ -78,7 +78,13 @@ def define(formula: Formula | Link, table: Table, where: Formula | None = None) 
     if isinstance(formula, Link):
         formula = Formula((formula.left, formula.right), (formula,), formula.left.start, formula.end)
     whole = formula
-    return _declared(table, whole.sides[:2], lambda context: defined(context, whole, where))
+    try:
+        return _declared(table, whole.sides[:2], lambda context: defined(context, whole, where))
+    except Unread:
+        # In a = b = c, the last side defines a as well as the one that we cannot read.
+        if [link.relation for link in whole.links[1:]] != ["="] or whole.links[0].relation == "≕":
+            raise
+        return define(replace(whole.links[0], right=whole.sides[2]), table, where)
 
 
 def _expression(source: Formula | Node) -> Node:

@@ -150,8 +150,7 @@ class Slips:
 
     def _term(self, term: Node, cost: float) -> Iterator[Rewrite]:
         """Put a factor into a term, where its author would have written it."""
-        factors = term.parts if term.kind == "product" else (term,)
-        fraction = next((factor for factor in factors[:3] if factor.kind == "fraction"), None)
+        fraction = next((factor for factor in _factors(term)[:3] if factor.kind == "fraction"), None)
         top, bottom = (term, None) if fraction is None else fraction.parts
         if not _starts_with_numeral(top):
             yield _edit(cost + 1.1, "multiply by 2", top, "2", *_bracketed(top))
@@ -164,6 +163,8 @@ class Slips:
         for letter in self.parameters:
             rest = () if top.text == "1" else _bracketed(top)
             title = spelled(letter)
+            if letter in _factors(bottom):
+                continue
             times = (
                 (top.parts[0], letter, *top.parts[1:])
                 if top.kind == "product" and _starts_with_numeral(top)
@@ -172,6 +173,8 @@ class Slips:
                 else (letter, *rest)
             )
             yield _edit(cost + 2.8, f"multiply by {title}", top, *times)
+            if letter in _factors(top):
+                continue
             if bottom is None:
                 yield _edit(cost + 3.2, f"divide by {title}", term, r"\frac{1}{", letter, "} ", term)
             else:
@@ -291,3 +294,7 @@ def _shifted(index: Node, cost: float) -> Iterator[Rewrite]:
     elif index.kind == "add" and len(index.parts) == 2 and index.parts[1].parts[0].text == "1":
         letter = index.parts[0].parts[0]
         yield _edit(cost, _swap(index, letter), index, letter)
+
+
+def _factors(node: Node | None) -> tuple[Node, ...]:
+    return () if node is None else node.parts if node.kind == "product" else (node,)

@@ -63,6 +63,16 @@ class Table:
     def copy(self) -> Table:
         return Table(**{name: value if name == "sides" else copy(value) for name, value in vars(self).items()})
 
+    def adopt(self, other: Table) -> None:
+        """Become like a changed copy, in place, since a caller may be holding one of our dictionaries."""
+        for name, value in vars(other).items():
+            own = getattr(self, name)
+            if isinstance(own, dict):
+                own.clear()
+                own.update(value)
+            else:
+                setattr(self, name, value)
+
     def __contains__(self, key: str) -> bool:
         """Whether the notes have introduced it. With a function of one number come its derivatives."""
         if key not in self.entries and "′" in key:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from ...language.claim import Claim
 from ...language.location import Edit
@@ -23,8 +24,8 @@ REWRITE_LIMIT = 400
 SIZE_LIMIT = 1500
 """Nodes of syntax in a relation that is still worth editing. Real ones have a few hundred."""
 _QUOTED_LENGTH = 40
-_AGREEMENT = 3
-"""How much likelier a rewrite is when the passage has the new side somewhere else."""
+_AGREEING_COST = 3.7
+_EDIT_SIZE = 5
 _COMMANDS = {
     letter: command for command, letter in reversed(LETTERS.items()) if command[0] == "\\" and not letter.isascii()
 }
@@ -34,24 +35,40 @@ def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading],
     """Likeliest first. `link` came from splitting `text`, and `table` is as it was where the link stands."""
     if link.left.size + link.right.size > SIZE_LIMIT:
         return
-    ranked = []
-    for side, rewrite in sorted(_rewrites(text.string, link, table), key=lambda pair: pair[1].cost)[:REWRITE_LIMIT]:
-        changed = _changed(text.string, side, rewrite)
-        if changed is not None:
-            is_telling = changed.kind not in ("name", "number", "call") and changed not in (link.left, link.right)
-            agrees = is_telling and changed in table.sides
-            ranked.append((rewrite.cost - _AGREEMENT * agrees, side, changed, rewrite))
-    for _, side, changed, rewrite in sorted(ranked, key=lambda entry: entry[0]):
+    for side, changed, rewrite in _ranked(text.string, link, table):
         edits = _edits(text, rewrite)
         left, sign, right = (changed if part is side else part for part in (link.left, link.sign, link.right))
         try:
             if edits:
-                reading = relation(
-                    replace(link, left=left, sign=sign, right=right), replace(table.copy(), allows_reuse=False)
-                )
+                mended = replace(link, left=left, sign=sign, right=right)
+                reading = relation(mended, replace(table.copy(), allows_reuse=False))
                 yield Variant(_described(text, rewrite), edits, to_claim(reading))
         except (Unread, Malformed, ShapeError):
             continue
+
+
+def _ranked(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Node, Rewrite]]:
+    """Each side with what a rewrite makes of it. Those that give a side from elsewhere in the notes come first."""
+    rewrites = sorted(_rewrites(text, link, table), key=lambda pair: pair[1].cost)[:REWRITE_LIMIT]
+    changed = cache(lambda position: _changed(text, *rewrites[position]))
+    near = {id(side): _near(side, link, table) for side in (link.left, link.sign, link.right)}
+    likely = (n for n, (side, rewrite) in enumerate(rewrites) if rewrite.cost < _AGREEING_COST and near[id(side)])
+    agreeing = [n for n in likely if changed(n) in near[id(rewrites[n][0])]]
+    for position in dict.fromkeys([*agreeing, *range(len(rewrites))]):
+        if (new := changed(position)) is not None:
+            yield rewrites[position][0], new, rewrites[position][1]
+
+
+def _near(side: Node, link: Link, table: Table) -> set[Node]:
+    """The sides from elsewhere that one small edit might give. With none, nothing has to be parsed ahead."""
+    return {
+        other
+        for other in table.sides
+        if other.kind not in ("name", "number", "call")
+        and abs(other.size - side.size) <= _EDIT_SIZE
+        and len(set(other.letters) ^ set(side.letters)) <= 1
+        and other not in (link.left, link.right)
+    }
 
 
 def _rewrites(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Rewrite]]:
@@ -66,12 +83,14 @@ def _rewrites(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Rewri
     with suppress(Unread, Malformed):
         relation(link, table)  # Its undeclared letters get their sorts.
     written = [node for side in (link.right, link.left, *chain.sides) for node in side.walk() if node.kind == "name"]
-    declared = [name(key) for key in reversed(table.entries) if key in table and len(key) == 1 and _typed(key)]
-    slips = Slips(table, list(dict.fromkeys(written + declared[:8]))[:16], link.relation == "=")
+    keys = [key for key in reversed(table.entries) if key in table and len(key) == 1 and _typed(key)]
+    numbers = [key for key in keys if table.entries[key].term.sort.is_scalar]
+    declared = [name(key) for key in numbers[:6] + [key for key in keys if key not in numbers][:4]]
+    slips = Slips(table, list(dict.fromkeys(written + declared))[:16], link.relation == "=")
     # The left side of a later link has been checked once already, as the right side of the link before.
     for side, extra in ((link.right, 0), (link.left, 0.4 if link.start == link.left.start else 2.5)):
         for rewrite in (*slips.of_side(side), *unsquared(side)):
-            yield side, replace(rewrite, cost=rewrite.cost + extra)
+            yield side, replace(rewrite, cost=rewrite.cost + extra * (rewrite.cost >= 1))
 
 
 def _typed(letter: str) -> str:
