@@ -166,7 +166,7 @@ def long_file(bench: Bench) -> Iterator[Row]:
     one = bench.uncached(INPUTS / "lecture.tex")
     ten = bench.uncached(bench.write("long.tex", f"{head}\\begin{{document}}{''.join(parts)}\\end{{document}}\n"), 1)
     met = ten.seconds <= 10 * one.seconds and ten.megabytes <= 10 * one.megabytes
-    sizes = (f"{run}, {run.megabytes:.0f} MB" for run in (ten, one))
+    sizes = (f"{run}, {run.megabytes:.0f} MB ({listed(verdicts(run))})" for run in (ten, one))
     yield "One file of ten times the length", next(sizes), f"the lecture {next(sizes)}", target("in proportion", met)
 
 
