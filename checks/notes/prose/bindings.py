@@ -49,11 +49,11 @@ class Binder:
     def _special(self) -> bool:
         """The words that bind a letter or speak of several things at once. True if nothing is left to say."""
         subjects, predicate = self.subjects, self.predicate
-        if predicate.trait("replaced") and self.assumed:
+        if (replaced := predicate.trait("replaced")) and self.assumed:
             if len(self.subject.symbols) != 1:
                 raise Unread("we cannot tell what is replaced by what")
             self.result.undefined = True
-            replacement(self.saying(self.traits[0], []), self.subject)
+            replacement(self.saying(replaced, []), self.subject)
             return True
         if solves := predicate.trait("solves") or (predicate.trait("outcome") if self.subject.symbols else None):
             self._solves(solves)

@@ -35,11 +35,14 @@ class Stance:
     hedge: str | None = None
 
 
-def claim(scope: Scope, premises: tuple[Term, ...], reading: Reading, weak: bool = False) -> Claim:
-    """The reading with every hypothesis that is connected to it."""
-    goal = reading.term
+def _hypotheses(scope: Scope, premises: tuple[Term, ...], reading: Reading) -> tuple[list[Term], list[Term]]:
+    """All that is connected to a reading, without and with what may have lapsed."""
     own = [*premises, *reading.conditions, *(where for _, where in reading.indices)]
-    given = [*scope.connected([goal, *own], weak), *own]
+    firm, weak = scope.connected([reading.term, *own])
+    return [*firm, *own], [*weak, *own]
+
+
+def _claim(scope: Scope, given: list[Term], goal: Term) -> Claim:
     return formulas.claim(_pruned([*given, *conventions(scope, given, goal)]), goal)
 
 
@@ -69,15 +72,18 @@ def _pruned(given: list[Term]) -> list[Term]:
 
 
 def assertion(scope: Scope, stance: Stance, span: Span, reading: Reading, letters: list[str]) -> Assertion:
-    main = claim(scope, stance.premises, reading)
+    given, with_weak = _hypotheses(scope, stance.premises, reading)
+    main = _claim(scope, given, reading.term)
     convex = [fact.args[0] for fact in main.given if fact.data == "ConvexSet"]
     onto = [node.args[0] for node in subterms(main.goal, *main.given) if node.op == "project"]
     if any(domain.op == "symbol" and domain not in convex for domain in onto):
         return replace(stance.base, span=span, unread="a projection is read only onto a convex set")
-    readings = [reading, *(replace(reading, term=term) for term in reading.alternatives)]
-    claims = [claim(scope, stance.premises, one, weak) for weak in (False, True) for one in readings]
+    others = [_hypotheses(scope, stance.premises, replace(reading, term=goal)) for goal in reading.alternatives]
+    claims = [_claim(scope, with_weak, reading.term)] if with_weak != given else []
+    claims += [
+        _claim(scope, part, goal) for goal, both in zip(reading.alternatives, others, strict=True) for part in both
+    ]
     alternatives = tuple(other for other in dict.fromkeys(claims) if other != main)
-    given = [*stance.premises, *scope.connected([reading.term, *stance.premises])]
     base = replace(stance.base, span=span, claim=main, alternatives=alternatives)
     return weighed(base, scope, reading, given, letters)
 
@@ -123,7 +129,10 @@ def imbalance(maths: Maths, link: Link) -> str | None:
 
 
 def _variants(scope: Scope, premises: tuple[Term, ...], maths: Maths, link: Link) -> Iterator[Variant]:
-    return formulas.variants(maths.text, link, scope.table, partial(claim, scope, premises))
+    def to_claim(reading: Reading) -> Claim:
+        return _claim(scope, _hypotheses(scope, premises, reading)[0], reading.term)
+
+    return formulas.variants(maths.text, link, scope.table, to_claim)
 
 
 def in_words(subjects: Subjects, stance: Stance, clause: Clause, span: Span) -> Iterator[Assertion]:

@@ -27,7 +27,11 @@ def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantifie
     if left.kind == "call":
         at_a_known_point = any(letter in table and letter not in quantified for letter in left.parts[1].letters)
         return maths.defines_a_function and not (at_a_known_point and clause.opener in (*SUPPOSING, "with"))
-    if is_recursive and key[-1] not in "_^":
+    # A case may be given up again, so it does not take the letter's meaning away.
+    is_case = clause.role is Role.CONDITION or (
+        clause.opener == "suppose" and not reader.formal and not reader.scope.standing
+    )
+    if (is_recursive or is_case) and key[-1] not in "_^":
         return False
     return reader.scope.meaning(key).op == "symbol" or clause.opener not in SUPPOSING
 

@@ -50,7 +50,12 @@ class _Describer(Binder):
         if defined and (naming or (self.assumed and predicate.trait("formula", "thing", "outcome"))):
             # The formula says all: "the ridge estimator ŵ = …".
             self.traits = [t for t in self.traits if t.name in chance.CHANCE_WORDS | {"differ"}]
-        elif not (own_words and subject.symbols and not any(maths.keys for maths in subject.symbols)):
+        elif not (
+            own_words
+            and subject.determiner == "the"
+            and subject.symbols
+            and not any(maths.keys for maths in subject.symbols)
+        ):
             self._unknown(predicate)
         if not own_words and predicate.symbols and not predicate.trait("replaced"):
             if not subject.symbols and _owned(subject):
@@ -83,8 +88,18 @@ class _Describer(Binder):
         ):
             self.traits = [trait for trait in self.traits if trait.name not in _OPTIMA or trait.slots]
 
+    def _is_coined(self, word: Token) -> bool:
+        """Whether the notes define the word, in which case it is said of the subject."""
+        subjects, meaning = self.subjects, self.subjects.scope.coinages.get(word.meaning.lower())
+        if meaning is None:
+            return False
+        parameter = [subjects.value(word.maths, want=REAL)] if word.maths else []
+        for thing in subjects.things(self.subject):
+            self.result.statements.append(thing.each(meaning(subjects.scope, [thing.term, *parameter])))
+        return True
+
     def _unknown(self, phrase: Phrase) -> None:
-        words = [token.word for token in phrase.unknown]
+        words = [token.word for token in phrase.unknown if not (phrase is self.predicate and self._is_coined(token))]
         words += ["a reference to another result"] * bool(phrase.references and self.assumed)
         if words:
             self.result.unread.append(f'"{" ".join(words)}" is not understood')
@@ -289,6 +304,10 @@ class _Describer(Binder):
         entry = substitute(thing.term, {index: last + 1 - index}) if order == {"≥"} else thing.term
         old, family = self.subjects.table.get(key), Lambda(index, entry)
         if old is not None and old.op == "symbol" and old.sort == family.sort:
+            ordering = [
+                f.term for f in self.subjects.scope.facts if order and f.term.op == "forall" and old in f.term.free
+            ]
+            self.subjects.scope.withdraw(ordering)
             self.subjects.scope.specialise(old, family)
         self.subjects.table.bind(key, family, first=first, last=last)
 

@@ -130,9 +130,9 @@ class _Walk:
     def prose(self, content: Content, passage: Passage, mood: Mood = _PLAIN) -> None:
         lead = mood
         sections: list[list[Block | Paragraph]] = [[]]
-        for part in content:
-            sections[-1].append(part)
-            if isinstance(part, Block) and part.kind not in _TRANSPARENT:
+        for piece in content:
+            sections[-1].append(piece)
+            if isinstance(piece, Block) and piece.kind not in _TRANSPARENT:
                 sections.append([])
         for section in sections:
             for part in self._foresee(section, passage.scope):
@@ -175,7 +175,7 @@ class _Walk:
             self._statement(block, scope)
         elif block.kind == "proof":
             proved = self.statements.get(block.proves) if block.proves else None
-            base = Assertion(block.span, "step", statement=proved and proved.number)
+            base = Assertion(block.span, "step", statement=proved.number if proved else None)
             inner = self._within(proved.scope if proved else scope)
             if proved is None:
                 inner.doubt("we cannot tell which statement this proves", level="gap")
@@ -194,7 +194,8 @@ class _Walk:
             self.prose(block.content, inside, _SUPPOSED if block.kind == "assumption" else (Role.GIVEN, "define"))
             if inside.defined_a_word and scope.definitions.keys() == before.definitions.keys():
                 # Its letters were there only to explain the word.
-                before.glossary, before.table.matrix_norm = scope.glossary, scope.table.matrix_norm
+                before.glossary, before.coinages = scope.glossary, scope.coinages
+                before.table.matrix_norm = scope.table.matrix_norm
                 before.doubts += [doubt for doubt in scope.doubts if doubt.operation and doubt not in before.doubts]
                 vars(scope).update(vars(before))
             scope.block, scope.standing, scope.in_definition = next(self.blocks), False, False

@@ -27,7 +27,7 @@ def equivalence(sentence: Sentence, subjects: Subjects, base: Assertion, conclud
     try:
         if sentence.hedges or sentence.has(Role.WITNESS):
             raise Unread("an equivalence with a qualifier is not read")
-        goal = Iff(_side(subjects, clauses[first:turn]), _side(subjects, clauses[turn:]))
+        goal = Iff(side(subjects, clauses[first:turn]), side(subjects, clauses[turn:]))
         return conclusions.assertion(
             subjects.scope, conclusions.Stance(base), span, conclusions.merged(goal, subjects), []
         )
@@ -35,7 +35,8 @@ def equivalence(sentence: Sentence, subjects: Subjects, base: Assertion, conclud
         return replace(base, span=span, unread=str(error))
 
 
-def _side(subjects: Subjects, clauses: list[Clause]) -> Term:
+def side(subjects: Subjects, clauses: list[Clause]) -> Term:
+    """The clauses as one statement, closed over their own quantifiers."""
     if any(clause.role is not Role.RANGE for clause in clauses if clause.group):
         raise Unread("an equivalence with conditions is not read")
     groups = list(dict.fromkeys(clause.group for clause in clauses if clause.group))

@@ -131,8 +131,8 @@ class SentenceReader(PhraseReader):
 
     def _adverbial(self, host: _Setting, depth: int) -> None:
         token = self.take()
-        start = self.formula(self.peek().part is Part.DETERMINER)
-        if token.word.lower() == "from" and start and start.is_declaration:
+        origin = self.formula(self.peek().part is Part.DETERMINER)
+        if token.word.lower() == "from" and origin and origin.is_declaration:
             token = replace(token, meaning="given")
         role = _ADVERBIALS.get(token.meaning, Role.CONDITION)
         is_assumed_to_exist = role is Role.WITNESS and host.role in (Role.GIVEN, Role.CONDITION)
@@ -182,8 +182,7 @@ class SentenceReader(PhraseReader):
         later = [token for token in self.tokens[self.position :] if token.part is Part.MOOD]
         if later and (not ranging or nominal or (maths is not None and maths.is_equation)) and group.opener != "using":
             return later[0].means("then") or nominal
-        ahead = self.peek().means(",")
-        ahead += self.peek(ahead).means("and")
+        ahead = self.joint_length()
         return (nominal or (maths is not None and maths.is_equation and self.peek().means("and") and ranging)) and (
             self.starts_phrase(ahead)
         )
@@ -433,8 +432,7 @@ class SentenceReader(PhraseReader):
                     thing if owned or thing.symbols else owner,
                     predicate=thing,
                 )
-            ahead = self.peek().means(",")
-            ahead += self.peek(ahead).means("and")
+            ahead = self.joint_length()
             noun, end = self.head_ahead(ahead)
             if (
                 not ahead

@@ -32,6 +32,8 @@ class Hypotheses:
         self.clauses = [clause for clause in clauses if clause.role in ASSUMED and clause.group not in local]
         self.conditions: list[Term] = []
         """What the sentence's "if" assumes."""
+        self.suppositions: list[Term] = []
+        """What its "suppose" assumes."""
         self.passing_doubts: list[Doubt] = []
         """Those about its conditions and quantifiers."""
 
@@ -59,6 +61,7 @@ class Hypotheses:
         concludes = any(other.role is Role.CLAIM and other.maths for other in self.sentence)
         for statement in statements:
             self.scope.assume(statement, passing=is_guard or (is_local and concludes))
+        self.suppositions += statements if clause.opener == "suppose" else []
         self.conditions += statements if clause.role is Role.CONDITION else []
 
     def _read(self, clause: Clause) -> list[Term]:

@@ -346,7 +346,8 @@ _SMALL_WORDS = {
           ideally,
           perhaps, in general, generally, suggests, heuristically, informally, intuitively, tempting, expect, conjecture
         denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated
-        contradiction: contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
+        contradiction: contradiction, by contradiction, for contradiction, for a contradiction, towards a contradiction,
+          for the sake of contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when
         count: at least one of, at most one of, exactly one of, one of which, one of them, not both, not all, all but
         conditional: conditionally, conditioned on, conditional on, conditioning on

@@ -8,7 +8,7 @@ from itertools import count
 
 from ...language.build import And, Not
 from ..assertion import Assertion
-from . import glossary
+from . import coinages, glossary
 from .algorithms import supply_descent
 from .asserting import Asserter, Thread
 from .clauses import Role, Sentence
@@ -22,6 +22,7 @@ from .subjects import Subjects
 _FOR_EXAMPLE = {"for example", "for instance", "e.g."}
 _IN_ADDITION = {"in addition", "moreover", "also", "further", "furthermore", "additionally"}
 _UNSPOKEN_ASSUMPTIONS = {"conversely", "converse", "inductive", "wlog", "generality"}
+_BY_CONTRADICTION = {"suppose not", "by contradiction"}
 _TWO_DIRECTIONS = "each direction of an equivalence assumes one side, and we cannot tell which"
 
 
@@ -47,6 +48,7 @@ class Passage:
             glossary.note_notation(sentence, self.scope)
         if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.scope.in_definition):
             glossary.learn(sentence, self.scope)
+            coinages.learn(sentence, self.scope)
             self.defined_a_word = self.thread.explaining = True
             return []
         if sentence.tokens[-1].word == "?":
@@ -85,7 +87,9 @@ class Passage:
         if self.place is Place.PROSE:
             self._follow_argument(sentence, bool(found))
             scope.doubts = [doubt for doubt in scope.doubts if doubt not in hypotheses.passing_doubts]
-        thread.case = hypotheses.conditions or thread.case
+        thread.case = (
+            hypotheses.conditions or (hypotheses.suppositions if self.place is Place.PROOF else []) or thread.case
+        )
         if hypotheses.conditions and not formal and not thread.cued:
             # The lines after "if A, then B" may go on with that case, unless it led to nothing.
             scope.weaken(thread.case) if found else scope.withdraw(thread.case)
@@ -121,17 +125,17 @@ class Passage:
         scope, thread, words = self.scope, self.thread, sentence.words
         supposes = bool(sentence.openers & {"suppose", "if"})
         if supposes and not words & _IN_ADDITION:
-            letters = {letter for c in sentence.clauses if c.role is Role.CONDITION for letter in c.letters}
-            if self.place is Place.PROOF or all(s.data in letters for term in thread.case for s in term.free):
+            letters = {letter for c in sentence.clauses if c.opener in ("suppose", "if") for letter in c.letters}
+            if all(s.data in letters for term in thread.case for s in term.free):
                 scope.withdraw(thread.case)
-            elif self.place is Place.STATEMENT and sentence.has(Role.CLAIM):
+            elif self.place is Place.PROOF or (self.place is Place.STATEMENT and sentence.has(Role.CLAIM)):
                 scope.weaken(thread.case)
         if sentence.tokens[0].means("otherwise") and thread.case:
             scope.withdraw(thread.case)
             scope.assume(Not(And(*thread.case)))
             thread.case = []
         if any(token.means("contradiction") for token in sentence.hedges) and self.place is not Place.STATEMENT:
-            thread.absurd = supposes or "suppose not" in words or {"by", "contradiction"} <= words
+            thread.absurd = any(t.means("suppose") for t in sentence.tokens) or bool(words & _BY_CONTRADICTION)
         assumes_the_claim = "induction" in words and (supposes or "hypothesis" in words)
         if self.place is Place.PROOF and (assumes_the_claim or words & _UNSPOKEN_ASSUMPTIONS):
             scope.doubt("the proof makes an assumption here that is not read", level="gap")

@@ -95,6 +95,11 @@ class PhraseReader:
         self.position += found
         return found
 
+    def joint_length(self) -> int:
+        """How many tokens the "," or "and" or ", and" at the cursor takes."""
+        comma = int(self.peek().means(","))
+        return comma + self.peek(comma).means("and")
+
     def formula(self, ahead: int = 0) -> Maths | None:
         token = self.peek(ahead)
         return token.maths if token.part is Part.FORMULA else None
@@ -193,8 +198,7 @@ class PhraseReader:
 
     def _coordinated(self, phrase: Phrase, place: str) -> int:
         """How far ahead the next formula of a list of subjects stands, or 0."""
-        ahead = self.peek().means(",")
-        ahead += self.peek(ahead).means("and")
+        ahead = self.joint_length()
         last, other = phrase.symbols[-1], self.formula(ahead)
         if not ahead or other is None or other.run.display:
             return 0

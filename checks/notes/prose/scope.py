@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING, Literal
 
@@ -95,6 +96,8 @@ class Scope:
     nouns: dict[str, list[Thing]] = field(default_factory=dict)
     """What "the loss" or "it" refers to."""
     glossary: dict[str, Meaning] = field(default_factory=dict)
+    coinages: dict[str, Callable[[Scope, list[Term]], Term]] = field(default_factory=dict)
+    """For each word that the notes define, what it says of a subject and a parameter."""
     dormant: dict[str, Definition] = field(default_factory=dict)
     """The definitions of earlier statements and proofs, which serve for a letter that has no other meaning."""
     block: int = 0
@@ -244,39 +247,44 @@ class Scope:
         self.facts = [fact for fact in self.facts if not (fact.weak and fact.passing)]
         self.doubts = [doubt for doubt in self.doubts if doubt.standing or not doubt.passing]
 
-    def connected(self, terms: Iterable[Term], weak: bool = False) -> list[Term]:
-        """The hypotheses that share a symbol with the terms, directly or through other hypotheses."""
+    def connected(self, terms: Iterable[Term]) -> tuple[list[Term], list[Term]]:
+        """The hypotheses that share a symbol with the terms, directly or through other hypotheses.
+
+        They come twice: first the firm ones alone, and then with the weak ones.
+        """
         terms = list(terms)
-        if weak:
-            used = {symbol for term in (*terms, *self.connected(terms)) for symbol in term.free}
-            bearing = [
-                f for f in self.facts if not f.weak or f.term.op in ("is", "forall") or used.issuperset(f.term.free)
-            ]
-        waiting = {f.term: self._handles(f) for f in (bearing if weak else self.facts) if weak or not f.weak}
+        firm = self._reached(terms, [fact.term for fact in self.facts if not fact.weak])
+        used = {symbol for term in (*terms, *firm) for symbol in term.free}
+        bearing = [f for f in self.facts if not f.weak or f.term.op in ("is", "forall") or used.issuperset(f.term.free)]
+        return firm, self._reached(terms, [f.term for f in bearing]) if any(f.weak for f in bearing) else firm
+
+    def _reached(self, terms: list[Term], facts: list[Term]) -> list[Term]:
+        waiting = {fact: self._handles(fact) for fact in facts}
         reached = {link for term in terms for link in _links(term, with_sizes=True)}
-        found: set[Term] = set()
-        while more := [term for term in waiting if term not in found and not reached.isdisjoint(waiting[term])]:
-            found.update(more)
-            reached.update(link for term in more for link in _links(term, with_sizes=True))
-        return [term for term in waiting if term in found]
+        while more := [fact for fact, handles in waiting.items() if not reached.isdisjoint(handles)]:
+            for fact in more:
+                del waiting[fact]
+                reached.update(_links(fact, with_sizes=True))
+        return [fact for fact in dict.fromkeys(facts) if fact not in waiting]
 
-    def _handles(self, fact: Fact) -> list[Term | str]:
+    def _handles(self, fact: Term) -> Iterable[Term | str]:
         """A fact that says what a minimiser, an iterate or a factor is, says nothing of the numbers in it."""
-        term = fact.term
-        is_factored = term.op == "eq" and term.args[0].op == "named" and not term.args[0].sort.is_scalar
-        is_tie = is_factored or self._is_tie(term)
-        own = [symbol.data for symbol in term.free if symbol in self.table.dependent]
-        return [link for link in _links(term) if not (is_tie and isinstance(link, str) and link not in own)]
+        is_factored = fact.op == "eq" and fact.args[0].op == "named" and not fact.args[0].sort.is_scalar
+        if not (is_factored or self._is_tie(fact)):
+            return _links(fact)
+        own = [symbol.data for symbol in fact.free if symbol in self.table.dependent]
+        return [link for link in _links(fact) if not isinstance(link, str) or link in own]
 
 
-def _links(term: Term, with_sizes: bool = False) -> Iterator[Term | str]:
+@lru_cache(maxsize=1 << 12)
+def _links(term: Term, with_sizes: bool = False) -> frozenset[Term | str]:
     """A number goes by its name, since a size of that name is the same number."""
-    for symbol in term.free:
-        yield symbol.data if symbol.sort.is_scalar else symbol
-        yield from _spaces(symbol.sort) if with_sizes else ()
-    if with_sizes or not term.free:
-        for node in subterms(term):
-            yield from [node.data] if node.op == "dimension" else _spaces(node.sort) if node.op == "universe" else ()
+    links = {symbol.data if symbol.sort.is_scalar else symbol for symbol in term.free}
+    if with_sizes:
+        links.update(space for symbol in term.free for space in _spaces(symbol.sort))
+    for node in subterms(term) if with_sizes or not term.free else ():
+        links.update([node.data] if node.op == "dimension" else _spaces(node.sort) if node.op == "universe" else ())
+    return frozenset(links)
 
 
 def _spaces(sort: Sort) -> Iterator[str]:

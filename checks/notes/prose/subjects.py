@@ -88,7 +88,7 @@ class Subjects:
     def define(self, maths: Maths, where: Maths | None = None) -> Declaration:
         key = maths.keys[0]
         self.recall([letter for letter in maths.letters if letter not in maths.formula.sides[0].letters])
-        declaration = formulas.define(maths.formula, self.table, where=where and where.formula)
+        declaration = formulas.define(maths.formula, self.table, where=where.formula if where else None)
         term = self.table.get(key)
         if term is not None and term.op != "symbol" and not any(fact.data == "Minimizer" for fact in declaration.facts):
             self.scope.definitions[key] = Definition(maths, where, term, self._meanings(maths))
@@ -199,7 +199,10 @@ class Subjects:
             self.declare(maths)
         if self.is_new(maths) and unstyled(maths.letters[0])[0] not in "RN" and maths.letters[0][0] != "ℤ":
             self.declare(maths, kind="set")
-        return self.value(maths, want=usual)
+        found = self.value(maths, want=usual)
+        if found.sort.kind != "set":
+            raise Unread(f"{maths.source} is not a set")
+        return found
 
     def _standard_set(self, phrase: Phrase) -> Term:
         """A ball about the origin, or the probability simplex."""

@@ -269,6 +269,9 @@ def _looked_up(raw: list[Token]) -> Iterator[Token]:
         token, position = raw[position], position + 1
         if token.part is Part.UNKNOWN:
             token, position = _phrase_at(raw, position - 1, previous)
+        if token.word == "that is" and previous.part is not Part.JOINT:
+            yield Token(Part.LINK, "which", "that")
+            token = Token(Part.LINK, "be", "is")
         if previous.part is Part.FORMULA and token.part is Part.MOOD:
             token = replace(token, **_AFTER_A_SUBJECT.get(normal(token.word)[0], {}))
         if token.part is Part.ADJECTIVE and _COMPARING_VERB.search(token.word):

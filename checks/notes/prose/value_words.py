@@ -54,7 +54,7 @@ def _within(term: Term, said: Saying) -> Term:
     if phrase is None or phrase.trait("descent", "projected descent"):
         return TRUE
     collection = said.subjects.collection(phrase)
-    if term.sort == collection.sort:
+    if term.sort == collection.sort and term.sort.kind == "set":
         x = fresh("x", term.sort.parts[0], term, collection)
         return TRUE if collection.op == "universe" else ForAll(x, In(x, collection), where=In(x, term))
     return In(term, collection)
