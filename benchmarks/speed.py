@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -122,6 +123,14 @@ def proofs(bench: Bench) -> Iterator[Row]:
     )
 
 
+def throughput(bench: Bench) -> Iterator[Row]:
+    output = bench.python(ROOT / "benchmarks" / "search.py", repeats=1).output
+    ours, plain, by_hand = (int(rate.replace(",", "")) for rate in re.findall(r"([\d,]+) instances/s", output))
+    peers = f"plain Hypothesis {plain:,}, NumPy by hand {by_hand:,}"
+    met = ours >= 1000 * plain and ours >= by_hand / 2
+    yield "Instances searched a second", f"{ours:,}", peers, target("1,000 times, and half", met)
+
+
 def lecture(bench: Bench) -> Iterator[Row]:
     path = bench.write("lecture.tex", LECTURE)
     cold = bench.uncached(path)
@@ -180,7 +189,7 @@ def course(bench: Bench) -> Iterator[Row]:
     yield "100 lectures", f"{hundred}, under {total:.0f} MB", f"10 lectures {ten}", target("ten times, 1 GB", met)
 
 
-PARTS = {part.__name__: part for part in (sixteen, proofs, lecture, start_up, commands, long_file, course)}
+PARTS = {part.__name__: part for part in (sixteen, proofs, throughput, lecture, start_up, commands, long_file, course)}
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 import pytest
-from lemmacheck import Claim, Eq, Positive, Real, Theorem, algebra, check
+from lemmacheck import Claim, Eq, Function, Positive, Real, Smooth, Theorem, Vector, algebra, check, grad, inner, norm
 from lemmacheck.checking import session
 from lemmacheck.judge import premises, tasks
 from lemmacheck.judge.files import judge_files
@@ -173,6 +173,13 @@ def test_a_crash_in_the_prover_leaves_the_search_its_say(monkeypatch):
     [result] = judged(line(TRUE))
     assert result.verdict == "tested"
     assert "ZeroDivisionError" in result.notes[0]
+
+
+def test_a_true_step_with_too_weak_a_reason_is_refused_and_not_refuted():
+    f, x, y = Function("f"), Vector("x"), Vector("y")
+    smooth, parabola = Smooth(f, c), f(x) + inner(grad(f, x), y - x) + c / 2 * norm(y - x) ** 2
+    statement, step = check(Theorem([smooth], f(y) <= parabola, proof=algebra), cache=False, jobs=1)
+    assert (statement.verdict, step.rule, step.counterexample) == ("proved", "refused-proof", None)
 
 
 def accepts_anything(theorem, lemmas) -> tasks.Derived:
