@@ -1,7 +1,6 @@
 """A penalty ranks predictors from simple to complex, and keeps the minimiser among the simple ones."""
 from lemmacheck import (
-    And, Exists, Function, In, Integer, Lambda, Minimizer, Real, SetOf, Theorem, algebra, by, calc, ceil, have, named,
-    norm, zero,
+    Exists, Function, In, Integer, Lambda, Minimizer, SetOf, Theorem, algebra, by, calc, ceil, have, named, norm, zero,
 )
 
 from .notation import A, B, C, F, L, S, nonnegative, w, λ
@@ -59,21 +58,4 @@ regularised_minimiser_bounded = Theorem(
     ),
     intuition="""The predictor 0 pays no penalty, so its loss is all that any other can hope to save. The minimiser
         spends no more than that on its norm, and so lies in a ball even when C is the whole space.""",
-)
-
-t = Real("t")
-penalty, open_interval = Lambda(t, λ*t**2), SetOf(t, And(t > 0, t < 1))
-
-open_set_may_lack_minimiser = Theorem(
-    given=[In(t, open_interval)],
-    claim=And(In(t/2, open_interval), penalty(t/2) < penalty(t)),
-    proof=[
-        have(In(t/2, open_interval), by(In(t, open_interval))),
-        calc(penalty(t/2),
-            ("=", penalty(t)/4,  algebra),
-            ("<", penalty(t),    by(t > 0)),
-        ),
-    ],
-    intuition="""With no loss at all, the penalty keeps falling towards an edge that the interval leaves out. Every
-        point is beaten by its half, so the argmin names nothing. This is why C must be closed.""",
 )

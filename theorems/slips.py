@@ -1,8 +1,8 @@
 """Statements that lecture notes have made and that are false. The search finds a counterexample to each."""
 from lemmacheck import (
-    Diagonal, Differentiable, Eq, ForAll, Function, Lambda, Lipschitz, Matrix, Minimizer, Ne, Nonnegative, Or,
-    Orthogonal, PositiveDefinite, Real, Slip, Smooth, StronglyConvex, Sum, Vector, between, dimension, eigenvalue,
-    eigenvector, grad, identity, indicator, inner, inverse, named, norm, sign,
+    ConvexSet, Diagonal, Differentiable, Eq, Exists, ForAll, Function, Lambda, Lipschitz, Matrix, Minimizer, Ne,
+    Nonempty, Nonnegative, Or, Orthogonal, PositiveDefinite, Real, Slip, Smooth, StronglyConvex, Sum, Vector, between,
+    dimension, eigenvalue, eigenvector, grad, identity, indicator, inner, inverse, named, norm, sign,
 )
 
 from . import halved_penalty, ridge
@@ -12,11 +12,14 @@ from .eigenbases import inverse_commutes_with_rotation
 from .generalisation import empirical_risk_unbiased, stability_bounds_gap
 from .losses import zero_one_loss_marks_mistakes
 from .notation import (
-    A, C, L, S, Si, closed_convex, fresh, gap, i, j, ℓ, m, on_average, one_index, replace_one, u, v, w, z, β, λ, ρ,
+    A, C, F, L, S, Si, closed_convex, fresh, gap, i, j, ℓ, m, on_average, one_index, replace_one, u, v, w, z, β, λ, ρ,
 )
 from .ridge_spectrum import ridge_eigenvalue_shift
 from .smoothness import gradient_change_squared, self_bounding
-from .stability import distance_bound, lipschitz_stability, pointwise_stability, replace_one_lemma, setting
+from .stability import (
+    convex_everywhere, distance_bound, lipschitz_stability, pointwise_stability, regularised_minimiser_exists,
+    replace_one_lemma, setting,
+)
 
 f, x, y, best, α = Function("f"), Vector("x"), Vector("y"), Vector("x*"), Real("α")
 
@@ -83,6 +86,14 @@ flat_at_constrained_minimiser = Slip(
     garbles=first_order_optimality,
     intuition="""On the boundary of C the function may still slope, as long as downhill leads out of the set. So the
         proof of quadratic growth by the derivative does not carry over to a constrained problem.""",
+)
+
+minimiser_without_closed_set = Slip(
+    given=[convex_everywhere, ConvexSet(C), Nonempty(C)],
+    claim=Exists(w, Minimizer(w, F(S), on=C)),
+    garbles=regularised_minimiser_exists,
+    intuition="""The objective may keep falling towards an edge that the set leaves out. Then every point is beaten by
+        one nearer the edge, and the argmin names nothing.""",
 )
 
 nonconvex = [ForAll(z, Lipschitz(ℓ(z), ρ)), *closed_convex]
