@@ -67,7 +67,7 @@ def _edits(node: Term, letters: Sequence[Term]) -> Iterator[tuple[str, tuple[Ter
     yield from ((op, node.args) for op in _OTHER_OPERATIONS.get(node.op, ()))
     if node.op not in BINDERS:
         yield from (("", arg) for arg in node.args if arg.sort == node.sort)
-        if len(node.args) == 2:
+        if len(node.args) == 2 and node.op != "is":  # a property checks its arguments only when it is stated
             yield node.op, node.args[::-1]
 
 

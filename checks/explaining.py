@@ -15,7 +15,7 @@ from .language.claim import Claim
 from .language.display import Displayed
 from .report import explanation, terminal
 from .result import Result, Run
-from .runner import Progress
+from .runner import Inherited, Progress
 from .settings import Settings, UserError
 from .theorem import Slip, Theorem
 
@@ -96,6 +96,8 @@ def insights(
     """The answers for some of a run's results, in their order."""
     from .theorems import library
 
-    statements = {name: entry.statement for name, entry in library().items()}
+    theorems = {
+        name: Inherited(entry, identity=name) for name, entry in library().items() if isinstance(entry, Theorem)
+    }
     with session(settings, progress) as (runner, judge):
-        return answer(runner, judge, run, results, statements, questions)
+        return answer(runner, judge, run, results, theorems, questions)

@@ -7,6 +7,8 @@ from typing import Literal
 
 from ..language.evidence import Counterexample, Derivation, Shown
 
+Standing = Literal["sharp", "nearly sharp", "loose", "false", "unknown"]
+
 
 @dataclass(frozen=True)
 class Need:
@@ -36,7 +38,7 @@ class Bound:
 class Sharpness:
     """Where the best constant lies. It is between `reached` and `proved`, and known when the two agree."""
 
-    answer: Literal["sharp", "nearly sharp", "loose", "false", "unknown"]
+    answer: Standing
     """Of the stated constant: it is the best, or within 1% of it, or a better one is proved, or it is refuted."""
     message: str
     form: Shown

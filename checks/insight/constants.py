@@ -117,7 +117,7 @@ def _places(relation: Term, given: tuple[Term, ...]) -> Iterator[tuple[int, int 
     left, right = map(summands, relation.args)
     signs = Algebra(plain(hypothesis) for hypothesis in given if hypothesis.op in COMPARISONS and hypothesis.size < 30)
     if right[1:] and all(signs.sign(plain(part)) for part in right):
-        yield int(not _is_weighted(relation.args[0])), None
+        yield int(not (_is_weighted(relation.args[0]) and Factors.of(relation.args[0]).coefficient != 1)), None
     for side, parts in ((1, right), (0, left)):
         yield from ((side, k) for k in reversed(range(len(parts))) if _is_weighted(parts[k]))
     if Factors.of(right[-1]).coefficient:

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from ..kernel.axioms import AXIOMS
-from ..kernel.obligations import as_statement
 from ..language.claim import Claim
-from ..language.evidence import Derivation
-from ..language.printing import shown, text
+from ..language.printing import text
 from ..result import Result, Run
 from .answers import Foundations, Support
+from .inquiry import Library
 
 
-def foundations(derivation: Derivation, run: Run, library: Mapping[str, Claim]) -> Foundations:
-    """`library` holds the statements of the lemmas by name."""
-    lines = _earlier_lines(derivation, run)
-    proofs = [derivation, *(line.derivation for line in lines if line.derivation)]
+def foundations(result: Result, run: Run, library: Library) -> Foundations | None:
+    if result.verdict != "proved" or (own := result.derivation) is None:
+        return None
+    lines = earlier_lines(result, run)
+    proofs = [own, *(line.derivation for line in lines if line.derivation)]
     lemmas = dict.fromkeys(name for proof in proofs for name in (*proof.lemmas, *proof.deeper_lemmas))
+    stated = {name: theorem.value.statement for name, theorem in library.items()}
     return Foundations(
-        tuple(
-            Support(f"{line.span.file}:{line.span.line}", _says(line.claim), direct) for line, direct in lines.items()
-        ),
-        tuple(Support(name, _says(library.get(name)), name in derivation.lemmas) for name in lemmas),
+        tuple(Support(f"{r.span.file}:{r.span.line}", _says(r.claim), r.span in result.rests_on) for r in lines),
+        tuple(Support(name, _says(stated.get(name)), name in own.lemmas) for name in lemmas),
         tuple(Support(name, AXIOMS[name]) for name in sorted({name for proof in proofs for name in proof.axioms})),
     )
 
@@ -31,15 +28,11 @@ def _says(claim: Claim | None) -> str:
     return text(claim.goal) if claim else ""
 
 
-def _earlier_lines(derivation: Derivation, run: Run) -> dict[Result, bool]:
-    """Each line behind a proof, and whether the proof uses it itself."""
-    if not derivation.premises:
-        return {}
-    proved = {shown(as_statement(r.claim)): r for r in reversed(run.results) if r.claim and r.verdict == "proved"}
-    found: dict[Result, bool] = {}
-    waiting = list(derivation.premises)
-    for premise in waiting:
-        if (line := proved.get(premise)) and line not in found:
-            found[line] = premise in derivation.premises
-            waiting += line.derivation.premises if line.derivation else ()
-    return dict(sorted(found.items(), key=lambda item: item[0].span))
+def earlier_lines(result: Result, run: Run) -> list[Result]:
+    """The proved lines behind a result's proof, and those behind theirs, in the order of the text."""
+    places, waiting = set(), list(result.rests_on)
+    while waiting:
+        if (place := waiting.pop()) not in places:
+            places.add(place)
+            waiting += [span for other in run if other.span == place for span in other.rests_on]
+    return [other for other in run if other.span in places and other.verdict == "proved" and other is not result]

@@ -84,12 +84,12 @@ def _factorwise(conditions: list[Term]) -> Iterator[Term]:
         conclusion = condition
         while conclusion.op in ("forall", "implies"):
             conclusion = conclusion.args[1]
-        if conclusion is not condition and conclusion in conditions:
-            continue
+        if set(condition.free).issuperset(conclusion.free):  # it stands under a quantifier that it does not mention
+            condition = conclusion
         match condition:
             case Term("not", (Term("eq", (divisor, _)),)):
                 bases = (part.args[0] if part.op == "pow" else part for part in Factors.of(divisor).above)
-                yield from (base >= 1 if base.sort == INTEGER else Ne(base, 0) for base in bases)
+                yield from (base >= 1 if (base.op, base.sort) == ("symbol", INTEGER) else Ne(base, 0) for base in bases)
             case _:
                 yield condition
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ..judge.decision import Decision, Judge
-from ..judge.tasks import Searched
+from ..judge.tasks import Searched, derive
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Derivation
+from ..language.shapes import COMPARISONS
+from ..language.substitution import plain, rebuilt
 from ..result import Result
-from ..runner import Failed, Plan, ask
+from ..runner import Failed, Inherited, Plan, ask
+from ..theorem import Theorem
 
 T = TypeVar("T")
+Library: TypeAlias = Mapping[str, Inherited[Theorem]]
 
 
 def attempt(task: Callable[..., T], *args: Any) -> Plan[T | None]:
@@ -31,26 +35,48 @@ class Inquiry:
     result: Result
     steps: tuple[Result, ...]
     """The lines of its written proof."""
+    behind: tuple[Result, ...]
+    """The other lines that its derivation uses."""
+    library: Library
 
     @property
     def derivation(self) -> Derivation | None:
         return self.result.derivation if self.result.verdict == "proved" else None
 
     def prove(self, variant: Claim) -> Plan[Derivation | None]:
-        """Afresh if the prover can manage the claim itself, and otherwise along the lines of its written proof."""
-        lines = [step.claim for step in self.steps if step.claim and step.verdict == "proved"]
-        if (not lines or (yield from self._proof(self.claim))) and (derivation := (yield from self._proof(variant))):
-            return derivation
-        dropped = set(self.claim.given) - set(variant.given)
+        """From the library if it is there, afresh if the claim itself can be, and otherwise along its proof."""
+        for theorem in self.library.values():
+            stated = theorem.value.statement.plain()
+            if stated.goal is plain(variant.goal) and set(variant.plain().given).issuperset(stated.given):
+                derived = yield from attempt(derive, theorem, None)
+                if derived and derived.derivation:
+                    return derived.derivation
+        proved = (line.claim for line in (*self.behind, *self.steps) if line.claim and line.verdict == "proved")
+        lines = list(dict.fromkeys(proved))
+        if not lines or (yield from self._proof(self.claim)):
+            derivation = yield from self._proof(variant)
+            if derivation or variant.given != self.claim.given:
+                return derivation
         premises: tuple[Claim, ...] = ()
         for line in lines:
-            if not dropped.isdisjoint(line.given):
-                given = dict.fromkeys([*variant.given, *(h for h in line.given if h not in dropped)])
-                line = Claim(tuple(given), line.goal)
-                if not (yield from self._proof(line, premises)):
-                    return None
-            premises += (line,)
+            adapted = self._adapted(line, variant)
+            if adapted != line and (
+                (yield from self.refute(adapted)) or not (yield from self._proof(adapted, premises))
+            ):
+                return None
+            premises += (adapted,)
         return (yield from self._proof(variant, premises)) if premises else None
+
+    def _adapted(self, line: Claim, variant: Claim) -> Claim:
+        """A line of the proof, changed as the claim was: without the same hypothesis, or with the same new bound."""
+        dropped = set(self.claim.given) - set(variant.given)
+        given = (
+            [*variant.given, *(h for h in line.given if h not in dropped)] if dropped & set(line.given) else line.given
+        )
+        goal, bounds = line.goal, dict(zip(self.claim.goal.args, variant.goal.args, strict=True))
+        if goal.op in COMPARISONS and self.claim.goal.op in COMPARISONS:
+            goal = rebuilt(goal, [bounds.get(side, side) for side in goal.args])
+        return Claim(tuple(dict.fromkeys(given)), goal)
 
     def _proof(self, claim: Claim, premises: tuple[Claim, ...] = ()) -> Plan[Derivation | None]:
         return (yield from self.judge.prove(Decision(claim, Searched()), premises)).derivation

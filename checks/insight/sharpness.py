@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor, isfinite, log10
 
+from ..language.evidence import Counterexample, Derivation
 from ..language.printing import shown, text
 from ..runner import Plan
 from . import tasks
-from .answers import Bound, Sharpness
+from .answers import Bound, Sharpness, Standing
 from .constants import Constant, Family, family
 from .inquiry import Inquiry, attempt
 
@@ -33,7 +34,8 @@ def sharpness(inquiry: Inquiry) -> Plan[Sharpness | None]:
         worst = yield from _worst_case(inquiry, claims)
         guess = None if worst is None else _guess(claims, worst)
         likely = [guess, *_short_of(claims, guess, worst)] if guess and worst else []
-        reached = yield from _reach(inquiry, claims, [*likely, *_halvings(claims)])
+        reached = yield from _reach(inquiry, claims, likely, inquiry.judge.instances)
+        reached = reached or (yield from _reach(inquiry, claims, _halvings(claims)))
         if reached and (proved or is_false):
             goal = guess if guess and reached[0] in likely else reached[0]
             proved = (yield from _prove(inquiry, claims, _worth_proving(claims, goal, is_false))) or proved
@@ -42,8 +44,10 @@ def sharpness(inquiry: Inquiry) -> Plan[Sharpness | None]:
     return _answer(claims, proved, reached, is_false)
 
 
-def _end(claims: Family, constant: Constant, **evidence: object) -> End:
-    return constant, Bound(shown(constant.term), shown(claims.goal(constant)), **evidence)  # type: ignore[arg-type]
+def _end(
+    claims: Family, constant: Constant, derivation: Derivation | None = None, instance: Counterexample | None = None
+) -> End:
+    return constant, Bound(shown(constant.term), shown(claims.goal(constant)), derivation, instance)
 
 
 def _worst_case(inquiry: Inquiry, claims: Family) -> Plan[float | None]:
@@ -57,9 +61,11 @@ def _worst_case(inquiry: Inquiry, claims: Family) -> Plan[float | None]:
     return worst if 1 / WIDEST_RANGE < excess < most else None
 
 
-def _reach(inquiry: Inquiry, claims: Family, constants: list[Constant]) -> Plan[End | None]:
+def _reach(
+    inquiry: Inquiry, claims: Family, constants: list[Constant], instances: int | None = None
+) -> Plan[End | None]:
     for constant in dict.fromkeys(constants):
-        if instance := (yield from inquiry.refute(claims.unmet(constant))):
+        if instance := (yield from inquiry.refute(claims.unmet(constant), instances)):
             return _end(claims, constant, instance=instance)
     return None
 
@@ -137,9 +143,10 @@ def _answer(claims: Family, proved: End | None, reached: End | None, is_false: b
     elif proved:
         message = f"{letter} = {text(proved[0].term)} is proved, and no instance was found that limits a better one"
     elif reached:
-        message = f"no {letter} better than {_decimal(reached[0])} can hold, and none has been proved"
+        message = f"no {letter} better than {_decimal(reached[0])} can hold, but the claim itself is not proved"
     else:
         message = "no constant has been proved, and none ruled out"
+    answer: Standing
     if is_false or (proved and proved[0] != claims.stated):
         answer = "false" if is_false else "loose"
         if proved and is_exact:
@@ -149,7 +156,7 @@ def _answer(claims: Family, proved: End | None, reached: End | None, is_false: b
     else:
         answer = "unknown"
     return Sharpness(
-        answer,  # type: ignore[arg-type]
+        answer,
         message,
         shown(claims.form),
         shown(claims.stated.term),

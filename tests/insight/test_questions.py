@@ -38,7 +38,11 @@ from lemmacheck import (
     sqrt,
 )
 from lemmacheck.cli import main
-from lemmacheck.settings import UserError
+from lemmacheck.explaining import insights
+from lemmacheck.language.evidence import Derivation
+from lemmacheck.language.location import Span
+from lemmacheck.result import Result, Run
+from lemmacheck.settings import Settings, UserError
 
 a, b, x, y, f = Real("a"), Real("b"), Vector("x"), Vector("y"), Function("f")
 β, λ, ρ, m = Positive("β"), Positive("λ"), Positive("ρ"), Count("m")
@@ -150,3 +154,23 @@ def test_the_command_answers_for_a_line_of_notes(tmp_path):
 def test_a_subject_that_is_no_claim_is_refused_with_advice(subject, advice):
     with pytest.raises(UserError, match=advice):
         lemmacheck.explain(subject)
+
+
+def test_a_proof_rests_on_the_earlier_lines_that_it_uses_and_on_theirs():
+    def line(number, axiom, *uses):
+        derivation = Derivation((), (), (axiom,))
+        spans = tuple(Span("notes.tex", other, 1, other, 1) for other in (number, *uses))
+        return Result(spans[0], "step", "proved", derivation=derivation, rests_on=spans[1:])
+
+    run = Run((line(1, "limit"), line(2, "circle"), line(3, "induction", 1), line(4, "rounding", 3)))
+    [insight] = insights(run, [run[3]], Settings(), questions=())
+    found = insight.foundations
+    assert [(line.name, line.direct) for line in found.lines] == [("notes.tex:1", False), ("notes.tex:3", True)]
+    assert [axiom.name for axiom in found.axioms] == ["induction", "limit", "rounding"]
+
+
+def test_the_best_rate_on_average_is_given_as_a_range_with_evidence_at_each_end():
+    found = lemmacheck.sharp_constant("lipschitz_stability")
+    assert (found.answer, found.best, found.proved.constant.text) == ("loose", None, "1")
+    assert Fraction(1, 2) <= Fraction(found.reached.constant.text) <= 0.7072  # the supremum is √2/2
+    assert found.proved.derivation and found.reached.instance

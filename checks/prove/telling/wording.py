@@ -130,7 +130,8 @@ def _unused(like: Term, taken: set[str]) -> str:
 
 def _calls(name: Term) -> Iterator[tuple[Term, Term, frozenset[Term]]]:
     """A defined function called on one, two, ... placeholders, each with its value written out."""
-    call, parameters = name, []
+    call = name
+    parameters: list[Term] = []
     while plain(call).op == "lambda" or (call is name and name.args[0].op == "lambda"):
         parameters.append(symbol(f"?{len(parameters)}", call.sort.parts[0]))
         call = call(parameters[-1])
