@@ -1,5 +1,5 @@
-"""Sums of non-negative terms, and means of points in a convex set."""
-from lemmacheck import Eq, ForAll, If, Integer, Sequence, Sum, Theorem, algebra, between, by, calc
+"""Bounds and closed forms for sums of numbers."""
+from lemmacheck import Eq, ForAll, If, Integer, Real, Sequence, Sum, Theorem, algebra, between, by, calc, have
 
 a, i, j, first, last = Sequence("a"), Integer("i"), Integer("j"), Integer("k"), Integer("n")
 nonnegative = ForAll(j, a[j] >= 0, where=between(first, j, last))
@@ -14,4 +14,18 @@ term_at_most_sum = Theorem(
     automatic=True,
     tight_for="all other terms 0",
     intuition="""Dropping the other terms can only lower the sum.""",
+)
+
+q = Real("q")
+
+geometric_sum = Theorem(
+    given=[first >= 0, last >= first - 1],
+    claim=Eq((1 - q)*Sum(j, first, last, q**j), q**first - q**(last + 1)),
+    proof=[
+        counted := have(Eq((1 - q)*Sum(j, first, first + i - 1, q**j), q**first - q**(first + i)),
+                        algebra.saying("induction on the number of terms"), where=i >= 0),
+        have(Eq((1 - q)*Sum(j, first, last, q**j), q**first - q**(last + 1)), by(counted, last - first + 1)),
+    ],
+    automatic=True,
+    intuition="""Multiplying by q moves every term one place along. In the difference, all but the two ends cancel.""",
 )

@@ -25,7 +25,7 @@ from ..language.terms import Term, make, number, subterms
 from . import existence, goals, instances, sidework
 from .arithmetic import Arithmetic, Average
 from .context import FULL, QUICK, Context
-from .search.driver import LINEAR, PRODUCTS, SQUARES, Solution
+from .search.driver import LINEAR, PAIRS, PRODUCTS, SQUARES, Solution
 from .sightings import ground_subterms
 
 DEPTH_LIMIT = 3
@@ -53,16 +53,23 @@ class Level:
         return rebuilt(self.binder, [self.variable, body, *self.binder.args[2:]])
 
 
-def attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
-    """The first item is the cheapest try, so that the caller can turn to other methods before asking for more."""
-    opened: list[tuple[Context, tuple[Level, ...], Arithmetic]] = []
-    first_tries = (_solve(context, state, LINEAR) for state in _openings(context, goal, (), opened, effort == FULL))
-    yield next(filter(None, first_tries), None)
-    for level in (SQUARES, PRODUCTS):
-        yield from (_solve(context, state, level) for state in opened)
-
-
 State = tuple[Context, tuple[Level, ...], Arithmetic]
+
+
+class Averaging:
+    """The cheap try comes apart from the rest, so that other methods can go between them."""
+
+    def __init__(self, context: Context, goal: Term, effort: int) -> None:
+        self.context, self.goal, self.is_thorough = context, goal, effort == FULL
+        self.opened: list[State] = []
+
+    def first(self) -> Fact | None:
+        states = _openings(self.context, self.goal, (), self.opened, self.is_thorough)
+        return next(filter(None, (_solve(self.context, state, LINEAR) for state in states)), None)
+
+    def further(self) -> Iterator[Fact | None]:
+        for level in (PAIRS, SQUARES, PRODUCTS):
+            yield from (_solve(self.context, state, level) for state in self.opened)
 
 
 def _openings(

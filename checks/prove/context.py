@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,6 +42,17 @@ class Session:
         self.budget -= work
         if self.budget < 0:
             raise Exhausted
+
+    def within(self, share: float, attempt: Callable[[], Fact | None]) -> Fact | None:
+        """Give an attempt a share of the work that is left, so that the next one still gets its turn."""
+        kept = int(self.budget * (1 - share))
+        self.budget -= kept
+        try:
+            return attempt()
+        except Exhausted:
+            return None
+        finally:
+            self.budget += kept
 
     def fresh(self, name: str, sort: Sort) -> Term:
         name = name.strip("#%′0123456789") or {"integer": "i", "function": "S", "element": "z", "real": "s"}.get(
@@ -129,7 +140,8 @@ class Context:
             for f in self.facts.values()
             if f.statement.free and all(s.sort.kind == "matrix" for s in f.statement.free)
         ]
-        for fact in [*self.calculator.known, *about_matrices]:
+        about_numbers = [f for f in self.relations if all(s.sort.is_scalar for s in f.statement.free)]
+        for fact in dict.fromkeys([*self.calculator.known, *about_numbers, *about_matrices]):
             new.facts[fact.statement] = fact
             new._file(fact, True, False)
         return new

@@ -62,7 +62,7 @@ def instances(context: Context, wanted: Term, subject_only: bool = False) -> Ite
 def restated(context: Context, goal: Term) -> Fact | None:
     """A known universal fact that differs from the goal only in the names of its variables."""
     for fact in context.universals:
-        if fact.statement.size == goal.size and set(fact.statement.free) == set(goal.free):
-            if context.calculator.same(fact.statement, goal):
-                return context.calculator.convert(fact, goal)
+        is_alike = fact.statement.size == goal.size and set(fact.statement.free) == set(goal.free)
+        if is_alike and context.calculator.same(fact.statement, goal):
+            return context.calculator.convert(fact, goal)
     return None

@@ -9,10 +9,11 @@ from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..language.build import Lambda, inner
 from ..language.calculus import NotDifferentiated
+from ..language.shapes import BINDERS
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms, zero
 from ..language.vocabulary import Differentiable
-from . import existence, goals
+from . import existence, goals, lemmas
 from .context import LOOKUP, Context
 from .sightings import Sightings, place
 
@@ -22,7 +23,16 @@ def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:
         source = _SOURCES.get(node.op)
         if (
             source is None
-            or (key := ("foundation", node.op, *map(context.algebra.normal, node.args[-2:]))) in context.tried
+            or (
+                key := (
+                    "foundation",
+                    node.op,
+                    context.algebra.normal(node)
+                    if node.op in BINDERS
+                    else tuple(map(context.algebra.normal, node.args)),
+                )
+            )
+            in context.tried
         ):
             continue
         context.tried.add(key)
@@ -53,6 +63,13 @@ def _extreme_value(context: Context, node: Term) -> Iterator[Fact | None]:
 def _other_norm(context: Context, node: Term) -> Iterator[Fact | None]:
     parts = rules.split(axioms.other_norms(node.args[0]))
     yield from parts[:1] if node.op == "norm1" else [parts[1], rules.choose(parts[2])]
+
+
+def _series(context: Context, node: Term) -> Iterator[Fact | None]:
+    index, body, low, high = node.args
+    for part in subterms(body):
+        if part.op == "pow" and part.args[1] is index and index not in part.args[0].free:
+            yield lemmas.named(context, "geometric_sum", q=part.args[0], k=low, n=high)
 
 
 def _trace(context: Context, node: Term) -> Iterator[Fact | None]:
@@ -104,6 +121,7 @@ _SOURCES: dict[str, Callable[[Context, Term], Iterator[Fact | None]]] = {
     "argmin": _minimiser,
     "inf": _extreme_value,
     "sup": _extreme_value,
+    "sum": _series,
     "trace": _trace,
     "norm1": _other_norm,
     "norm_inf": _other_norm,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
+from ..kernel.words import AGGREGATES
 from ..language.build import FALSE
 from ..language.terms import Term
 from . import (
@@ -20,10 +21,11 @@ from . import (
     reshaping,
     sidework,
     splitting,
+    termwise,
 )
 from .arithmetic import Arithmetic
 from .context import FULL, QUICK, Context, from_absurdity
-from .search.driver import HIGHER_PRODUCTS, LINEAR, PRODUCTS, SQUARES
+from .search.driver import HIGHER_PRODUCTS, LINEAR, PAIRS, PRODUCTS, SQUARES
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -42,7 +44,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if narrow.held_back:
         first_tries = [
             lambda: linear(narrow, goal, narrow.relations),
-            lambda: next(averaging.attempts(narrow, goal, effort)),
+            lambda: narrow.session.within(0.3, averaging.Averaging(narrow, goal, effort).first),
         ]
         if found := next(filter(None, (attempt() for attempt in first_tries)), None):
             return found
@@ -72,7 +74,7 @@ def _quickly(context: Context, goal: Term) -> Fact | None:
 def _related(context: Context, goal: Term) -> list[Fact]:
     """The short facts that are linked to the goal through its atoms."""
     short = [f for f in context.relations if f.statement.size < 60 and f.statement.args[0].sort.is_scalar]
-    if goal is FALSE:
+    if goal is FALSE or not goal.free:
         return short
     atoms = {fact: set(atoms_of(context.algebra.gap(fact.statement))) for fact in short}
     reached = set(atoms_of(context.algebra.gap(goal)))
@@ -109,30 +111,40 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield goals.by_cases(context, disjunction, goal, lambda inside: goals.prove(inside, goal, effort))
         if disjunction.rule == "excluded middle":
             return  # every other method has failed on one of the cases
-    if goal is not FALSE:
+    share = context.session.within
+    is_ordinary, is_full = goal is not FALSE, effort == FULL
+    has_means = is_ordinary and any(
+        context.algebra.atoms[a].op in AGGREGATES for a in atoms_of(context.algebra.gap(goal))
+    )
+    is_mixed = is_full and not has_means and calculus.is_mixed(context, goal)
+    averages = averaging.Averaging(context, goal, effort)
+    if has_means:
+        yield share(0.5, averages.first)
+        yield share(0.3, lambda: termwise.prove(context, goal, effort))
+    if is_mixed:
+        yield share(0.6, lambda: calculus.by_monotonicity(context, goal))
+    yield direct.prove(PAIRS)
+    if is_ordinary:
         yield existence.bound_infimum(context, goal, effort)
-        yield reshaping.by_squaring(context, goal)
-    averages = averaging.attempts(context, goal, effort)
-    yield next(averages)
+        yield share(0.4, lambda: reshaping.by_squaring(context, goal))
     if len(own := _within(context, goal)) < len(context.relations):
         yield linear(context, goal, own, SQUARES)
-    is_mixed = effort == FULL and calculus.is_mixed(context, goal)
-    if is_mixed:
-        yield calculus.by_monotonicity(context, goal)
     yield direct.prove(SQUARES)
+    if not has_means:
+        yield share(0.5, averages.first)
     yield direct.prove(PRODUCTS)
-    if goal is not FALSE:
-        yield reshaping.by_logarithms(context, goal, effort)
-        yield reshaping.by_exponentials(context, goal, effort)
-    if effort == FULL and not is_mixed:
-        yield calculus.by_monotonicity(context, goal)
-    if effort == FULL and not induction.speaks_of_points(goal):
-        yield induction.prove(context, goal)
-    yield from averages
-    if effort == FULL and (wider := instances.with_auxiliary_points(context, goal)) is not None:
+    if is_ordinary:
+        yield share(0.4, lambda: reshaping.by_logarithms(context, goal, effort))
+        yield share(0.5, lambda: reshaping.by_exponentials(context, goal, effort))
+    if is_full and not (is_mixed or has_means):
+        yield share(0.6, lambda: calculus.by_monotonicity(context, goal))
+    if is_full and not induction.speaks_of_points(goal):
+        yield share(0.6, lambda: induction.prove(context, goal))
+    yield from averages.further()
+    if is_full and (wider := instances.with_auxiliary_points(context, goal)) is not None:
         yield linear(wider, goal, wider.relations, PRODUCTS)
-    if effort == FULL and induction.speaks_of_points(goal):
-        yield induction.prove(context, goal)
+    if is_full and induction.speaks_of_points(goal):
+        yield share(0.6, lambda: induction.prove(context, goal))
     if direct.holds_at_a_sample and context.splits < 2:
         yield splitting.on_the_boundary(context, goal)
     if direct.is_small:

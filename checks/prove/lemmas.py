@@ -22,7 +22,7 @@ _SPECIAL = frozenset(
     {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
 )
 """A lemma that speaks of one of these is of no use to a problem that does not."""
-_PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum", "term_at_most_sum")
+_PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum", "term_at_most_sum", "geometric_sum")
 """These would apply to everything, so the prover asks for them by name."""
 
 
@@ -236,21 +236,21 @@ def named(context: Context, name: str, **values: Term) -> Fact | None:
     return None
 
 
+def _is_sample(symbol: Term) -> bool:
+    return symbol.sort.kind == "function" and symbol.sort.parts[1].kind == "element"
+
+
 def from_premise(context: Context, premise: Claim, shared: set[Term]) -> Iterator[Fact]:
     """An earlier proved line, at the same symbols, and again for any value of its points and indices."""
     claim, closed = premise.plain(), rules.assume(as_statement(premise))
     tied = {free for condition in claim.given if condition.op in ("is", "forall", "eq") for free in condition.free}
-    called = {found[1] for node in subterms(claim.goal) if (found := place(node))}
-    loose = {
+    called = [found[1] for node in subterms(claim.goal) if (found := place(node)) and found[1].size <= 3]
+    points = (
         s
         for s in claim.symbols
-        if s not in tied
-        and (
-            s.sort.kind == "vector"
-            or s in called
-            or any(s in c.free and c.size <= 3 and s.sort.kind == "integer" for c in called)
-        )
-    }
+        if s.sort.kind in ("vector", "element") or _is_sample(s) or any(s in c.free for c in called)
+    )
+    loose = {s for s in points if s not in tied}
     options = [
         [s if s in shared or s in tied else None for s in claim.symbols],
         [None if s in loose else s for s in claim.symbols],

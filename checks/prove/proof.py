@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..kernel import facts as rules
+from ..kernel.algebra import Algebra
 from ..kernel.facts import Fact, Rejected
 from ..kernel.obligations import Proved, accept, presuppositions, side_conditions
 from ..language.claim import Claim
@@ -59,7 +61,9 @@ def closing(context: Context, claim: Claim, fact: Fact, premises: Sequence[Claim
     """Show that the goal is defined, verify the lemmas that were used, and put it all to the kernel."""
     context.session.budget = max(context.session.budget, BUDGET // 2)
     defined = goals.prove(context, side_conditions(claim.plain().goal), NORMAL)
-    return defined and Proof(accept(claim, _repaid(context, fact), _repaid(context, defined), premises))
+    if defined is None:
+        return None
+    return Proof(accept(claim, _repaid(context, fact), _repaid(context, defined), premises))
 
 
 def _repaid(context: Context, fact: Fact) -> Fact:
@@ -70,14 +74,36 @@ def _repaid(context: Context, fact: Fact) -> Fact:
     return fact
 
 
-def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], budget: int) -> Proof | None:
-    context = opening(claim, library, budget)
-    shared = set(claim.plain().symbols)
+def _nearest(claim: Claim) -> Claim:
+    """The claim with only the hypotheses that bring in no function, vector or set beyond those the goal turns on."""
+    claim = claim.plain()
+    goal = Algebra().normal(claim.goal) if claim.goal.op in ("le", "lt", "eq") else claim.goal
+    wanted = set(goal.free) | {free for free in claim.symbols if free.sort.is_scalar or free.sort.kind == "set"}
+    return Claim(tuple(hypothesis for hypothesis in claim.given if wanted.issuperset(hypothesis.free)), claim.goal)
+
+
+def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact | None:
+    shared, goal = set(claim.plain().symbols), claim.plain().goal
     context.session.names.update(symbol.data for premise in premises for symbol in premise.symbols)
+    if found := context.lookup(goal):
+        return found
     for premise in premises:
         context = context.given(*lemmas.from_premise(context, premise, shared), derived=True)
-    fact = goals.prove(context, claim.plain().goal, FULL)
-    return fact and closing(context, claim, fact, premises)
+    return goals.prove(context, goal, FULL)
+
+
+def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], budget: int) -> Proof | None:
+    """Notes hand a line every standing assumption, and most lines need few, so those few are tried first."""
+    whole, near = opening(claim, library, budget), _nearest(claim)
+    if len(near.given) < len(claim.plain().given) and not premises:
+        context = opening(near, whole.session.lemmas, budget // 4)
+        with suppress(*FAILURES):
+            if fact := _search(context, near, ()):
+                whole.session.borrowed.update(context.session.borrowed)
+                return closing(whole, claim, fact)
+        whole.session.budget -= budget // 4 - max(0, context.session.budget)
+    fact = _search(whole, claim, premises)
+    return None if fact is None else closing(whole, claim, fact, premises)
 
 
 def prove(

@@ -13,8 +13,9 @@ from ..language.build import Lambda, Not, indicator, inner
 from ..language.calculus import NotDifferentiated
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms
-from . import existence, families, goals, lemmas
+from . import existence, families, goals, inequalities, lemmas
 from .context import LOOKUP, NORMAL, QUICK, Context
+from .search.driver import LINEAR, PRODUCTS
 
 GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
 """Properties of the form (function, constant, domain)."""
@@ -199,7 +200,5 @@ def _in_step(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | No
         return context.calculator.convert(fact, goal)
     if goal.op != "le" or known.op != "le":
         return None
-    from .inequalities import linear
-
     short = [other for other in context.relations if other.statement.size < 30]
-    return linear(context, goal, [fact, *short], level=2 if effort >= NORMAL else 0)
+    return inequalities.linear(context, goal, [fact, *short], PRODUCTS if effort >= NORMAL else LINEAR)

@@ -14,6 +14,7 @@ from ..language.substitution import plain
 from ..language.terms import Term, make, number
 from . import goals, inequalities, lemmas
 from .context import NORMAL, QUICK, Context
+from .search.driver import PRODUCTS
 
 
 def _once(context: Context, method: str) -> Context | None:
@@ -87,7 +88,7 @@ def by_exponentials(context: Context, goal: Term, effort: int) -> Fact | None:
     ):
         return None
     tangent = lemmas.named(context, "log_below_minus_one", x=1 / product)
-    return tangent and inequalities.linear(context, goal, [fact, tangent], 2)
+    return tangent and inequalities.linear(context, goal, [fact, tangent], PRODUCTS)
 
 
 def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -100,4 +101,4 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
     inside = _once(context, "exp and log")
     fact = inside and goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
     tangent = fact and lemmas.named(context, "log_below_minus_one", x=plain(right / left))
-    return fact and tangent and inequalities.linear(context, goal, [fact, tangent], 2)
+    return fact and tangent and inequalities.linear(context, goal, [fact, tangent], PRODUCTS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from ..kernel.signs import POSITIVE
 from ..language.calculus import NotDifferentiated, gradient
@@ -31,7 +32,11 @@ def settled(context: Context, statements: Iterable[Term], effort: int) -> Contex
             if ("wish", wish, effort) in context.tried:
                 continue
             context.tried.add(("wish", wish, effort))
-            if fact := goals.prove(context, wish, effort):
+            is_about_numbers = all(free.sort.is_scalar for free in wish.free)
+            attempt = partial(
+                goals.prove, context.bare() if is_about_numbers and effort > QUICK else context, wish, effort
+            )
+            if fact := context.session.within(0.2, attempt):
                 context = context.given(fact, derived=True, sign=wish.op != "is")
                 break
     return context

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...kernel.polynomial import Monomial, Polynomial, constant, powers, product, scaled
 from ...language.terms import Term, subterms
-from . import elimination, linear, semidefinite
+from . import completion, elimination, linear, semidefinite
 from .blocks import blocks
 from .linear import Candidate
 from .rows import Column, Problem, Row
@@ -22,8 +22,8 @@ COLUMN_LIMIT = 1500
 SEARCH_LIMIT = 10_000
 STAGES = ((0, 3), (1, 2), (2, 2), (1, 3), (3, 2))
 """How many bounds between parameters a multiplier may hold, and how many rounds of shared monomials reach it."""
-LINEAR, SQUARES, PRODUCTS, HIGHER_PRODUCTS = range(4)
-"""How far a search goes: known squares, any squares, products of two facts, and products of higher degree."""
+LINEAR, PAIRS, SQUARES, PRODUCTS, HIGHER_PRODUCTS = range(5)
+"""How far a search goes: known squares; products of two facts; any squares; both; products of higher degree."""
 
 
 class _GivenUp(Exception):
@@ -60,9 +60,13 @@ class Search:
         goal = self.problem.rows[0]
         if not self.samples:
             # The bounds alone may be contradictory, or just hard to meet.
+            if level == PAIRS:
+                return None
             stages = STAGES if level else STAGES[:2]
             found = (
-                (self._products_of_bounds(level + 2) or self._symbolic([], level, stages)) if level <= SQUARES else None
+                (self._products_of_bounds(3 if level else 2) or self._symbolic([], level, stages))
+                if level <= SQUARES
+                else None
             )
             if found or not self.others:
                 return found
@@ -78,11 +82,19 @@ class Search:
                 return None
             support.update(dict.fromkeys(needed))
             found = None if tried else self._symbolic(needed, LINEAR, [(0, 2)])
+            self.spend(100)
             found = found or elimination.solve(self.problem, self.parameters, needed, sample)
+            found = found or (None if tried else self._by_completion(needed, sample))
             if found := found or (None if tried else self._symbolic(needed, min(level, SQUARES), [(1, 2)])):
                 return found
         self.holds_at_a_sample = True
-        return self._symbolic(list(support), level) if level else None
+        return self._symbolic(list(support), level) if level >= SQUARES else None
+
+    def _by_completion(self, needed: list[Column], sample: dict[int, float]) -> Solution | None:
+        facts = [c for c in needed if not all(row.is_square or row is self.one for row in c.rows)]
+        squares = completion.squares(self.problem, elimination.System(self.parameters, facts)) if facts else []
+        support = [*facts, *(Column((row,)) for row in squares)]
+        return elimination.solve(self.problem, self.parameters, support, sample) if squares else None
 
     def _candidates(self, columns: Columns) -> list[Candidate]:
         def cost(column: Column) -> float:
@@ -112,8 +124,9 @@ class Search:
         columns: Columns = {Column((row,)): p for row, p in polys.items()}
         top = max(degrees.values())
         seeds = dict(polys.get(goal, {}))
-        if level >= PRODUCTS:
-            top = max(top, 2) if level == PRODUCTS else max(top + 1, min(2 * degrees.get(goal, 1), 4), 3)
+        has_products = level not in (LINEAR, SQUARES)
+        if has_products:
+            top = max(top, 2) if level < HIGHER_PRODUCTS else max(top + 1, min(2 * degrees.get(goal, 1), 4), 3)
             if goal in polys and 2 * degrees[goal] <= top:
                 seeds.update(columns.setdefault(Column((goal, goal)), product(polys[goal], polys[goal])))
         pending = list(dict.fromkeys([*seeds, *(m for row, p in polys.items() if not row.is_square for m in p)]))
@@ -127,7 +140,7 @@ class Search:
             fresh = self._multiples(low, pending, columns, lambda p: max(map(self._degree, p)) <= top)
             pending = [m for m in dict.fromkeys(m for p in fresh for m in p) if m not in reached]
             reached.update(dict.fromkeys(pending))
-        if level >= PRODUCTS:
+        if has_products:
             factors = [row for row in polys if row.kind != "eq" and 0 < degrees[row] < top][:40]
             for one, other in combinations_with_replacement(factors, 2):
                 if degrees[one] + degrees[other] <= top and not (one.is_square and other.is_square):
@@ -137,8 +150,8 @@ class Search:
             pending = [m for m in dict.fromkeys(m for p in columns.values() for m in p) if m not in reached]
             equations = {row: p for row, p in low.items() if row.kind == "eq"}
             self._multiples(equations, pending, columns, lambda p: max(map(self._degree, p)) <= top)
-        needed = self._linear(columns) if level != SQUARES else None
-        if needed is not None or level == LINEAR:
+        needed = self._linear(columns) if level not in (SQUARES, PRODUCTS) else None
+        if needed is not None or level < SQUARES:
             return needed
         keys = list(columns)
         keys = [
@@ -187,10 +200,14 @@ class Search:
                 t - m for m, degree, atoms in own for t, room, absent in wanted if degree <= room and not atoms & absent
             )
             for shift in dict.fromkeys(shifts) if len(columns) < COLUMN_LIMIT else ():
-                if shift and problem.may_multiply((row,), shift) and (column := Column((row,), shift)) not in columns:
-                    if fits(shifted := scaled(p, 1, shift)):
-                        columns[column] = shifted
-                        fresh += [] if row.is_square else [shifted]
+                column = Column((row,), shift)
+                if (
+                    column not in columns
+                    and problem.may_multiply((row,), shift)
+                    and fits(shifted := scaled(p, 1, shift))
+                ):
+                    columns[column] = shifted
+                    fresh += [] if row.is_square else [shifted]
         return fresh
 
     # With the parameters as symbols

@@ -128,11 +128,16 @@ class Problem:
     def close(self) -> None:
         """Add what normal forms know of the atoms: the squares of roots, and q · 1/q = 1."""
         pending, done = self.atoms(), set()
+        own = atoms_of(
+            monomial for row in self.rows if row is self.rows[0] or row.kind == "eq" for monomial in row.poly
+        )
         for atom in pending:
             if atom in done:
                 continue
             done.add(atom)
             term, square = self.algebra.atoms[atom], self.algebra.squares.get(atom)
+            if term.op == "abs" and atom not in own:
+                continue  # its two linear bounds serve
             if square is not None:
                 pending += atoms_of(square)
                 under = atoms_of(square)

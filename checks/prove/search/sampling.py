@@ -9,6 +9,7 @@ import numpy as np
 
 from ...kernel.polynomial import Monomial, Polynomial, atoms_of, power_of, powers
 from ...language.sorts import INTEGER
+from ...language.terms import Term
 from .rows import Problem, Row
 
 TRIES = 600
