@@ -303,3 +303,49 @@ def test_time_grows_in_proportion_to_length():
         return time.process_time() - start
 
     assert seconds(400) < 8 * seconds(100)
+
+
+def test_a_statement_that_names_one_assumption_may_not_mean_another():
+    (cited,) = found(
+        r"\begin{assumption}\label{low}Let $a\ge1$.\end{assumption}",
+        r"\begin{assumption}\label{high}$a\le2$.\end{assumption}",
+        lemma(r"Under Assumption~\ref{low}, $a^2\le4$."),
+    )
+    assert (given(cited), cited.doubts) == ({"a ≥ 1"}, ())
+    assert [set(map(text, claim.given)) for claim in cited.alternatives] == [{"a ≥ 1", "a ≤ 2"}]
+
+
+def test_a_reference_to_an_equation_stands_for_it():
+    *_, later = found(
+        lemma(r"For $a\ge1$, \begin{equation}\label{grows}a^2\ge a\end{equation}"),
+        lemma(r"Let $a\in\mathbb R$, and suppose that \eqref{grows} holds. Then $a^4\ge a^2$."),
+    )
+    assert (given(later), later.doubts) == ({"a² ≥ a"}, ())
+
+
+def test_a_statement_can_take_over_the_hypotheses_of_another():
+    _, corollary = found(
+        r"\begin{theorem}\label{main}Let $a\ge1$. Then $a^2\ge a$.\end{theorem}",
+        lemma(r"Under the assumptions of Theorem~\ref{main}, $a^3\ge a$."),
+    )
+    assert (given(corollary), corollary.doubts) == ({"a ≥ 1"}, ())
+
+
+def test_a_display_after_with_is_not_assumed():
+    assertions = found(
+        lemma(r"For $a>0$, $a^2>0$.", r"Cancelling leaves us with \[ a^2\le a+1. \] Thus \[ a^2\le9. \]")
+    )
+    assert [given(assertion) for assertion in assertions] == [{"a > 0"}] * 3
+
+
+def test_what_is_assumed_of_all_functions_reaches_each():
+    (both,) = found(
+        "Throughout, all functions are convex.",
+        lemma(r"Let $g,h:\mathbb R^d\to\mathbb R$. Then $g+h$ is convex."),
+    )
+    assert given(both) == {"g is convex", "h is convex"}
+
+
+def test_chatter_about_the_reader_leaves_no_doubt():
+    (plain,) = found("We assume that you have met norms before.", lemma(r"For $a>0$, $a^2>a$."))
+    assert plain.doubts == ()

@@ -211,3 +211,12 @@ def test_a_qualified_conclusion_is_one_unread_assertion(statement, reason):
 def test_an_undeclared_constant_is_reported_and_an_undeclared_point_is_not():
     (found,) = assertions(rf"Let {F} be convex. Then $f(x)\le C\|x\|$.")
     assert list(map(text, found.undeclared)) == ["C"]
+
+
+def test_the_case_of_equality_is_a_claim_of_its_own():
+    bound, equation = assertions(r"For real $s$, $s^2\ge0$, with equality if $s=0$.")
+    assert (bound.claim.given, text(equation.claim.goal), list(map(text, equation.claim.given))) == (
+        (),
+        "s² = 0",
+        ["s = 0"],
+    )

@@ -158,7 +158,8 @@ class Asserter:
                 base = replace(base, doubts=(*base.doubts, "no words say that it is asserted"))
             else:
                 tentative = tentative or _MAY_BE_A_CONDITION
-        if any(token.means("vague") for token in self.sentence.hedges):
+        is_worked_out = self.place is Place.PROOF and maths.run.display
+        if any(token.means("vague") for token in self.sentence.hedges) and not is_worked_out:
             tentative = tentative or "it is not firmly asserted"
         return replace(base, tentative=tentative)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...language import vocabulary
 from ...language.build import ForAll
@@ -10,6 +10,15 @@ from ...language.sorts import INTEGER, REAL, function
 from ...language.substitution import fresh
 from ...language.terms import Term, subterms
 from .scope import Scope
+
+OF_ALL_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
+    "convex": vocabulary.Convex,
+    "differentiable": vocabulary.Differentiable,
+    "twice differentiable": vocabulary.TwiceDifferentiable,
+    "continuous": vocabulary.Continuous,
+    "nonnegative": vocabulary.Nonnegative,
+}
+"""What notes can assume of every function at once."""
 
 _POSITIVE_LETTERS = "αβγδεϵηκλμρστBDGLMR"
 _WITH_A_CONSTANT = ("Smooth", "Lipschitz", "StronglyConvex", "Diameter")
@@ -20,6 +29,7 @@ def conventions(scope: Scope, given: list[Term], goal: Term) -> list[Term]:
     free = {symbol: None for term in (*given, goal) for symbol in term.free}
     stated = {(node.data, _root(node.args[0])) for node in subterms(*given) if node.op == "is"}
     found = [*_signs(scope, nodes, free, given), *_regularity(nodes, free, stated), *_sets(nodes, stated)]
+    found += [fact for word in scope.usual for f in free for fact in _of_each(f, OF_ALL_FUNCTIONS[word])]
     found += _optima(scope, nodes, free, given)
     return [term for term in dict.fromkeys(found) if term not in given]
 
@@ -63,25 +73,22 @@ def _bounds(statement: Term, family: Term) -> bool:
 
 def _regularity(nodes: list[Term], free: dict[Term, None], stated: set[tuple[str, Term]]) -> Iterator[Term]:
     """Writing ∇f says that f is differentiable."""
-    for node in nodes:
-        if node.op not in ("grad", "hessian"):
-            continue
+    for node in (node for node in nodes if node.op in ("grad", "hessian")):
         twice = node.op == "hessian" or (node.args[0].op == "lambda" and node.args[0].args[1].op == "grad")
         enough = ("TwiceDifferentiable",) if twice else ("TwiceDifferentiable", "Differentiable", "Smooth")
         for f in node.args[0].free:
-            if f not in free or any((name, f) in stated for name in enough):
-                continue
-            indices: list[Term] = []
-            while f.sort.kind == "function" and f.sort.parts[1].kind == "function":
-                indices.append(fresh("z" if f.sort.parts[0] != INTEGER else "t", f.sort.parts[0], f))
-                f = f(indices[-1])
-            if (
-                f.sort.kind == "function"
-                and f.sort.parts[0].is_linear
-                and f.sort.parts[0] != INTEGER
-                and f.sort.parts[1] == REAL
-            ):
-                yield ForAll(indices, (vocabulary.TwiceDifferentiable if twice else vocabulary.Differentiable)(f))
+            if f in free and not any((name, f) in stated for name in enough):
+                yield from _of_each(f, vocabulary.TwiceDifferentiable if twice else vocabulary.Differentiable)
+
+
+def _of_each(f: Term, holds: Callable[[Term], Term]) -> Iterator[Term]:
+    """The property, if the symbol is a function to numbers or a family of them."""
+    indices: list[Term] = []
+    while f.sort.kind == "function" and f.sort.parts[1].kind == "function":
+        indices.append(fresh("t" if f.sort.parts[0] == INTEGER else "z", f.sort.parts[0], f))
+        f = f(indices[-1])
+    if f.sort.kind == "function" and f.sort.parts[0].kind in ("real", "vector", "matrix") and f.sort.parts[1] == REAL:
+        yield ForAll(indices, holds(f))
 
 
 def _sets(nodes: list[Term], stated: set[tuple[str, Term]]) -> Iterator[Term]:

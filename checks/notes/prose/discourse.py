@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count, groupby
 
 from ...language.location import Span
@@ -17,6 +17,7 @@ from .asserting import Thread
 from .clauses import Role, Sentence
 from .comments import Assumptions, with_remedy, without_ignored
 from .passage import Passage
+from .references import References, Statement, names
 from .roles import Place
 from .scope import Scope
 from .sentences import cases, parse, sentences
@@ -37,16 +38,7 @@ _STANDING = (
     "in these notes",
     "in this note",
 )
-_AS_BEFORE = ("as in ", "as above", "as before")
 _TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
-
-
-@dataclass(frozen=True)
-class _Statement:
-    number: int
-    scope: Scope
-    parts: dict[str, Scope]
-    """The scope of each item, by its number."""
 
 
 def assertions(document: Document) -> list[Assertion]:
@@ -87,11 +79,11 @@ class _Walk:
         self.blocks = count(1)
         self.numbers = count(1)
         self.comments = Assumptions(document.directives)
-        self.statements: dict[Span | str, _Statement] = {}
+        self.statements: dict[Span, Statement] = {}
         self.numbering = _numbering(document)
         self.guessed_blocks = document.ocr
         self.borrowed: list[Term] = []
-        self.latest: _Statement | None = None
+        self.references = References.of(document)
 
     def _within(self, scope: Scope) -> Scope:
         inner = scope.copy()
@@ -192,6 +184,9 @@ class _Walk:
             before, scope.in_definition = scope.copy(), block.kind == "definition"
             inside = replace(passage, place=Place.PROSE, defined_a_word=False)
             self.prose(block.content, inside, _SUPPOSED if block.kind == "assumption" else (Role.GIVEN, "define"))
+            if block.kind == "assumption":
+                added = [fact.term for fact in scope.facts if not before.holds(fact.term)]
+                self.references.assumptions.update(dict.fromkeys(names(block), added))
             if inside.defined_a_word and scope.definitions.keys() == before.definitions.keys():
                 # Its letters were there only to explain the word.
                 before.glossary, before.coinages = scope.glossary, scope.coinages
@@ -234,12 +229,13 @@ class _Walk:
         self.borrowed = [fact.term for fact in passage.scope.facts if not fact.weak and not outer.holds(fact.term)]
         for term in self.borrowed:
             outer.assume(term, weak=True)
-        self.latest = _Statement(number, passage.scope, passage.parts)
-        self.statements.update(dict.fromkeys(filter(None, (block.span, block.label, block.number)), self.latest))
+        self.statements[block.span] = self.references.latest = Statement(number, passage.scope, passage.parts)
+        self.references.statements.update(dict.fromkeys(names(block), self.statements[block.span]))
 
     def _formal(self, content: Content, passage: Passage, mood: Mood, comments: list[Directive]) -> None:
         parts = [
-            part if isinstance(part, Block) else parse(part, mood) for part in self._foresee(content, passage.scope)
+            part if isinstance(part, Block) else parse(self.references.resolved(part), mood)
+            for part in self._foresee(content, passage.scope)
         ]
         parts = _with_afterthoughts(parts)
         claims = [c for p in parts if isinstance(p, Sentence) for c in p.clauses if c.role is Role.CLAIM]
@@ -286,28 +282,7 @@ class _Walk:
                 sentence.answered.update(letter for clause in added for letter in clause.letters)
 
     def _inherit(self, sentence: Sentence, passage: Passage) -> None:
-        """ "Under the assumptions of Theorem 2" and "in the same setting" bring in another statement's scope."""
-        words = " ".join(token.word.lower() for token in sentence.tokens)
-        if not any(
-            word in words
-            for word in ("assumption", "condition", "hypothes", "setting", "setup", "notation", *_AS_BEFORE)
-        ):
-            return
-        labels = [label for token in sentence.tokens for label in token.labels]
-        source = next((self.statements[label] for label in labels if label in self.statements), None)
-        if (
-            source is None
-            and not labels
-            and any(word in words for word in ("same", "previous", "preceding", "above", "before", "last"))
-        ):
-            source = self.latest
-        letters = [letter for clause in sentence.clauses if clause.role is Role.GIVEN for letter in clause.letters]
-        is_at_hand = bool(letters) and letters[0] in passage.scope.table
-        if any(phrase in words for phrase in _AS_BEFORE[1:]) and is_at_hand:
-            return
-        if source is None and any(phrase in words for phrase in _AS_BEFORE):
-            passage.scope.doubt("it takes hypotheses from a place that we cannot find")
-        if source is not None:
+        if source := self.references.source(sentence, passage.scope):
             hints = passage.scope.table.hints
             passage.scope = self._within(source.scope)
             passage.scope.table.hints |= hints

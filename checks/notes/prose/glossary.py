@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from ..formulas.syntax import Node
-from .clauses import Role, Sentence
+from .clauses import Sentence
 from .lexicon import Part
 from .scope import Scope
 
@@ -25,27 +25,22 @@ class Meaning:
     """Whether "smooth" is only the quadratic upper bound."""
 
 
-def defines_a_word(sentence: Sentence, in_definition: bool) -> bool:
+def defines_a_word(sentence: Sentence, scope: Scope) -> bool:
     """ "f is called convex if …", "a function is L-smooth if …", "smooth means …"."""
-    tokens = sentence.tokens
-    if any(clause.role is Role.TERM for clause in sentence.clauses) or any(t.means("term") for t in tokens):
+    tokens = [token for token in sentence.tokens if token.part is not Part.FILLER]
+    if any(token.means("term") for token in tokens):
         return True
-    words = [place for place, token in enumerate(tokens) if token.part in (Part.ADJECTIVE, Part.UNKNOWN)]
-    if not words or tokens[0].means("let", "suppose", "if", "then", "since"):
+    turn = next((place for place, token in enumerate(tokens) if token.means("if", "iff") or token.word == "means"), 0)
+    before = tokens[:turn]
+    if not before or (before[0].means("let", "suppose", "then", "since") and "recall that" not in sentence.words):
         return False
-    turn = next(
-        (place for place, token in enumerate(tokens) if token.means("if", "iff") or token.word == "means"), None
-    )
-    if turn is None or turn < words[0]:
-        return False
-    before = [token for token in tokens[:turn] if token.part is not Part.FILLER]
     if tokens[turn].word == "means":
-        return before[-1].part in (Part.ADJECTIVE, Part.UNKNOWN) and before[-1].word.lower() not in ("this", "which")
-    is_generic = any(token.means("a", "it") for token in before[:1]) or any(t.means("a") for t in before)
-    is_worded = any(token.part in (Part.ADJECTIVE, Part.UNKNOWN) for token in before[-3:]) and not before[-1].means(
-        "which"
-    )
-    return any(t.means("be") for t in before) and (in_definition or (is_generic and is_worded))
+        return not before[-1].means("the", "which", "it")
+    # Of a function that the notes have given, "f is convex if λ ≥ 0" is a claim.
+    keys = [key for token in before if token.part is Part.FORMULA and token.maths for key in token.maths.keys[:1]]
+    is_generic = any(token.means("a", "it") for token in before) or not any(key in scope.definitions for key in keys)
+    is_worded = any(t.part in (Part.ADJECTIVE, Part.UNKNOWN) for t in before[-3:]) and not before[-1].means("which")
+    return any(token.means("be") for token in before) and (scope.in_definition or (is_generic and is_worded))
 
 
 def learn(sentence: Sentence, scope: Scope) -> None:

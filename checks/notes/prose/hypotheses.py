@@ -9,6 +9,7 @@ from ...language.terms import Term
 from .bindings import Description, defined_by_formula
 from .clauses import ASSUMED, SUPPOSING, Clause, Phrase, Role
 from .closure import closed, quantified
+from .conventions import OF_ALL_FUNCTIONS
 from .definitions import define, is_definition
 from .descriptions import describe
 from .introductions import Introductions
@@ -40,7 +41,11 @@ class Hypotheses:
     def take(self) -> None:
         found: dict[Clause, list[Term]] = {}
         choices = {
-            first: second for first, second in pairwise(self.clauses) if second.joint == "or" and second.mentions()
+            first: second
+            for first, second in pairwise(self.clauses)
+            if second.joint == "or"
+            and second.mentions()
+            and (second.predicate or (second.maths and second.maths.relations))
         }
         for clause in _in_order(self.clauses):
             doubts = list(self.scope.doubts)
@@ -123,6 +128,19 @@ class Hypotheses:
             self.subjects.accounted.update(said.words())
             if not self._introduces(clause, said) and not (self.formal and said.trait("qualifier")):
                 return []
+        if (
+            not self.formal
+            and not clause.mentions()
+            and clause.subject.determiner == "every"
+            and clause.subject.trait("function", "loss")
+        ):
+            self.scope.usual += [
+                trait.name for trait in said.traits if trait.name in OF_ALL_FUNCTIONS and not trait.negated
+            ]
+            if not said.unknown and all(
+                trait.name in (*OF_ALL_FUNCTIONS, "function", "real", "finite") for trait in said.traits
+            ):
+                return []
         described = describe(self.subjects, clause, assumed=True)
         level: Level = "quibble" if said.trait("qualifier") else "doubt"
         for reason in described.unread if self._may_hide_a_hypothesis(clause, said, described) else ():
@@ -167,8 +185,13 @@ class Hypotheses:
             return True
         if said is clause.subject and not said.determiner and not said.traits:
             return False
+        is_mathematical = bool(clause.subject.traits and clause.subject.determiner) and (
+            bool(said.unknown) or any(t.name != "finite" for t in qualities)
+        )
         is_chatter = clause.opener in ("define", "be", "the") and not any(trait.name in RULES for trait in qualities)
-        return (described.undefined or not is_chatter) and (bool(clause.letters) or clause.opener == "suppose")
+        return (described.undefined or not is_chatter) and (
+            bool(clause.letters) or (clause.opener == "suppose" and is_mathematical)
+        )
 
 
 def _in_order(clauses: list[Clause]) -> list[Clause]:

@@ -7,6 +7,7 @@ from ...language.sorts import INTEGER
 from ...language.terms import Term
 from ..formulas import hints
 from ..formulas.syntax import Unread, is_letter, items
+from ..formulas.table import unstyled
 from .aspects import ASPECTS
 from .clauses import ASSUMED, SUPPOSING, Clause, Phrase, Role
 from .subjects import Subjects
@@ -36,7 +37,7 @@ class Introductions:
             return []
         if clause.opener == "unless":
             return [Not(self.subjects.relation(maths))]
-        if clause.opener in ("where", "define") and _spells_out_a_norm(maths):
+        if clause.opener in ("where", "define", "be") and _spells_out_a_norm(maths):
             return []
         is_new = maths.is_declaration and self.known.isdisjoint(maths.keys)
         if self.is_passing(clause) and not is_new and maths.formula.kind != "signature":
@@ -162,5 +163,9 @@ class Introductions:
 def _spells_out_a_norm(maths: Maths) -> bool:
     """Whether it is like "where ‖w‖² = Σ wᵢ²", which only recalls the notation."""
     left, right = maths.formula.sides[:2]
-    is_norm = (left.parts[0] if left.kind == "power" else left).kind == "norm"
-    return is_norm and maths.relations[0] in "=≔" and any(node.kind in ("big", "inner") for node in right.walk())
+    is_norm = (left.parts[0] if left.kind == "power" else left).kind == "norm" and bool(right.letters)
+    return (
+        is_norm
+        and maths.relations[0] in "=≔"
+        and set(right.letters) <= {*left.letters, *(f"{unstyled(key)}_" for key in left.letters), *"Tdn"}
+    )

@@ -71,7 +71,8 @@ goal: want to show, want to prove, want to bound, need to show, need to prove, m
   we seek, we look for, to show that, to prove that, to see that, solve, solving, to find, find, subject to, wts,
   will imply,
   whether, check that, we wish
-term: assume nothing, we assume nothing, make no, we do not assume, we do not require, we do not need, we call, we say,
+term: we mean, assume nothing,
+  we assume nothing, make no, we do not assume, we do not require, we do not need, we call, we say,
   is called, are called, is said to be, are said to be, we speak of, is termed, call
 """
 
@@ -222,6 +223,7 @@ number: number, scalar, real number, reals, coefficient, weight, label, target, 
 parameter: parameter, constant, modulus, moduli, factor, degree
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
+strongly convex: strong convexity
 convexity constant: strong convexity constant, strong convexity parameter, strong convexity modulus
 scale: step size, stepsize, step length, learning rate, regularization parameter, regularization strength, radius,
   tolerance,

@@ -46,7 +46,7 @@ class Passage:
         """`last` marks the final sentence of a statement."""
         if self.place is not Place.PROOF:
             glossary.note_notation(sentence, self.scope)
-        if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.scope.in_definition):
+        if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.scope):
             glossary.learn(sentence, self.scope)
             coinages.learn(sentence, self.scope)
             self.defined_a_word = self.thread.explaining = True

@@ -136,7 +136,7 @@ class PhraseReader:
         elif token.part is Part.UNKNOWN:
             phrase.unknown.append(token)
         elif token.part is Part.REFERENCE:
-            phrase.references.append(token)
+            phrase.references += [] if token.means("known") else [token]
         elif token.means("maybe") or (token.means("not") and self.peek(1).part in (Part.ADJECTIVE, Part.DETERMINER)):
             self.take()
             while self.peek().part is Part.DETERMINER:

@@ -22,9 +22,8 @@ HEDGES = {
 
 def hedge(sentence: Sentence, clause: Clause, formal: bool, in_proof: bool) -> str | None:
     """Why a conclusion is not read, if its sentence qualifies it in a way that claims cannot."""
-    for token, follows in _hedges_of(sentence, clause, formal):
-        is_aside = token.means("equality") and follows
-        if not is_aside and (formal or not token.means("vague", "equality")):
+    for token in _hedges_of(sentence, clause, formal):
+        if formal or not token.means("vague", "equality"):
             return HEDGES.get(token.meaning, f'"{token.word}" qualifies it in a way that is not understood')
     if sentence.has(Role.WITNESS):
         return "statements that something exists are not checked"
@@ -35,15 +34,15 @@ def hedge(sentence: Sentence, clause: Clause, formal: bool, in_proof: bool) -> s
     return "it is one of several cases, or one side of an equivalence" if {"or", "iff", "⇐"} & {*joints} else None
 
 
-def _hedges_of(sentence: Sentence, clause: Clause, formal: bool) -> Iterator[tuple[Token, bool]]:
-    """Each with whether it follows the clause. Outside a statement, one that follows a further "let" does not count."""
+def _hedges_of(sentence: Sentence, clause: Clause, formal: bool) -> Iterator[Token]:
+    """Outside a statement, a hedge that follows a further "let" does not count."""
     mentions, passed = clause.mentions(), False
     for token in sentence.tokens:
         if passed and token.part is Part.MOOD and not formal:
             return
         passed = passed or token.maths in mentions
         if token in sentence.hedges:
-            yield token, passed
+            yield token
 
 
 def account_for(sentence: Sentence, subjects: Subjects) -> None:

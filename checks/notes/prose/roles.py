@@ -26,8 +26,8 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
     introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.keys}
     conditional = any(clause.role is Role.CONDITION for clause in clauses)
     for clause in clauses:
-        if place is not Place.STATEMENT and _is_outcome(clause, scope):
-            clause.role, clause.opener = Role.CLAIM, "then"
+        if place is not Place.STATEMENT and (_is_outcome(clause, scope) or _is_left_over(clause, clauses)):
+            clause.role, clause.opener, clause.group = Role.CLAIM, "then", None
         if place is Place.PROSE and clause.role is Role.GOAL and clause.maths and _is_update(clause.maths):
             clause.role, clause.opener = Role.GIVEN, "define"
         if clause.role not in (Role.CLAIM, Role.REASON):
@@ -64,6 +64,16 @@ def _is_update(maths: Maths) -> bool:
     """Whether it gives an entry of a sequence in terms of other entries."""
     left, right = maths.formula.sides[0], maths.formula.sides[-1]
     return maths.is_equation and left.kind != "call" and maths.keys[0][-1] in "_^" and maths.keys[0] in right.letters
+
+
+def _is_left_over(clause: Clause, clauses: list[Clause]) -> bool:
+    """In "this leaves us with …", the display is the sentence's only formula, and so no hypothesis of another."""
+    maths = clause.maths
+    if clause.opener != "with" or not maths or not maths.run.display or maths.is_declaration or not maths.relations:
+        return False
+    return (
+        not maths.defines_a_function and not _is_update(maths) and sum(bool(other.mentions()) for other in clauses) == 1
+    )
 
 
 def _is_outcome(clause: Clause, scope: Scope) -> bool:

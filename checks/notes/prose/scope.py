@@ -96,6 +96,8 @@ class Scope:
     nouns: dict[str, list[Thing]] = field(default_factory=dict)
     """What "the loss" or "it" refers to."""
     glossary: dict[str, Meaning] = field(default_factory=dict)
+    usual: list[str] = field(default_factory=list)
+    """What is assumed of all functions."""
     coinages: dict[str, Callable[[Scope, list[Term]], Term]] = field(default_factory=dict)
     """For each word that the notes define, what it says of a subject and a parameter."""
     dormant: dict[str, Definition] = field(default_factory=dict)
@@ -126,8 +128,10 @@ class Scope:
             reason = f"more than {MEMORY_LIMIT} hypotheses are in force, and the oldest were dropped"
             self.doubt(reason, [symbol.data for symbol in oldest.term.free], "gap")
 
-    def weaken(self, statements: list[Term]) -> None:
-        self.facts = [replace(f, weak=True) if f.term in statements and not f.standing else f for f in self.facts]
+    def weaken(self, statements: list[Term], standing: bool = False) -> None:
+        self.facts = [
+            replace(f, weak=True) if f.term in statements and f.standing == standing else f for f in self.facts
+        ]
 
     def withdraw(self, statements: list[Term]) -> None:
         self.facts = [

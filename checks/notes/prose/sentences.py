@@ -17,6 +17,23 @@ SENTENCE_LIMIT = 600
 
 
 def sentences(stream: list[Token]) -> Iterator[list[Token]]:
+    for sentence in _cut(stream):
+        yield from _with_equality_apart(sentence)
+
+
+def _with_equality_apart(tokens: list[Token]) -> list[list[Token]]:
+    """ "A ≤ B, with equality if C" is "A ≤ B" and "A = B if C"."""
+    place = next((n for n, token in enumerate(tokens) if token.word.lower() == "with equality"), 0)
+    bound = next((t.maths for t in reversed(tokens[:place]) if t.maths and not t.maths.is_declaration), None)
+    if bound is None or len(bound.relations) != 1 or not any(token.means("if", "iff") for token in tokens[place:][:2]):
+        return [tokens]
+    (link,) = bound.formula.links
+    equation = replace(bound.formula, links=(replace(link, sign=replace(link.sign, text="=")),))
+    restated = Token(Part.FORMULA, "formula", maths=replace(bound, formula=equation))
+    return [tokens[:place], [Token(Part.MOOD, "then"), restated, *tokens[place + 1 :]]]
+
+
+def _cut(stream: list[Token]) -> Iterator[list[Token]]:
     """A paragraph break or a display ends a sentence only where a capital follows."""
     sentence: list[Token] = []
     depth = 0

@@ -329,15 +329,31 @@ def _with_parameters(found: list[Token]) -> list[Token]:
             joined[-1] = Token(
                 Part.UNKNOWN, f"{last.meaning} {token.meaning}", f"{last.word} {token.word}", last.place, last.maths
             )
-        elif token.meaning == "numeral" and last.part is Part.NOUN and (last.means("result") or last.word == "Fact"):
+        elif (
+            token.meaning == "numeral"
+            and last.part is Part.NOUN
+            and (last.means("result") or last.word in ("Fact", "Algorithm"))
+        ):
             joined[-1] = Token(
                 Part.REFERENCE, "reference", last.word, last.place, labels=(token.maths.source,) if token.maths else ()
             )
-        elif token.part is Part.REFERENCE and last.means("result", "formula"):
-            joined[-1] = token
+        elif token.part is Part.REFERENCE and last.means("result", "formula", "algorithm"):
+            joined[-1] = replace(token, word=last.word)
+        elif token.part is Part.FORMULA and token.maths and token.maths.is_name and (start := _naming_words(joined)):
+            joined[start:] = [token]
         else:
             joined.append(token)
     return [token for token in joined if not token.means("-")]
+
+
+def _naming_words(before: list[Token]) -> int:
+    """Where the words start that only give a noun its letter, as in "a minimiser, which we call x*", or 0."""
+    if len(before) < 2 or before[-1].word not in ("we call", "called", "denoted", "denoted by", "we denote by", "say"):
+        return 0
+    start = len(before) - 1
+    while start > 1 and before[start - 1].means(",", "which"):
+        start -= 1
+    return start if before[start - 1].part is Part.NOUN else 0
 
 
 def _is_altered(before: Token, token: Token, hyphen: bool) -> bool:

@@ -91,6 +91,11 @@ def _undeclared(scope: Scope, reading: Reading, given: list[Term]) -> list[Term]
         s for fact in given for s in (fact.args[0] if fact.data == "Minimizer" else fact).free if not _is_named_set(s)
     }
     described |= {fact.args[0] for fact in given if fact.op == "is"}
+    own = [d.term for key, d in scope.definitions.items() if scope.introduced.get(key, 0) >= scope.statement]
+    described |= {symbol for term in own for symbol in term.free if symbol.sort.is_scalar}
+    if reading.term.op == "eq" and scope.block == scope.statement:
+        # An identity holds whatever the numbers that stand on both of its sides.
+        described |= {s for s in reading.term.args[0].free if s in reading.term.args[1].free and s.sort.is_scalar}
     used = [
         *reading.term.free,
         *(s for fact in given for s in fact.free if fact.data == "Minimizer" or _is_named_set(s)),
