@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,8 @@ from .tables import Table
 POINTS = 81
 STOPS = 9
 _TELLING = [Structure(1, 3, 2, Family.MIXED), Structure(1, 2, 1), Structure(2, 2), Structure(1, 2), Structure(3, 3)]
-_MOST_DIALS = 4
+_MOST_DIALS = 3
+_MOST_SWEEPS = 7
 _MOST_WORK = 40_000
 _CLEAR = 0.12
 _NOISE = 1e-6
@@ -82,7 +84,7 @@ def profile(
 
 def _first_drawn(sweeps: Iterator[_Sweep], slider: str | None, stay: bool) -> Profile | None:
     dull = []
-    for sweep in sweeps:
+    for sweep in islice(sweeps, _MOST_SWEEPS):
         if sweep.clarity < _CLEAR:
             dull.append(sweep)
         elif found := sweep.profile(slider, stay):

@@ -56,6 +56,9 @@ def test_the_graph_traces_and_leads_to_a_result(visit, library_page):
     assert "#descent_lemma" in lit and "#ridge_closed_form" not in lit
     node.click()
     assert page.locator(":target").get_attribute("id") == "self_bounding"
+    drawn_there = page.locator("#self_bounding > figure .scatterlayer")
+    drawn_there.wait_for(state="attached")
+    assert 0 <= page.locator(":target").bounding_box()["y"] < 40
 
 
 @pytest.mark.parametrize("name", ["library_page", "lecture_page"])

@@ -18,6 +18,8 @@ from ...language.substitution import plain, substitute
 from ...language.terms import Eq, Term, number, subterms, symbol
 from ...language.vocabulary import Convex, definition
 from ...theorems import library
+from ...theorems.smoothness import descent_lemma, self_bounding
+from ...theorems.stability import sharp_pointwise_stability
 from ...witness.evaluate import Evaluator, Instance
 from ...witness.numbers import Interval
 from ...witness.values import Hinge, Law, Spline, Table
@@ -176,8 +178,8 @@ def parabola_below(claim: Claim) -> Figure:
 
 
 def parabola_above(claim: Claim) -> Figure:
-    height, parabola = library()["descent_lemma"].statement.goal.args
-    lowest = library()["self_bounding"].steps[0].claim.goal.args[1].args[1]
+    height, parabola = descent_lemma.statement.goal.args
+    lowest = self_bounding.steps[0].claim.goal.args[1].args[1]
     bends = tuple(_hinge(side, knot, 2, weight) for side in (1, -1) for knot, weight in ((1, -1), (2, Fraction(1, 2))))
     scene = Scene({"d": 1}, f=Spline(_exact(1).reshape(1, 1), _exact(0), mpq(0), bends), β=1)
     scene.require(claim)
@@ -216,7 +218,7 @@ def parabola_above(claim: Claim) -> Figure:
 
 def gap_against_sample_size(claim: Claim) -> Figure:
     gap, bound = claim.goal.args
-    sharp = library()["sharp_pointwise_stability"].statement.goal.args[1]
+    sharp = sharp_pointwise_stability.statement.goal.args[1]
     flat = _exact(0).reshape(1, 1)
     distance = {k: Spline(flat, _exact(-1), mpq(z), (_hinge(1, z, 1, 2),)) for k, z in enumerate((-1, 1), 1)}
     coin = Law(tuple(_exact(1, 2)), (mpq(1, 2),) * 2)

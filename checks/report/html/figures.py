@@ -30,7 +30,7 @@ def figure_of(
     if not (along or slider) and (picture := classic(claim)):
         return picture
     found = profile(claim, along, slider, seed, fails)
-    return found and _both_sides(found)
+    return _both_sides(found) if found else None
 
 
 def _level(left: float | None, right: float | None) -> bool:
@@ -79,7 +79,7 @@ def _both_sides(found: Profile) -> Figure:
         f"The solid curve should {_EXPECTED[found.relation]} the dashed one. The figure opens at {spot}.",
         found.along.text,
         tuple(curves),
-        found.slider and Slider(found.slider, found.slider_values, found.opening),
+        Slider(found.slider, found.slider_values, found.opening) if found.slider else None,
         readings,
         found.setting,
         heights,
