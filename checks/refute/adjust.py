@@ -33,14 +33,14 @@ def _boundaries(condition: Condition) -> list[Array]:
 def scalar(draws: Draws, conditions: list[Condition], sort: Sort) -> Array:
     if not conditions:
         return draws.number() if sort != INTEGER else np.round(draws.number() * 2)
-    low, high, open_low, open_high, others = -np.inf, np.inf, False, False, []
+    low: Array = -np.inf
+    high: Array = np.inf
+    open_low, open_high, others = False, False, []
     for condition in conditions:
         relation, x = condition.relation, condition.stand_in
         if (options := _options(condition)) is not None:
-            return np.choose(
-                np.round(draws.size() * 3).astype(int) % len(options),
-                np.broadcast_arrays(*options, draws.number())[:-1],
-            )
+            picks = np.rint(draws.size() * 3) % len(options)
+            return sum(option * (picks == k) for k, option in enumerate(options))
         ends = _boundaries(condition) if condition.is_comparison else []
         if ends and relation.op == "eq":
             return np.where(draws.number() < 0, ends[-1], ends[0]) + 0.0
@@ -161,7 +161,8 @@ def _jacobian(condition: Condition, shape: tuple[int, ...], symmetric: bool) -> 
 
 def _onto_plane(x: Array, equations: list[Condition], shape: tuple[int, ...], symmetric: bool) -> Array:
     """The nearest point that meets some affine equations, by Gram and Schmidt."""
-    flat, done = x.reshape(len(x), -1), []
+    flat = x.reshape(len(x), -1)
+    done: list[Array] = []
     for equation in equations:
         rows = _jacobian(equation, shape, symmetric)
         for k in range(rows.shape[-2]):

@@ -155,7 +155,8 @@ class Batch:
             case "identity":
                 return np.eye(self.shape(term.sort)[0])
             case "basis":
-                return np.eye(*self.shape(term.sort))[self._position(args[0], self.shape(term.sort)[0], scope)]
+                (size,) = self.shape(term.sort)
+                return np.eye(size)[self._position(args[0], size, scope)]
             case "eigenvalue" | "eigenvector":
                 spectra = scope.home(args[0]).known
                 if (key := (op, args[0])) not in spectra:

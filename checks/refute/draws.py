@@ -32,8 +32,8 @@ class Structure(NamedTuple):
     """What the instances of one batch share. Smaller is simpler, field by field."""
 
     dimension: int = 1
-    count: int = 1
-    """Of examples, steps or terms."""
+    terms: int = 1
+    """How many examples, steps or terms there are."""
     knots: int = 0
     family: int = Family.KINKED
     outcomes: int = 2

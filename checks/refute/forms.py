@@ -57,10 +57,10 @@ class Form:
             case Term("pow", (Term("max", (a, b)), two)) if two is number(2) and number(0) in (a, b):
                 return self._hinge(self.affine(b if a is number(0) else a, scope), 0, 2)
             case Term("pow", (base, two)) if two is number(2):
-                inside = base.args[0] if base.op in ("norm", "abs") else base
-                if inside is x:
+                root = base.args[0] if base.op in ("norm", "abs") else base
+                if root is x:
                     return Spline(2 * np.eye(self.size), np.zeros(self.size), 0.0)
-                return _inner(*[self.affine(inside, scope)] * 2)
+                return _inner(*[self.affine(root, scope)] * 2)
             case Term("abs" | "norm" | "norm1" | "norm_inf", (a,)):
                 inside = self.affine(a, scope)
                 entries = range(inside.shift.shape[-1])

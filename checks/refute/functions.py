@@ -8,6 +8,7 @@ non-convex kin.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 
@@ -70,7 +71,10 @@ def function(draws: Draws, wishes: Wishes, size: int) -> Spline:
     for bound, domain in wishes.slope_limits:
         f.linear = f.linear + lifted(np.where(_steepest_within(f, domain) <= bound * (1 + 1e-12), 0, np.nan))
     if wishes.floors:
-        lifts = [floor - f(minimiser(f, region, np.zeros(size))) for floor, region in wishes.floors]
+        lows = [
+            f.lowest if region.is_everything else minimiser(f, region, np.zeros(size)) for _, region in wishes.floors
+        ]
+        lifts = [floor - f(low) for (floor, _), low in zip(wishes.floors, lows, strict=True)]
         f.constant = f.constant + stacked(lifts).max(0) + (draws.size() if wishes.ceiling is None else 0)
     elif wishes.values:
         f.constant = f.constant + wishes.values[0][1] - f(wishes.values[0][0])
@@ -122,8 +126,15 @@ def _separable(draws: Draws, wishes: Wishes, size: int, rests: bool) -> Spline:
             quadratic = quadratic + outer(axis, axis) * profile.quadratic
         linear, constant = linear + axis * profile.linear, constant + profile.constant
         hinges += [hinge._replace(direction=axis if hinge.direction is _FORWARD else -axis) for hinge in profile.hinges]
-        lowest = lowest + axis * profile.lowest if rests else None
-    return Spline(None if np.ndim(quadratic) == 0 else quadratic, linear, constant, hinges, lowest)
+        lowest = lowest + (axis * profile.lowest if rests else 0)
+    return Spline(None if np.ndim(quadratic) == 0 else quadratic, linear, constant, hinges, lowest if rests else None)
+
+
+def _ascending(values: list[Array]) -> list[Array]:
+    """For so few values, comparing whole batches is faster than sorting each instance."""
+    for i, j in combinations(range(len(values)), 2):
+        values[i], values[j] = np.minimum(values[i], values[j]), np.maximum(values[i], values[j])
+    return values
 
 
 def _curvature(draws: Draws, low: Array | None, high: Array | None, strictly: bool) -> Array:
@@ -149,7 +160,7 @@ def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, r
                 return _cubic(draws, wishes, rests)
             count = 0
     kinked = wishes.derivatives < 1
-    knots = list(np.sort(draws.number(count), -1).T) if count else []
+    knots = _ascending([draws.number() for _ in range(count)])
     straight = kinked and count and family in (Family.KINKED, Family.MIRRORED) and not wishes.strictly
     if straight and steepest is not None and low is None and high is None and not rests and wishes.ceiling is None:
         slopes = draws.signed_fraction(count + 1) * lifted(np.where(steepest < 0, np.nan, steepest))
@@ -191,7 +202,7 @@ def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, r
         f.constant, f.lowest = -f(centre), centre
     if steepest is not None:
         f = _no_steeper(f, knots, steepest * draws.share(), wishes)
-    if wishes.is_bounded_below and not wishes.convex:
+    if wishes.is_bounded_below and not wishes.convex and count:
         f.lowest = minimiser(f, Region(), centre)
     if (
         wishes.derivatives < 0

@@ -120,7 +120,7 @@ class Hunt:
             self._climb(1, 3)
             return
         for structure in large:
-            size = structure.count * structure.dimension
+            size = structure.terms * structure.dimension
             if self.work < 0.75 * self.budget and self._sample(
                 structure, max(32, min(rows // 2, max(4096, self.wanted // 8) // size))
             ):
@@ -165,10 +165,8 @@ class Hunt:
         caution: float = 0.0,
     ) -> Instances | None:
         """A batch, of so many fresh instances or from the given raw numbers."""
-        fresh = isinstance(source, int)
-        draws = Draws(
-            structure, source if fresh else source.shape[1], self.rng if fresh else source, self.palette, caution
-        )
+        rows, numbers = (source, self.rng) if isinstance(source, int) else (source.shape[1], source)
+        draws = Draws(structure, rows, numbers, self.palette, caution)
         instances = Instances(self.plan, draws, allowance or max(self.budget / 5, 6000), changes)
         try:
             instances.evaluate()
@@ -196,7 +194,8 @@ class Hunt:
         self.met |= instances.met
         if self.follow(instances):
             return True
-        if valid := int((np.isfinite(instances.margin) & ~self._violations(instances)).sum()):
+        # A tie under a strict inequality that the witness check did not confirm was underflow.
+        if valid := int((instances.margin >= -max(self.floor, 3 * instances.batch.noise)).sum()):
             self.valid += valid
             self.yields.setdefault(structure, valid / rows / (instances.batch.work / instances.batch.step + 1))
         nearness = self.nearness(instances)
@@ -244,7 +243,7 @@ class Hunt:
         violation, doubtful = -instances.margin[row], False
         for instance in exact_instances(instances, row):
             meter = Meter(
-                3_000_000 if instances.draws.structure.count > 100 else 15_000 if self.plan.is_probed else 60_000
+                3_000_000 if instances.draws.structure.terms > 100 else 15_000 if self.plan.is_probed else 60_000
             )
             try:
                 witness = confirm(self.claim, self.case, instance, meter)
@@ -276,7 +275,7 @@ class Hunt:
         if self.case.goal.op == "eq":
             return False
         ranked = sorted(
-            self.closest, key=lambda s: (s.count * s.dimension > 12, round(float(np.median(self.closest[s][0])), 2))
+            self.closest, key=lambda s: (s.terms * s.dimension > 12, round(float(np.median(self.closest[s][0])), 2))
         )
         limit = self.work + 0.4 * self.budget
         for structure in [s for s in ranked if self.closest[s][1].size][:structures]:
@@ -317,10 +316,10 @@ class Hunt:
     def simplest_found(self) -> tuple[Lead, Witness]:
         assert self.found is not None
         lead, witness = self.found
-        if lead.structure.count > 100 and self.plan.sample_sizes:
+        if lead.structure.terms > 100 and self.plan.sample_sizes:
             return self.found
         limit = self.work + self.budget
-        for field in ("dimension", "count"):
+        for field in ("dimension", "terms"):
             too_small = 0 if getattr(lead.structure, field) > 3 else getattr(lead.structure, field) - 1
             while too_small + 1 < (enough := getattr(lead.structure, field)) and self.work < limit:
                 middle, self.found, self.checks = (too_small + enough) // 2, None, 3

@@ -25,7 +25,7 @@ from .margins import SLACK, bindings
 from .plan import Demand, Plan, head
 from .solving import Condition
 from .splines import Region, Spline
-from .tables import Lookup, Stack, Table, coordinates, rank, reshaped
+from .tables import Lookup, Stack, Table, coordinates, reshaped
 from .wishes import grant, wishes_in
 
 Changes = Mapping[Term, Callable[[Any], Any]]
@@ -44,7 +44,7 @@ class Instances:
     def __init__(self, plan: Plan, draws: Draws, allowance: float, changes: Changes | None = None) -> None:
         self.plan, self.draws, self._changes = plan, draws, changes or {}
         self.batch = Batch(self._sizes(), draws.rows, self._symbol, allowance)
-        self.batch.horizon = min(draws.structure.count, 12) + 2
+        self.batch.horizon = min(draws.structure.terms, 12) + 2
         self.batch.sample_length = self._sample_length
         self.values: dict[Term, Any] = {}
         self._building: set[tuple[Term, tuple[int, ...]]] = set()
@@ -87,7 +87,7 @@ class Instances:
             return np.isfinite(
                 value.constant + value.linear[..., 0] + (0 if value.quadratic is None else value.quadratic[..., 0, 0])
             )
-        return np.isfinite(value[(..., *[0] * rank(sort))]) if isinstance(value, np.ndarray) else True
+        return np.isfinite(coordinates(value, sort)[..., 0]) if isinstance(value, np.ndarray) else True
 
     def sides(self) -> tuple[Array, Array] | None:
         """The smaller and the larger side of an inequality, or the two of an equation between numbers."""
@@ -98,16 +98,13 @@ class Instances:
         return left, right
 
     def _sizes(self) -> dict[str, int]:
-        structure, sizes = self.draws.structure, {}
-        for name, span in self.plan.dimensions.items():
-            least = max((int(end.data) + strict for end, strict in span.lower if end.op == "number"), default=1)
+        structure, names = self.draws.structure, list(self.plan.dimensions)
+        sizes: dict[str, int] = {}
+        # One dimension is the structure's, and the others may be lower.
+        for name in names[:: -1 if structure.variant % 2 else 1]:
+            lower = self.plan.dimensions[name].lower
+            least = max((int(end.data) + strict for end, strict in lower if end.op == "number"), default=1)
             sizes[name] = max(least, structure.dimension - self.draws.choice(structure.dimension) * bool(sizes))
-        if structure.variant % 2:
-            sizes = (
-                dict(zip(sizes, reversed(sizes.values()), strict=True))
-                if not any(s.lower for s in self.plan.dimensions.values())
-                else sizes
-            )
         return sizes | dict.fromkeys(self.plan.spaces, structure.outcomes)
 
     def _symbol(self, symbol: Term) -> Any:
@@ -137,9 +134,8 @@ class Instances:
         for demand, scope, _ in here:
             if demand.rule is not None and demand.rule.relation.op == "eq":
                 return self.batch(demand.rule.value, scope)  # type: ignore[arg-type]
-            if demand.relation.op == "is" and demand.relation.args[0] is demand.stand_in:
-                if demand.relation.data in ("Minimizer", "Subgradient"):
-                    return self._optimal(demand, scope)
+            if demand.relation.data in ("Minimizer", "Subgradient") and demand.relation.args[0] is demand.stand_in:
+                return self._optimal(demand, scope)
         if sort.kind == "function":
             return self._function(symbol, path, sort, demands)
         if sort.kind == "set":
@@ -196,13 +192,13 @@ class Instances:
             low, high = 1, self.batch.sizes[sort.parts[0]]
             # A sample ends with element 1, and a lone example is the last element, so that they differ.
             self._elements += not path
-            plainest = self.draws.structure.count - path[-1] if path else -self._elements
+            plainest = self.draws.structure.terms - path[-1] if path else -self._elements
             start = 1 + self.draws.choice(high, plainest)
         else:
             ends = [self.batch.ends(limits(c.stand_in, [c.relation]), c.scope) for c in conditions]
             low = max((end for end, _ in ends if end is not None), default=1)
             last = min((end for _, end in ends if end is not None), default=None)
-            count = self.draws.structure.count
+            count = self.draws.structure.terms
             if last is None or not any(
                 c.relation.free[1:] or "dimension" in (a.op for a in c.relation.args) for c in conditions
             ):
@@ -269,7 +265,7 @@ class Instances:
 
         def value(kind: tuple[int, ...]) -> Any:
             sample = Sample(tuple(range(1, elements + 1)), [k - 1 for k in kind]) if elements else None
-            if sample and deeper and length < self._sample_length():
+            if sample and deeper and len(kind) < self._sample_length():
                 raise TooCostly
             steps = [(demand, scope, bound, demand.path[len(path)]) for demand, scope, bound in deeper]
             known = [(d, Scope(v, sample, s), b | {v}) for d, s, b, v in steps if sample or v not in d.relation.free]

@@ -13,7 +13,7 @@ _DENOMINATORS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 10, 20, 100, 1000, 10_000, 1_0
 
 
 def mutated(parents: Array, children: int, rng: np.random.Generator) -> Array:
-    """Each column `children` times, the first unchanged, the others with steps of every size in a few or all numbers."""
+    """Each column `children` times, the first unchanged, the others with steps of all sizes."""
     raw = np.repeat(parents, children, axis=1)
     size, rows = raw.shape
     reach = 10.0 ** rng.uniform(-3, 0.3, rows)

@@ -201,7 +201,7 @@ class Plan:
         return False
 
     def _give(self, hypothesis: Term, target: Term, reading: Term, rule: Rule | None = None) -> bool:
-        """Make a target answer for a hypothesis, unless something that the hypothesis needs is built from the target."""
+        """Make a target answer for a hypothesis, unless what the hypothesis needs is built from the target."""
         (symbol, path), (variables, guards, body) = head(target), quantified(reading)
         if symbol not in self.demands or symbol in variables:
             return False
@@ -246,7 +246,7 @@ class Plan:
             clash = any(
                 old.target is rule.target
                 or old.symbol in (old.target, rule.target)
-                or (old.index is not None and (rule.index is not None or not _is_before(rule.target, old)))
+                or (old.variable is not None and (rule.variable is not None or not _is_before(rule.target, old)))
                 for old in taken
             )
             recurrence = rule.is_recurrence and not rule.span.upper
@@ -261,10 +261,10 @@ class Plan:
 
     def _is_later(self, rule: Rule) -> bool:
         """Whether the rule would define an entry by one further on."""
-        if rule.index is None:
+        if rule.variable is None:
             return rule.symbol in self.counts and any(s.sort != INTEGER for s in rule.hypothesis.free)
         steps = [
-            offset(node.args[1], rule.index)
+            offset(node.args[1], rule.variable)
             for node in subterms(rule.relation)
             if node.op == "apply" and node.args[0] is rule.symbol
         ]

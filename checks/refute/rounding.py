@@ -51,8 +51,8 @@ class _Rounder:
                     entries[max(entries) + 1] = entries[max(entries)] * 0
                 return values.Table(entries)
             case Lookup():
-                entries = value.entries or {(): value.make((1,) * (value.length or 1))}
-                rounded = {kind: self.value(entry, sort.parts[1]) for kind, entry in entries.items()}
+                kinds = value.entries or {(): value.make((1,) * (value.length or 1))}
+                rounded = {kind: self.value(entry, sort.parts[1]) for kind, entry in kinds.items()}
                 return values.Lookup(rounded, self.number(value.threshold), value.length, value.elements is not None)
             case values.Law():
                 weights = [self.number(weight) for weight in value.weights[1:]]

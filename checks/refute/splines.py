@@ -115,7 +115,7 @@ def added(parts: list[Spline]) -> Spline:
 
 @dataclass
 class Region:
-    """The points x with ⟨normal, x⟩ ≤ limit for each wall, within the ball if there is one; or just the listed points."""
+    """The points x with ⟨normal, x⟩ ≤ limit for each wall, within the ball if any; or the listed points."""
 
     walls: list[tuple[Array, Array]] = field(default_factory=list)
     ball: tuple[Array, Array] | None = None
@@ -139,7 +139,8 @@ class Region:
 
     def ends(self) -> tuple[Array, Array]:
         """Of a region on the line."""
-        low, high = -FAR, FAR
+        low: Array = -FAR
+        high: Array = FAR
         for normal, limit in self.walls:
             end = limit / normal[..., 0]
             low = np.where(normal[..., 0] < 0, np.maximum(low, end), low)
@@ -191,13 +192,15 @@ def _on_the_line(f: Spline, low: Array, high: Array, near: Array | None) -> Arra
             part = [new * np.sign(a) for new in part]
         step = steps.setdefault((id(direction), id(knot)), [knot / (a + (a == 0)), 0.0, 0.0, 0.0])
         step[1:] = [old + new for old, new in zip(step[1:], part, strict=True)]
-    table = stacked([low, *base, *(entry for step in steps.values() for entry in step), high])
+    table = stacked([low, *base, *(entry for step in steps.values() for entry in step), high]).astype(float, copy=False)
     low, high, rows = table[0], table[-1], table[:-1].reshape(-1, 4, *table.shape[1:])
-    if len(steps) > 1:
+    if len(steps) > 1 and (rows[1:-1, 0] > rows[2:, 0]).any():
         rows[1:] = np.take_along_axis(rows[1:], rows[1:, :1].argsort(0), 0)
     starts = np.minimum(np.maximum(rows[:, 0], low), high)
     stops = np.concatenate([starts[1:], high[None]])
-    a, b, c = np.moveaxis(rows[:, 1:].cumsum(0), 1, 0)
+    for k in range(1, len(rows)):
+        rows[k, 1:] += rows[k - 1, 1:]
+    a, b, c = np.moveaxis(rows[:, 1:], 1, 0)
     a, b = a * (np.abs(a) > _TINY), b * (np.abs(b) > _TINY)
     flat, falling = (a == 0) & (b == 0), a * (starts + stops) + b < 0
     x = np.where(a > 0, -b / (2 * a), np.where(flat, 0.0 if near is None else near, np.where(falling, stops, starts)))
@@ -210,11 +213,11 @@ def _on_the_line(f: Spline, low: Array, high: Array, near: Array | None) -> Arra
     if near is None:
         first = np.where(tied, np.where(flat, starts, x), np.inf).min(0)
         last = np.where(tied, np.where(flat, stops, x), -np.inf).max(0)
-        best = np.take_along_axis(x, heights.argmin(0)[None], 0)[0]
+        best = np.where(heights == least, x, np.inf).min(0)
         best = np.where(last - first < 1e-5 * (1 + np.abs(best)), best, np.nan)
     else:
-        exact = tied & (flat | (heights == least))
-        best = np.take_along_axis(x, np.where(exact, np.abs(x - near), np.inf).argmin(0)[None], 0)[0]
+        distance = np.where(tied & (flat | (heights == least)), np.abs(x - near), np.inf)
+        best = np.where(distance == distance.min(0), x, np.inf).min(0)
     return np.where(np.abs(best) + 0 * least < FAR / 2, best, np.nan)
 
 
@@ -225,7 +228,7 @@ def _by_duality(f: Spline, region: Region) -> Array:
     back = inverse(f.quadratic) * lifted(np.where(least_eigenvalue(f.quadratic) > 0, 1, np.nan), 2)
     x = -times(back, f.linear)
     # Each is a direction, a knot, the largest multiplier, and the give of a squared hinge.
-    springs = [(normal, limit, np.inf, 0.0) for normal, limit in region.walls]
+    springs: list[tuple[Array, ...]] = [(normal, limit, np.inf, 0.0) for normal, limit in region.walls]
     for direction, knot, degree, weight in f.hinges:
         weight = np.where(weight < 0, np.nan, weight)
         springs.append(

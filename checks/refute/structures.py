@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _K, _M, _P = Family.KINKED, Family.MIXED, Family.POLYNOMIAL
 
-# dimension, count, knots, family, outcomes, variant
+# dimension, terms, knots, family, outcomes, variant
 SMALL = [
     Structure(1, 1, 0, _K, 2, 0),
     Structure(1, 2, 0, _K, 2, 0),
@@ -56,7 +56,7 @@ def relevant(structure: Structure, plan: Plan) -> Structure:
     mirrored = structure.family == Family.MIRRORED and not plan.is_random
     return Structure(
         structure.dimension if plan.dimensions else 1,
-        structure.count if plan.counts else 1,
+        structure.terms if plan.counts else 1,
         knots,
         _K if mirrored else structure.family if knots or (structure.family == Family.TIED and plan.counts) else _K,
         structure.outcomes if plan.is_random else 2,

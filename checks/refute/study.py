@@ -88,7 +88,9 @@ def tightest(claim: Claim, seed: int = 0, instances: int = DEFAULT) -> Tightest 
             left, right = (float(enclosure(exact(side, exact.root)).low) for side in case.goal.args)
             if right > 0 and abs(left / right + score) < 1e-3 * max(1, abs(score)):
                 return Tightest(
-                    left / right, setting(claim, case, exact), is_zero(exact.gap(*case.goal.args, exact.root))
+                    left / right,
+                    setting(claim, case, exact),
+                    is_zero(exact.gap(case.goal.args[0], case.goal.args[1], exact.root)),
                 )
     return None
 

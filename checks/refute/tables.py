@@ -40,7 +40,7 @@ def selected(options: list[tuple[Array, Any]], sort: Sort) -> Any:
         return lambda x: selected([(mask, applied(f, x, sort)) for mask, f in options], sort.parts[1])
     if sort.kind in ("set", "distribution"):
         raise Unsupported(f"{sort} that depends on a number")
-    result = np.nan
+    result: Array = np.nan
     for mask, value in options:
         result = np.where(lifted(mask, rank(sort)), value, result)
     return result

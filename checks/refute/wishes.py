@@ -91,7 +91,7 @@ def _between_points(body: Term, points: tuple[Term, ...]) -> Iterator[Wish]:
         if node.op in ("apply", "grad") and _is_function(node.args[0]) and not set(points).isdisjoint(node.free)
     ]
     functions = list(dict.fromkeys(node.args[0] for node in calls))
-    if len(functions) != 1 or not set(points).isdisjoint((f := functions[0]).free):
+    if len(functions) != 1 or not set((f := functions[0]).free) <= set(body.free) - set(points):
         return
     (left, right), (x, y) = body.args, points[:2]
     if x.sort == y.sort == f.sort.parts[0] and right.op == "mul" and right.args[1] in (norm(x - y), norm(y - x)):
@@ -189,7 +189,7 @@ def _grant_between_points(wishes: Wishes, wish: Wish, batch: Batch, scope: Scope
     """An inequality between points that is linear in f bounds its curvature. The bound is where c‖x‖²/2 meets it."""
     for k, point in enumerate(wish.points):
         place = (0.0, 1.0, 0.5)[k] if point.sort == wish.target.sort.parts[0] else 0.5
-        scope = Scope(point, place * np.eye(*batch.shape(point.sort))[0] if point.sort.parts else place, scope)
+        scope = Scope(point, place * np.eye(batch.shape(point.sort)[0])[0] if point.sort.parts else place, scope)
     size = (batch.shape(wish.target.sort.parts[0]) or (1,))[0]
     f = fresh("f", wish.target.sort, wish.bound)
     gap = replace(wish.bound, {wish.target: f})

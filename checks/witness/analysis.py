@@ -74,7 +74,7 @@ def value(evaluate: Evaluator, term: Term, scope: Scope) -> Any:
     if term.op == "integral":
         return _integral(evaluate, term, scope)
     if term.op == "project":
-        return nearest(evaluate, *(evaluate(arg, scope) for arg in term.args), term.sort)
+        return nearest(evaluate, evaluate(term.args[0], scope), evaluate(term.args[1], scope), term.sort)
     found = minimum(evaluate, term.args[0], term.args[1], scope, side=-1 if term.op == "sup" else 1)
     if term.op == "argmin" and not found.unique:
         raise Undecided
@@ -142,7 +142,8 @@ def _members(evaluate: Evaluator, collection: Any, sort: Sort) -> Iterable[Any]:
 def _piecewise_minimum(evaluate: Evaluator, f: Any, inside: Any, shape: tuple[int, ...]) -> Minimum:
     names, formulas = _formulas(evaluate, lambda x: f(x) if inside(x) else None, shape)
     candidates: dict[tuple[Number, ...], Number] = {}
-    sources, level = {}, []
+    sources: dict[tuple[Number, ...], Number] = {}
+    level = []
     for cell, p in formulas:
         walls = [wall for wall, _ in cell.walls]
         if len(names) == 1:

@@ -117,23 +117,25 @@ def spaces(sort: Sort) -> list[str]:
 def _follow(evaluate: Evaluator, rule: Rule) -> None:
     """Check that a rule does define its entries, each from earlier ones, and that no other rule defines them too."""
     others = [other for other in evaluate.instance.rules if other.symbol is rule.symbol and other is not rule]
-    if any(other.target is other.symbol or (other.index is not None and rule.index is not None) for other in others):
+    if any(
+        other.target is other.symbol or (other.variable is not None and rule.variable is not None) for other in others
+    ):
         raise Undecided
-    if rule.index is None:
+    if rule.variable is None:
         evaluate(rule.target, evaluate.root)
         return
-    if rule.index.sort == INTEGER:
+    if rule.variable.sort == INTEGER:
         low, high = evaluate.ends(rule.span, evaluate.root)
         known = [limit for side in rule.span for limit, _ in side]
         if low is None or not all(is_rational(evaluate(limit, evaluate.root)) for limit in known):
             raise Undecided
     else:
-        low, high = 1, evaluate.instance.sizes[rule.index.sort.parts[0]]
+        low, high = 1, evaluate.instance.sizes[rule.variable.sort.parts[0]]
     ruled = {other.symbol for other in evaluate.instance.rules}
     for node in subterms(rule.relation):
         # With fixed steps, the entries further on are made just as those that are tried here.
-        moves = node.op == "apply" and node.args[0] in ruled and rule.index in node.args[1].free
-        if moves and offset(node.args[1], rule.index) is None:
+        moves = node.op == "apply" and node.args[0] in ruled and rule.variable in node.args[1].free
+        if moves and offset(node.args[1], rule.variable) is None:
             raise Undecided
     for k in range(low, (max(evaluate.horizon, low + 1) if high is None else high) + 1):
         evaluate(rule.symbol, evaluate.root)(mpq(k + rule.shift))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from math import comb
@@ -36,9 +36,9 @@ def counterexample(claim: Claim, case: Case, evaluate: Evaluator) -> Counterexam
     return Counterexample(setting(claim, case, evaluate), shown(case.written), left, right)
 
 
-def setting(claim: Claim, case: Case, evaluate: Evaluator, without: Collection[Term] = ()) -> tuple[Shown, ...]:
-    """The sizes, the symbols and the abbreviations, leaving out what rests on some symbols."""
-    symbols = [name for name in case.symbols if name not in without]
+def setting(claim: Claim, case: Case, evaluate: Evaluator) -> tuple[Shown, ...]:
+    """The sizes, the symbols and the abbreviations."""
+    symbols = case.symbols
     nodes = list(subterms(case.written, *claim.given))
     sizes = evaluate.instance.sizes
     spaces = {node.sort.parts[0] for node in nodes if node.sort.kind == "element"}

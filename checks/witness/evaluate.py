@@ -279,7 +279,7 @@ class Evaluator:
             for rule in rules
             if (
                 not sign(self(rule.target.args[1], self.root) - position)
-                if rule.index is None
+                if rule.variable is None
                 else self.covers(rule.span, position - rule.shift)
             )
         ]
@@ -294,10 +294,10 @@ class Evaluator:
         if len(applying) > 1:
             raise Undecided
         rule = applying[0]
-        scope = self.root if rule.index is None else Scope(rule.index, position - rule.shift, self.root)
+        scope = self.root if rule.variable is None else Scope(rule.variable, position - rule.shift, self.root)
         if is_rational(position):
             # Earlier entries come first, a few at a time, which keeps the recursion shallow.
-            for earlier in range(int(position) % 4 + 4, int(position), 4) if rule.index is not None else ():
+            for earlier in range(int(position) % 4 + 4, int(position), 4) if rule.variable is not None else ():
                 if (symbol, earlier) not in self.entries and rule.is_recurrence:
                     self._entry(rules, mpq(earlier), proposals)
             return self._obeying(rule, scope, int(position), proposals(position))

@@ -66,8 +66,8 @@ def truth(evaluate: Evaluator, term: Term, scope: Scope) -> bool:
                 return False
             return found.point is not None or not _certainly(found.unique)
         case Term("exists", (variable, body)):
-            parts = conjuncts(body)
-            return not evaluate(ForAll(variable, Not(parts[-1]), And(*parts[:-1])) if parts else Not(body), scope)
+            *guards, last = conjuncts(body) or [body]
+            return not evaluate(ForAll(variable, Not(last), And(*guards)), scope)
         case Term("forall"):
             return _for_all(evaluate, quantified(term), scope)
     return _property(evaluate, term, scope)

@@ -97,14 +97,14 @@ class Rule(NamedTuple):
     """What the target must satisfy: an equation, a weak inequality, or being a minimiser or a subgradient."""
     value: Term | None
     """For an equation or an inequality, a value that satisfies it."""
-    index: Term | None
+    variable: Term | None
     span: Limits
     shift: int
     """For a rule over an index, the target is the entry at index + shift."""
 
     @property
     def is_recurrence(self) -> bool:
-        return self.index is not None and self.value is not None and self.symbol in self.value.free
+        return self.variable is not None and self.value is not None and self.symbol in self.value.free
 
 
 @lru_cache(maxsize=4096)

@@ -34,7 +34,8 @@ def symmetry(whole: Term) -> Symmetry | None:
     moving = bound - irregular
     if size is None or whole.args[0] in irregular or moving & set(whole.free) or bound & set(size.free):
         return None
-    named, sequences = {}, {}
+    named: dict[Term, None] = {}
+    sequences: dict[Term, None] = {}
     for node in [whole, *nodes]:
         args = node.args[1:] if node.op in BINDERS else node.args
         if moving.isdisjoint(args):

@@ -91,7 +91,7 @@ class Stack:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A function of an integer or an element. Where it lists no entry, it repeats the nearest one before, or the first."""
+    """A function of an integer or an element. An entry that is not listed repeats the one before, or the first."""
 
     entries: Mapping[int, Any]
 
