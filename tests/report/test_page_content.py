@@ -60,6 +60,15 @@ def test_explain_adds_the_hypotheses_and_the_constant(report, tmp_path):
     assert re.search("x≤1: needed.*stated with 3: loose", words(section(tmp_path / "mine.html", "checked")))
 
 
+def test_two_findings_in_one_place_are_both_errata(report, tmp_path):
+    claims = tmp_path / "mine.py"
+    claims.write_text(
+        "from lemmacheck import *\nx = Real('x')\none, two = Theorem(claim=x <= 0), Theorem(claim=x >= 0)\n"
+    )
+    report(claims, "-o", tmp_path / "mine.html")
+    assert section(tmp_path / "mine.html", "errata").count("this inequality is false") == 2
+
+
 def test_notes_that_assert_nothing_do_not_look_like_a_pass(report, tmp_path):
     (tmp_path / "words.md").write_text("Only words.\n")
     report(tmp_path / "words.md", "-o", tmp_path / "words.html")

@@ -89,7 +89,8 @@ class Outline:
         self.consequences: dict[Span | None, list[Result]] = defaultdict(list)
         for result in run:
             self.consequences[result.caused_by].append(result)
-        self.findings = {result.span: result for result in self.consequences[None] if result.is_finding}
+        self.findings = [result for result in self.consequences[None] if result.is_finding]
+        self.finding_at = {result.span: result for result in reversed(self.findings)}
 
     def _anchor(self, name: str) -> str:
         slug = re.sub(r"\W+", "-", name).strip("-")[:80] or "entry"
