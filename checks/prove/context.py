@@ -89,8 +89,6 @@ class Context:
         """Whether to hold back the instances that bring in new unsquared norms, which most goals do not need."""
         self.held_back = False
         self.inferred: dict[Any, Fact | None] = {}
-        self._by_normal_form: dict[Term, Fact] = {}
-        self._indexed = 0
 
     @property
     def algebra(self) -> Algebra:
@@ -116,7 +114,6 @@ class Context:
         ):
             setattr(new, name, copy(getattr(self, name)))
         new.inferred = {key: fact for key, fact in self.inferred.items() if fact}
-        new._by_normal_form = dict(self._by_normal_form)
         useful: list[Fact] = []
         for whole in facts:
             new.stated += [] if derived or dormant else [whole.statement]
@@ -126,9 +123,10 @@ class Context:
                 new._file(fact, is_new, dormant)
                 if is_new or sign:
                     useful += filter(None, [self._for_algebra(fact, sign, derived)])
-        if useful:
+        if any(fact.statement.op == "eq" for fact in useful) or (useful and not self.calculator.known):
             new.calculator = Calculator([*self.calculator.known, *useful], self.session.spend)
-            new._by_normal_form, new._indexed = {}, 0
+        elif useful:
+            new.calculator = self.calculator.extended(useful)
         return new
 
     def bare(self) -> Context:
@@ -211,6 +209,15 @@ class Context:
                 return self.calculator.convert(fact, Eq(atom, value if atom is right else self.algebra.normal(value)))
         return None
 
+    def is_said_to_be_differentiable(self, f: Term) -> bool:
+        about_f = (
+            node
+            for statement in self.facts
+            if f in statement.free and statement.op != "le"
+            for node in subterms(statement)
+        )
+        return any(node.op == "is" and node.data in (*_FOR_CALCULUS, "Smooth") for node in about_f)
+
     def lookup(self, statement: Term) -> Fact | None:
         """The statement, if it is known or evident."""
         if statement in self.facts:
@@ -219,14 +226,19 @@ class Context:
             return self.calculator.evident(statement)
         if statement.op in ("le", "lt", "eq", "and"):
             return None
-        for known, fact in list(self.facts.items())[self._indexed :]:
-            if known.op not in ("le", "lt", "eq") and (
-                known.op != "forall" or fact.rule in ("assume", "split", "generalise")
-            ):
-                self._by_normal_form.setdefault(self.algebra.normal(known), fact)
-        self._indexed = len(self.facts)
-        found = self._by_normal_form.get(self.algebra.normal(statement))
-        return found and self.calculator.convert(found, statement)
+        for known, fact in self.facts.items():
+            if (known.op, known.data) != (statement.op, statement.data) or not _could_match(known, statement):
+                continue
+            if self.algebra.normal(known) is self.algebra.normal(statement):
+                return self.calculator.convert(fact, statement)
+        return None
+
+
+def _could_match(known: Term, statement: Term) -> bool:
+    """A cheap test that spares normalising large statements."""
+    if known.op in ("forall", "implies", "exists"):
+        return known.size == statement.size and set(known.free) == set(statement.free)
+    return all((a.op == "lambda") == (b.op == "lambda") for a, b in zip(known.args, statement.args, strict=False))
 
 
 def _is_parameter(node: Term) -> bool:

@@ -57,12 +57,3 @@ def instances(context: Context, wanted: Term, subject_only: bool = False) -> Ite
                     for fact in found
                     if context.algebra.normal(fact.statement.args[0]) is context.algebra.normal(wanted.args[0])
                 )
-
-
-def restated(context: Context, goal: Term) -> Fact | None:
-    """A known universal fact that differs from the goal only in the names of its variables."""
-    for fact in context.universals:
-        is_alike = fact.statement.size == goal.size and set(fact.statement.free) == set(goal.free)
-        if is_alike and context.calculator.same(fact.statement, goal):
-            return context.calculator.convert(fact, goal)
-    return None

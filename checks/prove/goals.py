@@ -10,7 +10,7 @@ from ..kernel.facts import Fact
 from ..language.build import FALSE, TRUE, inner
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term
-from . import existence, families, inequalities, properties, sidework
+from . import existence, inequalities, properties, sidework
 from .context import LOOKUP, NORMAL, QUICK, Context, from_absurdity
 
 Attempt = Callable[[Context], Fact | None]
@@ -28,8 +28,6 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
         case Term("and", parts):
             return prove_all(context, parts, effort)
         case Term("forall", (variable, body)):
-            if found := families.restated(context, goal):
-                return found
             opened = context.session.fresh(variable.data, variable.sort)
             inside = prove(context, plain(substitute(body, {variable: opened})), effort)
             return inside and rules.generalise(opened, inside, as_stated=goal)

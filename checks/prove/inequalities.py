@@ -8,12 +8,13 @@ from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
 from ..kernel.words import AGGREGATES
 from ..language.build import FALSE
-from ..language.terms import Term
+from ..language.terms import Term, subterms
 from . import (
     averaging,
     calculus,
     existence,
     families,
+    generalising,
     goals,
     induction,
     instances,
@@ -105,6 +106,7 @@ def _within(context: Context, goal: Term) -> list[Fact]:
 def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
     direct = Arithmetic(context, goal, context.relations)
     yield direct.prove(LINEAR)
+    yield context.session.within(0.4, lambda: generalising.prove(context, goal, effort))
     if goal is not FALSE and goal.args[0].op == "abs" and goal.args[1].op != "sqrt":
         yield reshaping.by_both_signs(context, goal, effort)
     elif (disjunction := splitting.choice(context, goal)) is not None:
@@ -119,14 +121,18 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     is_mixed = is_full and not has_means and calculus.is_mixed(context, goal)
     averages = averaging.Averaging(context, goal, effort)
     if has_means:
+        is_nested = any(node.op == "expect" for node in subterms(goal))
+        if is_nested:
+            yield share(0.6, lambda: termwise.prove(context, goal, effort))
         yield share(0.5, averages.first)
-        yield share(0.3, lambda: termwise.prove(context, goal, effort))
+        if not is_nested:
+            yield share(0.5, lambda: termwise.prove(context, goal, effort))
     if is_mixed:
         yield share(0.6, lambda: calculus.by_monotonicity(context, goal))
     yield direct.prove(PAIRS)
     if is_ordinary:
         yield existence.bound_infimum(context, goal, effort)
-        yield share(0.4, lambda: reshaping.by_squaring(context, goal))
+        yield share(0.6, lambda: reshaping.by_squaring(context, goal))
     if len(own := _within(context, goal)) < len(context.relations):
         yield linear(context, goal, own, SQUARES)
     yield direct.prove(SQUARES)

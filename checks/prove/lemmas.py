@@ -22,7 +22,7 @@ _SPECIAL = frozenset(
     {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
 )
 """A lemma that speaks of one of these is of no use to a problem that does not."""
-_PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum", "term_at_most_sum", "geometric_sum")
+PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum", "term_at_most_sum", "geometric_sum")
 """These would apply to everything, so the prover asks for them by name."""
 
 
@@ -167,7 +167,7 @@ def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
     """What the lemmas say of the functions, sets and matrices in the problem."""
     for lemma in context.session.lemmas:
         claim = statement_of(lemma)
-        if is_closure_rule(claim) or lemma.name in _PLACED or not sightings.written.issuperset(_special_ops(claim)):
+        if is_closure_rule(claim) or lemma.name in PLACED or not sightings.written.issuperset(_special_ops(claim)):
             continue
         for anchor, match in _anchors(context, sightings, lemma):
             for complete, known in completions(context, claim.given, match):

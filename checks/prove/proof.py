@@ -13,7 +13,7 @@ from ..kernel.obligations import Proved, accept, presuppositions, side_condition
 from ..language.claim import Claim
 from ..language.display import Displayed
 from ..language.evidence import Derivation
-from ..language.sorts import ShapeError
+from ..language.sorts import ShapeError, dimensions, sequence, vector
 from ..language.substitution import TooLarge
 from ..language.terms import Term, subterms
 from . import goals, lemmas
@@ -75,11 +75,29 @@ def _repaid(context: Context, fact: Fact) -> Fact:
 
 
 def _nearest(claim: Claim) -> Claim:
-    """The claim with only the hypotheses that bring in no function, vector or set beyond those the goal turns on."""
+    """The claim with only the hypotheses about the functions that the goal turns on, or about its points."""
     claim = claim.plain()
     goal = Algebra().normal(claim.goal) if claim.goal.op in ("le", "lt", "eq") else claim.goal
     wanted = set(goal.free) | {free for free in claim.symbols if free.sort.is_scalar or free.sort.kind == "set"}
+    for _ in range(3):
+        points = {
+            free
+            for free in wanted
+            if free.sort.kind == "vector" or free.sort == sequence(vector(*dimensions(free.sort)[:1]))
+        }
+        wanted.update(
+            free for hypothesis in claim.given if points.intersection(hypothesis.free) for free in hypothesis.free
+        )
     return Claim(tuple(hypothesis for hypothesis in claim.given if wanted.issuperset(hypothesis.free)), claim.goal)
+
+
+def _without_lemmas(context: Context, goal: Term) -> Fact | None:
+    session = context.session
+    everything, session.lemmas = session.lemmas, tuple(lemma for lemma in session.lemmas if lemma.name in lemmas.PLACED)
+    try:
+        return goals.prove(context, goal, FULL)
+    finally:
+        session.lemmas = everything
 
 
 def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact | None:
@@ -87,8 +105,13 @@ def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact |
     context.session.names.update(symbol.data for premise in premises for symbol in premise.symbols)
     if found := context.lookup(goal):
         return found
-    for premise in premises:
-        context = context.given(*lemmas.from_premise(context, premise, shared), derived=True)
+    earlier = [fact for premise in premises for fact in lemmas.from_premise(context, premise, shared)]
+    if earlier:
+        # A line most often follows from the lines before it alone, and that search is far smaller.
+        alone = context.bare().given(*context.facts.values(), dormant=True).given(*earlier, derived=True)
+        if found := context.session.within(0.4, lambda: _without_lemmas(alone, goal)):
+            return found
+        context = context.given(*earlier, derived=True)
     return goals.prove(context, goal, FULL)
 
 

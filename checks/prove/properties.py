@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
 from ..kernel import axioms
 from ..kernel import facts as rules
@@ -47,7 +47,8 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
             yield _adapted(context, fact, goal, min(effort, NORMAL))
-    if effort >= NORMAL and ("backward", goal) not in context.tried:
+    is_composed = subject.op == "lambda" and bool(_called(subject))
+    if effort >= NORMAL and ("backward", goal) not in context.tried and not (name in GRADED and is_composed):
         inside = context.given()
         inside.tried.add(("backward", goal))
         for lemma in context.session.lemmas:
@@ -61,8 +62,8 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
                 for complete, known in (
                     lemmas.completions(inside, lemmas.statement_of(lemma).given, match) if match else ()
                 ):
-                    fact = lemmas.used(inside, lemma, complete, effort, known)
-                    yield fact and _if_same(context, fact, goal)
+                    shown = context.session.within(0.4, partial(lemmas.used, inside, lemma, complete, effort, known))
+                    yield shown and _if_same(context, shown, goal)
     if vocabulary.definition(goal) is not None and (effort >= NORMAL or name not in GRADED):
         yield goals.detach(context, axioms.fold(goal), effort)
 
@@ -71,8 +72,18 @@ def _if_same(context: Context, fact: Fact, goal: Term) -> Fact | None:
     return context.calculator.convert(fact, goal) if context.calculator.same(fact.statement, goal) else None
 
 
+def _called(f: Term) -> list[Term]:
+    """The unspecified functions through which f depends on its argument."""
+    if f.op != "lambda":
+        return [free for free in f.free if free.sort.kind == "function"][:1]
+    calls = (node for node in subterms(f) if node.op == "apply" and f.args[0] in node.args[1].free)
+    return [head for call in calls for head in _called(call.args[0])]
+
+
 def _differentiable(context: Context, goal: Term, effort: int) -> Fact | None:
     f = goal.args[0]
+    if not all(map(context.is_said_to_be_differentiable, _called(f))):
+        return None
     if f.op != "lambda":
         smooth = next(grades(context, "Smooth", f, None), None)
         return smooth and rules.split(axioms.unfold(smooth))[0]

@@ -1,0 +1,49 @@
+"""An inequality about exp or log of some compound number is often true of every number."""
+
+from __future__ import annotations
+
+from ..kernel import facts as rules
+from ..kernel.facts import Fact
+from ..kernel.words import AGGREGATES
+from ..language.build import FALSE
+from ..language.sorts import REAL
+from ..language.substitution import replace
+from ..language.terms import Term, subterms
+from . import goals
+from .context import Context
+from .sightings import ground_subterms
+
+
+def _is_arithmetic(term: Term) -> bool:
+    return all(free.sort.is_scalar for free in term.free)
+
+
+def _compounds(term: Term) -> list[Term]:
+    """The largest parts of a number that are built from vectors or functions."""
+    if _is_arithmetic(term):
+        return []
+    if term.op in ("inner", "norm", "apply", "trace", *AGGREGATES):
+        return [term]
+    if term.op == "mul" and all(_compounds(factor) == [factor] for factor in term.args):
+        return [term]
+    return [part for arg in term.args for part in _compounds(arg)]
+
+
+def prove(context: Context, goal: Term, effort: int) -> Fact | None:
+    if goal is FALSE or any(node.op in AGGREGATES for node in subterms(goal)):
+        return None
+    curved = (
+        node
+        for node in ground_subterms(goal)
+        if node.op in ("exp", "log") or (node.op == "grad" and node.args[0].op == "lambda")
+    )
+    if all(map(_is_arithmetic, curved)):
+        return None
+    parts = [part for part in dict.fromkeys(_compounds(goal)) if part.sort.is_scalar]
+    letters = {part: context.session.fresh("t", REAL) for part in parts}
+    general = replace(goal, letters)
+    if not _is_arithmetic(general) or (fact := goals.prove(context.bare(), general, effort)) is None:
+        return None
+    for letter in reversed(letters.values()):
+        fact = rules.generalise(letter, fact)
+    return context.calculator.convert(rules.instantiate(fact, *parts), goal)
