@@ -8,6 +8,7 @@ not to be 0. `obligations.py` makes a finished proof show that its goal never le
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 
@@ -74,6 +75,24 @@ class Algebra:
         for statement in statements * 2:
             self._learn(statement)
             self._forget()
+
+    def extended(self, known: Iterable[Term]) -> Algebra:
+        """A copy that knows more. A normal form stays true under more facts, so those they cannot improve are kept."""
+        new = copy(self)
+        for name, value in vars(self).items():
+            setattr(new, name, value if callable(value) else copy(value))
+        for statement in known:
+            before = [new.signs.of_atom(atom) for atom in range(len(new.atoms))]
+            new._learn(statement)
+            signed = {s for atom, sign in enumerate(before) if sign != new.signs.of_atom(atom) for s in new.atoms[atom].free}
+            about = set(statement.free)
+            for memo in (new._scalars, new._combinations, new._normals):
+                for term in list(memo):
+                    is_hidden = new._values and term.op not in ("argmin", "lambda", "choice")
+                    if is_hidden or about.issubset(term.free) or not signed.isdisjoint(term.free):
+                        del memo[term]
+            new.products = {}
+        return new
 
     def _forget(self) -> None:
         self._scalars: dict[Term, Polynomial] = {}

@@ -46,6 +46,15 @@ class Calculator:
         self._basis = _derive(make("and"), "known", [conjoin(*self.known)])
         self.algebra = Algebra((fact.statement for fact in self.known), on_work)
 
+    def extended(self, more: Iterable[Fact]) -> Calculator:
+        """Algebra under these facts as well."""
+        more = tuple(more)
+        new = Calculator()
+        new.known = (*self.known, *more)
+        new._basis = _derive(make("and"), "known", [conjoin(*new.known)])
+        new.algebra = self.algebra.extended(fact.statement for fact in more)
+        return new
+
     def evident(self, statement: Term) -> Fact:
         require(self.algebra.decide(plain(statement)) is True, "normal forms do not settle it")
         return _derive(statement, "algebra", [self._basis])

@@ -17,6 +17,11 @@ class Signs:
         self._bounds: list[Bound] = []
         self._local_bounds: dict[int, list[Bound]] = {}
 
+    def __copy__(self) -> Signs:
+        new = Signs()
+        vars(new).update({name: table.copy() for name, table in vars(self).items()})
+        return new
+
     def mark(self, atom: int, sign: int) -> None:
         if sign == NONNEGATIVE and atom in self._nonzero_atoms:
             sign = POSITIVE

@@ -9,6 +9,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -145,12 +146,21 @@ def make(op: str, *args: Term, data: Any = None, sort: Sort | None = None) -> Te
     return _intern(op, args, data, sort if op in SORTED_OPS else None)
 
 
+_FILLERS = [vars(Term)[name].__set__ for name in Term.__slots__[:-1]]
+
+
+@lru_cache(maxsize=1 << 12)
+def _signature(op: str, sorts: tuple[Sort, ...], data: Any, sort: Sort | None) -> tuple[Sort, int]:
+    """A node's sort, and a number that stands for everything about it but its arguments."""
+    return sort or result_sort(op, sorts, data), zlib.crc32(f"{op} {data} {sort!r}".encode(errors="replace"))
+
+
 def _intern(op: str, args: tuple[Term, ...], data: Any, sort: Sort | None) -> Term:
     identity = (op, args, data, sort if op in SORTED_OPS else None)
     term = _shared.get(identity)
     if term is not None:
         return term
-    sort = sort or result_sort(op, tuple(arg.sort for arg in args), data)
+    sort, label = _signature(op, tuple([arg.sort for arg in args]), None if op == "number" else data, identity[3])
     term = object.__new__(Term)
     if op == "symbol":
         free: tuple[Term, ...] = (term,)
@@ -159,11 +169,10 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, sort: Sort | None) -> Te
         free = tuple(dict.fromkeys([*inside, *(symbol for arg in args[2:] for symbol in arg.free)]))
     else:
         free = args[0].free if len(args) == 1 else tuple(dict.fromkeys([s for arg in args for s in arg.free]))
-    size = 1 + sum(arg.size for arg in args)
-    label = hash(data) if op == "number" else zlib.crc32(f"{op} {data} {identity[3]!r}".encode(errors="replace"))
-    key = (size, hash((label, *(arg.key[1] for arg in args))))
-    for name, value in zip(Term.__slots__, (op, args, data, sort, free, size, key), strict=False):
-        object.__setattr__(term, name, value)
+    size = 1 + sum([arg.size for arg in args])
+    key = (size, hash((hash(data) if op == "number" else label, *[arg.key[1] for arg in args])))
+    for fill, value in zip(_FILLERS, (op, args, data, sort, free, size, key), strict=True):
+        fill(term, value)
     _shared[identity] = term
     return term
 
@@ -172,6 +181,7 @@ def symbol(name: str, sort: Sort = REAL) -> Term:
     return make("symbol", data=name, sort=sort)
 
 
+@lru_cache(maxsize=1 << 10)
 def number(value: int | Fraction | str) -> Term:
     exact = Fraction(value)
     return make("number", data=exact, sort=INTEGER if exact.denominator == 1 else REAL)
