@@ -220,3 +220,21 @@ def test_the_case_of_equality_is_a_claim_of_its_own():
         "s² = 0",
         ["s = 0"],
     )
+
+
+def test_a_point_that_only_a_condition_mentions_is_every_point():
+    given, _ = reading(rf"Let {F}. If $\nabla^2f(y)\succeq0$, then $f$ is convex.")
+    assert "∇²f(y) is positive semidefinite for all y" in given
+
+
+def test_a_point_that_a_definition_uses_stays_one_point():
+    given, _ = reading(rf"Let {F}, $x\in\mathbb R^d$ and $y=2x$. If $f(x)\ge0$ then $f(y)\ge0$.")
+    assert given == {"f(x) ≥ 0"}
+
+
+def test_a_sample_with_a_point_replaced_is_not_equated_with_the_sample():
+    given, _ = reading(
+        r"Let $\ell(\cdot,z)$ be convex on $\mathbb R^d$ for each $z$ and let $S$ be a sample of size $n$. "
+        r"Write $S^{(i)}$ for $S$ with its $i$-th point replaced by $z'$. Then $L_S(w)\le L_{S^{(i)}}(w)$."
+    )
+    assert not any(" = " in hypothesis for hypothesis in given)

@@ -10,7 +10,7 @@ from ...language.build import TRUE, And, Lambda, between, dimension, eigenvalue,
 from ...language.sorts import INTEGER, REAL
 from ...language.substitution import fresh
 from ...language.terms import Term, number, symbol
-from ..formulas.syntax import Unread
+from ..formulas.syntax import Unread, head
 from . import chance
 from .clauses import Phrase
 from .sayings import Saying
@@ -223,6 +223,7 @@ def replacement(said: Saying, subject: Phrase) -> None:
     """ "S⁽ⁱ⁾ is S with zᵢ replaced by z′", in any order of the words."""
     subjects, (maths,) = said.subjects, subject.symbols
     side = maths.formula.sides[0]
+    side = side if side.kind == "name" else head(side) or side
     if side.kind != "name":
         raise Unread("only a letter can stand for a changed sample")
     if subjects.table.get(side.key) in subjects.table.sizes and side.indices:

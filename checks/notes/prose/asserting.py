@@ -121,6 +121,8 @@ class Asserter:
         before, after = self._neighbours(clause)
         if (equation := self._equation_in_hand(maths)) is not None:
             stance = replace(stance, premises=(equation,))
+            with suppress(*UNREADABLE):
+                self.thread.equation = self.subjects.relation(maths)
         elif clause.joint in ("⇒", "⇔") and before and before.maths and not self._stands_alone(before, before.maths):
             try:
                 stance = replace(stance, premises=(self.subjects.relation(before.maths),))
@@ -154,10 +156,16 @@ class Asserter:
             is_main = clause.after.means(",", ":", "and", ";", "end") or clause.opener in CUES
             if self.place is Place.PROSE and not maths.run.display and not is_main:
                 return None
-            if maths.run.display and _is_balanced(maths):
+            if (
+                maths.run.display
+                and _is_balanced(maths)
+                and not (maths.is_equation and maths.formula.sides[0].kind == "name")
+            ):
                 base = replace(base, doubts=(*base.doubts, "no words say that it is asserted"))
             else:
                 tentative = tentative or _MAY_BE_A_CONDITION
+        elif self.place is Place.PROSE and not (stance.premises or len(maths.relations) > 1 or self._is_argued()):
+            base = replace(base, doubts=(*base.doubts, "outside a statement or proof, its hypotheses may be elsewhere"))
         is_worked_out = self.place is Place.PROOF and maths.run.display
         if any(token.means("vague") for token in self.sentence.hedges) and not is_worked_out:
             tentative = tentative or "it is not firmly asserted"

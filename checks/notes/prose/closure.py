@@ -15,6 +15,7 @@ from .clauses import Clause, Group, Role
 from .descriptions import describe
 from .introductions import Introductions
 from .quantifiers import variables
+from .scope import Scope
 from .subjects import Subjects
 
 
@@ -70,6 +71,7 @@ def closed(reader: Introductions, clause: Clause, statement: Term, concluded: fr
     scope, readings = reader.scope, reader.subjects.readings
     for index, where in dict.fromkeys(pair for reading in readings for pair in reading.indices):
         statement = ForAll(index, statement, where=where) if index in statement.free else statement
+    is_condition = clause.role is Role.CONDITION
     guessed = [symbol for reading in readings for symbol in reading.undeclared]
     arguments = [node.args[1] for node in subterms(statement) if node.op in ("apply", "grad", "hessian")]
     for point in dict.fromkeys(s for s in arguments if s in statement.free):
@@ -81,14 +83,31 @@ def closed(reader: Introductions, clause: Clause, statement: Term, concluded: fr
                 # It may be meant for every index, though the letter was introduced.
                 limits = [f.term for f in scope.facts if point in f.term.free and _is_about_integers(f.term)]
                 scope.assume(ForAll(point, statement, where=And(*limits)), weak=True)
-        elif is_loose and statement.op != "eq":
-            domain = _qualifying_set(reader, clause, point)
-            everywhere = ForAll(point, statement, where=TRUE if domain is None else In(point, domain))
-            if domain is not None or (reader.formal and point.data not in concluded) or scope.standing:
-                statement = everywhere
-            else:
-                scope.assume(everywhere, weak=True)
+        elif statement.op == "eq" or point in scope.table.dependent:
+            continue
+        elif point.data in concluded or _is_spoken_of(scope, point) or statement.data == "Subgradient":
+            statement = _everywhere(reader, clause, statement, point, scope.standing) if is_loose else statement
+        elif is_loose or (is_condition and point.sort.is_linear):
+            # Nothing else speaks of the point, so the hypothesis would be idle if it were about that point alone.
+            is_own = scope.introduced.get(point.data, 0) >= min(scope.block, scope.statement)
+            is_meant = (reader.formal or scope.standing or is_condition) and not is_own
+            statement = _everywhere(reader, clause, statement, point, is_meant)
     return chance.surely(reader.subjects, statement)
+
+
+def _everywhere(reader: Introductions, clause: Clause, statement: Term, point: Term, surely: bool) -> Term:
+    """The statement at every point if that is surely meant, and else as it was, with that reading as a weak fact."""
+    domain = _qualifying_set(reader, clause, point)
+    everywhere = ForAll(point, statement, where=TRUE if domain is None else In(point, domain))
+    if surely or domain is not None:
+        return everywhere
+    reader.scope.assume(everywhere, weak=True)
+    return statement
+
+
+def _is_spoken_of(scope: Scope, point: Term) -> bool:
+    terms = [*(fact.term for fact in scope.facts if not fact.weak), *(d.term for d in scope.definitions.values())]
+    return any(point in term.free for term in terms)
 
 
 def _is_about_integers(statement: Term) -> bool:

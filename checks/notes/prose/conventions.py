@@ -8,7 +8,7 @@ from ...language import vocabulary
 from ...language.build import ForAll
 from ...language.sorts import INTEGER, REAL, function
 from ...language.substitution import fresh
-from ...language.terms import Term, subterms
+from ...language.terms import Eq, Term, subterms
 from .scope import Scope
 
 OF_ALL_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
@@ -107,8 +107,11 @@ def _sets(nodes: list[Term], stated: set[tuple[str, Term]]) -> Iterator[Term]:
 
 
 def _optima(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[Term]) -> Iterator[Term]:
-    """A starred point that the notes do not introduce minimises the one function in sight."""
+    """Where the notes do not introduce them, x* minimises the one function in sight, and f* is its value there."""
     domains = list(dict.fromkeys(node.args[0] for node in nodes if node.op == "project"))
+    for f, point in (fact.args[1::-1] for fact in given if fact.data == "Minimizer"):
+        least = [s for s in free if s.data == f"{f.data}*" and s.sort == REAL and s.data not in scope.introduced]
+        yield from (Eq(value, f(point)) for value in least)
     for point in free:
         if point.data.endswith("*") and point.data not in scope.introduced and not any(point in g.free for g in given):
             functions = [f for f in free if f.sort == function(point.sort)]

@@ -26,7 +26,8 @@ def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantifie
         return all(relation in "=≔←∈" for relation in maths.relations) or clause.opener not in SUPPOSING
     if left.kind == "call":
         at_a_known_point = any(letter in table and letter not in quantified for letter in left.parts[1].letters)
-        return maths.defines_a_function and not (at_a_known_point and clause.opener in (*SUPPOSING, "with"))
+        is_condition = clause.opener in SUPPOSING or (clause.opener == "with" and not maths.run.display)
+        return maths.defines_a_function and not (at_a_known_point and is_condition)
     # A case may be given up again, so it does not take the letter's meaning away.
     is_case = clause.role is Role.CONDITION or (
         clause.opener == "suppose" and not reader.formal and not reader.scope.standing

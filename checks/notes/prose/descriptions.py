@@ -130,6 +130,10 @@ class _Describer(Binder):
             return None
         if aspect and not subject.symbols and self.assumed:
             self._drop("finite")
+        for mapping in (
+            t for t in list(self.traits) if t.name in ("function", "map") and "to" in t.slots and self.assumed
+        ):
+            self.traits.append(Trait("within", mapping.token, {"object": mapping.slots["to"]}))
         active = [trait for trait in self.traits if self._says_something(trait)]
         if aspect and (subject.symbols or active or aspect.name == "minimum"):
             self.result.undefined = bool(subject.symbols)
@@ -191,8 +195,7 @@ class _Describer(Binder):
         if trait.name in ("descent", "projected descent"):
             return True
         if "to" in trait.slots and trait.name in ("function", "map"):
-            ends = [self.subjects.collection(trait.slots[end]) for end in ("from", "to") if end in trait.slots]
-            return all(end.op == "universe" for end in ends)
+            return "from" in trait.slots and self.subjects.collection(trait.slots["from"]).op == "universe"
         is_telling = owner is not None and (
             any(owner.mentions()) or owner.unknown or any(t.name in RULES for t in owner.traits)
         )

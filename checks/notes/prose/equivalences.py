@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...language.build import And, Iff, Or
-from ...language.terms import Term
+from ...language.build import And, ForAll, Iff, Or
+from ...language.terms import Term, subterms
 from ..assertion import Assertion
 from ..documents.spans import covering
 from ..formulas.syntax import Unread
@@ -27,12 +27,25 @@ def equivalence(sentence: Sentence, subjects: Subjects, base: Assertion, conclud
     try:
         if sentence.hedges or sentence.has(Role.WITNESS):
             raise Unread("an equivalence with a qualifier is not read")
-        goal = Iff(side(subjects, clauses[first:turn]), side(subjects, clauses[turn:]))
+        left, right = side(subjects, clauses[first:turn]), side(subjects, clauses[turn:])
+        goal = Iff(_everywhere(subjects, left, right), _everywhere(subjects, right, left))
         return conclusions.assertion(
             subjects.scope, conclusions.Stance(base), span, conclusions.merged(goal, subjects), []
         )
     except UNREADABLE as error:
         return replace(base, span=span, unread=str(error))
+
+
+def _everywhere(subjects: Subjects, statement: Term, other: Term) -> Term:
+    """A point that only one side speaks of, and no hypothesis, is any point there."""
+    scope = subjects.scope
+    points = [node.args[1] for node in subterms(statement) if node.op in ("apply", "grad", "hessian")]
+    loose = [
+        p
+        for p in statement.free
+        if p in points and p not in other.free and not any(p in fact.term.free for fact in scope.facts)
+    ]
+    return ForAll([point for point in loose if point not in scope.table.dependent], statement)
 
 
 def side(subjects: Subjects, clauses: list[Clause]) -> Term:

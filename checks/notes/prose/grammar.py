@@ -14,6 +14,7 @@ from .lexicon import Part
 from .phrases import END, RELATIONAL, TRANSITIVE, PhraseReader
 from .tokens import Maths, Token
 
+_NON_FINITE = re.compile(r"(being|having|attaining|given|defined)\b")
 _PARTICIPLE = re.compile(r"(\w+(ing|ed)|values)\b")
 _MOODS = {"then": Role.CLAIM, "goal": Role.GOAL, "term": Role.TERM}
 _ADVERBIALS = {
@@ -268,6 +269,7 @@ class SentenceReader(PhraseReader):
             verb = token.means("be", "have", "satisfy") or (
                 token.part is Part.VERB and not _PARTICIPLE.match(token.word)
             )
+            verb = verb and not _NON_FINITE.match(token.word)
             main = verb and not relative and not (nominal and token.means("be", "have"))
             if main and not (said or unit.finite) and conjoined and subject is not self.topic:
                 subject = self.topic
@@ -390,17 +392,9 @@ class SentenceReader(PhraseReader):
             owner = self.topic
         if self.peek().part is Part.VERB:
             return True
-        if self.formula() and self.peek(1).means("replaced"):
-            predicate = Phrase()
-            old = self.phrase("complement")
-            predicate.traits, old.traits = old.traits, []
-            predicate.traits[0].slots.setdefault("object", old)
-            earlier = self.clauses[-1].predicate if self.clauses else None
-            self._flush(setting)
-            if earlier and earlier is not owner:
-                earlier.traits += predicate.traits
-            else:
-                self._emit(setting, owner, predicate=predicate)
+        _, end = self.head_ahead()
+        if self.peek(end + bool(self.formula(end))).means("replaced") or self.peek(end - 1).means("replaced"):
+            self._replacement(owner, setting)
             return True
         if link.means("have") and self.formula():
             self._formulas(setting)
@@ -442,6 +436,19 @@ class SentenceReader(PhraseReader):
                 break
             self.position += ahead
         return True
+
+    def _replacement(self, owner: Phrase, setting: _Setting) -> None:
+        """ "With zᵢ replaced by z′" completes the predicate before it, if there is one."""
+        old = self.phrase("complement")
+        earlier = self.clauses[-1].predicate if self.clauses else None
+        self._flush(setting)
+        replaced = old.trait("replaced")
+        if replaced:
+            replaced.slots.setdefault("object", Phrase(old.symbols))
+        if earlier and earlier is not owner:
+            earlier.traits += old.traits
+        else:
+            self._emit(setting, owner, predicate=Phrase(traits=old.traits))
 
     def _formulas(self, setting: _Setting) -> bool:
         """Formulas joined by "and", as long as none is the subject of a clause of its own."""

@@ -26,7 +26,8 @@ class Hypotheses:
     def __init__(self, subjects: Subjects, clauses: list[Clause], formal: bool, concluded: frozenset[str]) -> None:
         """`formal` is set within a statement. `concluded` are the letters that its conclusions use."""
         self.subjects, self.scope, self.table = subjects, subjects.scope, subjects.table
-        self.sentence, self.formal, self.concluded = clauses, formal, concluded
+        self.sentence, self.formal = clauses, formal
+        self.concluded = concluded.union(*(clause.letters for clause in clauses if clause.role is Role.CLAIM))
         self.groups = bound_by(clauses)
         self.reader = Introductions(subjects, clauses, formal)
         local = {group for groups in self.groups.values() for group in groups}

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from ...language.build import Not
-from ...language.sorts import INTEGER
+from ...language.sorts import INTEGER, subset
 from ...language.terms import Term
+from .. import formulas
 from ..formulas import hints
 from ..formulas.syntax import Unread, is_letter, items
 from ..formulas.table import unstyled
 from .aspects import ASPECTS
 from .clauses import ASSUMED, SUPPOSING, Clause, Phrase, Role
-from .subjects import Subjects
+from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
 
 _INTRODUCING = ("let", "define", "draw", "given", "be")
@@ -59,7 +60,7 @@ class Introductions:
     def relation(self, clause: Clause, maths: Maths) -> list[Term]:
         keys, kind = maths.keys, maths.formula.kind
         is_defined = any(k in self.table and self.scope.meaning(k).op != "symbol" and k[-1] not in "_^" for k in keys)
-        if kind == "signature" and (is_defined or any(key in self.scope.definitions for key in keys)):
+        if kind == "signature" and (is_defined or self._is_known_function(maths)):
             return []
         if not maths.is_declaration or not keys or is_defined or (maths.is_call and kind != "signature"):
             self._mark_typed(maths)
@@ -72,6 +73,21 @@ class Introductions:
             self.scope.typed.update(dict.fromkeys(declaration.subjects))
         self._mark_typed(maths)
         return list(declaration.facts)
+
+    def _is_known_function(self, maths: Maths) -> bool:
+        """A signature for L_S or Π_C only recalls what the function takes, and so gives no more than its domain."""
+        side, source = maths.formula.sides[:2]
+        if side.kind != "name" or not side.indices:
+            return False
+        try:
+            known = formulas.function(side, self.table.copy())
+            domain = formulas.value(source, self.table.copy(), want=subset(known.term.sort.parts[0])).term
+        except UNREADABLE:
+            return False
+        if known.undeclared or known.term.op not in ("named", "lambda"):
+            return False
+        self.table.domains.update({known.term: domain} if domain.op != "universe" else {})
+        return True
 
     def _mark_typed(self, maths: Maths) -> None:
         """A letter with a stated lower bound needs no convention about its sign."""
@@ -147,8 +163,9 @@ class Introductions:
     def _take_up(self, clause: Clause, key: str, words: set[str], afresh: bool) -> None:
         """End as much of a letter's earlier meaning as its new use calls for."""
         term, table = self.table.get(key), self.table
-        is_example = term is not None and term.op == "named" and term.sort.kind == "function" and self.scope.is_old(key)
-        if self.formal and clause.opener in SUPPOSING and is_example:
+        is_written = term is not None and term.op == "named" and term.sort.kind == "function"
+        is_example = is_written and (self.scope.is_old(key) or (not self.formal and key in "fgh"))
+        if is_example and (clause.opener == "if" or (self.formal and clause.opener in SUPPOSING)):
             # To suppose that f is convex is to speak of any f, and not of one that an earlier section wrote out.
             self._renew(clause, key, wholly=True)
         if not afresh:

@@ -61,7 +61,8 @@ class Passage:
     def _is_example(self, sentence: Sentence) -> bool:
         """What "for example, f(x) = x⁴ is convex" says of f ends with the sentence."""
         mentioned = [clause.maths for clause in sentence.clauses if clause.opener == "the" and clause.maths]
-        redefines = any(maths.defines_a_function and maths.keys[0] in self.scope.table for maths in mentioned)
+        functions = [maths.keys[0] for maths in mentioned if maths.defines_a_function and not maths.run.display]
+        redefines = sentence.has(Role.CLAIM) and any(key in self.scope.table for key in functions)
         return (
             self.place is Place.PROSE and not self.scope.standing and (redefines or bool(sentence.words & _FOR_EXAMPLE))
         )
@@ -86,13 +87,14 @@ class Passage:
         found = Asserter(sentence, subjects, self.place, self.base, thread, self.chains).assertions()
         if self.place is Place.PROSE:
             self._follow_argument(sentence, bool(found))
+        if self.place is Place.PROSE and not thread.cued:
             scope.doubts = [doubt for doubt in scope.doubts if doubt not in hypotheses.passing_doubts]
         thread.case = (
             hypotheses.conditions or (hypotheses.suppositions if self.place is Place.PROOF else []) or thread.case
         )
         if hypotheses.conditions and not formal and not thread.cued:
             # The lines after "if A, then B" may go on with that case, unless it led to nothing.
-            scope.weaken(thread.case) if found else scope.withdraw(thread.case)
+            (scope.weaken if found else scope.withdraw)(thread.case)
         return found
 
     def _complete(self, sentence: Sentence, subjects: Subjects) -> None:

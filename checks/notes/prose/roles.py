@@ -23,6 +23,8 @@ CUES = ("then", "satisfy")
 def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
     """Turn into hypotheses the main clauses that introduce something. `last` marks a statement's final sentence."""
     clauses = sentence.clauses
+    if place is Place.STATEMENT and last and not sentence.has(Role.CLAIM):
+        _find_conclusion(sentence)
     introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.keys}
     conditional = any(clause.role is Role.CONDITION for clause in clauses)
     for clause in clauses:
@@ -45,6 +47,14 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
                 if other.subject is clause.subject and other.opener == "the" and other.maths:
                     other.opener = opener
             introduced.update(clause.maths.keys if clause.maths else ())
+
+
+def _find_conclusion(sentence: Sentence) -> None:
+    """In "writing A and assuming B, C", no word marks where the main clause starts."""
+    has_participle = any(token.part is Part.MOOD and token.word.lower().endswith("ing") for token in sentence.tokens)
+    stated = [c for c in sentence.clauses if c.role is Role.GIVEN and c.group is None and c.maths and c.maths.relations]
+    if has_participle and stated and stated[-1].after.means(",", ":"):
+        stated[-1].role, stated[-1].opener = Role.CLAIM, "then"
 
 
 def _is_aside(clause: Clause, clauses: list[Clause], scope: Scope, introduced: set[str]) -> bool:

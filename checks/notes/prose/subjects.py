@@ -9,7 +9,7 @@ from ...language import sorts
 from ...language.build import TRUE, And, ForAll, SetOf, Sum, between, dimension, norm, universe
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort
 from ...language.substitution import TooLarge
-from ...language.terms import Eq, Term, symbol
+from ...language.terms import Eq, Term, number, symbol, zero
 from .. import formulas
 from ..formulas import hints
 from ..formulas.syntax import Malformed, Unread, head, is_letter, items
@@ -102,9 +102,9 @@ class Subjects:
                 term,
                 declaration.index if declaration.index in term.free else None,
                 where,
-                keys[number] if len(keys) == len(declaration.subjects) else None,
+                keys[position] if len(keys) == len(declaration.subjects) else None,
             )
-            for number, term in enumerate(declaration.subjects)
+            for position, term in enumerate(declaration.subjects)
         ]
         self.readings.append(Reading(TRUE, undeclared=declaration.undeclared, doubts=declaration.doubts))
         for key in keys:
@@ -291,6 +291,7 @@ class Subjects:
                 term = self._noted(formulas.function(item, self.table, variable=variable))
             else:
                 term = self._noted(formulas.value(item, self.table, want=want))
+                term = zero(want) if term is number(0) and want and want.is_linear else term
             found.append(Thing(term, key=item.key if item.kind == "name" else None))
         return found
 

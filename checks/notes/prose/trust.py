@@ -35,6 +35,8 @@ def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], 
     undeclared = _undeclared(scope, reading, given)
     if unknown := _unknown(scope, reading.term, given, undeclared, is_step):
         gaps.append(f"the notes say nothing here of {', '.join(unknown)}")
+    if is_step and _sets_a_letter(scope, reading.term):
+        gaps.append("it may give a letter its value, and not assert anything")
     doubts = [*base.doubts, *(d.reason for d in found if d.level != "ambiguity"), *reading.doubts, *_lost(scope, nodes)]
     return replace(
         base,
@@ -46,10 +48,14 @@ def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], 
 
 
 def with_habits(assertions: list[Assertion]) -> list[Assertion]:
-    """A letter that many steps use without introduction is no slip: it was introduced in a way that we missed."""
+    """What many lines do is no slip: we missed where the letter was introduced, or was given another shape."""
     uses = Counter(symbol for assertion in assertions for symbol in assertion.undeclared)
 
+    faults = Counter(a.malformed for a in assertions if a.malformed and "bracket" not in a.malformed)
+
     def weigh(assertion: Assertion) -> Assertion:
+        if assertion.malformed and faults[assertion.malformed] > MOST_USES_OF_A_STRAY:
+            return replace(assertion, malformed=None, unread=assertion.malformed)
         habitual = [
             symbol.data
             for symbol in assertion.undeclared
@@ -60,6 +66,15 @@ def with_habits(assertions: list[Assertion]) -> list[Assertion]:
         return replace(assertion, tentative=f"we did not find what {', '.join(habitual)} stands for")
 
     return [weigh(assertion) for assertion in assertions]
+
+
+def _sets_a_letter(scope: Scope, goal: Term) -> bool:
+    """Whether one side of an equation is a bare letter or entry that the other does not have, and no rule ties."""
+    for side, other in (goal.args, goal.args[::-1]) if goal.op == "eq" else ():
+        letter = side.args[0] if side.op == "apply" and side.args[1].sort == INTEGER else side
+        if letter.op == "symbol" and letter not in other.free and letter not in scope.table.dependent:
+            return True
+    return False
 
 
 def _is_rearrangement(goal: Term) -> bool:
@@ -137,7 +152,9 @@ def _unknown(scope: Scope, goal: Term, given: list[Term], undeclared: list[Term]
         if is_step and is_sequence and symbol in entries and entries[symbol].last is None:
             is_ruled = symbol in qualified or symbol in scope.table.dependent or _is_rearrangement(goal)
             unknown += [] if is_ruled else [symbol]
-        is_rich = symbol.sort.kind == "set" or (symbol.sort.kind == "function" and symbol.sort.parts[0].is_linear)
+        is_rich = symbol.sort.kind == "set" or (
+            symbol.sort.kind == "function" and symbol.sort.parts[0].kind != "element"
+        )
         if not is_rich or symbol.sort.parts[0] == INTEGER or symbol in qualified:
             continue
         key = next((key for key, entry in scope.table.entries.items() if entry.term is symbol), "")
