@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -151,7 +150,7 @@ class Hunt:
         """Reach the number of instances with the structures that gave the most for their work."""
         cheapest = sorted(self.yields, key=lambda structure: -self.yields[structure])[:4]
         limit = self.work + self.budget * (1 if self.wanted > DEFAULT else 0.1)
-        for structure in cycle(cheapest):
+        for structure in cheapest * (1 + self.wanted // 4096):
             if self.found is not None or self.valid >= self.wanted or self.work > limit:
                 return
             self._sample(structure, 4096)
@@ -183,7 +182,7 @@ class Hunt:
 
     def _sample(self, structure: Structure, rows: int, allowance: float | None = None) -> bool:
         if allowance is None and any(
-            all(a >= b for a, b in zip(structure[:2], s[:2], strict=True)) for s in self.too_large
+            all(a >= b for a, b in zip(structure[:3], s[:3], strict=True)) for s in self.too_large
         ):
             return False
         if structure.dimension > 10 and any(node.sort.kind in ("matrix", "function") for node in self.plan.nodes):

@@ -131,8 +131,10 @@ class Instances:
 
     def _build(self, symbol: Term, path: tuple[int, ...], sort: Sort, demands: list[Bound]) -> Any:
         here = [bound for bound in demands if len(bound[0].path) == len(path)]
+        # A long recurrence of inequalities is at its worst when none has slack, which chance would never give.
+        exact = ("eq", "le") if self.draws.structure.terms > 8 else ("eq",)
         for demand, scope, _ in here:
-            if demand.rule is not None and demand.rule.relation.op == "eq":
+            if demand.rule is not None and demand.rule.relation.op in exact:
                 return self.batch(demand.rule.value, scope)  # type: ignore[arg-type]
             if demand.relation.data in ("Minimizer", "Subgradient") and demand.relation.args[0] is demand.stand_in:
                 return self._optimal(demand, scope)

@@ -38,6 +38,7 @@ LARGE = [
     Structure(1, 9, 1, Family.MIRRORED, 2, 0),
     Structure(1, 9, 1, _K, 2, 0),
     Structure(1, 9, 2, _K, 2, 0),
+    Structure(1, 16, 2, Family.TIED, 2, 0),
     Structure(5, 2, 0, _K, 2, 0),
     Structure(1, 36, 0, _K, 2, 0),
     Structure(1, 36, 2, _K, 2, 0),

@@ -255,6 +255,23 @@ def test_a_huge_computation_is_given_up(goal):
     assert (found.instances, found.witness) == (0, None)
 
 
+def test_the_search_ends_when_few_structures_are_within_its_means():
+    h = symbol("h", f.sort)
+    close = say.Lipschitz(b.Lambda(w, f(w) - h(w)), ρ)
+    claim = Claim.of([λ > 0, say.StronglyConvex(h, λ), say.Minimizer(u, f), say.Minimizer(v, h), close], f(v) >= f(u))
+    assert search(claim).instances > 100
+
+
+def test_a_hypothesis_may_be_a_property_of_a_sum():
+    risk = b.Lambda(w, total(ℓ(w, S(j))))
+    assert search(Claim.of([m >= 1, say.Convex(risk)], say.Convex(ℓ(S(1)))), shrink=False).witness is not None
+
+
+def test_a_minimiser_on_an_interval_ignores_the_pieces_outside_it():
+    change, bound = measure(pointwise(1), pointwise(1).goal.args, instances=20_000)
+    assert np.all(change <= bound * (1 + 1e-6))
+
+
 def test_the_tightest_instance_shows_a_loose_constant():
     loose, sharp = tightest(pointwise(2)), tightest(pointwise(1))
     assert (loose.ratio, loose.attained) == (pytest.approx(0.5), False)
