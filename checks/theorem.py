@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from .language.build import TRUE, conjuncts
@@ -32,12 +33,13 @@ class Refused(Exception):
         self.step = step
 
 
-def _here() -> Span:
+def _here(whole_call: bool = False) -> Span:
     """The line of the author's file that is being run."""
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__") == __name__:
         frame = frame.f_back
-    return Span(frame.f_code.co_filename, frame.f_lineno, 1, frame.f_lineno, 1)
+    last = next(islice(frame.f_code.co_positions(), frame.f_lasti // 2, None))[1] if whole_call else None
+    return Span(frame.f_code.co_filename, frame.f_lineno, 1, last or frame.f_lineno, 1)
 
 
 @dataclass(frozen=True)
@@ -100,11 +102,12 @@ def have(statement: Term, reason: Reason = algebra, where: Term = TRUE) -> Line:
 
 def calc(start: Operand, *links: tuple[str, Operand, Reason], where: Term = TRUE) -> Line:
     """A chain. Each link is (relation, right side, reason), and the whole relates the start to the end."""
-    span, left, lines = _here(), as_term(start), []
+    span, left, lines = _here(whole_call=True), as_term(start), []
     for count, (relation, right, reason) in enumerate(links, start=1):
         if relation not in _RELATIONS:
             raise ShapeError(f"{relation!r} is not one of {' '.join(_RELATIONS)}")
-        own = reason.span or Span(span.file, span.line + count, 1, span.line + count, 1)
+        line = span.line + count if span.end_line > span.line + len(links) else span.line  # one link a line
+        own = reason.span or Span(span.file, line, 1, line, 1)
         lines.append(Line(_related(_RELATIONS[relation], left, right), reason, where, own))
         left = lines[-1].statement.args[1]
     ops = {line.statement.op for line in lines}

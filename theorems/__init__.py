@@ -4,18 +4,39 @@ from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 
 from lemmacheck.theorem import Slip, Theorem, collect
 
+CHAPTER = (
+    "regularisers",
+    "ridge",
+    "ridge_spectrum",
+    "losses",
+    "generalisation",
+    "stability",
+    "halved_penalty",
+    "oracle",
+    "smooth_losses",
+    "smooth_losses_sharp",
+    "tightness",
+)
+"""These topics come first, in the order of a course. The standard lemmas follow by name."""
+
 
 @cache
 def library() -> dict[str, Theorem | Slip]:
-    """Every result and slip by name, each module after those that it imports."""
+    """Every result and slip by name, in the order of a course."""
     entries: dict[str, Theorem | Slip] = {}
     for module in iter_modules(__path__):
         entries.update(collect(vars(import_module(f"{__name__}.{module.name}"))))
-    return entries
+    return dict(sorted(entries.items(), key=lambda pair: _place(pair[1])))
+
+
+def _place(entry: Theorem | Slip) -> tuple[bool, int, str, int]:
+    topic = Path(entry.span.file).stem
+    return isinstance(entry, Slip), CHAPTER.index(topic) if topic in CHAPTER else len(CHAPTER), topic, entry.span.line
 
 
 @cache

@@ -80,7 +80,8 @@ lipschitz_constants_add = Theorem(
     claim=Lipschitz(Lambda(x, f(x) + g(x)), λ + μ, on=C),
     proof=by(Lipschitz(f, λ, on=C)) + by(Lipschitz(g, μ, on=C)),
     automatic=True,
-    intuition="""At worst both functions climb as fast as they can, in the same direction.""",
+    intuition="""At worst both functions climb as fast as they can, in the same direction. Where they pull against
+        each other, the sum is flatter.""",
 )
 
 sum_lipschitz = Theorem(
@@ -96,5 +97,5 @@ lipschitz_constant_scales = Theorem(
     claim=Lipschitz(Lambda(x, a*f(x)), abs(a)*μ, on=C),
     proof=by(Lipschitz(f, μ, on=C)),
     automatic=True,
-    intuition="""Stretching the graph stretches every slope by the same factor.""",
+    intuition="""Stretching the graph stretches every slope by the same factor. Turning it over changes nothing.""",
 )

@@ -70,7 +70,8 @@ smoothness_constant_scales = Theorem(
     claim=Smooth(Lambda(x, a*f(x)), abs(a)*β, on=C),
     proof=by(Smooth(f, β, on=C)),
     automatic=True,
-    intuition="""Stretching the graph stretches every gradient by the same factor.""",
+    intuition="""Stretching the graph stretches every gradient by the same factor. Turning it over changes
+        nothing.""",
 )
 
 i, first, last, parts, bounds = Integer("i"), Integer("k"), Integer("n"), Sequence("f", of=f), Sequence("β")

@@ -13,7 +13,7 @@ term_at_most_sum = Theorem(
     ),
     automatic=True,
     tight_for="all other terms 0",
-    intuition="""Dropping the other terms can only lower the sum.""",
+    intuition="""Dropping the other terms can only lower the sum. Nothing is lost when they are all 0.""",
 )
 
 q = Real("q")

@@ -17,8 +17,8 @@ from ..language.substitution import plain
 from ..language.terms import Term, make, number, symbol
 from . import goals, lemmas
 from .context import Context
-from .search.driver import Search, Solution
-from .search.rows import Form, Problem
+from .search.driver import Search
+from .search.rows import Form, Problem, Solution
 from .sightings import ground_subterms
 
 GENERATOR_LIMIT = 12

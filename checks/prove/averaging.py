@@ -25,7 +25,8 @@ from ..language.terms import Term, make, number, subterms
 from . import existence, goals, instances, sidework
 from .arithmetic import Arithmetic, Average
 from .context import FULL, QUICK, Context
-from .search.driver import LINEAR, PAIRS, PRODUCTS, SQUARES, Solution
+from .search.driver import LINEAR, PAIRS, PRODUCTS, SQUARES
+from .search.rows import Solution
 from .sightings import ground_subterms
 
 DEPTH_LIMIT = 3

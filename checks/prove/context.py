@@ -123,7 +123,7 @@ class Context:
                 new._file(fact, is_new, dormant)
                 if is_new or sign:
                     useful += filter(None, [self._for_algebra(fact, sign, derived)])
-        if any(fact.statement.op == "eq" for fact in useful) or (useful and not self.calculator.known):
+        if any(fact.statement.op == "eq" or sign or not self.calculator.known for fact in useful):
             new.calculator = Calculator([*self.calculator.known, *useful], self.session.spend)
         elif useful:
             new.calculator = self.calculator.extended(useful)

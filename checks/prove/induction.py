@@ -5,12 +5,24 @@ from __future__ import annotations
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
+from ..kernel.obligations import side_conditions
 from ..language.build import ForAll, Implies
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
 from . import goals
 from .context import FULL, NORMAL, Context
+
+
+def is_a_rate(goal: Term) -> bool:
+    """Whether the goal bounds the entry n of a sequence by a power with n in its exponent."""
+    entries = {
+        free
+        for node in subterms(goal)
+        if node.op == "apply" and node.args[1].sort == INTEGER
+        for free in node.args[1].free
+    }
+    return any(node.op == "pow" and entries.intersection(node.args[1].free) for node in subterms(goal))
 
 
 def speaks_of_points(goal: Term) -> bool:
@@ -27,7 +39,15 @@ def prove(context: Context, goal: Term) -> Fact | None:
     for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][
         :2
     ]:
-        start = next((number(k) for k in (2, 1, 0) if context.algebra.decide(k <= n)), None)
+        starts = [number(k) for k in (0, 1, 2) if context.algebra.decide(k <= n)]
+        # The claim is often plain to see one step before the first that it speaks of.
+        easy = (
+            k
+            for k in starts
+            if context.algebra.decide(at_k := plain(substitute(goal, {n: k})))
+            and context.algebra.decide(side_conditions(at_k))
+        )
+        start = next(easy, starts[-1] if starts else None)
         if start is not None and (fact := by_induction(context, goal, n, start)):
             return fact
     return None

@@ -120,8 +120,11 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     )
     is_mixed = is_full and not has_means and calculus.is_mixed(context, goal)
     averages = averaging.Averaging(context, goal, effort)
+    is_a_rate = is_full and induction.is_a_rate(goal)
+    if is_a_rate:
+        yield share(0.8, lambda: induction.prove(context, goal))
     if has_means:
-        is_nested = any(node.op == "expect" for node in subterms(goal))
+        is_nested = any(node.op in ("expect", "hessian") for node in subterms(goal))
         if is_nested:
             yield share(0.6, lambda: termwise.prove(context, goal, effort))
         yield share(0.5, averages.first)
@@ -144,12 +147,12 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield share(0.5, lambda: reshaping.by_exponentials(context, goal, effort))
     if is_full and not (is_mixed or has_means):
         yield share(0.6, lambda: calculus.by_monotonicity(context, goal))
-    if is_full and not induction.speaks_of_points(goal):
+    if is_full and not is_a_rate and not induction.speaks_of_points(goal):
         yield share(0.6, lambda: induction.prove(context, goal))
     yield from averages.further()
     if is_full and (wider := instances.with_auxiliary_points(context, goal)) is not None:
         yield linear(wider, goal, wider.relations, PRODUCTS)
-    if is_full and induction.speaks_of_points(goal):
+    if is_full and not is_a_rate and induction.speaks_of_points(goal):
         yield share(0.6, lambda: induction.prove(context, goal))
     if direct.holds_at_a_sample and context.splits < 2:
         yield splitting.on_the_boundary(context, goal)

@@ -47,25 +47,26 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
             yield _adapted(context, fact, goal, min(effort, NORMAL))
-    is_composed = subject.op == "lambda" and bool(_called(subject))
-    if effort >= NORMAL and ("backward", goal) not in context.tried and not (name in GRADED and is_composed):
-        inside = context.given()
-        inside.tried.add(("backward", goal))
-        for lemma in context.session.lemmas:
-            conclusion = lemmas.statement_of(lemma).goal
-            if (
-                conclusion.op == "is"
-                and conclusion.data == name
-                and (name not in GRADED or conclusion.args[0].op == "symbol")
-            ):
-                match = lemmas.blank(lemma).extended(conclusion, goal)
-                for complete, known in (
-                    lemmas.completions(inside, lemmas.statement_of(lemma).given, match) if match else ()
-                ):
-                    shown = context.session.within(0.4, partial(lemmas.used, inside, lemma, complete, effort, known))
-                    yield shown and _if_same(context, shown, goal)
+    if name == "StronglyConvex" and effort >= NORMAL and not (subject.op == "lambda" and _called(subject)):
+        yield from _by_derivatives(context, goal, effort)
     if vocabulary.definition(goal) is not None and (effort >= NORMAL or name not in GRADED):
         yield goals.detach(context, axioms.fold(goal), effort)
+
+
+def _by_derivatives(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
+    """Through a lemma such as the second-derivative test."""
+    f = goal.args[0]
+    is_kinked = any(node.op in ("abs", "max", "min", "if", "norm1", "norm_inf") for node in subterms(f))
+    if is_kinked or ("backward", goal) in context.tried:
+        return
+    inside = context.given()
+    inside.tried.add(("backward", goal))
+    for lemma in reversed(context.session.lemmas):
+        claim = lemmas.statement_of(lemma)
+        uses_derivatives = any(node.op in ("grad", "hessian") for node in subterms(*claim.given))
+        if uses_derivatives and (match := lemmas.blank(lemma).extended(claim.goal, goal)):
+            shown = context.session.within(0.4, partial(lemmas.used, inside, lemma, match, effort))
+            yield shown and _if_same(context, shown, goal)
 
 
 def _if_same(context: Context, fact: Fact, goal: Term) -> Fact | None:

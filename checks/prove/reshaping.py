@@ -7,7 +7,7 @@ from fractions import Fraction
 from ..kernel import facts as rules
 from ..kernel.certificate import Summand
 from ..kernel.facts import Fact
-from ..kernel.polynomial import atoms_of, powers, scaled
+from ..kernel.polynomial import atoms_of, power_of, scaled
 from ..kernel.signs import POSITIVE
 from ..language.build import exp, log
 from ..language.substitution import plain
@@ -77,8 +77,10 @@ def by_exponentials(context: Context, goal: Term, effort: int) -> Fact | None:
     """A sum of logarithms is at least 0 when the matching product is at least 1."""
     algebra = context.algebra
     gap = algebra.gap(goal)
+    weights = [m - power_of(atom) for m in gap for atom in atoms_of([m]) if algebra.atoms[atom].op == "log"]
+    is_plain = len(set(weights)) == 1 and algebra.signs.of_monomial(weights[0]) == POSITIVE
+    gap = scaled(gap, 1, -weights[0]) if is_plain else gap
     logarithms = [m for m in gap if any(algebra.atoms[atom].op == "log" for atom in atoms_of([m]))]
-    is_plain = all(len(powers(m)) == 1 and powers(m)[0][1] == 1 for m in logarithms)
     if not logarithms or not is_plain or (inside := _once(context, "exp and log")) is None:
         return None
     product = algebra.normal(exp(algebra.written(scaled(gap, 1 / min(abs(gap[m]) for m in logarithms)))))

@@ -53,7 +53,8 @@ def _wishes(context: Context, node: Term) -> Iterator[Term]:
         case Term("pow", (a, exponent)) if (
             exponent.op != "number" or exponent.data < 0 or exponent.data.denominator > 1
         ):
-            yield from [nought < a, nought <= a][: 2 - algebra.sign(a)]
+            is_whole = exponent.sort.kind == "integer"
+            yield from [] if is_whole and algebra.sign(a) else [nought < a, nought <= a][: 2 - algebra.sign(a)]
         case Term("sqrt", (a,)) if not algebra.sign(a):
             yield nought <= a
         case Term("inverse", (a,)):

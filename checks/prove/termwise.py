@@ -7,7 +7,7 @@ from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..kernel.words import AGGREGATES
 from ..language.substitution import plain, rebuilt, substitute
-from ..language.terms import Term, make, number
+from ..language.terms import Term, make, number, subterms
 from . import goals
 from .averaging import Level
 from .context import Context
@@ -26,6 +26,20 @@ def _linear_parts(term: Term) -> list[Term]:
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
+    if any(
+        node.op in ("grad", "hessian") and node.args[0].op == "lambda" and _has_sum(node) for node in subterms(goal)
+    ):
+        # The sums show only once the derivative is worked out.
+        fact = _prove(context, context.algebra.normal(goal), effort)
+        return fact and context.calculator.convert(fact, goal)
+    return _prove(context, goal, effort)
+
+
+def _has_sum(term: Term) -> bool:
+    return any(node.op in AGGREGATES for node in subterms(term))
+
+
+def _prove(context: Context, goal: Term, effort: int) -> Fact | None:
     parts = [part for side in goal.args for part in _linear_parts(side)]
     if not parts or goal.op != "le":
         return None
@@ -44,7 +58,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
         if term in alike:
             return substitute(term.args[1], {term.args[0]: variable})
         if alike.isdisjoint(_linear_parts(term)):
-            return term if level.weight is number(1) else term / level.weight
+            return term if level.weight is number(1) else term / algebra.normal(level.weight)
         if term.op in ("add", "neg"):
             return make(term.op, *map(at_index, term.args))
         a, b = term.args

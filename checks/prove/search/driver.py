@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement
-from math import prod
 from typing import Any
 
 from ...kernel.polynomial import Monomial, Polynomial, constant, powers, product, scaled
@@ -12,14 +12,14 @@ from ...language.terms import Term, subterms
 from . import completion, elimination, linear, semidefinite
 from .blocks import blocks
 from .linear import Candidate
-from .rows import Column, Problem, Row
+from .rows import Column, Problem, Row, Solution, products
 from .sampling import Parameters
 
-Solution = list[tuple[Column, Any]]
 Columns = dict[Column, Polynomial]
 
 COLUMN_LIMIT = 1500
-SEARCH_LIMIT = 10_000
+MULTIPLE_LIMIT = 800
+SEARCH_LIMIT = 8_000
 STAGES = ((0, 3), (1, 2), (2, 2), (1, 3), (3, 2))
 """How many bounds between parameters a multiplier may hold, and how many rounds of shared monomials reach it."""
 LINEAR, PAIRS, SQUARES, PRODUCTS, HIGHER_PRODUCTS = range(5)
@@ -41,6 +41,8 @@ class Search:
         self.one = Row(constant(1), "lt")
         self.holds_at_a_sample = False
         """Whether the rows contradicted each other for some values of the parameters."""
+        self._used: Counter[Row] = Counter()
+        """How often each row was in a solution that led nowhere. It then costs more, so that others get a turn."""
         self._degrees: dict[Monomial, int] = {}
 
     def run(self, level: int) -> Solution | None:
@@ -58,6 +60,8 @@ class Search:
 
     def _run(self, level: int) -> Solution | None:
         goal = self.problem.rows[0]
+        if level == PAIRS and (self.others or not self.samples) and (found := elimination.by_factoring(self.problem)):
+            return found
         if not self.samples:
             # The bounds alone may be contradictory, or just hard to meet.
             if level == PAIRS:
@@ -76,6 +80,7 @@ class Search:
         if not self.others:
             return None
         support: dict[Column, None] = {}
+        first: list[Column] = []
         for tried, sample in enumerate(self.samples if self.parameters.atoms else self.samples[:1]):
             needed = self._numeric(sample, level, goal)
             if needed is None:
@@ -84,21 +89,26 @@ class Search:
             found = None if tried else self._symbolic(needed, LINEAR, [(0, 2)])
             self.spend(100)
             found = found or elimination.solve(self.problem, self.parameters, needed, sample)
-            found = found or (None if tried else self._by_completion(needed, sample))
-            if found := found or (None if tried else self._symbolic(needed, min(level, SQUARES), [(1, 2)])):
+            if found := found or (None if tried else self._by_completion(needed, sample)):
                 return found
+            first = needed if not tried else first
+            self._used.update(row for column in needed for row in column.rows)
         self.holds_at_a_sample = True
-        return self._symbolic(list(support), level) if level >= SQUARES else None
+        found = self._symbolic(first, min(level, SQUARES), [(1, 2)])
+        return found or (self._symbolic(list(support), level) if level >= SQUARES else None)
 
     def _by_completion(self, needed: list[Column], sample: dict[int, float]) -> Solution | None:
         facts = [c for c in needed if not all(row.is_square or row is self.one for row in c.rows)]
-        squares = completion.squares(self.problem, elimination.System(self.parameters, facts)) if facts else []
+        squares = completion.squares(self.problem, elimination.System(self.parameters.part, facts)) if facts else []
         support = [*facts, *(Column((row,)) for row in squares)]
         return elimination.solve(self.problem, self.parameters, support, sample) if squares else None
 
     def _candidates(self, columns: Columns) -> list[Candidate]:
         def cost(column: Column) -> float:
-            return sum(0.1 if row.is_square or not row.fact else 1.0 for row in column.rows) + 0.01 * bool(column.shift)
+            return sum(
+                (0.1 if row.is_square or not row.fact else 1 + len(row.poly) / 20) * (1 + self._used[row])
+                for row in column.rows
+            ) + 0.01 * bool(column.shift)
 
         return [Candidate(p, c.is_equation, self.problem.is_strict(c), cost(c)) for c, p in columns.items()]
 
@@ -199,7 +209,7 @@ class Search:
             shifts = (
                 t - m for m, degree, atoms in own for t, room, absent in wanted if degree <= room and not atoms & absent
             )
-            for shift in dict.fromkeys(shifts) if len(columns) < COLUMN_LIMIT else ():
+            for shift in dict.fromkeys(shifts) if len(columns) < MULTIPLE_LIMIT else ():
                 column = Column((row,), shift)
                 if (
                     column not in columns
@@ -219,15 +229,8 @@ class Search:
 
     def _products_of_bounds(self, count: int) -> Solution | None:
         """On a polytope, every positive polynomial is a sum of products of the bounds."""
-        bounds = [row for row in self.bounds if row.kind != "eq" and not row.is_square][:12]
-        for size in range(1, count + 1):
-            factors = (rows for k in range(size + 1) for rows in combinations_with_replacement(bounds, k))
-            columns = {
-                Column(rows): Column(rows).poly() for rows in factors if prod(len(row.poly) for row in rows) <= 100
-            }
-            if found := self._exact(columns):
-                return found
-        return None
+        attempts = (self._exact({c: c.poly() for c in products(self.bounds, size)}) for size in range(1, count + 1))
+        return next(filter(None, attempts), None)
 
     def _exact(self, columns: Columns) -> Solution | None:
         self.spend(len(columns))
@@ -308,7 +311,7 @@ class Search:
             own = base.poly()
             if any(m - part(m) not in groups for m in own) and base.rows != (self.one,):
                 continue
-            for rows in multipliers:
+            for rows in multipliers if len(columns) < 2 * COLUMN_LIMIT else ():
                 p = product(own, Column(rows).poly()) if rows else own
                 first = next(iter(p))
                 for target in present if base.rows == (self.one,) else groups[first - part(first)]:

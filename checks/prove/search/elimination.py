@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import partial
 from typing import Any
 
 from gmpy2 import mpq
 
 from ...kernel.polynomial import Monomial, Polynomial, atoms_of, common_powers, power_of, powers, product, scaled
-from ...language.terms import number
-from .rows import Column, Problem, Row
+from ...language.terms import make, number
+from . import linear
+from .linear import Candidate
+from .rows import Column, Kind, Problem, Row, Solution, products
 from .sampling import Parameters
 
 SIZE_LIMIT = 14
@@ -20,19 +23,19 @@ TERM_LIMIT = 600
 class System:
     """A linear system for the weights of some columns, over polynomials in the parameters."""
 
-    def __init__(self, parameters: Parameters, support: list[Column]) -> None:
+    def __init__(self, part: Callable[[Monomial], Monomial], support: list[Column]) -> None:
         from sympy import QQ
 
         polys = [column.poly() for column in support]
-        self.atoms = atoms_of(parameters.part(monomial) for p in polys for monomial in p)
+        self.atoms = atoms_of(part(monomial) for p in polys for monomial in p)
         self.domain = QQ.poly_ring(*(f"p{k}" for k in range(max(1, len(self.atoms)))))
         self.ring = self.domain.ring
-        self.shifts = [-sum(power_of(*pair) for pair in common_powers(map(parameters.part, p))) for p in polys]
+        self.shifts = [-sum(power_of(*pair) for pair in common_powers(map(part, p))) for p in polys]
         entries: dict[Monomial, list[dict[tuple[int, ...], Any]]] = {}
         for k, (p, shift) in enumerate(zip(polys, self.shifts, strict=True)):
             for monomial, size in p.items():
-                exponents = dict(powers(parameters.part(monomial) + shift))
-                row = entries.setdefault(monomial - parameters.part(monomial), [{} for _ in support])
+                exponents = dict(powers(part(monomial) + shift))
+                row = entries.setdefault(monomial - part(monomial), [{} for _ in support])
                 row[k][tuple(exponents.get(atom, 0) for atom in self.atoms) or (0,)] = QQ(size)
         self.rows = {monomial: tuple(map(self.ring, row)) for monomial, row in entries.items()}
         self.is_small = len(support) <= SIZE_LIMIT and len(self.atoms) <= PARAMETER_LIMIT
@@ -54,56 +57,71 @@ class System:
         return {sum(map(power_of, self.atoms, row)): mpq(int(c.numerator), int(c.denominator)) for row, c in p.items()}
 
 
-def solve(
-    problem: Problem, parameters: Parameters, support: list[Column], sample: dict[int, float]
-) -> list[tuple[Column, Any]] | None:
-    system = System(parameters, support)
-    weights, shifts, ours = system.kernel(), system.shifts, system.ours
+def solve(problem: Problem, parameters: Parameters, support: list[Column], sample: dict[int, float]) -> Solution | None:
+    system = System(parameters.part, support)
+    weights = system.kernel()
     if weights is None:
         return None
     first = next((w for w, column in zip(weights, support, strict=True) if w and not column.is_equation), weights[0])
-    direction = 1 if parameters.specialised(ours(first), sample).get(0, 0) > 0 else -1
-    solution = []
-    for column, shift, weight in zip(support, shifts, weights, strict=True):
+    direction = 1 if parameters.specialised(system.ours(first), sample).get(0, 0) > 0 else -1
+    bounds = [row for row in problem.rows[1:] if parameters.spans(row)]
+    solution: Solution = []
+    for column, shift, weight in zip(support, system.shifts, weights, strict=True):
+        base = Column(column.rows, column.shift + shift)
         if column.is_equation:
-            solution += [
-                (Column(column.rows, column.shift + shift + m), direction * size) for m, size in ours(weight).items()
-            ]
+            solution += [(Column(base.rows, base.shift + m), direction * c) for m, c in system.ours(weight).items()]
         elif weight:
-            size, factors = weight.factor_list()
-            signed = _signed(
-                problem,
-                Column(column.rows, column.shift + shift),
-                direction * mpq(size),
-                [(ours(f), e) for f, e in factors],
-            )
-            if signed is None:
+            if (signed := _times(problem, system, base, direction * weight, bounds)) is None:
                 return None
-            solution.append(signed)
+            solution += signed
+    return _checked(problem, solution)
+
+
+def by_factoring(problem: Problem) -> Solution | None:
+    """The goal alone, where its gap is a product of squares and of factors with evident signs."""
+    goal = Column((problem.rows[0],))
+    if goal.is_equation or not 1 < len(goal.poly()) <= 40:
+        return None
+    system = System(lambda monomial: monomial, [goal])
+    rest = _times(problem, system, Column((), -system.shifts[0]), -system.rows[0][0], []) if system.is_small else None
+    return None if rest is None else _checked(problem, [(goal, mpq(1)), *rest])
+
+
+def _checked(problem: Problem, solution: Solution) -> Solution | None:
     is_sound = all(problem.may_multiply(column.rows, column.shift) for column, _ in solution)
     return solution if is_sound and any(problem.is_strict(column) for column, _ in solution) else None
 
 
-def _signed(
-    problem: Problem, column: Column, size: Any, factors: list[tuple[Polynomial, int]]
-) -> tuple[Column, Any] | None:
-    """The column times these factors, if each has an evident sign."""
-    algebra, rows, shift = problem.algebra, list(column.rows), column.shift
+def _times(problem: Problem, system: System, column: Column, weight: Any, bounds: list[Row]) -> Solution | None:
+    """The column times a polynomial, as columns with positive weights, if each factor's sign can be shown."""
+    size, factors = weight.factor_list()
+    found: Solution = [(column, mpq(size))]
     for factor, exponent in factors:
-        if len(factor) == 1:
-            [(monomial, unit)] = factor.items()
-            size, shift = size * unit**exponent, shift + monomial * exponent
-            continue
-        direction = next((d for d in (1, -1) if algebra.decide(algebra.written(scaled(factor, d)) >= 0)), None)
-        term = algebra.written(scaled(factor, direction or 1))
-        if direction is not None:
-            statement = number(0) < term if algebra.decide(term > 0) else number(0) <= term
-            rows += [
-                Row(scaled(factor, direction), statement.op, lambda s=statement: problem.calculator.evident(s))
-            ] * exponent  # type: ignore[arg-type,misc]
-            size *= direction**exponent
-        elif exponent % 2 == 0:
-            rows += [Row(product(factor, factor), "le", lambda t=term: problem.forms[0].fact(t))] * (exponent // 2)  # type: ignore[misc]
-        else:
+        ways = _as_columns(problem, system.ours(factor), exponent, bounds)
+        if ways is None:
             return None
-    return (Column(tuple(rows), shift), size) if size > 0 else None
+        found = [(Column(a.rows + b.rows, a.shift + b.shift), u * v) for a, u in found for b, v in ways]
+    return found if all(size > 0 for _, size in found) else None
+
+
+def _as_columns(problem: Problem, factor: Polynomial, exponent: int, bounds: list[Row]) -> Solution | None:
+    """A power of a factor as columns whose weights all have one sign."""
+    algebra = problem.algebra
+    if len(factor) == 1:
+        return [(Column((), monomial * exponent), size**exponent) for monomial, size in factor.items()]
+    for direction in (1, -1):
+        term = algebra.written(scaled(factor, direction))
+        if algebra.decide(term >= 0):
+            kind: Kind = "lt" if algebra.decide(term > 0) else "le"
+            row = Row(scaled(factor, direction), kind, partial(problem.calculator.evident, make(kind, number(0), term)))
+            return [(Column((row,) * exponent), mpq(direction**exponent))]
+    if exponent % 2 == 0:
+        row = Row(product(factor, factor), "le", partial(problem.forms[0].fact, algebra.written(factor)))
+        return [(Column((row,) * (exponent // 2)), mpq(1))]
+    columns = products(bounds, 2) if bounds and exponent == 1 else []
+    candidates = [Candidate(column.poly(), False, False) for column in columns]
+    for direction in (1, -1) if columns else ():
+        weights = linear.exact([*candidates, Candidate(scaled(factor, -direction), False, True)])
+        if weights is not None:
+            return [(columns[k], direction * size) for k, size in weights.items() if k < len(columns)]
+    return None

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
+from itertools import combinations_with_replacement
+from math import prod
 from typing import Any, Literal, NamedTuple
 
 from ...kernel.certificate import Calculator, Summand
@@ -58,6 +60,17 @@ class Column(NamedTuple):
 
     def poly(self) -> Polynomial:
         return reduce(product, (row.poly for row in self.rows), single(self.shift))
+
+
+Solution = list[tuple[Column, Any]]
+"""Columns with their weights."""
+
+
+def products(bounds: Sequence[Row], count: int) -> list[Column]:
+    """Products of up to `count` of the inequalities, where these stay short."""
+    usable = [row for row in bounds if row.kind != "eq" and not row.is_square][:12]
+    factors = (rows for k in range(count + 1) for rows in combinations_with_replacement(usable, k))
+    return [Column(rows) for rows in factors if prod(len(row.poly) for row in rows) <= 100]
 
 
 @dataclass
@@ -180,7 +193,7 @@ class Problem:
         """What an equation's column multiplies it by."""
         return reduce(Term.__mul__, column.rows[0].denominators, self.algebra.written({column.shift: weight}))
 
-    def summands(self, solution: list[tuple[Column, Any]]) -> list[Summand]:
+    def summands(self, solution: Solution) -> list[Summand]:
         found = []
         for column, weight in solution:
             facts = [row.fact() for row in column.rows if row.fact]

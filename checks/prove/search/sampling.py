@@ -39,7 +39,8 @@ class Parameters:
         equations = [atoms_of(row.poly) for row in problem.rows if row.kind == "eq" and row.fact]
         plain = {atom for atom in present if _is_plain(algebra.atoms[atom], problem.moving)}
         bounds = (atoms_of(row.poly) for row in problem.rows[1:] if row.kind != "eq" and not row.is_square)
-        bounded = {atom for atoms in bounds if plain.issuperset(atoms) for atom in atoms}
+        symbols = {atom for atom in plain if algebra.atoms[atom].op == "symbol"}
+        bounded = {atom for atoms in bounds if len(atoms) <= 3 and symbols.issuperset(atoms) for atom in atoms}
         self.atoms = {a for a in plain if a in bounded or algebra.signs.of_atom(a) or algebra.atoms[a].sort == INTEGER}
         for atoms in equations:
             if self.atoms.issuperset(atoms):  # no sample would meet the equation
