@@ -10,20 +10,6 @@ from lemmacheck.theorems import library
 
 PAGE = Path(__file__).with_name("library.md")
 
-CHAPTER = (
-    "regularisers",
-    "ridge",
-    "ridge_spectrum",
-    "losses",
-    "generalisation",
-    "stability",
-    "halved_penalty",
-    "oracle",
-    "smooth_losses",
-    "smooth_losses_sharp",
-    "tightness",
-)
-"""These topics come first, in the order of a course. The standard lemmas follow by name."""
 
 OPENING = """\
 # The library
@@ -76,8 +62,8 @@ def sections() -> Iterator[str]:
     results = [entry for entry in library().values() if isinstance(entry, Theorem)]
     slips = [entry for entry in library().values() if isinstance(entry, Slip)]
     yield OPENING.format(results=len(results), slips=len(slips))
-    for topic in [*CHAPTER, *sorted(set(map(topic_of, results)) - set(CHAPTER))]:
-        own = sorted((one for one in results if topic_of(one) == topic), key=lambda one: one.span.line)
+    for topic in dict.fromkeys(map(topic_of, results)):
+        own = [one for one in results if topic_of(one) == topic]
         yield f"## `{topic}`\n\n{sys.modules[f'lemmacheck.theorems.{topic}'].__doc__}\n"
         yield from abbreviations(own)
         yield table(("Result", "Claim", "Given", "Tight for"), (row(*stated(one), one.tight_for) for one in own))

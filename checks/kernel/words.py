@@ -10,9 +10,9 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import TYPE_CHECKING, TypeAlias
 
-from ..language.build import And, between, dimension, indicator, inner, inverse, outer, trace
+from ..language.build import And, Lambda, between, dimension, grad, indicator, inner, inverse, outer, trace
 from ..language.sorts import Sort
-from ..language.substitution import rebuilt, substitute
+from ..language.substitution import fresh, rebuilt, substitute
 from ..language.terms import Eq, Term, make, zero
 from . import aggregates, scalars
 from .polynomial import Polynomial, accumulate, common_powers, constant, plus, power_of, scaled, single, value_of
@@ -145,6 +145,13 @@ def _joined(algebra: Algebra, left: Word, right: Word) -> Word:
 def _product(algebra: Algebra, left: Word, right: Word) -> Combination:
     if not left or not right:
         return _word(*left, *right)
+    if left[-1].op == "hessian" and left[-1].args[0].op == "lambda" and right[-1].sort.kind == "vector":
+        # The Hessian times v is the gradient of the slope along v.
+        (f, point), direction = left[-1].args, chained(right)
+        y = fresh("y", point.sort, f, direction)
+        bent, is_atom = algebra.resolve(grad(Lambda(y, inner(grad(f, y), direction)), point))
+        if not is_atom:
+            return algebra.combination(chained([*left[:-1], bent]))
     is_vector_sum = right[-1].sort.kind == "vector" and left[0].op not in AGGREGATES
     if not is_vector_sum and (moved := _inside(algebra, Term.__mul__, left, right)) is not None:
         return moved
