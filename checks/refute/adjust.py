@@ -43,7 +43,7 @@ def scalar(draws: Draws, conditions: list[Condition], sort: Sort) -> Array:
             return sum(option * (picks == k) for k, option in enumerate(options))
         ends = _boundaries(condition) if condition.is_comparison else []
         if ends and relation.op == "eq":
-            return np.where(draws.number() < 0, ends[-1], ends[0]) + 0.0
+            return np.where(draws.number() < 0, ends[-1] + 0.0, ends[0])
         others += [] if ends else [condition]
         for end in ends:
             if x in relation.args:

@@ -159,8 +159,8 @@ class Batch:
                 return np.eye(size)[self._position(args[0], size, scope)]
             case "eigenvalue" | "eigenvector":
                 spectra = scope.home(args[0]).known
-                if (key := (op, args[0])) not in spectra:
-                    self.spend(40 * self.shape(args[0].sort)[0])
+                if (key := ("spectrum", args[0])) not in spectra:
+                    self.spend(100 * self.shape(args[0].sort)[0])
                     spectra[key] = arrays.spectrum(self(args[0], scope))
                 values, vectors = spectra[key]
                 k = self._position(args[1], values.shape[-1], scope)

@@ -282,7 +282,9 @@ def region(draws: Draws, size: int, width: Array | None, radius: Array | None, a
         low = anchor[..., 0] - extent * draws.fraction()
         walls = [(_BACKWARD, -low), (_FORWARD, low + extent)]
         return Region(walls[: 2 if width is not None else 2 - draws.choice(2)], anchor=anchor)
-    shape = "ball" if width is not None else ("half-space", "box", "ball", "plane", "wedge")[draws.choice(5)]
+    shape = (
+        "ball" if width is not None else ("half-space", "box", "ball", "plane", "wedge")[draws.structure.variant % 5]
+    )
     if shape == "ball":
         return Region(ball=(anchor, draws.positive() if width is None else width * draws.share() / 2), anchor=anchor)
     if shape == "box":

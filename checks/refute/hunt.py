@@ -258,17 +258,18 @@ class Hunt:
                 self.floor = max(self.floor, min(30 * violation, 0.05)) if violation > 3e-11 else self.floor
                 self.checks -= 2 * (violation <= 3e-11)
             return witness
-        self.doubted += doubtful
+        # A lone violation in a batch is more likely rounding, such as a gradient of 1e-16 taken for non-zero.
+        self.doubted += doubtful and np.count_nonzero(self._violations(instances)) > 2
         self.checks -= 2 * (violation <= 3e-11)
         if self.checks <= _CHECKS // 2 and violation <= 3e-11:
             self.floor = max(self.floor, 3e-11)
         return None
 
     def _is_excused(self, error: Undecided) -> bool:
-        """Whether the instance was never a valid one. An equation may fail only through rounding, so is no excuse."""
-        if not isinstance(error, Unmet):
-            return isinstance(error, Undefined)
-        return self.plan.is_probed or (error.failing is not None and quantified(error.failing).body.op != "eq")
+        """Whether the instance may never have been valid. An equation may fail through rounding, so is no excuse."""
+        if self.plan.is_probed or isinstance(error, Undefined):
+            return True
+        return isinstance(error, Unmet) and error.failing is not None and quantified(error.failing).body.op != "eq"
 
     def _climb(self, structures: int, generations: int) -> bool:
         if self.case.goal.op == "eq":

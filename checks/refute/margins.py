@@ -21,8 +21,8 @@ from . import arrays
 from .arrays import Array, Unsupported, largest
 from .extrema import extremum
 from .forms import as_spline
-from .splines import Spline
-from .tables import coordinates, rank
+from .splines import Region, Spline
+from .tables import coordinates, rank, reshaped
 
 if TYPE_CHECKING:
     from .batch import Batch
@@ -137,6 +137,16 @@ def _points(batch: Batch, variables: list[Term], statement: Term, scope: Scope) 
     return [np.concatenate([np.broadcast_to(a, (len(a), *b.shape[1:])), b]) for a, b in zip(usual, beside, strict=True)]
 
 
+def _inside(batch: Batch, variable: Term, points: Array, guards: tuple[Term, ...], scope: Scope) -> Array:
+    """Move the probes into the set that they range over, which they might otherwise all miss."""
+    for guard in guards:
+        if guard.op == "member" and guard.args[0] is variable and guard.args[1].op == "symbol":
+            region, flat = batch(guard.args[1], scope), coordinates(points, variable.sort)
+            if isinstance(region, Region) and variable.sort.kind != "matrix":
+                return reshaped(region.nearest(flat), batch.shape(variable.sort))
+    return points
+
+
 def _for_all(batch: Batch, claim: Quantified, scope: Scope) -> Array:
     discrete = tuple(filter(is_discrete, claim.variables))
     real = [variable for variable in claim.variables if not is_discrete(variable)]
@@ -146,7 +156,7 @@ def _for_all(batch: Batch, claim: Quantified, scope: Scope) -> Array:
     found = 1.0
     for inner in bindings(batch, discrete, guards, scope):
         for variable, points in zip(real, _points(batch, real, claim.statement, inner), strict=True):
-            inner = Scope(variable, points, inner, scope.axes + 1)
+            inner = Scope(variable, _inside(batch, variable, points, claim.guards, inner), inner, scope.axes + 1)
         here = batch(claim.statement, inner)
         # A probe where the statement has no value, such as a kink or an overflow, says nothing.
         found = np.minimum(found, np.fmin.reduce(here) if np.ndim(here) > scope.axes + 1 else here)

@@ -124,11 +124,10 @@ class Plan:
     @cached_property
     def asks_for_points(self) -> bool:
         """Whether the goal says that something exists, so that failing to find it is no sign that it fails."""
-        return (
-            self.case.goal is FALSE
-            or any(node.op in ("exists", "not") for node in subterms(self.case.goal))
-            and self.case.goal.op not in ("le", "lt", "eq")
-        )
+        goal = self.case.goal
+        if goal.op in ("le", "lt", "eq"):
+            return False
+        return goal is FALSE or any(node.op in ("exists", "not") for node in subterms(goal))
 
     @cached_property
     def constants(self) -> list[float]:
@@ -288,6 +287,7 @@ class Plan:
                 return
 
     def _preference(self, target: Term, body: Term, variables: tuple[Term, ...]) -> tuple[int, ...]:
+        """Highest for the target that is easiest to adjust: a number or vector that stands alone and is still free."""
         symbol, path = head(target)
         if symbol not in self.demands:
             return (-1,)

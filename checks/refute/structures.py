@@ -30,6 +30,7 @@ LARGE = [
     Structure(1, 1, 1, _P, 2, 4),
     Structure(1, 1, 2, _M, 3, 5),
     Structure(2, 1, 0, _K, 2, 6),
+    Structure(2, 2, 0, _K, 2, 9),
     Structure(1, 4, 3, _K, 3, 7),
     Structure(1, 2, 0, Family.TIED, 2, 0),
     Structure(1, 4, 2, Family.TIED, 2, 0),

@@ -72,17 +72,9 @@ def tightest(claim: Claim, seed: int = 0, instances: int = DEFAULT) -> Tightest 
         return None
     survey = Survey(claim, case, seed, instances)
     survey.explore()
-    leads = [
-        (float(score), Lead(s, raw[:, k]))
-        for s, (scores, raw) in survey.closest.items()
-        for k, score in enumerate(scores)
-    ]
-    leads = sorted(
-        (pair for pair in leads if np.isfinite(pair[0])), key=lambda pair: (round(pair[0], 8), pair[1].structure)
-    )
-    firsts = list({lead.structure: (score, lead) for score, lead in reversed(leads)}.values())
+    bests = [(float(scores.min()), Lead(s, raw[:, scores.argmin()])) for s, (scores, raw) in survey.closest.items()]
     # A ratio counts only if exact arithmetic agrees, so noise gives way to the best of another structure.
-    for score, lead in sorted(firsts, key=lambda pair: (round(pair[0], 8), pair[1].structure))[:6]:
+    for score, lead in sorted(bests, key=lambda pair: (round(pair[0], 8), pair[1].structure))[:6]:
         simple = survey.simplest(lead, lambda batch, best=score: survey.nearness(batch) <= best + 1e-8, rounds=12)  # type: ignore[misc]
         for exact in filter(None, (survey.exactly(simple), survey.exactly(lead, caution=1e-9))):
             left, right = (float(enclosure(exact(side, exact.root)).low) for side in case.goal.args)

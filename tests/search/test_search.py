@@ -272,6 +272,13 @@ def test_a_minimiser_on_an_interval_ignores_the_pieces_outside_it():
     assert np.all(change <= bound * (1 + 1e-6))
 
 
+def test_a_bound_on_a_set_is_probed_at_its_members():
+    h = symbol("h", f.sort)
+    close = b.ForAll(w, abs(f(w) - h(w)) <= c, where=b.In(w, C))
+    claim = Claim.of([c > 0, close, say.Minimizer(u, h, on=C), b.In(v, C)], f(u) <= f(v) + c)
+    assert all(search(claim, seed, shrink=False).witness for seed in range(5))
+
+
 def test_the_tightest_instance_shows_a_loose_constant():
     loose, sharp = tightest(pointwise(2)), tightest(pointwise(1))
     assert (loose.ratio, loose.attained) == (pytest.approx(0.5), False)
