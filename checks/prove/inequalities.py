@@ -131,7 +131,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         if not is_nested:
             yield share(0.5, lambda: termwise.prove(context, goal, effort))
     if is_mixed:
-        yield share(0.6, lambda: calculus.by_monotonicity(context, goal))
+        yield share(0.85, lambda: calculus.by_monotonicity(context, goal))
     yield direct.prove(PAIRS)
     if is_ordinary:
         yield existence.bound_infimum(context, goal, effort)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -19,7 +20,8 @@ Columns = dict[Column, Polynomial]
 
 COLUMN_LIMIT = 1500
 MULTIPLE_LIMIT = 800
-SEARCH_LIMIT = 8_000
+SEARCH_LIMIT = 10_000
+LINEAR_SEARCH_LIMIT = 3_500
 STAGES = ((0, 3), (1, 2), (2, 2), (1, 3), (3, 2))
 """How many bounds between parameters a multiplier may hold, and how many rounds of shared monomials reach it."""
 LINEAR, PAIRS, SQUARES, PRODUCTS, HIGHER_PRODUCTS = range(5)
@@ -46,7 +48,7 @@ class Search:
         self._degrees: dict[Monomial, int] = {}
 
     def run(self, level: int) -> Solution | None:
-        self._spent = 0
+        self._spent = 0 if level >= SQUARES else SEARCH_LIMIT - LINEAR_SEARCH_LIMIT
         try:
             return self._run(level)
         except _GivenUp:
@@ -180,6 +182,11 @@ class Search:
         ):
             return None
         self.spend(200 + 2 * len(candidates) + sum(len(table) ** 3 for table in tables) // 4)
+        # An equation enters once with each sign, so that using it has a cost too.
+        signed = [k for k, candidate in enumerate(candidates) if candidate.signed]
+        keys += [keys[k] for k in signed]
+        candidates += [replace(candidates[k], poly=scaled(candidates[k].poly, -1)) for k in signed]
+        candidates = [replace(candidate, signed=False) for candidate in candidates]
         solution = semidefinite.solve(candidates, tables, sparse=True)
         if solution is None:
             return None
@@ -187,7 +194,7 @@ class Search:
             abs(w) * max(map(abs, c.poly.values()), default=1)
             for w, c in zip(solution.weights, candidates, strict=True)
         ]
-        return [column for column, size in zip(keys, sizes, strict=True) if size > 1e-4 * max(sizes)]
+        return list(dict.fromkeys(column for column, size in zip(keys, sizes, strict=True) if size > 1e-4 * max(sizes)))
 
     def _linear(self, columns: Columns) -> list[Column] | None:
         self.spend(len(columns))
