@@ -84,7 +84,9 @@ class Algebra:
         for statement in known:
             before = [new.signs.of_atom(atom) for atom in range(len(new.atoms))]
             new._learn(statement)
-            signed = {s for atom, sign in enumerate(before) if sign != new.signs.of_atom(atom) for s in new.atoms[atom].free}
+            signed = {
+                s for atom, sign in enumerate(before) if sign != new.signs.of_atom(atom) for s in new.atoms[atom].free
+            }
             about = set(statement.free)
             for memo in (new._scalars, new._combinations, new._normals):
                 for term in list(memo):

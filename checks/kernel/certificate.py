@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
+from typing import Any
 
 from ..language.build import FALSE, inner
 from ..language.sorts import INTEGER
@@ -106,7 +107,7 @@ class Calculator:
         width = 8 * (len(atoms) // 8 + 1)  # SymPy compiles code for each width, so few widths are used
         polynomials = ring([f"a{k}" for k in range(width)], QQ)[0]
 
-        def converted(p: Polynomial) -> object:
+        def converted(p: Polynomial) -> Any:
             rows = ((dict(powers(monomial)), size) for monomial, size in p.items())
             padding = (0,) * (width - len(atoms))
             return polynomials(

@@ -135,6 +135,7 @@ def antisymmetry(below: Fact, above: Fact) -> Fact:
 
 def generalise(variable: Term, fact: Fact, as_stated: Term | None = None) -> Fact:
     """What holds of a variable that nothing limits holds of every value. `as_stated` may bind another name."""
+    require(variable.op == "symbol", "only a plain letter stands for every value")
     require(not any(variable in hypothesis.free for hypothesis in fact.hypotheses), "a hypothesis limits the variable")
     statement = make("forall", variable, fact.statement) if as_stated is None else as_stated
     require(statement.op == "forall" and variable not in statement.free, "not a statement about every value")
@@ -215,5 +216,6 @@ def resorted(term: Term, sorts: Mapping[Sort, Sort], sizes: Mapping[str, Dimensi
 def resort(fact: Fact, sorts: Mapping[Sort, Sort], sizes: Mapping[str, Dimension | None]) -> Fact:
     """A fact with no hypotheses holds in every dimension and for every set of examples."""
     require(not fact.hypotheses, "a hypothesis may limit the sizes")
+    require(all(isinstance(name, str) for name in sizes), "a fixed size cannot change")
     require(all(size is None or isinstance(size, str) or size > 0 for size in sizes.values()), "a size is at least 1")
     return _derive(resorted(fact.statement, sorts, sizes), "resort", [fact])

@@ -243,9 +243,9 @@ def _root(algebra: Algebra, term: Term) -> Polynomial:
 
 def _absolute(algebra: Algebra, term: Term) -> Polynomial:
     p = algebra.scalar(term)
-    for signed in (p, scaled(p, -1)):
-        if algebra.signs.of(signed):
-            return signed
+    for candidate in (p, scaled(p, -1)):
+        if algebra.signs.of(candidate):
+            return candidate
     if term.op in ("mul", "div"):
         return algebra.scalar(make(term.op, *map(abs, term.args)))
     size, common, rest = _factored(algebra, p, lambda atom, exponent: True)

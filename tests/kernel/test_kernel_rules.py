@@ -14,30 +14,36 @@ from lemmacheck import (
     ForAll,
     Function,
     Integer,
+    Lambda,
     Matrix,
     Real,
     Sequence,
     Sum,
     Vector,
+    argmin,
     basis,
     dimension,
+    grad,
+    identity,
     inverse,
     log,
     norm,
     sqrt,
+    trace,
 )
 from lemmacheck.kernel import axioms
 from lemmacheck.kernel import facts as rules
 from lemmacheck.kernel.certificate import Calculator, Summand, next_integer, square
 from lemmacheck.kernel.facts import Fact, Rejected
-from lemmacheck.kernel.obligations import Proved, accept, side_conditions
-from lemmacheck.language.build import FALSE, TRUE, inner
+from lemmacheck.kernel.obligations import Proved, accept, presuppositions, side_conditions
+from lemmacheck.language.build import FALSE, TRUE, And, Implies, Integral, Not, Or, inner
 from lemmacheck.language.sorts import ShapeError
 from lemmacheck.language.terms import number
 from lemmacheck.prove import prove
 
 a, b, c, n, i = Real("a"), Real("b"), Real("c"), Integer("n"), Integer("i")
 u, v, A, B, x = Vector("u"), Vector("v"), Matrix("A"), Matrix("B"), Sequence("x")
+f = Function("f", of=a)
 ONE = Fraction(1)
 
 
@@ -141,6 +147,8 @@ def test_a_fact_about_a_letter_does_not_reach_a_bound_letter_of_the_same_name():
         lambda: Proved(Claim((), FALSE), rules.assume(FALSE), rules.conjoin()),
         lambda: rules.generalise(a, rules.assume(a > 0)),
         lambda: rules.generalise(b, square(b), as_stated=ForAll(a, a * b >= 0)),
+        lambda: rules.generalise(number(1), Calculator().evident(number(0) < 1), as_stated=ForAll(n, number(0) < n)),
+        lambda: rules.resort(Calculator().evident(Eq(trace(identity(2)), 2)), {}, {2: 3}),
         lambda: rules.modus_ponens(rules.discharge(a > 0, rules.assume(a > 0)), rules.assume(b > 0)),
         lambda: rules.by_contradiction(a > 0, rules.assume(b > 0)),
         lambda: rules.contradiction(rules.assume(a <= 0), rules.assume(a >= 0)),
@@ -190,8 +198,38 @@ def test_a_goal_must_be_shown_to_be_defined():
 
 
 def test_an_explicit_argmin_is_not_assumed_to_exist():
-    from lemmacheck import Lambda, argmin
-
-    f = Function("f", of=a)
     assert prove(Claim((), Eq(argmin(Lambda(a, a - a**2)), Fraction(1, 2)))) is None
     assert prove(Claim((), f(argmin(f)) <= f(0))) is not None
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_a_model_with_the_wrong_sign_is_not_assumed_to_have_a_minimiser(direction):
+    model = Lambda(b, f(a) + grad(f, a) * (b - a) - (b - a) ** 2 / 2)
+    claim = Claim((), Eq(argmin(model), a + direction * grad(f, a)))
+    assert presuppositions(claim.plain()) == []
+    assert prove(claim) is None
+
+
+def test_a_minimiser_is_not_granted_for_weights_that_the_claim_leaves_out():
+    negative = argmin(Lambda(a, f(a) + b * a**2)) < 0
+    assert len(presuppositions(Claim((b > 0,), negative).plain())) == 1
+    for goal in (Exists(b, And(b > 0, negative)), Or(b <= 0, negative), Not(And(b > 0, negative))):
+        assert presuppositions(Claim((), goal).plain()) == []
+
+
+def test_an_integral_that_runs_backwards_must_be_defined():
+    assert prove(Claim((), Eq(Integral(a, 0, -1, 0 * log(a)), 0))) is None
+    assert prove(Claim((), Eq(Integral(a, 2, 1, 0 * log(a)), 0))) is not None
+
+
+def test_an_undefined_condition_cannot_deny_an_implication():
+    assert prove(Claim((), Not(Implies(Eq(number(1) / 0, 0), number(1) < 0)))) is None
+    assert prove(Claim((), Not(Implies(Eq(number(1) / 1, 1), number(1) < 0)))) is not None
+
+
+def test_more_facts_leave_the_first_calculator_as_it_was():
+    first, positive = Calculator([rules.assume(b > 0)]), rules.assume(a > 0)
+    first.algebra.normal(abs(a))
+    assert positive.statement in first.extended([positive]).evident(Eq(abs(a), a)).hypotheses
+    with pytest.raises(Rejected):
+        first.evident(Eq(abs(a), a))

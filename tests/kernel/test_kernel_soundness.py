@@ -8,6 +8,7 @@ from lemmacheck import (
     Distribution,
     Eq,
     Expect,
+    ForAll,
     Function,
     If,
     Integer,
@@ -36,10 +37,11 @@ from lemmacheck import (
 )
 from lemmacheck.kernel import axioms
 from lemmacheck.kernel.algebra import Algebra
-from lemmacheck.language.build import conjuncts
+from lemmacheck.language.build import FALSE, Not, SetOf, conjuncts
 from lemmacheck.language.substitution import plain
 from lemmacheck.language.terms import number
 from lemmacheck.refute import QUICK, search
+from lemmacheck.witness.cases import cases
 
 a, b, p, t, n, k = Real("a"), Real("b"), Real("p"), Real("t"), Integer("n"), Integer("k")
 u, v, A, B = Vector("u"), Vector("v"), Matrix("A"), Matrix("B")
@@ -153,7 +155,7 @@ def test_a_symbolic_gradient_is_the_limit_of_difference_quotients(body):
     compare()
 
 
-i, z, g = Integer("i"), Real("z"), Lambda(t, exp(t) + a * t**3)
+i, z, g = Integer("i"), Real("z"), Lambda(t, abs(a * t - 1) + b * t**2)
 AXIOM_INSTANCES = {
     "induction": lambda: axioms.induction(i, number(1), xs[i] >= 0),
     "rounding": lambda: axioms.rounding(a),
@@ -167,10 +169,10 @@ AXIOM_INSTANCES = {
     "chain rule": lambda: axioms.chain_rule(g),
     "twice differentiable": lambda: axioms.twice_differentiable(f, u),
     "supporting hyperplane": lambda: axioms.supporting_hyperplane(f, u),
-    "existence of minimisers": lambda: axioms.existence_of_minimisers(f, p, C),
+    "existence of minimisers": lambda: axioms.existence_of_minimisers(Function("h", of=a), p, SetOf(z, z >= b)),
     "nearest point": lambda: axioms.nearest_point(C, u),
-    "finite minimum": lambda: axioms.finite_minimum(xs, integers(1, n)),
-    "finite range": lambda: axioms.finite_range(integers(1, n), number(0), n),
+    "finite minimum": lambda: axioms.finite_minimum(xs, Set("K", of=n)),
+    "finite range": lambda: axioms.finite_range(Set("K", of=n), number(0), n),
     "infimum": lambda: axioms.infimum(xs, integers(1, n), a),
     "definiteness": lambda: axioms.definiteness(u, v),
     "extensionality": lambda: axioms.extensionality(u, v),
@@ -185,13 +187,40 @@ AXIOM_INSTANCES = {
 }
 
 
+BEYOND_THE_SEARCHER = {"directional derivative"}
+"""Its hypothesis divides by a quantified variable, which the searcher only probes."""
+
+
 def test_every_axiom_has_an_instance_here():
     assert set(AXIOM_INSTANCES) == set(axioms.AXIOMS)
 
 
-@pytest.mark.parametrize("name", AXIOM_INSTANCES)
+def parts_of(name):
+    statement = AXIOM_INSTANCES[name]().statement
+    return [Claim(case.given, case.goal) for case in cases(Claim((), statement)) if case.goal is not FALSE]
+
+
+def could_fail(claim):
+    """Whether the searcher refutes the opposite, and so evaluates the hypotheses and the goal exactly."""
+    return search(Claim(claim.given, Not(claim.goal)), seed=0, instances=QUICK, shrink=False).witness is not None
+
+
+@pytest.mark.parametrize("name", [name for name in AXIOM_INSTANCES if name not in BEYOND_THE_SEARCHER])
 def test_an_axiom_has_no_counterexample(name):
-    statement, given = AXIOM_INSTANCES[name]().statement, []
-    if statement.op == "implies":
-        given, statement = [statement.args[0]], statement.args[1]
-    assert sum(holds(Claim.of(given, part)) for part in conjuncts(statement)) > 0
+    assert parts_of(name)
+    for part in parts_of(name):
+        assert holds(part) > 0
+        assert could_fail(part)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_directional_derivative_of_a_square_is_the_limit_of_its_quotients(side):
+    """The quotients of z² at a along b are 2ab + αb², so the searcher is given them in that form."""
+    rate = Real("c")
+    premise, conclusion = axioms.directional_derivative(t, Lambda(z, z**2), a, b, p, rate, side).statement.args
+    inside, bound = conjuncts(premise)[-1].args[1].args
+    by_hand = side * (2 * a * b + t * b**2) + p + t * rate
+    assert holds(Claim.of([inside], Eq(bound.args[1], by_hand))) > 0
+    claim = Claim.of([ForAll(t, by_hand >= 0, where=inside)], conclusion)
+    assert holds(claim) > 0
+    assert could_fail(claim)
