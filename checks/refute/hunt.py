@@ -259,7 +259,7 @@ class Hunt:
                 self.checks -= 2 * (violation <= 3e-11)
             return witness
         # A lone violation in a batch is more likely rounding, such as a gradient of 1e-16 taken for non-zero.
-        self.doubted += doubtful and np.count_nonzero(self._violations(instances)) > 2
+        self.doubted += doubtful and int(np.count_nonzero(self._violations(instances))) > 2
         self.checks -= 2 * (violation <= 3e-11)
         if self.checks <= _CHECKS // 2 and violation <= 3e-11:
             self.floor = max(self.floor, 3e-11)
