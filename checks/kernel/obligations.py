@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import InitVar, dataclass
+from functools import lru_cache
 
 from ..language import vocabulary
-from ..language.build import TRUE, And, ForAll, Implies, In, Max, Min, Ne, Or, between
+from ..language.build import TRUE, And, ForAll, Implies, In, Max, Min, Ne, Or, between, inner
 from ..language.claim import Claim
 from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER, Sort
 from ..language.substitution import fresh, plain, substitute
 from ..language.terms import Term, number, subterms
+from .algebra import Algebra
 from .facts import Fact, negation, require
+from .polynomial import powers
 
 _SEAL = object()
 
@@ -96,7 +99,21 @@ def side_conditions(term: Term) -> Term:
 
 
 def _attained(term: Term) -> Term:
-    return vocabulary.Minimizer(term, *term.args) if term.op == "argmin" and _is_unspecified(*term.args) else TRUE
+    if term.op == "argmin" and _is_unspecified(*term.args) and not _subtracts_a_square(term.args[0]):
+        return vocabulary.Minimizer(term, *term.args)
+    return TRUE
+
+
+@lru_cache(maxsize=256)
+def _subtracts_a_square(objective: Term) -> bool:
+    """A penalty with the wrong sign often leaves no minimiser, and to presuppose one would then prove anything."""
+    point, algebra = fresh("x", objective.sort.parts[0], objective), Algebra()
+    if not point.sort.is_linear:
+        return False
+    [square] = algebra.scalar(inner(point, point))
+    value = algebra.scalar(plain(objective(point)))
+    weights = [weight for monomial, weight in value.items() if powers(square)[0] in powers(monomial)]
+    return bool(weights) and max(weights) < 0
 
 
 def _is_unspecified(objective: Term, domain: Term) -> bool:

@@ -210,6 +210,13 @@ def test_a_model_with_the_wrong_sign_is_not_assumed_to_have_a_minimiser(directio
     assert prove(claim) is None
 
 
+def test_a_penalty_with_the_wrong_sign_is_not_assumed_to_leave_a_minimiser():
+    g, w = Function("g"), Vector("w")
+    for sign, granted in ((1, 1), (-1, 0)):
+        nearby = argmin(Lambda(w, g(w) + sign * norm(w - u) ** 2 / (2 * b)))
+        assert len(presuppositions(Claim((b > 0,), Eq(nearby, u)).plain())) == granted
+
+
 def test_a_minimiser_is_not_granted_for_weights_that_the_claim_leaves_out():
     negative = argmin(Lambda(a, f(a) + b * a**2)) < 0
     assert len(presuppositions(Claim((b > 0,), negative).plain())) == 1
