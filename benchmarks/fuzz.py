@@ -102,6 +102,8 @@ def fault(suffix: str, notes: str, folder: Path) -> str | None:
     signal.setitimer(signal.ITIMER_VIRTUAL, HANG_SECONDS)
     try:
         found = read(path)
+        if found.faults:
+            raise found.faults[0]
         for assertion in found.assertions:
             assert assertion.span.end_line <= len(found.sources[assertion.span.file]), "a span lies outside its file"
     except Hang:

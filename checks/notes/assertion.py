@@ -72,3 +72,5 @@ class Notes:
     problems: tuple[Problem, ...] = ()
     sources: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The lines of each file that a span can name."""
+    faults: tuple[Exception, ...] = field(default=(), compare=False)
+    """Bugs in the reader. Each cost one sentence, which is reported as unread. The fuzzer and the tests raise them."""

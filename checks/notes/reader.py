@@ -20,4 +20,5 @@ def read_text(text: str, suffix: str = ".tex") -> Notes:
 
 
 def _notes(document: documents.Document) -> Notes:
-    return Notes(tuple(assertions(document)), document.problems, document.lines())
+    found, faults = assertions(document)
+    return Notes(tuple(found), document.problems, document.lines(), tuple(faults))

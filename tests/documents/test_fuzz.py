@@ -2,6 +2,8 @@ import importlib
 from pathlib import Path
 
 import pytest
+from lemmacheck.notes import read_text
+from lemmacheck.notes.prose.passage import Passage
 
 
 @pytest.fixture
@@ -12,6 +14,15 @@ def fuzzer(monkeypatch):
 
 def test_mutated_notes_end_in_no_traceback_and_no_hang(fuzzer):
     assert list(fuzzer.fuzz(400)) == []
+
+
+def test_a_bug_costs_the_user_one_sentence_and_is_shown_to_the_fuzzer(fuzzer, monkeypatch, tmp_path):
+    real = Passage.read
+    monkeypatch.setattr(Passage, "read", lambda p, said, last: 1 / 0 if "hence" in said.words else real(p, said, last))
+    notes = r"Let $a>1$. Hence $$a^2>a.$$ Then $$2^3>3.$$"
+    lost, kept = read_text(notes).assertions
+    assert "ZeroDivisionError" in lost.unread and kept.claim
+    assert fuzzer.fault(".tex", notes, tmp_path).startswith("ZeroDivisionError")
 
 
 def test_the_fuzzer_finds_and_shrinks_a_planted_crash(fuzzer, monkeypatch):

@@ -41,11 +41,13 @@ _STANDING = (
 _TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
 
 
-def assertions(document: Document) -> list[Assertion]:
+def assertions(document: Document) -> tuple[list[Assertion], list[Exception]]:
+    """What the document asserts, and the faults of our own that cost a sentence each."""
     reader = _Walk(document)
     nowhere = Span(next(iter(document.sources), ""), 1, 1, 1, 1)
     reader.prose(document.content, Passage(Scope(), Place.PROSE, Assertion(nowhere, "step"), reader.chains))
-    return [with_remedy(assertion) for assertion in without_ignored(with_habits(reader.found), document.directives)]
+    found = without_ignored(with_habits(reader.found), document.directives)
+    return [with_remedy(assertion) for assertion in found], reader.faults
 
 
 def _runs(paragraphs: Content) -> Iterator[Run | None]:
@@ -75,6 +77,7 @@ def _inherited(sentence: Sentence) -> Mood:
 class _Walk:
     def __init__(self, document: Document) -> None:
         self.found: list[Assertion] = []
+        self.faults: list[Exception] = []
         self.chains = count(1)
         self.blocks = count(1)
         self.numbers = count(1)
@@ -112,7 +115,10 @@ class _Walk:
             for case in cases(sentence):
                 self.found += passage.read(case, last)
         except Exception as error:  # Whatever the fault, it must cost this sentence alone.
-            reason = f"the sentence is not read: {error if isinstance(error, UNREADABLE) else repr(error)}"
+            reason = f"the sentence is not read: {error}"
+            if not isinstance(error, UNREADABLE):
+                self.faults.append(error)
+                reason = f"lemmacheck failed on this sentence with {error!r}"
             passage.scope.doubt(reason, (letter for clause in sentence.clauses for letter in clause.letters), "gap")
             spans = [c.maths.span for c in sentence.clauses if c.role is Role.CLAIM and c.maths and c.maths.relations]
             self.found += [replace(passage.base, span=span, unread=reason) for span in spans]
