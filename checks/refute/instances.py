@@ -232,8 +232,9 @@ class Instances:
         for demand, scope, _ in demands:
             for wish in wishes_in(demand.hypothesis):
                 bounds[wish.kind] = self.batch(wish.bound, scope)
-            if demand.relation.op == "member" and demand.relation.args[1] is demand.stand_in and not demand.variables:
-                anchor = coordinates(self.batch(demand.relation.args[0], scope), member)
+            match demand.relation:
+                case Term("member", (point, whole)) if whole is demand.stand_in and whole not in point.free:
+                    anchor = anchor if demand.variables else coordinates(self.batch(point, scope), member)
         if member.kind in ("element", "integer"):
             size = self.batch.sizes[member.parts[0]] if member.parts else 3
             return Region(points=[np.array([k + 1.0]) for k in range(size - self.draws.choice(size))])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..language.build import FALSE, And, ForAll, Lambda, conjuncts
 from ..language.claim import Claim
@@ -50,6 +50,10 @@ def _opened(given: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, .
         case Term("forall", (variable, body)):
             point = fresh(variable.data, variable.sort, goal, *given)
             yield from _opened(given, substitute(body, {variable: point}))
+        case Term("is", (*_, domain)) if goal.data == "Smooth" and domain.op != "universe":
+            # A kink outside the domain is no fault, so only the bound on the gradient's change can fail.
+            parts = conjuncts(cast(Term, definition(goal)))
+            yield from _opened(given, And(*(part for part in parts if part.data != "Differentiable")))
         case Term("is") if goal.data != "Invertible" and (meaning := definition(goal)) is not None:
             yield from _opened(given, meaning)
             # A direction makes the plainer counterexample, but the eigenvalues also find one that few directions show.

@@ -288,6 +288,8 @@ class Evaluator:
         symbol = rules[0].symbol
         if is_rational(position) and (symbol, int(position)) in self.entries:
             return self.entries[symbol, int(position)]
+        if any(rule.earliest is not None and not nonnegative(position - rule.earliest) for rule in rules):
+            raise Undefined
         applying = self.rules_at(rules, position)
         if not applying:
             return proposals(position)

@@ -101,6 +101,8 @@ class Rule(NamedTuple):
     span: Limits
     shift: int
     """For a rule over an index, the target is the entry at index + shift."""
+    earliest: int | None = None
+    """For a rule with no stated start, the first entry that is known. It binds earlier ones too, which go unchecked."""
 
     @property
     def is_recurrence(self) -> bool:
@@ -125,9 +127,12 @@ def rules_in(hypothesis: Term) -> tuple[Rule, ...]:
         if target.op == "apply" and target.args[1].sort.kind not in ("integer", "element"):
             continue
         span = limits(index, guards) if index is not None else Limits((), ())
+        earliest = None
         if index is not None and index.sort == INTEGER and not span.lower:
             span = Limits(((number(0), False),), span.upper)
-        found.append(Rule(hypothesis, symbol, target, relation, value, index, span, shift))
+            read = (node.args[1] for node in subterms(relation) if node.op == "apply" and node.args[0] is symbol)
+            earliest = min(0, *(offset(position, index) or 0 for position in read))
+        found.append(Rule(hypothesis, symbol, target, relation, value, index, span, shift, earliest))
     return tuple(found)
 
 
@@ -174,6 +179,9 @@ def readings(given: tuple[Term, ...], rules: tuple[Rule, ...]) -> dict[Term, lis
         if node.op == "forall":
             variables, guards, body = quantified(node)
             inner = spans | {v: limits(v, guards, [*spans, *variables]) for v in variables}
+            inner |= {
+                rule.variable: rule.span for rule in rules if rule.hypothesis is node and rule.variable is not None
+            }
             for part in (*guards, body):
                 visit(part, inner, owners)
         elif node.op in BINDERS:

@@ -155,6 +155,21 @@ PAIRS = {
         f(x(m + 1)) <= f(x(m)),
     ),
     "a definition spelt out": ([β > 0, spelt_out], f(w - grad(f, w) / β) <= f(w), say.Smooth(f, β)),
+    "a recurrence with no stated start": (
+        [b.ForAll(j, Eq(a(j + 1), a(j) / 2))],
+        Eq(a(m), a(0) / 2**m),
+        Eq(a(m), a(0) / (2 * m)),
+    ),
+    "smoothness on an interval": (
+        [],
+        say.Smooth(b.Lambda(s, abs(s) + s**2), 2, on=b.SetOf(s, s >= 1)),
+        say.Smooth(b.Lambda(s, abs(s) + s**2), 1, on=b.SetOf(s, s >= 1)),
+    ),
+    "a set that must hold its own minimiser": (
+        [λ > 0, say.StronglyConvex(f, λ), *closed_convex, b.In(b.argmin(f, C), C), b.In(v, C)],
+        f(b.argmin(f, C)) <= f(v),
+        f(b.argmin(f, C)) <= f(u),
+    ),
     "the semidefinite order": (ordered, say.Loewner(b.inverse(B), b.inverse(A)), say.Loewner(A * A, B * B)),
     "singular matrices": ([λ > 0], say.Invertible(A.T * A + λ * b.identity()), say.Invertible(A.T * A)),
     "an asymmetric matrix": (
@@ -217,6 +232,13 @@ def test_stability_fails_without_convexity_on_average_for_a_large_sample():
         ([], Eq(s / s, 1)),
         ([], Eq(b.exp(b.log(s)), s)),
         ([convex], Eq(b.argmin(f), b.argmin(b.Lambda(w, 2 * f(w))))),
+        ([b.ForAll(j, Eq(a(j + 1), a(j) / 2))], Eq(a(i - 1), a(i - 2) / 2)),
+        ([b.ForAll(j, Eq(a(j + 1), a(j) / 2)), Eq(a(-1), s)], Eq(a(0), s / 2)),
+        ([b.ForAll(j, Eq(a(j + 1), a(j) + 1)), Eq(a(0), 0), b.between(-3, i, 3)], Eq(a(i), i)),
+        ([b.ForAll(j, Eq(a(j), j**2))], Eq(a(-m), a(m))),
+        ([b.ForAll(j, Eq(a(j), j**2)), b.ForAll(j, y(j) >= a(j))], y(-2) >= 4),
+        ([], say.Smooth(b.Lambda(s, abs(s)), 0, on=b.SetOf(s, s >= 1))),
+        ([], say.Smooth(b.Lambda(s, b.Max(0, 1 - s) + s**2), 2, on=b.SetOf(s, b.between(2, s, 3)))),
     ],
 )
 def test_nothing_meaningless_or_undefined_refutes(hypotheses, goal):
