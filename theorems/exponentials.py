@@ -51,3 +51,11 @@ log_below_tangent = Theorem(
     intuition="""A difference of logarithms is the logarithm of a ratio. So the tangent at 1 gives every other tangent,
         which is to say that the logarithm is concave.""",
 )
+
+exp_below_reciprocal = Theorem(
+    claim=exp(x)*(1 - x) <= 1,
+    proof=by(exp_above_one_plus, x=-x),
+    automatic=True,
+    tight_for="x = 0",
+    intuition="""The lower bound at −x is an upper bound at x. For x < 1 it reads eˣ ≤ 1/(1 − x).""",
+)

@@ -1,8 +1,8 @@
 """What the spectral theorem says about quadratic forms and traces."""
 from lemmacheck import (
-    Eq, Integer, Invertible, Matrix, PositiveDefinite, PositiveSemidefinite, PositiveSpectrum, Sum, Symmetric, Theorem,
-    Vector, axioms, between, by, calc, det, dimension, eigenvalue, eigenvector, have, identity, inner, inverse, norm,
-    outer, spectral_norm, trace,
+    And, Eq, Integer, Invertible, Matrix, PositiveDefinite, PositiveSemidefinite, PositiveSpectrum, Sum,
+    Symmetric, Theorem, Vector, algebra, axioms, between, by, calc, det, dimension, eigenvalue, eigenvector, have,
+    identity, inner, inverse, norm, outer, spectral_norm, trace,
 )
 
 from .inner_products import cauchy_schwarz
@@ -31,14 +31,23 @@ quadratic_form_in_eigenbasis = Theorem(
         weighted sum of squares.""",
 )
 
+eigenvalues_in_order = Theorem(
+    given=[Symmetric(A), an_index],
+    claim=between(least, λ, greatest),
+    proof=spectrum,
+    automatic=True,
+    intuition="""The eigenvalues of a symmetric matrix are real, so they can be sorted. The first is the least.""",
+)
+
+in_order = by(eigenvalues_in_order)
 in_eigenbasis = by(quadratic_form_in_eigenbasis, y=x) + by(parseval, y=x)
 
 rayleigh_bounds = Theorem(
     given=[Symmetric(A)],
     claim=between(least*norm(x)**2, inner(x, A*x), greatest*norm(x)**2),
     proof=[
-        have(least*norm(x)**2 <= inner(x, A*x),      in_eigenbasis + spectrum),
-        have(inner(x, A*x) <= greatest*norm(x)**2,   in_eigenbasis + spectrum),
+        have(least*norm(x)**2 <= inner(x, A*x),      in_eigenbasis + in_order),
+        have(inner(x, A*x) <= greatest*norm(x)**2,   in_eigenbasis + in_order),
     ],
     automatic=True,
     tight_for="the first and last eigenvectors",
@@ -63,7 +72,7 @@ stretch_at_most_greatest_eigenvalue = Theorem(
     proof=calc(norm(A*x)**2,
         ("=", Sum(j, 1, d, inner(A*q, x)**2),               by(parseval, x=A*x, y=A*x)),
         ("=", Sum(j, 1, d, λ**2*inner(q, x)**2),            spectrum),
-        ("≤", greatest*Sum(j, 1, d, λ*inner(q, x)**2),      spectrum + by(semidefinite_eigenvalues)),
+        ("≤", greatest*Sum(j, 1, d, λ*inner(q, x)**2),      in_order + by(semidefinite_eigenvalues)),
         ("=", greatest*inner(x, A*x),                       by(quadratic_form_in_eigenbasis, y=x)),
     ),
     automatic=True,
@@ -158,4 +167,42 @@ frobenius_bound = Theorem(
     tight_for="X of rank one, with its rows along x",
     intuition="""Each entry of Xx is a row of X against x, so Cauchy–Schwarz bounds it. The squared lengths of the rows
         add up to tr(XᵀX).""",
+)
+
+product_associates = Theorem(
+    claim=Eq((B*A)*Matrix("C"), B*(A*Matrix("C"))),
+    proof=algebra,
+    intuition="""A product of matrices is one map after another. It does not matter which two are combined first.""",
+)
+
+inverse_is_unique = Theorem(
+    given=[Eq(B*A, identity())],
+    claim=And(Invertible(A), Eq(inverse(A), B)),
+    proof=[
+        undone := have(inner(B.T*x, A*x) <= 0,            algebra, where=Eq(A*x, 0)),
+        injective := have(Eq(x, 0),                       by(undone, x), where=Eq(A*x, 0)),
+        invertible := have(Invertible(A),                 by(injective) + by(axioms.invertibility(A))),
+        have(Eq(inverse(A), B),                           by(invertible) + by(product_associates, C=inverse(A))),
+    ],
+    automatic=True,
+    intuition="""If B undoes A, then A sends only 0 to 0, and a square matrix like that has an inverse. To find an
+        inverse it is enough to guess it and multiply.""",
+)
+
+each_weight = have(λ*inner(q, B*q) <= greatest*inner(q, B*q), in_order + by(PositiveSemidefinite(B), q), where=an_index)
+weighted = calc(trace(A*B),
+    ("=", Sum(j, 1, d, λ*inner(q, B*q)),          by(trace_in_eigenbasis)),
+    ("≤", greatest*Sum(j, 1, d, inner(q, B*q)),   by(each_weight)),
+    ("=", greatest*trace(Sum(j, 1, d, outer(q, q))*B), algebra),
+    ("=", greatest*trace(B),                      spectrum),
+)
+
+trace_at_most_greatest_eigenvalue = Theorem(
+    given=[Symmetric(A), PositiveSemidefinite(B)],
+    claim=trace(A*B) <= greatest*trace(B),
+    proof=[each_weight, weighted],
+    automatic=True,
+    tight_for="B of rank one, along the last eigenvector",
+    intuition="""In the eigenbasis of A, the trace is a sum of eigenvalues weighted by the diagonal of B. Those weights
+        are non-negative and add up to tr B.""",
 )

@@ -1,7 +1,7 @@
 """A function whose gradient is β-Lipschitz stays between two parabolas."""
 from lemmacheck import (
     And, Convex, Function, Lambda, Nonnegative, Positive, Real, Smooth, StronglyConvex, Theorem, Vector, algebra, by,
-    calc, grad, have, inner, limit, norm,
+    calc, grad, have, inner, limit, norm, ones,
 )
 
 from .convexity import first_order_condition
@@ -109,4 +109,19 @@ smooth_strongly_convex_lower_bound = Theorem(
     tight_for="f(x) = (β/2)‖x‖²",
     intuition="""Take (μ/2)‖x‖² away from f, and what is left is convex and (β − μ)-smooth. This is the bound for
         smooth convex functions, applied to that remainder.""",
+)
+
+origin, away = 0*ones(), ones()
+tangent = f(origin) + inner(grad(f, origin), away)
+
+modulus_at_most_smoothness = Theorem(
+    given=[smooth, StronglyConvex(f, μ), μ > 0],
+    claim=μ <= β,
+    proof=calc(tangent + μ/2*norm(away)**2,
+        ("≤", f(away),                      by(first_order_condition, x=origin, y=away)),
+        ("≤", tangent + β/2*norm(away)**2,  by(descent_lemma, x=origin, y=away)),
+    ),
+    automatic=True,
+    tight_for="f(x) = (β/2)‖x‖²",
+    intuition="""The function lies between two parabolas that share a tangent. The lower one cannot be the narrower.""",
 )

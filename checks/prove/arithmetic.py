@@ -11,7 +11,7 @@ from ..kernel.certificate import Calculator, next_integer, square
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
 from ..kernel.words import AGGREGATES, chained, flipped
-from ..language.build import FALSE, Lambda, Max, between, inner, trace
+from ..language.build import FALSE, Expect, Lambda, Max, between, inner, trace
 from ..language.sorts import INTEGER, REAL, Sort
 from ..language.substitution import plain
 from ..language.terms import Term, make, number, symbol
@@ -128,6 +128,7 @@ class Arithmetic:
         if any(atom.op in AGGREGATES for atom in self._atoms()):
             nodes = (node for statement in [self.goal, *self.context.stated] for node in ground_subterms(statement))
             simple = (node for node in nodes if node.sort.kind == "vector" and node.op not in ("add", "neg", "div"))
+            found += [chained(word) for mean in _mean_vectors(self.goal) for word in algebra.combination(mean)]
             found += [
                 chained(word) for node in simple if len(words := algebra.combination(node)) == 1 for word in words
             ]
@@ -143,6 +144,9 @@ class Arithmetic:
         if not equations:
             return
         vectors, traces = self.vectors(), [atom for atom in self._atoms() if atom.op == "trace"]
+        for node in ground_subterms(self.goal):
+            if node.op == "inner" and any(node.args[1] in equation.statement.args for equation in equations):
+                vectors.setdefault(node.args[0].sort, []).append(node.args[0])
         for equation in equations:
             for wrap in _readings(self.context, equation.statement.args[0].sort, vectors, traces):
                 self._add(
@@ -188,6 +192,15 @@ class Arithmetic:
             p = problem.algebra.scalar(form.pairing(value, value))
             if len(p) > 1 or (p and not problem.algebra.signs.of(p)) or not value.sort.is_scalar:
                 problem.add(p, "le", partial(form.fact, value), is_square=True)
+
+
+def _mean_vectors(goal: Term) -> Iterator[Term]:
+    """The means of the random vectors whose second moments the goal takes."""
+    for mean in (node for node in ground_subterms(goal) if node.op == "expect"):
+        variable, body, law = mean.args
+        for node in ground_subterms(body):
+            if node.op in ("norm", "inner") and variable in node.free:
+                yield from (Expect(variable, law, side) for side in node.args)
 
 
 def _through(a: Term, u: Term, v: Term) -> Term:

@@ -87,7 +87,9 @@ def _operator_norm(context: Context, node: Term) -> Iterator[Fact | None]:
 def _spectrum(context: Context, node: Term) -> Iterator[Fact | None]:
     if ("spectrum", node.args[0]) not in context.tried:
         context.tried.add(("spectrum", node.args[0]))
-        yield goals.detach(context, axioms.spectral_theorem(node.args[0]))
+        # Only the eigenvector equations. The library's lemmas say the rest more briefly.
+        whole = goals.detach(context, axioms.spectral_theorem(node.args[0]))
+        yield whole and rules.split(whole)[0]
 
 
 def _hessian(context: Context, node: Term) -> Iterator[Fact | None]:

@@ -11,11 +11,11 @@ from ..kernel import facts as rules
 from ..kernel.algebra import REWRITABLE
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
-from ..language.build import grad
+from ..language.build import conjuncts, grad, indicator
 from ..language.sorts import INTEGER, REAL, fits
 from ..language.substitution import plain, substitute
-from ..language.terms import Term, number, subterms, zero
-from . import foundations, goals, lemmas, lengths, sidework
+from ..language.terms import Eq, Term, number, subterms, zero
+from . import foundations, goals, lemmas, lengths, placed, sidework
 from .arithmetic import positive_form
 from .context import LOOKUP, QUICK, Context
 from .sightings import Sightings, place
@@ -97,7 +97,7 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         context = context.given(*found, derived=True)
         if len(context.universals) == known:
             break
-    found = list(lengths.facts(context, focus))
+    found = [*lengths.facts(context, focus), *placed.facts(context, focus)]
     return context.given(*found, derived=True)
 
 
@@ -118,6 +118,9 @@ def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterato
         statement = universal.statement
         if _is_shaping(statement) != shaping or positive_form(statement) is not None:
             continue
+        if context.is_narrow and _pairs_numbers(pattern(statement)):
+            context.held_back = context.held_back or any(_choices(context, sightings, pattern(statement)))
+            continue
         for values in islice(_choices(context, sightings, pattern(statement)), INSTANCE_LIMIT):
             key = (statement, *map(context.algebra.normal, values))
             if key in context.tried:
@@ -125,6 +128,7 @@ def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterato
             context.session.spend(4)
             instance = rules.instantiate(universal, *values)
             fact = goals.detach(context, instance, QUICK if shaping or len(values) < 2 else LOOKUP)
+            fact = fact or _guarded(context, instance)
             if fact is not None:
                 added = _new_norms(sightings, fact.statement)
                 if context.is_narrow and len(added) == 1 and added[0].args[0].op == "add":
@@ -133,6 +137,35 @@ def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterato
                 context.tried.add(key)
                 if len(added) < 2:
                     yield fact
+
+
+def _pairs_numbers(found: Pattern) -> bool:
+    """Whether it relates every two exponentials or logarithms, which makes many rows and is seldom needed."""
+    return len(found.triggers) == 2 and all(own and isinstance(own[0][0], str) for own in found.triggers)
+
+
+def _guarded(context: Context, instance: Fact) -> Fact | None:
+    """An equation that holds only for i ≠ j, times the indicator of that, so that it can be summed over j."""
+    if instance.statement.op != "implies":
+        return None
+    condition, equation = instance.statement.args
+    tests = [
+        c for c in conjuncts(condition) if c.op == "not" and c.args[0].op == "eq" and c.args[0].args[0].sort == INTEGER
+    ]
+    if (
+        len(tests) != 1
+        or equation.op != "eq"
+        or not equation.args[0].sort.is_scalar
+        or context.algebra.decide(tests[0]) is not None
+    ):
+        return None
+    goal = Eq(indicator(tests[0]) * (equation.args[0] - equation.args[1]), 0)
+    distinct = context.assuming(tests[0], sign=True)
+    if (holds := goals.detach(distinct, instance)) is None:
+        return None
+    same = context.assuming(tests[0].args[0])
+    branches = [distinct.calculator.convert(holds, goal), same.lookup(goal)]
+    return branches[1] and rules.cases(rules.excluded_middle(tests[0]), [*filter(None, branches)], goal)
 
 
 def _new_norms(sightings: Sightings, statement: Term) -> list[Term]:

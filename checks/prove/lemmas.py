@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from ..kernel import facts as rules
-from ..kernel.facts import Fact
+from ..kernel.facts import Fact, Rejected
 from ..kernel.obligations import as_statement
 from ..language.build import And, ForAll, Lambda, conjuncts
 from ..language.claim import Claim
+from ..language.sorts import ShapeError
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
 from . import goals, properties
@@ -22,7 +23,18 @@ _SPECIAL = frozenset(
     {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
 )
 """A lemma that speaks of one of these is of no use to a problem that does not."""
-PLACED = ("cauchy_schwarz", "triangle_inequality", "norm_of_sum", "term_at_most_sum", "geometric_sum")
+PLACED = (
+    *(
+        "cauchy_schwarz",
+        "triangle_inequality",
+        "norm_of_sum",
+        "squared_norm_of_many",
+        "term_at_most_sum",
+        "geometric_sum",
+    ),
+    *("cauchy_schwarz_squared", "cauchy_schwarz_semidefinite", "cauchy_schwarz_for_sums", "cauchy_schwarz_for_means"),
+    *("inverse_is_unique", "regularised_gap_bound", "regularised_risk_bound"),
+)
 """These would apply to everything, so the prover asks for them by name."""
 
 
@@ -46,7 +58,10 @@ def blank(lemma: Lemma) -> Match:
 
 def used(context: Context, lemma: Lemma, match: Match, effort: int = QUICK, known: Sequence[Fact] = ()) -> Fact | None:
     """The lemma at the matched values, for every value of its other symbols."""
-    closed = match.retyped(as_statement(lemma.statement))
+    try:
+        closed = match.retyped(as_statement(lemma.statement))
+    except (Rejected, ShapeError):
+        return None  # it speaks of coordinates or matrices, and the problem is about numbers
     context.session.borrowed[plain(closed)] = (lemma, match.sorts, match.sizes)
     values = [match.values.get(variable) for variable in statement_of(lemma).symbols]
     return specialised(context, rules.assume(closed), values, effort, known)
@@ -225,14 +240,15 @@ def _either_order(statement: Term) -> Iterator[Term]:
             yield ForAll([y, x], body)
 
 
-def named(context: Context, name: str, **values: Term) -> Fact | None:
+def named(context: Context, name: str, /, **values: Term) -> Fact | None:
     """The lemma of this name at these values, if the caller passed one."""
     for lemma in context.session.lemmas:
         if lemma.name == name:
             match: Match | None = blank(lemma)
-            for variable in statement_of(lemma).symbols:
-                match = match and match.extended(variable, values[variable.data])
-            return match and used(context, lemma, match)
+            for variable in (variable for variable in statement_of(lemma).symbols if variable.data in values):
+                match = match and match.extended(variable, plain(values[variable.data]))
+            ways = completions(context, statement_of(lemma).given, match) if match else ()
+            return next(filter(None, (used(context, lemma, complete, known=known) for complete, known in ways)), None)
     return None
 
 

@@ -16,7 +16,7 @@ from ..language.evidence import Derivation
 from ..language.sorts import ShapeError, dimensions, sequence, vector
 from ..language.substitution import TooLarge
 from ..language.terms import Term, subterms
-from . import goals, lemmas
+from . import goals, lemmas, placed
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
 
@@ -125,6 +125,7 @@ def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], b
                 whole.session.borrowed.update(context.session.borrowed)
                 return closing(whole, claim, fact)
         whole.session.budget -= budget // 4 - max(0, context.session.budget)
+    whole = whole.given(*placed.guessed_inverses(whole, claim.plain().goal), derived=True)
     fact = _search(whole, claim, premises)
     return None if fact is None else closing(whole, claim, fact, premises)
 

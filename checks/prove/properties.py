@@ -12,7 +12,7 @@ from ..language import vocabulary
 from ..language.build import Lambda, Not, indicator, inner
 from ..language.calculus import NotDifferentiated
 from ..language.substitution import plain, substitute
-from ..language.terms import Term, make, number, subterms
+from ..language.terms import Term, make, number, subterms, zero
 from . import existence, families, goals, inequalities, lemmas
 from .context import LOOKUP, NORMAL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS
@@ -148,6 +148,8 @@ def _shaped(body: Term, x: Term) -> Term:
     if body.op == "if" and x not in body.args[0].free:
         test, then, otherwise = body.args
         return indicator(test) * then + indicator(Not(test)) * otherwise
+    if body.op == "apply" and x not in body.args[0].free and body.args[1] is not x:
+        return body.args[0](_affine(body.args[1], x))
     constants: list[Term] = []
     rest = body
     while True:
@@ -163,15 +165,30 @@ def _shaped(body: Term, x: Term) -> Term:
         constants.append(constant)
 
 
+def _affine(term: Term, x: Term) -> Term:
+    """The term as Ax + b or ⟨x, a⟩ + b, where it is written as one such product plus or minus a constant."""
+    moving, rest = term, zero(term.sort)
+    if term.op == "add" and len(term.args) == 2 and sum(x in part.free for part in term.args) == 1:
+        moving, rest = sorted(term.args, key=lambda part: x not in part.free)
+    if moving.op == "inner" and moving.args[1] is x:
+        moving = inner(x, moving.args[0])
+    return make("add", moving, rest)
+
+
+def multiple_of_squared_norm(context: Context, f: Term) -> Term:
+    """The constant in front of ‖x‖² in f(x)."""
+    algebra, x = context.algebra, context.session.fresh("x", f.sort.parts[0])
+    [unit] = algebra.scalar(inner(x, x))
+    rest = {m - unit: size for m, size in algebra.scalar(plain(f(x))).items()}
+    return algebra.written({m: size for m, size in rest.items() if x not in algebra.written({m: size}).free})
+
+
 def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """The modulus of an explicit function is read from its multiple of ‖x‖², and then proved."""
     calls = (node for node in subterms(f) if node.op == "apply" and node.args[1].sort.is_linear)
     if name != "StronglyConvex" or any(f.args[0] in node.args[1].free for node in calls):
         return None
-    algebra, x = context.algebra, context.session.fresh("x", f.sort.parts[0])
-    [unit] = algebra.scalar(inner(x, x))
-    rest = {m - unit: 2 * size for m, size in algebra.scalar(plain(f(x))).items()}
-    modulus = algebra.written({m: size for m, size in rest.items() if x not in algebra.written({m: size}).free})
+    modulus = context.algebra.normal(2 * multiple_of_squared_norm(context, f))
     goal = make("is", f, modulus, domain, data=name)
     inside = context.bare()
     inside.inferred[name, f, domain, False] = None

@@ -50,7 +50,7 @@ def _tests(context: Context, goal: Term) -> Iterator[Term]:
     for statement in context.facts:
         match statement:
             case Term("not", (Term("eq", (left, right)),)) if left.sort.is_scalar:
-                if set(own) & set(atoms_of(algebra.scalar(right - left))):
+                if set(goal.free).issuperset(statement.free):
                     yield left <= right
 
 

@@ -166,7 +166,7 @@ class Problem:
             row.poly = self.recoded(row.poly)
         goal = self.rows[0]
         for atom, exponent in common_powers(goal.poly) if goal.poly else ():
-            if exponent < 0 and self.algebra.atoms[atom].op == "norm":
+            if exponent < 0 and self.algebra.atoms[atom].op in ("norm", "sum", "expect"):
                 goal.poly = scaled(goal.poly, 1, power_of(atom, -exponent))
                 goal.denominators += (self.algebra.atoms[atom],) * -exponent
 
