@@ -56,6 +56,7 @@ convex_of_linear = Theorem(
         ("≤", α*loss(w) + (1 - α)*loss(v),  by(Convex(φ), at_w, at_v, α)),
         where=between(0, α, 1),
     ),
+    automatic=True,
     intuition="""Mixing two predictors mixes their predictions in the same proportion. So each chord of the loss is a
         chord of φ.""",
 )
@@ -67,6 +68,7 @@ lipschitz_of_linear = Theorem(
         ("≤", ρ*abs(inner(w - v, x)),  by(Lipschitz(φ, ρ), at_w, at_v)),
         ("≤", ρ*norm(x)*norm(w - v),   by(cauchy_schwarz, u=w - v, v=x)),
     ),
+    automatic=True,
     tight_for="φ(t) = ρt, and a step along x",
     intuition="""A unit step in w changes the prediction by at most ‖x‖. Each unit of prediction changes the loss by at
         most ρ.""",
@@ -80,6 +82,7 @@ smooth_of_linear = Theorem(
         ("≤", β*abs(inner(w - v, x))*norm(x),              by(Smooth(φ, β), at_w, at_v)),
         ("≤", β*norm(x)**2*norm(w - v),                    by(cauchy_schwarz, u=w - v, v=x)),
     ),
+    automatic=True,
     tight_for="φ(t) = (β/2)t², and a step along x",
     intuition="""The length of x enters twice. It scales the change in the prediction, and then the gradient, which
         always points along x.""",

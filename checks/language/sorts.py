@@ -45,12 +45,18 @@ INTEGER = Sort("integer")
 TRUTH = Sort("truth")
 
 
+def _checked(*sizes: Dimension) -> tuple[Dimension, ...]:
+    if any(not isinstance(size, str) and not (type(size) is int and size > 0) for size in sizes):
+        raise ShapeError(f"a size is a name or a whole number from 1 on, not {' or '.join(map(repr, sizes))}")
+    return sizes
+
+
 def vector(size: Dimension = "d") -> Sort:
-    return Sort("vector", (size,))
+    return Sort("vector", _checked(size))
 
 
 def matrix(rows: Dimension = "d", columns: Dimension = "d") -> Sort:
-    return Sort("matrix", (rows, columns))
+    return Sort("matrix", _checked(rows, columns))
 
 
 def element(space: str = "Z") -> Sort:
