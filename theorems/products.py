@@ -1,7 +1,7 @@
 """Cauchy–Schwarz in its other forms, and how the 1, 2 and ∞ norms compare."""
 from lemmacheck import (
     And, Distribution, Eq, Example, Expect, ForAll, Function, Integer, Lambda, Matrix, PositiveSemidefinite, Real,
-    Sequence, Sum, Term, Theorem, Vector, algebra, axioms, between, by, dimension, have, inner, limit, norm,
+    Sequence, Sum, Term, Theorem, Vector, algebra, axioms, between, by, calc, dimension, have, inner, limit, norm,
     norm1, norm_inf,
 )
 from lemmacheck.theorem import Line, Reason
@@ -120,4 +120,16 @@ norm_at_most_norm1 = Theorem(
     tight_for="a single non-zero coordinate",
     intuition="""Squaring the 1-norm gives the squares of the coordinates and also their cross terms. The 2-norm leaves
         the cross terms out.""",
+)
+
+norm1_at_most_root_d = Theorem(
+    claim=norm1(u)**2 <= d*norm(u)**2,
+    proof=calc(norm1(u)**2,
+        ("=", sizes**2,                        by(axioms.other_norms(u))),
+        ("≤", d*Sum(j, 1, d, u[j]**2),         by(squared_norm_of_many, u=Lambda(j, abs(u[j])), k=1, n=d)),
+        ("=", d*norm(u)**2,                    by(axioms.coordinates(u, u))),
+    ),
+    automatic=True,
+    tight_for="coordinates of equal size",
+    intuition="""The 1-norm is an inner product with a vector of signs. That vector has length √d.""",
 )

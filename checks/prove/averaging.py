@@ -65,6 +65,8 @@ class Averaging:
         self.opened: list[State] = []
 
     def first(self) -> Fact | None:
+        if "termwise" in self.context.tried:
+            return None  # the goal that this is one term of gets its own turn at averaging
         states = _openings(self.context, self.goal, (), self.opened, self.is_thorough)
         return next(filter(None, (_solve(self.context, state, LINEAR) for state in states)), None)
 

@@ -138,7 +138,11 @@ class Context:
             for f in self.facts.values()
             if f.statement.free and all(s.sort.kind == "matrix" for s in f.statement.free)
         ]
-        about_numbers = [f for f in self.relations if all(s.sort.is_scalar for s in f.statement.free)]
+        about_numbers = [
+            f
+            for f in self.relations
+            if f.rule not in ("modus ponens", "instantiate") and all(s.sort.is_scalar for s in f.statement.free)
+        ]
         for fact in dict.fromkeys([*self.calculator.known, *about_numbers, *about_matrices]):
             new.facts[fact.statement] = fact
             new._file(fact, True, False)

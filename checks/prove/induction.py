@@ -33,7 +33,9 @@ def speaks_of_points(goal: Term) -> bool:
 
 
 def prove(context: Context, goal: Term) -> Fact | None:
-    if "induction" in context.tried or any(node.op in ("expect", "argmin") for node in subterms(goal)):
+    if not context.tried.isdisjoint(("induction", "termwise")) or any(
+        node.op in ("expect", "argmin") for node in subterms(goal)
+    ):
         return None
     counters = [node.args[-1] for node in subterms(goal) if node.op in ("sum", "product", "pow", "apply")]
     for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][

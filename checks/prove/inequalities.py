@@ -126,7 +126,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     if has_means:
         is_nested = any(node.op in ("expect", "hessian") for node in subterms(goal))
         if is_nested:
-            yield share(0.6, lambda: termwise.prove(context, goal, effort))
+            yield share(0.4, lambda: termwise.prove(context, goal, effort))
         yield share(0.5, averages.first)
         if not is_nested:
             yield share(0.5, lambda: termwise.prove(context, goal, effort))

@@ -34,6 +34,8 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     name, subject = goal.data, goal.args[0]
     if name == "Differentiable":
         yield _differentiable(context, goal, effort)
+    elif name == "Closed" and subject.op == "universe":
+        yield axioms.whole_space(subject.sort.parts[0])
     elif name == "Finite":
         yield existence.finite(context, subject)
     elif name == "Invertible":

@@ -101,6 +101,8 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
     if not (has_powers and are_products and algebra.sign(left) == algebra.sign(right) == POSITIVE):
         return None
     inside = _once(context, "exp and log")
+    if inside and all(free.sort.is_scalar for free in goal.free):
+        inside = _once(inside.bare(), "exp and log")  # what was derived for the powers is of no use for the logarithms
     fact = inside and goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
     tangent = fact and lemmas.named(context, "log_below_minus_one", x=plain(right / left))
     return fact and tangent and inequalities.linear(context, goal, [fact, tangent], PRODUCTS)

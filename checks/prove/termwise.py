@@ -69,6 +69,7 @@ def _prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if not context.calculator.same(axiom.statement.args[1], goal):
         return None
     inside = context.given(rules.assume(where := axioms.within(level.binder, variable)), derived=True)
+    inside.tried.add("termwise")
     if (fact := goals.prove(inside, left <= right, effort)) is None:
         return None
     everywhere = rules.generalise(
