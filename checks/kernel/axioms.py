@@ -10,7 +10,7 @@ from ..language import build as b
 from ..language import vocabulary as v
 from ..language.build import And, Exists, ForAll, Implies, In, Lambda, Sum, between, inner, norm
 from ..language.calculus import gradient
-from ..language.sorts import INTEGER, REAL, vector
+from ..language.sorts import INTEGER, REAL, Sort, vector
 from ..language.substitution import fresh, rebuilt, substitute
 from ..language.terms import Eq, Term, make, number
 from .facts import Fact, _derive, require
@@ -192,6 +192,12 @@ def nearest_point(domain: Term, x: Term) -> Term:
     """A non-empty closed convex set has a point nearest to any other."""
     y = fresh("y", domain.sort.parts[0], domain, x)
     return Implies(_closed_and_convex(domain), v.Minimizer(b.project(domain, x), Lambda(y, norm(y - x) ** 2), domain))
+
+
+@_axiom
+def whole_space(member: Sort) -> Term:
+    """The whole space is closed."""
+    return v.Closed(b.universe(member))
 
 
 @_axiom

@@ -171,6 +171,7 @@ AXIOM_INSTANCES = {
     "supporting hyperplane": lambda: axioms.supporting_hyperplane(f, u),
     "existence of minimisers": lambda: axioms.existence_of_minimisers(Function("h", of=a), p, SetOf(z, z >= b)),
     "nearest point": lambda: axioms.nearest_point(C, u),
+    "whole space": lambda: axioms.whole_space(u.sort),
     "finite minimum": lambda: axioms.finite_minimum(xs, Set("K", of=n)),
     "finite range": lambda: axioms.finite_range(Set("K", of=n), number(0), n),
     "infimum": lambda: axioms.infimum(xs, integers(1, n), a),
