@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -69,7 +69,7 @@ class _Script:
                 goals.prove(final, goal, LOOKUP) or goals.prove(last, goal, NORMAL) or goals.prove(final, goal, NORMAL)
             )
             awake = opening(self.claim, ()).facts.values()
-            proof = fact and closing(final.given(*awake), self.claim, fact)
+            proof = closing(final.given(*awake), self.claim, fact) if fact else None
         except FAILURES:
             fact = proof = None
         if proof is None:
@@ -155,7 +155,7 @@ class _Script:
         return fact
 
     def _theorem(
-        self, context: Context, theorem: Theorem, symbols: dict[str, Term], goal: Term, step: int
+        self, context: Context, theorem: Theorem, symbols: Mapping[str, Term], goal: Term, step: int
     ) -> Fact | None:
         """The theorem matched against the line, or else at the given values and the symbols that the two share."""
         claim, match = lemmas.statement_of(theorem), lemmas.blank(theorem)

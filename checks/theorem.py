@@ -57,7 +57,7 @@ class Reason:
         return Reason(words, self.cited, self.span)
 
 
-algebra = Reason("algebra")
+algebra: Reason = Reason("algebra")
 """Normal forms, squares, signs and the plain hypotheses, with nothing cited."""
 
 

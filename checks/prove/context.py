@@ -241,7 +241,8 @@ class Context:
 def _could_match(known: Term, statement: Term) -> bool:
     """A cheap test that spares normalising large statements."""
     if known.op in ("forall", "implies", "exists"):
-        return known.size == statement.size and set(known.free) == set(statement.free)
+        is_about_an_argmin = known.args[-1].data == statement.args[-1].data == "Minimizer"
+        return (is_about_an_argmin or known.size == statement.size) and set(known.free) == set(statement.free)
     return all((a.op == "lambda") == (b.op == "lambda") for a, b in zip(known.args, statement.args, strict=False))
 
 

@@ -43,8 +43,8 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
             return inequalities.prove(context, goal, effort)
         case Term("eq"):
             return _equation(context, goal, effort)
-        case Term("not", (inside,)):
-            return _denial(context, goal, inside, effort)
+        case Term("not", (denied,)):
+            return _denial(context, goal, denied, effort)
         case Term("or", options):
             return _either(context, goal, options, effort)
         case Term("exists"):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import islice
+
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
@@ -49,9 +52,9 @@ def prove(context: Context, goal: Term) -> Fact | None:
             if context.algebra.decide(at_k := plain(substitute(goal, {n: k})))
             and context.algebra.decide(side_conditions(at_k))
         )
-        start = next(easy, starts[-1] if starts else None)
-        if start is not None and (fact := by_induction(context, goal, n, start)):
-            return fact
+        for start in dict.fromkeys([*islice(easy, 1), *starts[-1:]]):
+            if fact := context.session.within(0.7, partial(by_induction, context, goal, n, start)):
+                return fact
     return None
 
 

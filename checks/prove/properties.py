@@ -36,6 +36,13 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield _differentiable(context, goal, effort)
     elif name == "Closed" and subject.op == "universe":
         yield axioms.whole_space(subject.sort.parts[0])
+    elif (
+        name == "Minimizer"
+        and subject.op == "argmin"
+        and subject.args == goal.args[1:]
+        and subject.args[0].op == "lambda"
+    ):
+        yield existence.minimiser(context, *subject.args)
     elif name == "Finite":
         yield existence.finite(context, subject)
     elif name == "Invertible":

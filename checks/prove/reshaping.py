@@ -103,6 +103,8 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
     inside = _once(context, "exp and log")
     if inside and all(free.sort.is_scalar for free in goal.free):
         inside = _once(inside.bare(), "exp and log")  # what was derived for the powers is of no use for the logarithms
-    fact = inside and goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
+    if inside is None:
+        return None
+    fact = goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
     tangent = fact and lemmas.named(context, "log_below_minus_one", x=plain(right / left))
     return fact and tangent and inequalities.linear(context, goal, [fact, tangent], PRODUCTS)

@@ -1,0 +1,187 @@
+"""Each method of the prover, on a true claim and on a false neighbour of it."""
+
+from fractions import Fraction
+
+import pytest
+from lemmacheck import (
+    And,
+    Claim,
+    Closed,
+    Convex,
+    ConvexSet,
+    Count,
+    Differentiable,
+    Distribution,
+    Eq,
+    Example,
+    Expect,
+    ForAll,
+    Function,
+    In,
+    Integer,
+    Integral,
+    Lambda,
+    Lipschitz,
+    Loss,
+    Matrix,
+    Max,
+    Minimizer,
+    Ne,
+    Nonempty,
+    Positive,
+    PositiveDefinite,
+    PositiveSemidefinite,
+    Real,
+    Sample,
+    Sequence,
+    Set,
+    Smooth,
+    StronglyConvex,
+    Subgradient,
+    Sum,
+    Symmetric,
+    Vector,
+    argmin,
+    between,
+    dimension,
+    eigenvalue,
+    exp,
+    grad,
+    hessian,
+    identity,
+    iid,
+    inner,
+    inverse,
+    log,
+    norm,
+    norm1,
+    norm_inf,
+    outer,
+    project,
+    sqrt,
+    trace,
+)
+from lemmacheck.prove import prove
+from lemmacheck.prove.proof import BUDGET
+from lemmacheck.theorems import lemmas
+
+x, y, g, best, f, C = Vector("x"), Vector("y"), Vector("g"), Vector("x*"), Function("f"), Set("C")
+η, β, μ, ρ, λ, s, t = Positive("η"), Positive("β"), Positive("μ"), Positive("ρ"), Positive("λ"), Real("s"), Real("t")
+i, j, n, A, B, d = Integer("i"), Integer("j"), Count("n"), Matrix("A"), Matrix("B"), dimension("d")
+xs, gs, a, b = Sequence("p", of=x), Sequence("h", of=x), Sequence("a"), Sequence("b")
+ℓ, S, D, z, X = Loss("ℓ"), Sample("S"), Distribution("D"), Example("z"), Function("X", of=Example("z"))
+
+each = between(1, i, n)
+closed_convex = [ConvexSet(C), Closed(C), Nonempty(C)]
+descent = ForAll(i, Eq(xs[i + 1], xs[i] - grad(f, xs[i]) / β), where=i >= 0)
+learner = argmin(Lambda(x, Sum(j, 1, n, ℓ(x, S[j])) / n + λ / 2 * norm(x) ** 2))
+mean = Expect(z, D, X(z))
+softplus = Lambda(x, log(1 + exp(inner(x, g))))
+
+
+def total(body):
+    return Sum(i, 1, n, body)
+
+
+# Each case is true at c = 1 and false at c = 1/2.
+CASES = {
+    "squares with parameters": lambda c: ([], norm(x + y) ** 2 <= c * (1 + η) * (norm(x) ** 2 + norm(y) ** 2 / η)),
+    "interpolation": lambda c: (
+        [Smooth(f, β), Convex(f)],
+        norm(grad(f, x) - grad(f, y)) ** 2 <= c * β * inner(grad(f, x) - grad(f, y), x - y),
+    ),
+    "a property spelled out": lambda c: (
+        [Differentiable(f), ForAll([x, y], norm(grad(f, y) - grad(f, x)) <= β * norm(y - x))],
+        f(g) <= f(0 * g) + inner(grad(f, 0 * g), g) + c * β / 2 * norm(g) ** 2,
+    ),
+    "an auxiliary point": lambda c: (
+        [Smooth(f, β), ForAll(y, f(y) >= s)],
+        norm(grad(f, x)) ** 2 <= c * 2 * β * (f(x) - s),
+    ),
+    "subgradients": lambda c: (
+        [StronglyConvex(f, μ), Subgradient(g, f, x), Minimizer(best, f)],
+        μ * norm(x - best) <= c * norm(g),
+    ),
+    "projections": lambda c: (closed_convex, norm(project(C, x) - project(C, y)) <= c * norm(x - y)),
+    "Jensen": lambda c: ([Convex(f)], f(total(xs[i]) / n) <= c * total(f(xs[i])) / n),
+    "telescoping": lambda c: (
+        [ForAll(i, Eq(xs[i + 1], xs[i] - η * gs[i]), where=each)],
+        total(inner(gs[i], xs[i] - y)) <= c * (norm(xs[1] - y) ** 2 / η + η * total(norm(gs[i]) ** 2)) / 2,
+    ),
+    "induction on a rate": lambda c: (
+        [Smooth(f, β), StronglyConvex(f, μ), Minimizer(best, f), descent],
+        norm(xs[n] - best) ** 2 <= c * (1 - μ / β) ** n * norm(xs[0] - best) ** 2,
+    ),
+    "induction on a sum": lambda c: ([], total(1 / sqrt(i)) <= c * 2 * sqrt(n)),
+    "a geometric series": lambda c: ([η < 1], Sum(i, 0, n, η**i) <= c / (1 - η)),
+    "Cauchy–Schwarz for sums": lambda c: ([], total(a[i] * b[i]) ** 2 <= c * total(a[i] ** 2) * total(b[i] ** 2)),
+    "orthogonal terms": lambda c: (
+        [ForAll([i, j], Eq(inner(xs[i], xs[j]), 0), where=And(each, between(1, j, n), Ne(i, j)))],
+        norm(total(xs[i])) ** 2 <= c * total(norm(xs[i]) ** 2),
+    ),
+    "Hölder": lambda c: ([], inner(x, y) <= c * norm1(x) * norm_inf(y)),
+    "cases": lambda c: ([], abs(Max(0, 1 - s) - Max(0, 1 - t)) <= c * abs(s - t)),
+    "derivatives": lambda c: ([], log(exp(t) + exp(-t)) <= log(2) + c * t**2 / 2),
+    "an integral": lambda c: (
+        [Smooth(f, β)],
+        Integral(t, 0, 1, inner(grad(f, x + t * g) - grad(f, x), g)) <= c * β / 2 * norm(g) ** 2,
+    ),
+    "a Hessian": lambda c: ([], inner(y, hessian(softplus, x) * y) <= c * inner(g, y) ** 2 / 4),
+    "inverses": lambda c: ([PositiveSemidefinite(A)], norm(inverse(A + λ * identity()) * x) <= c * norm(x) / λ),
+    "a guessed inverse": lambda c: (
+        [],
+        Eq(inverse(identity() + outer(x, x)), identity() - c * outer(x, x) / (1 + norm(x) ** 2)),
+    ),
+    "the semidefinite order": lambda c: (
+        [PositiveDefinite(A), PositiveDefinite(B), PositiveSemidefinite(B - A)],
+        inner(x, inverse(B) * x) <= c * inner(x, inverse(A) * x),
+    ),
+    "eigenvalues": lambda c: (
+        [Symmetric(A), PositiveSemidefinite(B)],
+        trace(A * B) <= c * eigenvalue(A, d) * trace(B),
+    ),
+    "the variance of a mean": lambda c: (
+        [],
+        Eq(Expect(S, iid(D, n), (total(X(S[i])) / n - mean) ** 2), c * Expect(z, D, (X(z) - mean) ** 2) / n),
+    ),
+    "a bounded variable": lambda c: (
+        [ForAll(z, between(0, X(z), ρ))],
+        Expect(z, D, (X(z) - mean) ** 2) <= c * ρ**2 / 4,
+    ),
+    "a composed function": lambda c: ([Convex(f)], StronglyConvex(Lambda(x, f(A * x) + c * λ * norm(x) ** 2), 2 * λ)),
+    "a constrained minimiser": lambda c: (
+        [Minimizer(best, f, on=C), Convex(f), Differentiable(f), ConvexSet(C), In(x, C)],
+        inner(grad(f, best), x - best) <= c * (f(x) - f(best)),
+    ),
+    "the risk of a regularised learner": lambda c: (
+        [ForAll(z, Convex(ℓ(z))), ForAll(z, Lipschitz(ℓ(z), ρ))],
+        Expect(S, iid(D, n), Expect(z, D, ℓ(learner, z)))
+        <= Expect(z, D, ℓ(y, z)) + (2 * c - 1) * (λ / 2 * norm(y) ** 2 + 2 * ρ**2 / (λ * n)),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_true_claim_is_proved(name):
+    assert prove(Claim.of(*CASES[name](1)), lemmas()) is not None
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_its_false_neighbour_is_not(name):
+    assert prove(Claim.of(*CASES[name](Fraction(1, 2))), lemmas(), budget=BUDGET // 5) is None
+
+
+def test_an_earlier_line_serves_as_a_premise_at_other_points():
+    earlier = Claim.of([], f(x) <= norm(x))
+    later = Claim.of([], total(f(xs[i])) <= total(norm(xs[i])))
+    assert prove(later) is None
+    assert prove(later, premises=[earlier]) is not None
+
+
+def test_a_premise_is_not_used_where_its_hypothesis_is_unknown():
+    assert prove(Claim.of([], s**3 >= 0), premises=[Claim.of([s >= 0], s**3 >= 0)]) is None
+
+
+def test_the_search_stops_when_its_budget_is_spent():
+    claim = Claim.of(*CASES["interpolation"](1))
+    assert prove(claim, lemmas(), budget=10) is None
