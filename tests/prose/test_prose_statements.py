@@ -196,7 +196,7 @@ def test_words_that_are_not_understood_give_a_doubt_and_no_stronger_hypothesis(w
     [
         (r"With high probability, $s^2\le1$.", "probability"),
         (r"For $s$ large enough, $s\ge\log s+7$.", "large or small"),
-        (r"There is a $c>0$ such that $c^2\le c$.", "exists"),
+        (r"There is exactly one $c>0$ such that $c^2=c$.", "exists"),
         (r"For real $s$, it is false that $s^2\ge s$.", "denied"),
         (r"Smaller steps win.", "no conclusion"),
     ],

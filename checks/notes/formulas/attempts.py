@@ -98,7 +98,8 @@ def _afresh(
         raise Malformed(str(fault), tuple(key for key in near if key in table))
     is_reuse = isinstance(fault, Misfit)
     movable = [key for key in everywhere if key in table.entries and (is_reuse or not table.entries[key].certain)]
-    movable.sort(key=lambda key: (key in table, table.entries[key].certain))
+    age = {key: place for place, key in enumerate(reversed(table.entries))}
+    movable.sort(key=lambda key: (key in table, table.entries[key].certain, age[key] if key in table else 0))
     singles = [(key,) for key in movable if key in near][:5]
     groups = [
         tuple(key for key in movable if test(table.entries[key])) for test in (_is_guess, _is_shaped, _is_geometric)
@@ -108,6 +109,7 @@ def _afresh(
     ):
         reduced = table.copy()
         for key in keys:
+            reduced.hints |= {key: "matrix"} if table.entries[key].term.sort.kind == "matrix" else {}
             reduced.forget(key)
         found = _search(reduced, job, failure.context.work, _ATTEMPTS_AFRESH) if keys else failure
         if isinstance(found, Solved) and _moved(table, found.context, keys, introducing):

@@ -291,6 +291,11 @@ def _integral(context: Context, node: Node, want: Sort | None) -> Value:
 @rule("mapsto")
 def _map(context: Context, node: Node, want: Sort | None) -> Term:
     letter, body = bare(node.parts[0]), node.parts[1]
+    if letter.kind == "group" and letter.text == "()":
+        if any(context.table.hints.get(key) in ("vector", "matrix") for key in letter.letters):
+            raise Unread("a map of several vectors is not read")
+        with context.coordinates(items(letter.parts[0])) as point:
+            return Lambda(point, context.operand(body))
     if not is_letter(letter):
         raise Unread("only maps of one variable are read")
     sort = want.parts[0] if want and want.kind == "function" else variable_sort(context, letter, body)

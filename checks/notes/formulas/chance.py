@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from ...language import build
 from ...language.build import Expect, Sum, iid, named, outer
-from ...language.sorts import INTEGER, Sort, distribution, element, function
+from ...language.sorts import INTEGER, Sort, distribution, element, function, subset
 from ...language.substitution import substitute
 from ...language.terms import Term, number, symbol
 from . import hints
@@ -17,7 +17,9 @@ from .syntax import NOTHING, Node, Unread, bare, is_letter, items, spelled
 from .table import Entry, unstyled
 
 _UNIFORM = ("U", "𝒰", "Unif", "unif", "Uniform", "uniform")
-_OUTCOME = symbol("ω", element("Ω"))
+OUTCOME = symbol("ω", element("Ω"))
+LAW = symbol("P", distribution(OUTCOME.sort))
+EVENT = subset(OUTCOME.sort)
 
 
 def law(context: Context, node: Node) -> tuple[Term, Term | None]:
@@ -40,13 +42,15 @@ def law(context: Context, node: Node) -> tuple[Term, Term | None]:
     return found, None
 
 
-def _mean(variable: Term, source: Term, body: Term) -> Term:
+def _mean(variable: Term, source: Term, weight: Term | None, body: Term) -> Term:
     if source.sort.kind == "distribution":
         return Expect(variable, source, body)
     limits = build.conjuncts(build.In(variable, source))
     if len(limits) != 2 or any(limit.op != "le" for limit in limits):
         raise Unread("only a uniform choice from a range of integers is read")
     first, last = limits[0].args[0], limits[1].args[1]
+    if weight is not None:
+        return Sum(variable, first, last, weight * body)
     return Sum(variable, first, last, body) / (last if first is number(1) else last - first + 1)
 
 
@@ -95,7 +99,10 @@ def _fresh_draw(
     variable = old if old is not None and old.op == "symbol" and old.sort == sort else symbol(letter.key, sort)
     if source.op == "iid" and count is not None:
         table.sizes[variable] = count
-    stack.enter_context(context.binding(letter.key, variable))
+    # In (S, Z) ∼ Dᵐ⁺¹, the further example is also the z of ℓ(w, z) and the z′ of a sample with one replaced.
+    aliases = ("z", "z′")[: 1 + shared] if letter.key in ("Z", "z") and sort == hints.example(table) else ()
+    for key in dict.fromkeys([letter.key, *aliases]):
+        stack.enter_context(context.binding(key, variable))
     return {variable: source}
 
 
@@ -118,9 +125,9 @@ def _guess_random(context: Context, body: Node) -> None:
             sorts = [s for s in hints.candidates(table, node.text.lower(), None) if s.kind != "matrix"]
             if table.hints.get(node.key) == "matrix":
                 sorts.reverse()
-            variable = symbol(node.key, function(_OUTCOME.sort, context.choose(node.key, sorts)))
-            table.entries[node.key] = Entry(variable(_OUTCOME), guessed=True, certain=False)
-            table.outcomes.setdefault(_OUTCOME, symbol("P", distribution(_OUTCOME.sort)))
+            variable = symbol(node.key, function(OUTCOME.sort, context.choose(node.key, sorts)))
+            table.entries[node.key] = Entry(variable(OUTCOME), guessed=True, certain=False)
+            table.outcomes.setdefault(OUTCOME, LAW)
 
 
 def written_out(context: Context, term: Term, varying: list[Term]) -> Term:
@@ -148,6 +155,14 @@ def _depends(context: Context, tie: Term, varying: list[Term], seen: set[Term]) 
     )
 
 
+@rule("plain_e")
+def _expectation_or_factor(context: Context, node: Node, want: Sort | None) -> list[Value]:
+    letter, body = node.parts
+    if context.table.outcomes and letter.key not in context.table:
+        return context.factors(Node("expect", "𝔼", (letter.parts[0], body)), want)
+    return context.factors(Node("product", "", (letter, *(body.parts if body.kind == "product" else [body]))), want)
+
+
 @rule("expect")
 def _expect(context: Context, node: Node, want: Sort | None) -> Value:
     subscript, argument = node.parts
@@ -163,6 +178,9 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
         draws = {} if subscript == NOTHING else _draws(context, subscript, stack)
         values = [context.value(part, want if node.text == "𝔼" else None) for part in items(inside)]
     _guess_draws(context)
+    if node.text == "Pr" and isinstance(values[0], Term) and values[0].sort == EVENT:
+        context.table.outcomes.setdefault(OUTCOME, LAW)
+        values = [build.In(OUTCOME, values[0])]
     terms = [context.at_point(value.column if isinstance(value, Row) else value) for value in values]
     terms = [written_out(context, term, [*(draws or context.table.outcomes)]) for term in terms]
     free = [symbol for term in terms for symbol in term.free]
@@ -178,7 +196,7 @@ def _expect(context: Context, node: Node, want: Sort | None) -> Value:
 
     def mean(term: Term) -> Term:
         for variable, source in reversed(draws.items()):
-            term = _mean(variable, source, term)
+            term = _mean(variable, source, context.table.weights.get((variable, source)), term)
         return term
 
     if len(terms) != 1 and (len(terms), node.text) != (2, "Cov"):

@@ -62,6 +62,8 @@ def _belongs(clause: list[Token], ahead: list[list[Token]]) -> bool:
         shares_bounds = len(signs) == len(following) == 1 and {*signs, *following} <= {"≤", "<"} and not after_gap
         is_constant = all(token.kind != "letter" for token in sides[0][0])
         return shares_bounds and is_constant and _are_names(sides[1][0] + cut(segment, is_sign)[0][0])
+    if segment[1:] and segment[1].means("_") and segment[0].text == _solid(clause)[0].text:
+        return False  # In `a_0 = 0, a_1, …`, the dots go on with the entries.
     is_counting = any(token.means("…") for run in ahead for token in run) or segment[0].kind == "number"
     return signs == ["="] and (is_counting and not _closed(sides[1][0]) or sides[1][0][-1:] != [] and _dotted(clause))
 

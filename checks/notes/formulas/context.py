@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
-from ...language.sorts import INTEGER, REAL, ShapeError, Sort
-from ...language.substitution import TooLarge, substitute
+from ...language.sorts import INTEGER, REAL, ShapeError, Sort, vector
+from ...language.substitution import TooLarge, fresh, substitute
 from ...language.terms import Term, symbol
 from .syntax import Node, Unread, spelled
 from .table import Entry, Table
@@ -145,6 +145,20 @@ class Context:
             del self.table.entries[key]
             if outer:
                 self.table.entries[key] = outer
+
+    @contextmanager
+    def coordinates(self, letters: Sequence[Node]) -> Iterator[Term]:
+        """Bind the letters of (x, y) as the coordinates of one point."""
+        if any(letter.kind != "name" for letter in letters):
+            raise Unread("only letters can stand for the coordinates of a point")
+        point = fresh("v", vector(len(letters)), *(entry.term for entry in self.table.entries.values()))
+        with ExitStack() as stack:
+            for position, letter in enumerate(letters, 1):
+                old = self.table.get(letter.key)
+                if old is not None and old.sort.kind == "vector":
+                    raise Unread("a tuple of vectors is not read")
+                stack.enter_context(self.binding(spelled(letter), point[position]))
+            yield point
 
     def variable(self, key: str, sort: Sort, body: Node) -> Term:
         """A symbol to bind. An index reaches into definitions, as i does into `u = A(S^i)`, and a point does not."""

@@ -37,6 +37,9 @@ def named_object(context: Context, node: Node) -> Term | None:
         return _neighbour(context, node)
     if upper != NOTHING:
         return None
+    if node.key == "z′_" and lower.text in ("i", "I") and table.get("S") in table.sizes and "S′" not in table:
+        # With no second sample, z′ᵢ is the one example that replaces zᵢ.
+        return context.term(name("z′"), hints.example(table))
     if node.text[0] in "ℝℕℤ∅":
         return context.term(Node("collection", "set", (node,)))
     if letter in _INDICATORS and bare(lower).kind in ("chain", "conditions"):
@@ -166,6 +169,8 @@ def called_object(context: Context, called: Node, group: Node) -> Term | None:
             context.doubts.append("σ is not defined, and is read as the logistic function")
         t = fresh("t", REAL)
         return named("σ", Lambda(t, 1 / (1 + build.exp(-t))))(context.scalar(inside))
+    if called.key == "softmax":
+        return _softmax(context.operand(inside, vector(context.table.dimension)))
     if called.key == "softplus":
         return build.log(1 + build.exp(context.scalar(inside)))
     return build.Max(context.scalar(inside), 0) if called.key in ("ReLU", "relu") else None
@@ -176,6 +181,14 @@ SPECTRAL: dict[str, Callable[[Term], Term]] = {
     "λ_max": lambda a: eigenvalue(a, dimension(a.sort.parts[0]) if a.sort.kind == "matrix" else 1),
     "σ_max": build.spectral_norm,
 }
+
+
+def _softmax(z: Term) -> Term:
+    if z.sort.kind != "vector":
+        raise Unread("softmax is read only for a vector")
+    i, length = fresh("i", INTEGER, z), z.sort.parts[0]
+    total = Sum(i, 1, dimension(length), build.exp(z[i]))
+    return Sum(i, 1, dimension(length), build.exp(z[i]) * build.basis(i, length)) / total
 
 
 def _function_of_vector(context: Context, node: Node) -> Term | None:

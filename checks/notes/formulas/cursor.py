@@ -53,7 +53,7 @@ class Cursor:
 
     def _starts_factor(self) -> bool:
         token = self._peek()
-        return token.kind in ("number", "letter", "word", "group") or token.means(*"∑∏∫√⁄∇∂∞…")
+        return token.kind in ("number", "letter", "word", "group") or token.means(*"∑∏∫√⁄∇∂∞…", "choose")
 
     def _names_gradient(self) -> bool:
         """Whether ∇_t is a name, with nothing after it to differentiate."""
@@ -70,6 +70,13 @@ class Cursor:
         has_law = self._peek().means("_") and any(token.means("∼") for token in self._peek(1).inside)
         is_moment = has_sum(self._peek()) and (self._peek(1).means("^") or self._peek(1).text == "()")
         return has_law or is_moment or self._peek(2 * self._peek().means("_")).text in ("[]", "‖", "|")
+
+    def _may_expect(self) -> bool:
+        """Whether a plain E has an operand with no brackets, and so is an expectation or else a factor."""
+        skipped = 2 * self._peek().means("_")
+        following = self._peek(skipped)
+        is_operand = following.kind in ("letter", "word") or following.text == "⟨⟩" or following.means(*"∑∏√⁄∇")
+        return is_operand or (bool(skipped) and following.text == "{}")
 
     def _unexpected(self, token: Token) -> Unread:
         if token.kind == "bar" or token.means("∣"):

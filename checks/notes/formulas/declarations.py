@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from ...language.build import TRUE, In, argmin, conjuncts
-from ...language.sorts import INTEGER, REAL, Sort
+from ...language.sorts import INTEGER, REAL, Sort, function
 from ...language.terms import Term, symbol
 from . import hints
 from .binders import bounds, objective
@@ -90,6 +90,9 @@ def _member_sort(context: Context, subject: Node, home: Node, sort: Sort | None)
     if (slope := subdifferential(context, home)) is not None:
         return slope[1].sort, None
     if is_class(context, subject, home):
+        spaces = [part for part in home.walk() if part.kind == "power" and part.parts[0].text in ("ℝ", "𝐑")]
+        if spaces:
+            return function(collection(context, spaces[0]).sort.parts[0]), None
         return current_sort(context, subject) or hints.of_kind(context.table, subject.key, "function"), None
     hinted = REAL if context.table.hints.get(subject.key) == "number" else None
     domain = collection(context, home, sort or current_sort(context, subject) or hinted)
@@ -125,7 +128,7 @@ def _bounded(context: Context, formula: Formula, sort: Sort | None, kind: str | 
             _introduce_bounded(context, subject, formula, sort if position == 0 or is_new else None, kind)
     whole = chain(formula)
     family = next((side for side, listed in found.items() if any(s.index != NOTHING for s in listed)), None)
-    if family is None:
+    if family is None or any(side.kind == "dots" for side in formula.sides):
         everyone = [subject for listed in found.values() for subject in listed]
         return replace(about(context, everyone, lambda _: TRUE), facts=tuple(conjuncts(context.term(whole))))
 
@@ -155,8 +158,17 @@ def _introduce_bounded(
         introduce_subject(context, subject, hints.of_kind(table, key, kind), certain=False)
     elif current is not None and key not in table:
         introduce_subject(context, subject, current, certain=current.is_scalar)
+    elif [link.relation for link in formula.links] == ["≠"] and (shape := _unequal_sort(context, key, formula)):
+        introduce_subject(context, subject, shape, certain=False)
     else:
         introduce_subject(context, subject, _number_sort(context, key, formula), certain=True)
+
+
+def _unequal_sort(context: Context, key: str, formula: Formula) -> Sort | None:
+    """The shape of the x in x ≠ 0 or x ≠ a, if it is no number."""
+    others = [current_sort(context, side) for side in formula.sides if side.kind == "name" and side.key != key]
+    sort = next(filter(None, others), None) or hints.candidates(context.table, key, None)[0]
+    return sort if sort.kind in ("vector", "matrix") else None
 
 
 def _number_sort(context: Context, key: str, formula: Formula) -> Sort:

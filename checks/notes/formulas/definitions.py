@@ -16,7 +16,7 @@ from .binders import objective, passed_as, variable_sort
 from .chance import written_out
 from .context import Context
 from .derivatives import expect_functions
-from .linear import fitted, settled
+from .linear import fitted, settled, with_rank
 from .names import argument_sorts, call, flattened, guessed_sort, known, pointwise
 from .relations import is_optimum
 from .samples import is_tuple, sample, with_replacement
@@ -60,6 +60,15 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
 
 def _function(context: Context, target: Node, arguments: tuple[Node, ...], right: Node) -> Declaration:
     table = context.table
+    if target.key == "rank":
+        a = context.term(arguments[0])
+        return Declaration((a,), (with_rank(a, context.scalar(right)),))
+    if (
+        len(target.key) > 2
+        and target.key.isalpha()
+        and not any(key in right.letters for a in arguments for key in a.letters)
+    ):
+        raise Unread(f"{target.text} is not defined")
     if target.key not in table:
         # In f(x_1, x_2) = …, each entry is a variable of its own.
         arguments = tuple(name(spelled(a)) if a.kind == "name" and a.indices else a for a in arguments)
@@ -128,6 +137,10 @@ def _argument_sort(context: Context, letter: Node, body: Node) -> Sort:
     lists = [part.parts for part in body.walk() if part.kind == "list"]
     if (passed := passed_as(context, letter, body)) is not None:
         return passed
+    if letter.key + "_" in body.letters and letter.key not in body.letters and letter.key + "_" not in table:
+        # The body speaks only of its coordinates.
+        tops = [part.parts[1] for part in body.walk() if part.kind == "big" and is_letter(part.parts[1])]
+        return vector(tops[0].text if tops else table.dimension)
     if initial in "SD":
         return hints.of_kind(table, letter.key, "sample" if initial == "S" else "distribution")
     if initial == "z" and any(letter in arguments[1:] for arguments in lists):
@@ -200,6 +213,8 @@ def _entered(context: Context, target: Node, value: Term, parameters: tuple[Term
         first = hints.origin(table, key) if old is None or old.first is None else old.first
     certain = not any(entry.term in value.free and not entry.certain for entry in table.entries.values())
     subject = named(spelled(target), value)
+    if parameters:
+        table.forget(spelled(target))
     table.bind(key, value if parameters else subject, parameters, first, last, certain)
     needed = (c for c in context.bound_conditions if parameters and all(free in parameters for free in c.free))
     table.entries[key] = replace(table.entries[key], conditions=tuple(dict.fromkeys(needed)))

@@ -76,6 +76,8 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             yield from [(TRANSPOSES, "yes")] * (node.kind == "transpose")
             for part in items(inside):
                 yield from _vectors(part)
+        case Node("factorial" | "choose"):
+            yield from _counters(node)
         case Node("operator", "tr" | "det", (inside, *_)):
             yield from ((key, "matrix") for key in inside.letters if initial(key) in MATRICES)
         case Node("nabla", _, (operand, *_)):

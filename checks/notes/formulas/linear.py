@@ -8,7 +8,9 @@ from ...language.build import inner, outer
 from ...language.sorts import Dimension, ShapeError, Sort, dimensions
 from ...language.substitution import TERM_SIZE_LIMIT, TooLarge
 from ...language.terms import Term, make, number, subterms, zero
+from ...language.vocabulary import Invertible
 from .context import Context, Row, Value
+from .syntax import Unread
 
 LOOSE = "?"
 """The size of an I or 𝟏 that has met nothing yet."""
@@ -121,3 +123,11 @@ def multiplied(context: Context, factors: list[Value], dots: set[int]) -> Value:
         return shaped
     scale = reduce(Term.__mul__, scalars)
     return Row(scale * shaped.column) if isinstance(shaped, Row) else scale * shaped
+
+
+def with_rank(a: Term, rank: Term) -> Term:
+    """That the columns, or the rows, of a matrix are independent."""
+    sizes = [str(size) for size in a.sort.parts] if a.sort.kind == "matrix" else []
+    if str(rank.data) not in sizes:
+        raise Unread("a rank is read only if it is the number of rows or of columns")
+    return Invertible(a if sizes[0] == sizes[1] else a.T * a if str(rank.data) == sizes[1] else a * a.T)

@@ -76,6 +76,9 @@ def _container(context: Context, node: Node) -> Term | None:
         lower, upper = upper, lower
     outer = name(node.text, upper=upper)
     entry = lookup(context, outer.key) if lower != NOTHING else None
+    is_parameter = is_letter(lower) and lower.text in hints.PARAMETERS and lower.key in context.table
+    if is_parameter and context.table.entries[lower.key].term.sort == REAL:
+        return None
     if entry is None or (upper != NOTHING and entry.term.sort.kind != "function"):
         return None
     whole = entry.term if upper == NOTHING else _entry(context, outer, entry)
@@ -119,12 +122,7 @@ def derivative(f: Term) -> Term:
 def _other_case(context: Context, node: Node) -> Term | None:
     """Handwriting blurs S and s, so an undeclared s is the sample where there is one."""
     sample = context.table.get("S")
-    if (
-        node.text != "s"
-        or sample not in context.table.sizes
-        or context.table.hints.get("s") == "integer"
-        and node.indices
-    ):
+    if node.text != "s" or sample not in context.table.sizes:
         return None
     capital = replace(node, text="S")
     if not context.choose(("case", node.key), (True, False)):

@@ -1,13 +1,14 @@
-"""The named functions: log, exp, the hyperbolic functions, trace and determinant."""
+"""The named functions: log, exp, the hyperbolic functions, trace, determinant and factorial."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from ...language.build import exp, log, named
-from ...language.sorts import Sort, matrix, vector
+from ...language.build import Product, exp, log, named
+from ...language.sorts import INTEGER, Sort, matrix, vector
+from ...language.substitution import fresh
 from ...language.terms import Term, make
-from .arithmetic import power
+from .arithmetic import EXPONENT_LIMIT, constant, power
 from .context import Context, Value, rule
 from .names import known
 from .syntax import NOTHING, Node, Unread, bare, name
@@ -60,3 +61,13 @@ def _applied(context: Context, node: Node) -> Term:
     if exponent.kind == "add":
         raise Unread("inverse functions are not read")
     return result if exponent == NOTHING else power(result, context.scalar(exponent))
+
+
+@rule("factorial", "choose")
+def _counting(context: Context, node: Node, want: Sort | None) -> Term:
+    n, k = context.integer(node.parts[0]), context.integer(node.parts[-1])
+    if (value := constant(k)) is not None and abs(value) > EXPONENT_LIMIT:
+        raise Unread(f"a factorial is past the limit of {EXPONENT_LIMIT}")
+    context.presuppose(k >= 0)
+    j = fresh("j", INTEGER, n, k)
+    return Product(j, 1, k, j if node.kind == "factorial" else (n - j + 1) / j)

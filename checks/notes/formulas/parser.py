@@ -14,6 +14,7 @@ from .tokens import Token
 FACTOR_LIMIT = 60
 _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
 _RANDOM = ("𝔼", "Var", "Cov", "Pr")
+_PLAIN_E = ("E", "𝐄")
 _BRACKETS = ("()", "[]", "{}")
 _MARKS = {"*": "*", "+": "⁺", "-": "⁻", "∘": "°", "†": "†", "′": "′"}
 _UNREAD = {"lim": "limits are not checked", "arg": "`arg` is not followed by min or max"}
@@ -101,7 +102,7 @@ class _Parser(Cursor):
     def _product(self, stop: tuple[str, ...] = ()) -> Node:
         factors = [self._factor()]
         for _ in range(FACTOR_LIMIT):
-            if self._peek().means(*stop):
+            if self._peek().means(*stop) or (stop and self._peek().text in _PLAIN_E):
                 break
             if self._peek().means("·", "×", "*"):
                 factors += [_leaf("times", self._take()), self._factor()]
@@ -160,6 +161,8 @@ class _Parser(Cursor):
                 node = self._lowered(node, self._script(self._argument()))
             elif token.means("′", "⊤"):
                 node = self._raised(node, self._take())
+            elif token.means("!"):
+                node = self._node("factorial", self._take().text, node.start, node)
             elif token.kind == "group" and token.text in _BRACKETS and self._is_callable(node, token):
                 node = joined("call", "", node, self._group(self._take()))
             else:
@@ -169,7 +172,7 @@ class _Parser(Cursor):
     def _is_callable(self, node: Node, group: Token) -> bool:
         if node.kind == "number":
             return node.text == "1" and any(is_sign(token) for token in group.inside)
-        return node.kind not in ("fraction", "sqrt", "norm", "operator", "expect")
+        return node.kind not in ("fraction", "sqrt", "norm", "operator", "expect", "plain_e", "choose")
 
     def _script(self, argument: Token) -> Node:
         tokens = self._tokens(argument)
@@ -245,8 +248,12 @@ class _Parser(Cursor):
         token = self._take()
         if token.kind == "number":
             return _leaf("number", token)
-        if token.kind == "letter" and token.text in ("E", "𝐄") and self._expects():
+        if token.kind == "letter" and token.text in _PLAIN_E and self._expects():
             return self._random(token._replace(text="𝔼"))
+        if token.kind == "letter" and token.text in _PLAIN_E and self._may_expect():
+            expectation = self._random(token._replace(text="𝔼"))
+            letter = _leaf("name", token, parts=(expectation.parts[0], NOTHING))
+            return self._node("plain_e", "", token.start, letter, expectation.parts[1])
         if token.text in ("Σ", "Π") and self._peek().means("_") and any(map(is_sign, self._peek(1).inside)):
             return self._big(token._replace(text="∑" if token.text == "Σ" else "∏"))
         if token.text == "Δ" and self._peek().text in tuple("xywθ𝐱𝐰") and self._peek().start not in self.spaced:
@@ -266,6 +273,8 @@ class _Parser(Cursor):
         if token.kind == "word":
             return self._operator(token)
         special = {"⁄": self._fraction, "√": self._root, "∫": self._integral, "∇": self._nabla, "∂": self._nabla}
+        if token.means("choose"):
+            return self._node("choose", "", token.start, *(self._script(self._argument()) for _ in range(2)))
         if token.means(*special):
             return special[token.text](token)
         raise self._unexpected(token)
@@ -384,6 +393,10 @@ class _Parser(Cursor):
 
     def _operator(self, token: Token) -> Node:
         base, exponent = self._scripts()
+        if not self.rest or self._peek().means("′"):
+            # With no argument, tanh is the function itself.
+            t = _leaf("name", token, "t", (NOTHING, NOTHING))
+            return _leaf("mapsto", token, "↦", (t, _leaf("operator", token, parts=(t, base, exponent))))
         argument = self._group(self._take()) if self._peek().text in _BRACKETS else self._run()
         return self._node("operator", token.text, token.start, argument, base, exponent)
 

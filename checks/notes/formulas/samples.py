@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...language.build import TRUE, In, Lambda, iid, replaced
+from ...language.build import TRUE, Expect, ForAll, In, Lambda, Or, Sum, between, iid, integers, replaced
 from ...language.sorts import INTEGER, distribution, function, sequence, vector
-from ...language.terms import Term, number, symbol
+from ...language.terms import Eq, Term, number, symbol
 from . import hints
-from .chance import law
+from .chance import LAW, OUTCOME, law
 from .context import Context
 from .conventions import size
 from .declarations import members
@@ -88,6 +88,13 @@ def with_replacement(context: Context, entries: tuple[Node, ...]) -> tuple[Term,
 def drawn(context: Context, left: Node, source: Node) -> Declaration:
     """z ∼ D, S ∼ Dᵐ, z_1, …, z_m ∼ D, (x, y) ∼ D or i ∼ U[m]."""
     table, found = context.table, subjects(context, left)
+    if source.kind == "call" and source.parts[0].text in ("Bernoulli", "Bern", "Ber"):
+        source = Node("atoms", "", (Node("number", "1"), source.parts[1], Node("number", "0"), NOTHING))
+    if source.kind == "atoms":
+        if not is_letter(left):
+            raise Unread("listed probabilities are read only for one letter")
+        return (_weighted_index if len(source.parts) == 2 else _two_valued)(context, left, *source.parts)
+    table.weights = {key: weight for key, weight in table.weights.items() if key[0].data not in left.letters}
     base = source.parts[0] if source.kind == "power" else source
     if base.kind == "name" and known(context, base) is None:
         current = current_sort(context, found[0].node) if source.kind != "power" and left.kind != "group" else None
@@ -114,6 +121,35 @@ def drawn(context: Context, left: Node, source: Node) -> Declaration:
         else:
             table.outcomes[table.declare(node.key, outcome, certain=False)] = origin
     return about(context, found, lambda s: In(context.term(s.node), origin) if origin.sort.kind == "set" else TRUE)
+
+
+def _weighted_index(context: Context, letter: Node, *atom: Node) -> Declaration:
+    """J is j with probability p_j."""
+    value, chance = atom
+    table, index = context.table, symbol(letter.key, INTEGER)
+    if not is_letter(value):
+        raise Unread("only the probability of one value is given")
+    with context.binding(value.key, index):
+        weight = context.scalar(chance)
+    first, last = context.ranges.pop(index, (None, None))
+    if first is None or last is None:
+        raise Unread(f"we cannot tell which values {letter.text} takes")
+    table.outcomes[table.declare(letter.key, INTEGER)] = values = integers(first, last)
+    table.weights[index, values] = weight
+    facts = ForAll(index, weight >= 0, between(first, index, last)), Eq(Sum(index, first, last, weight), 1)
+    return Declaration((index,), facts)
+
+
+def _two_valued(context: Context, letter: Node, *atoms: Node) -> Declaration:
+    """X is a with probability p, and else b. The two values and the mean say all of that."""
+    a, p, b = map(context.scalar, atoms[:3])
+    q = 1 - p if atoms[3] == NOTHING else context.scalar(atoms[3])
+    x = context.table.bind(letter.key, symbol(letter.key, function(OUTCOME.sort))(OUTCOME))
+    context.table.outcomes[OUTCOME] = LAW
+    mean = p if (a, b) == (number(1), number(0)) else p * a + q * b
+    facts = [ForAll(OUTCOME, Or(Eq(x, a), Eq(x, b))), Eq(Expect(OUTCOME, LAW, x), mean)]
+    facts += [between(0, p, 1)] * bool(p.free) + [Eq(p + q, 1)] * (bool(q.free) and q is not 1 - p)
+    return Declaration((x,), tuple(facts))
 
 
 def _as_sample(context: Context, sample: Term, origin: Term, count: Term) -> None:

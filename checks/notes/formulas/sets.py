@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...language import build
 from ...language.build import TRUE, And, Exists, ForAll, In, Not, Or, SetOf, between, dimension, universe
-from ...language.sorts import INTEGER, REAL, Sort, element, matrix, sequence, subset, vector
+from ...language.sorts import INTEGER, REAL, Dimension, Sort, element, matrix, sequence, subset, vector
 from ...language.substitution import fresh
 from ...language.terms import Eq, Term, symbol
 from ...language.vocabulary import PositiveDefinite, PositiveSemidefinite, Symmetric
@@ -95,6 +95,8 @@ def _named_set(context: Context, node: Node, member: Sort | None) -> Term:
     if node.text == "∅":
         return SetOf(symbol("x", member or vector(context.table.dimension)), build.FALSE)
     found = known(context, node)
+    if found is None and node.text == "Δ" and len(node.indices) == 1 and is_letter(node.indices[0]):
+        return simplex(size(node.indices[0]))
     if found is None:
         if hints.initial(node.text) in "ZH" and (member is None or member.kind == "element"):
             member = hints.of_kind(context.table, node.key, "set").parts[0]
@@ -123,6 +125,8 @@ def _tuples(context: Context, base: Node, exponent: Node) -> Term:
         if not base.text[1:]:
             context.doubts.append("𝕊ⁿ is read as the symmetric matrices")
         return SetOf(a, cone(a))
+    if base == name("Δ") and known(context, base) is None:
+        return simplex(size(exponent))
     entries = collection(context, base)
     member = entries.sort.parts[0]
     if not member.is_scalar:
@@ -130,6 +134,11 @@ def _tuples(context: Context, base: Node, exponent: Node) -> Term:
     v, i = fresh("v", vector(size(exponent)), entries), fresh("i", INTEGER, entries)
     each = In(v[i], entries) if member == REAL else among(v[i], entries)
     return _restricted(v, TRUE if each is TRUE else ForAll(i, each, between(1, i, dimension(size(exponent)))))
+
+
+def simplex(length: Dimension) -> Term:
+    x, i, last = symbol("x", vector(length)), symbol("i", INTEGER), dimension(length)
+    return SetOf(x, And(ForAll(i, x[i] >= 0, where=between(1, i, last)), Eq(build.Sum(i, 1, last, x[i]), 1)))
 
 
 def among(x: Term, integers: Term) -> Term:
@@ -185,6 +194,13 @@ def _interval(context: Context, ends: str, low: Node, high: Node) -> Term:
 def _set_of(context: Context, node: Node, want: Sort | None) -> Term:
     binder, condition = node.parts
     variable = binder.parts[0] if binder.kind == "chain" else binder
+    if variable.kind == "group" and variable.text == "()":
+        letters = items(variable.parts[0])
+        if any(context.table.hints.get(key) in ("vector", "matrix") for key in variable.letters):
+            raise Unread("a set of tuples of vectors is not read")
+        home = TRUE if binder is variable else collection(context, binder.parts[2])
+        with context.coordinates(letters) as point:
+            return SetOf(point, And(TRUE if home is TRUE else In(point, home), context.term(condition)))
     if not is_letter(variable):
         raise Unread("only sets of the form {x : condition} are read")
     homes = [

@@ -89,6 +89,8 @@ OPERATORS = _spellings(
         "√": "sqrt surd",
         "⁄": "frac dfrac tfrac cfrac nicefrac sfrac",
         "∣": "mid",
+        "!": "",
+        "choose": "binom dbinom tbinom",
     }
 )
 OPENING = _spellings(
@@ -113,6 +115,7 @@ LETTERS = _spellings(
             )
         },
         "ℓ": "ell",
+        "ℝ": "Re ℜ",
         "∅": "emptyset varnothing",
         "i": "imath",
         "j": "jmath",
@@ -168,9 +171,9 @@ WORDS = {
         "lim": "limsup liminf",
         "arg": "Arg",
         "𝔼": "",
-        "Var": "var",
+        "Var": "var 𝕍",
         "Cov": "cov",
-        "Pr": "ℙ Prob",
+        "Pr": "ℙ Prob prob",
     }.items()
     for spelling in (word, *spellings.split())
 }

@@ -40,6 +40,8 @@ class Table:
     entries: dict[str, Entry] = field(default_factory=dict)
     outcomes: dict[Term, Term] = field(default_factory=dict)
     """Each random symbol with its law, or with the set `integers(1, m)` if it is a uniform index."""
+    weights: dict[tuple[Term, Term], Term] = field(default_factory=dict)
+    """The probability of a random index with its set, if it is not uniform."""
     sizes: dict[Term, Term] = field(default_factory=dict)
     """The length of each sample."""
     domains: dict[Term, Term] = field(default_factory=dict)

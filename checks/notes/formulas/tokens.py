@@ -34,10 +34,17 @@ class Token(NamedTuple):
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵏᵗᵈᵐ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜₛₚ"
 _RAW = re.compile(
     rf"""\\(?:begin|end)\s*\{{[a-zA-Z*]+\}} | \\\\\*?(?:\[-?[\d.]+\s*[a-z]{{2}}\])? | \\(?:operatorname|tag|hspace)\*
-    | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+ | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
+    | I\s*\\!\s*[ENPR]\b | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+
+    | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
     | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
     re.VERBOSE | re.DOTALL,
 )
+_IN_A_FONT = re.compile(
+    r"""\s*(?:\\(?:bf|rm|sf|it|cal|textbf|mathbb|mathbf)\b\s*\{?(?:[a-zA-Z]|[Vv]ar|[Cc]ov|[Pp]rob|Pr|[Tt]r|diag|dom)\}?
+    | \\boldmath\s*\$\s*\\?[a-zA-Z]+\s*\$ )\s*""",
+    re.VERBOSE,
+)
+"""Text that only sets one name in a font, as `\\mbox{\\bf R}` does."""
 _NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
 _SHORT_NAMES = frozenset({"LHS", "RHS", "MSE", "RSS", "OPT", "ERM", "Reg", "err", "dom", "ReLU", "KL", "opt", "rank"})
 _CLASSES = (
@@ -137,6 +144,8 @@ class _Lexer:
             return [token._replace(kind="cell" if text == "&" else "row")]
         if text[0] == "\\":
             return self._command(token)
+        if "\\!" in text:
+            return [self._word(token, symbols.styled(text[-1], "DOUBLE-STRUCK"))]
         if text[-1] in "0123456789.":
             return [self._numeral(token)]
         if text[0] in _SUPERSCRIPTS + _SUBSCRIPTS:
@@ -274,6 +283,10 @@ class _Lexer:
             return self._unwrapped(command)
         group = self.pending[-1]
         content = self.text[group.start + 1 : group.end - 1]
+        if is_text and (_IN_A_FONT.fullmatch(content) or (command.text, content) == ("\\textbf", "R")):
+            inside = [token for token in self.pending.pop().inside if token.text != "$"]
+            tokens = self._within(inside, "BOLD" if command.text == "\\textbf" else "")
+            return [token._replace(start=command.start, end=group.end) for token in tokens]
         word = _letters(group)
         whole = Token("raw", "", command.start, group.end)
         following = self.pending[-2].text if len(self.pending) > 1 else ""

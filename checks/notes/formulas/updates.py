@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...language.build import ForAll, named
-from ...language.sorts import INTEGER, REAL
+from ...language.sorts import INTEGER, REAL, sequence
 from ...language.terms import Eq, Term, number, symbol
 from . import hints
 from .context import Context
@@ -11,7 +13,7 @@ from .linear import fitted, settled
 from .names import guessed_sort, is_later, known, pointwise, range_of
 from .relations import related
 from .subjects import Subject, about, introduce_subject, stated_ends
-from .syntax import Formula, Node, Unread, chain, head, is_letter, spelled
+from .syntax import NOTHING, Formula, Node, Unread, chain, head, is_letter, spelled
 from .table import Declaration, Entry
 
 _ONE_BACK = Node("signed", "-", (Node("number", "1"),))
@@ -33,11 +35,39 @@ def update(context: Context, target: Node, right: Node, where: Formula | None) -
     letters = list(dict.fromkeys(part for index in target.indices for part in index.walk() if is_letter(part)))
     if not letters:
         return _first_entry(context, target, right)
+    if len(target.indices) == 2 and is_letter(target.indices[1]) and target.parts[1] == NOTHING:
+        return _for_each_coordinate(context, target, right, where)
     if len(letters) > 1 or len(target.indices) > 1:
-        raise Unread("an update rule is read only with one index")
+        raise Unread("an update rule is read only with one index, or with a time and then a coordinate")
+    return _rule(context, target, letters[0], right, where)
+
+
+def _for_each_coordinate(context: Context, target: Node, right: Node, where: Formula | None) -> Declaration:
+    """w_{t+1,i} = … or w_{1,i} = …, for every i."""
+    table, (time, coordinate) = context.table, target.indices
+    if target.key not in table:
+        table.declare(target.key, sequence(REAL), certain=False)
+    counters = [part for part in time.walk() if is_letter(part)]
+    i = symbol(coordinate.key, INTEGER)
+    with context.binding(coordinate.key, i):
+        if counters:
+            is_about_time = where is not None and counters[0].key in where.letters
+            found = _rule(context, target, counters[0], right, where if is_about_time else None)
+        else:
+            found = Declaration((context.term(target),), (related(context, target, Node("relation", "="), right),))
+            table.entries[target.key] = replace(table.entries[target.key], first=context.integer(time))
+    first, last = context.ranges.pop(i, (None, None))
+    rule = ForAll(i, found.facts[0], range_of(i, number(1) if first is None else first, last))
+    if counters:
+        table.dependent[table.entries[target.key].term.free[0]] = rule
+    return replace(found, facts=(rule,))
+
+
+def _rule(context: Context, target: Node, counter: Node, right: Node, where: Formula | None) -> Declaration:
+    table, key = context.table, target.key
     table.hints |= {key + "?": "family"}
-    t = symbol(letters[0].key, INTEGER)
-    with context.binding(letters[0].key, t):
+    t = symbol(counter.key, INTEGER)
+    with context.binding(counter.key, t):
         fact = settled(context, related(context, target, Node("relation", "="), right))
         entry = context.term(target)
     if key not in table.entries:
@@ -46,7 +76,7 @@ def update(context: Context, target: Node, right: Node, where: Formula | None) -
     back = int(any(_ONE_BACK in index.parts for part in right.walk() if part.kind == "name" for index in part.indices))
     stated_first, last = context.ranges.pop(t, (None, None))
     if where is not None:
-        stated_first, last = stated_ends(context, letters[0], chain(where))
+        stated_first, last = stated_ends(context, counter, chain(where))
     start = family.first
     if start is None and key + "=" not in table.hints and (back or stated_first is not None):
         start = number(0) if stated_first is None else _shifted(stated_first, -back)

@@ -10,6 +10,7 @@ from ...language.build import TRUE, And, Lambda, between, dimension, eigenvalue,
 from ...language.sorts import INTEGER, REAL
 from ...language.substitution import fresh
 from ...language.terms import Term, number, symbol
+from ..formulas.linear import with_rank
 from ..formulas.syntax import Unread, head
 from . import chance
 from .clauses import Phrase
@@ -20,6 +21,9 @@ from .value_words import limits, total
 Aspect = Callable[[Saying], list[Thing]]
 MODIFIERS = frozenset({"smallest", "largest"})
 """Adjectives that pick out an aspect, rather than saying something of it."""
+
+
+_SIGNED_ENTRIES = [{"entry", sign} for sign in ("positive", "negative", "nonnegative", "nonpositive")]
 
 
 def _owners(said: Saying, kind: str | None = None) -> list[Thing]:
@@ -104,6 +108,45 @@ def _optimum(f: Term, said: Saying) -> Term:
     return f(point)
 
 
+def _supremum(f: Term, said: Saying) -> Term:
+    return build.Sup(f, said.domain(f))
+
+
+def _extreme(of_several: Callable[..., Term], of_one: Callable[[Term, Saying], Term]) -> Aspect:
+    """The maximum of f is a number, and the maximum of f and g is a function."""
+
+    def aspect(said: Saying) -> list[Thing]:
+        owners = _owners(said, "function")
+        if len(owners) == 1 and owners[0].index is not None and not said.assumed:
+            raise Unread(f'the "{said.trait.token.word}" of a family may be pointwise or not')
+        is_pointwise = len(owners) > 1 and not said.assumed and not said.trait.token.word.endswith("s")
+        return (_of_two(of_several) if is_pointwise else _each(of_one, "function"))(said)
+
+    return aspect
+
+
+def _two(said: Saying) -> list[Thing]:
+    owners = _owners(said)
+    if len(owners) != 2 or any(owner.index is not None for owner in owners):
+        raise Unread(f'"{said.trait.token.word}" is read only of two things')
+    return owners
+
+
+def _of_two(combine: Callable[[Term, Term], Term]) -> Aspect:
+    return lambda said: [Thing(_pointwise(_two(said), lambda values: combine(values[0].term, values[1].term)))]
+
+
+def _of_sets(combine: Callable[[Term, Term], Term]) -> Aspect:
+    def aspect(said: Saying) -> list[Thing]:
+        first, second = (owner.term for owner in _two(said))
+        if first.sort.kind != "set":
+            raise Unread(f"{first} is not a set")
+        x = fresh("x", first.sort.parts[0], first, second)
+        return [Thing(build.SetOf(x, combine(build.In(x, first), build.In(x, second))))]
+
+    return aspect
+
+
 def some_minimiser(f: Term) -> Term:
     return symbol("x°" if f.data in ("f", "F") else f"x°_{f.data or 0}", f.sort.parts[0])
 
@@ -125,15 +168,33 @@ def _eigenvalues(said: Saying) -> list[Thing]:
     return found
 
 
+def _condition_number(a: Term, said: Saying) -> Term:
+    if not said.subjects.scope.holds(vocabulary.PositiveDefinite(a) if a.sort.kind == "matrix" else TRUE):
+        raise Unread("a condition number is read only for a positive definite matrix")
+    return eigenvalue(a, dimension(a.sort.parts[0])) / eigenvalue(a, 1)
+
+
+def _convex_combination(said: Saying) -> list[Thing]:
+    if not said.assumed:
+        raise Unread("that something is a convex combination is read only as a hypothesis")
+    x, y = (owner.term for owner in _two(said))
+    weight = fresh("θ°", REAL, *(entry.term for entry in said.subjects.table.entries.values()))
+    said.subjects.extra.append(between(0, weight, 1))
+    return [Thing(weight * x + (1 - weight) * y)]
+
+
 def _entries(said: Saying) -> list[Thing]:
     found = []
     for owner in _owners(said):
-        term, i = owner.term, fresh("k", INTEGER, owner.term)
-        if owner.index is not None or term.sort.kind != ("vector" if said.trait.name == "entry" else "matrix"):
+        term, i = owner.term, fresh("j" if "k" in owner.term.sort.parts else "k", INTEGER, owner.term)
+        # The sign of every entry of a matrix is that of every entry of each column.
+        is_signed = term.sort.kind == "matrix" and {t.name for t in said.phrase.traits} in _SIGNED_ENTRIES
+        is_entry = said.trait.name == "entry" and not is_signed
+        if owner.index is not None or term.sort.kind != ("vector" if is_entry else "matrix"):
             raise Unread(f"we cannot take the {said.trait.token.word} of {term}")
         term = term.T if said.trait.name == "row" else term
         size = term.sort.parts[-1]
-        part = term[i] if said.trait.name == "entry" else term * build.basis(i, size)
+        part = term[i] if is_entry else term * build.basis(i, size)
         found.append(Thing(part, i, between(1, i, dimension(size))))
     return found
 
@@ -193,11 +254,20 @@ ASPECTS: dict[str, Aspect] = {
     "deviation": _each(_spread),
     "covariance": _each(_spread),
     "moment": _each(_moment),
-    "minimum": _each(_optimum, "function"),
+    "minimum": _extreme(build.Min, _optimum),
+    "maximum": _extreme(build.Max, _supremum),
+    "supremum": _extreme(build.Max, _supremum),
+    "product": _of_two(lambda a, b: a * b),
+    "difference": _of_two(lambda a, b: a - b),
+    "intersection": _of_sets(And),
+    "union": _of_sets(build.Or),
     "infimum": _each(_optimum, "function"),
     "norm": _each(_matrix_norm),
     "spectral norm": _each(_matrix_norm),
     "frobenius norm": _each(_matrix_norm),
+    "determinant": _each(lambda a, said: build.det(a)),
+    "condition number": _each(_condition_number),
+    "convex combination": _convex_combination,
     "trace": _each(lambda a, said: build.trace(a)),
     "eigenvalue": _eigenvalues,
     "entry": _entries,
@@ -212,6 +282,7 @@ ASPECTS: dict[str, Aspect] = {
 
 CONSTANTS: dict[str, Callable[[Term, Term], Term]] = {
     "diameter": vocabulary.Diameter,
+    "rank": with_rank,
     "lipschitz constant": vocabulary.Lipschitz,
     "smoothness constant": vocabulary.Smooth,
     "convexity constant": vocabulary.StronglyConvex,

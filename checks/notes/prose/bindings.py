@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...language import build, vocabulary
 from ...language.build import Lambda, named
 from ...language.sorts import INTEGER, REAL, sequence
-from ...language.terms import Term
+from ...language.terms import Term, symbol
 from ..formulas.syntax import Unread, is_letter
 from ..formulas.table import unstyled
 from . import chance
@@ -162,6 +162,12 @@ class Binder:
         things = self.subjects.things(self.subject)
         if len(things) != 2 or things[1].key is None or not {"one", "1", "a", "the"} & {*words}:
             raise Unread("we cannot tell how the samples differ")
+        if things[0].term.sort.kind == "vector":
+            x = things[0].term
+            i, change = symbol("i°", INTEGER), symbol("t°", REAL)
+            self._bind(things[1].key, x + change * build.basis(i, x.sort.parts[0]))
+            self.result.statements.append(build.between(1, i, build.dimension(x.sort.parts[0])))
+            return
         value, inside = chance.neighbour(self.subjects, things[0].term, things[1].key)
         self.subjects.table.bind(things[1].key, value)
         self.result.statements.append(inside)
@@ -173,6 +179,8 @@ class Binder:
                     self.subjects.table.forget(key)
                 continue
             (thing,) = self.subjects.things(Phrase([maths]), kind="matrix" if trait.name == "identity" else "vector")
+            if thing.term.sort.kind not in ("vector", "matrix"):
+                raise Unread(f'{thing.term} cannot be "{trait.token.word}"')
             size = thing.term.sort.parts[0]
             self._bind(thing.key, build.identity(size) if trait.name == "identity" else build.ones(size))
 

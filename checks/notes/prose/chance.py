@@ -13,14 +13,16 @@ from ...language.build import And, Expect, ForAll, Lambda, Or, Sum, between, iid
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, sequence
 from ...language.substitution import fresh, plain, replace, substitute
 from ...language.terms import Eq, Term, number, subterms, symbol
-from ..formulas.syntax import Unread
+from .. import formulas
+from ..formulas.syntax import NOTHING, Unread
 from .clauses import Phrase, Trait
 from .scope import Thing
-from .subjects import Subjects
+from .subjects import UNREADABLE, Subjects
 from .value_words import limits
 
 OUTCOME = element("Ω")
 LAW = symbol("P", distribution(OUTCOME))
+_ANY_VARIABLE = {"real", "random", "variable"}
 CHANCE_WORDS = frozenset(
     {
         "random",
@@ -44,6 +46,8 @@ def mean(subjects: Subjects, term: Term) -> Term:
     if not outcomes:
         raise Unread(f"{term} is not known to be random")
     for outcome, law in outcomes.items():
+        if law.sort.kind == "set":
+            raise Unread("the mean over a random index is read only in a formula")
         draws = [node for node in subterms(term) if node.op == "apply" and node.args[0] is outcome]
         if law.op == "iid" and len(draws) == 1 and set(draws[0].free) <= set(term.free):
             single = fresh("ω", draws[0].sort, term)
@@ -97,7 +101,9 @@ def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[
     alike = "iid" in names or (
         "independent" in names and bool(names & {"identical", "uniform", "rademacher", "bernoulli"})
     )
-    if names & {"independent", "iid"} and "of" in slots:
+    original = slots.get("of")
+    is_any = original is not None and not original.symbols and {t.name for t in original.traits} <= _ANY_VARIABLE
+    if names & {"independent", "iid"} and original and not (is_any and original.determiner == "a"):
         others = subjects.things(slots["of"])
         if all(thing.term in subjects.table.outcomes for thing in things):
             return []
@@ -286,4 +292,23 @@ def stability(subjects: Subjects, algorithm: Term, rate: Term, uniform: bool) ->
     law = next((law for law in laws if law.sort == distribution(example)), symbol("𝒟", distribution(example)))
     average = Sum(i, 1, size, loss(changed, s(i)) - loss(algorithm(s), s(i))) / size
     subjects.extra.append(size >= 1)
-    return Expect(s, iid(law, size), Expect(z, law, average)) <= rate
+    own = _own_measure(subjects, algorithm)
+    return (Expect(s, iid(law, size), Expect(z, law, average)) if own is None else own) <= rate
+
+
+def _own_measure(subjects: Subjects, algorithm: Term) -> Term | None:
+    """What the notes' definition of stability bounds, if it says what it averages over and is about this algorithm."""
+    meaning = subjects.scope.glossary.get("stable")
+    if meaning is None or meaning.measure is None or meaning.measure.parts[0] == NOTHING:
+        return None
+    try:
+        reading = formulas.value(meaning.measure, subjects.table.copy())
+    except UNREADABLE:
+        return None
+    is_closed = all(
+        s.sort.kind in ("function", "distribution") or s in subjects.table.sizes.values() for s in reading.term.free
+    )
+    if not is_closed or algorithm not in subterms(reading.term):
+        return None
+    subjects.readings.append(reading)
+    return reading.term

@@ -57,6 +57,9 @@ def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[
         ):
             yield symbol > 0
     for node in nodes:
+        is_numbered = node.op == "apply" and node.args[0].op == "symbol" and node.args[1].op == "number"
+        if is_numbered and node in constants and node not in bounded:
+            yield node > 0
         if node.op == "apply" and node.args[0] in free and node.args[0].data in "ηγ" and node.sort == REAL:
             family = node.args[0]
             if family.sort.parts[0] == INTEGER and not any(

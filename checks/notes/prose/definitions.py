@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...language.build import And, SetOf
 from ...language.sorts import REAL
 from ...language.terms import Term
 from .. import formulas
-from ..formulas.syntax import Unread, bound_names, is_letter
+from ..formulas.relations import is_optimum
+from ..formulas.syntax import Link, Unread, bound_names, is_letter
 from .clauses import SUPPOSING, Clause, Role
 from .introductions import Introductions
 from .scope import Scope
@@ -55,6 +58,9 @@ def define(reader: Introductions, clause: Clause, maths: Maths, ranges: list[Mat
     scope.introduced[key] = scope.block
     scope.doubts = [d for d in scope.doubts if d.letters != (key,) or (d.level != "gap" and is_update)]
     facts = _carried_over(scope, old, table.get(key), declaration.facts)
+    if link := names_the_objective(maths):
+        formulas.define(replace(link, left=link.right, right=link.left.parts[-1]), table)
+        return facts
     for link in maths.formula.links[1:] if reader.formal or clause.opener != "define" else ():
         if link.relation in "<≤>≥≠∈":
             facts.append(formulas.relation(link, table).term)
@@ -64,11 +70,25 @@ def define(reader: Introductions, clause: Clause, maths: Maths, ranges: list[Mat
     return facts
 
 
+def names_the_objective(maths: Maths) -> Link | None:
+    """The last link of "ŵ = argmin_w E = F(w)", which can only mean that F(w) is E."""
+    for link in maths.formula.links[1:2] if maths.is_equation else ():
+        if link.relation == "=" and is_optimum(link.left) and link.right.kind == "call":
+            bound = tuple(name.key for name in bound_names(link.left.parts[0]))
+            if link.right.parts[1].letters == bound and link.right.letters[0] not in link.left.letters:
+                return link
+    return None
+
+
 def _retire(scope: Scope, key: str, old: Term, maths: Maths) -> None:
     """A new update rule, minimiser or function of the same name replaces the one before."""
     left, tie = maths.formula.sides[0], scope.table.dependent.get(old)
     if tie is not None and key[-1] in "_^":
-        if any(is_letter(node) for index in left.parts for node in index.walk()):
+        if any(
+            is_letter(node)
+            for index in (left.indices[:1] if left.kind == "name" else left.parts)
+            for node in index.walk()
+        ):
             scope.facts = [fact for fact in scope.facts if fact.term is not tie]
         return
     is_standing = any(fact.standing for fact in scope.facts if old in fact.term.free)

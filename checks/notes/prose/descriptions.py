@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...language import build, vocabulary
 from ...language.build import Lambda
-from ...language.sorts import REAL
+from ...language.sorts import INTEGER, REAL
 from ...language.substitution import substitute
 from ...language.terms import Eq, Term
 from ..formulas.syntax import Unread, spelled
@@ -57,6 +57,8 @@ class _Describer(Binder):
             and not any(maths.keys for maths in subject.symbols)
         ):
             self._unknown(predicate)
+        if any(token.part is Part.ADJECTIVE for token in predicate.unknown):
+            return  # In "at most k non-zero entries", the other words are not said of every entry.
         if not own_words and predicate.symbols and not predicate.trait("replaced"):
             if not subject.symbols and _owned(subject):
                 self.subject, self.predicate = Phrase(predicate.symbols), Phrase(traits=subject.traits)
@@ -70,6 +72,7 @@ class _Describer(Binder):
                     )
                 ]
         self._optimum_without_owner()
+        self._place_of_optimum()
         if self.assumed:
             self._chance()
         if not self._special():
@@ -87,6 +90,17 @@ class _Describer(Binder):
             and all(t is not None and (t.op != "symbol" or t in self.subjects.table.dependent) for t in terms)
         ):
             self.traits = [trait for trait in self.traits if trait.name not in _OPTIMA or trait.slots]
+
+    def _place_of_optimum(self) -> None:
+        """To conclude that f "attains its maximum at p" is to conclude that it is maximised there."""
+        optimum = self.predicate.trait("minimum", "maximum")
+        if optimum and optimum.slots.keys() >= {"of", "at"} and not self.predicate.symbols:
+            if self.assumed and optimum.name == "minimum":
+                return
+            slots = {slot: phrase for slot, phrase in optimum.slots.items() if slot != "of"}
+            place = Trait("minimized" if optimum.name == "minimum" else "maximized", optimum.token, slots)
+            self.subject = optimum.slots["of"]
+            self.traits = [place if trait is optimum else trait for trait in self.traits]
 
     def _is_coined(self, word: Token) -> bool:
         """Whether the notes define the word, in which case it is said of the subject."""
@@ -142,13 +156,16 @@ class _Describer(Binder):
             self._unused(said)
             if subject.symbols:
                 self._name(things)
+            for key in (key for maths in subject.symbols for key in maths.keys if aspect.name == "mean"):
+                # A mean may have either sign, whatever its letter.
+                subjects.scope.typed.update(dict.fromkeys(t for t in [subjects.table.get(key)] if t is not None))
         elif aspect or not (active or subject.symbols):
             self._leftovers(active)
             return None
         elif not subject.symbols and (optimum := subject.trait("minimizer")) and "of" in optimum.slots:
             things = [self._anonymous(optimum)]
             active = [optimum, *(trait for trait in active if trait is not optimum)]
-        elif not subject.symbols and own_words and not any(trait.token.part is Part.ADJECTIVE for trait in active):
+        elif not subject.symbols and own_words and not any(_is_quality(trait) for trait in active):
             return None
         else:
             things = self._things(active)
@@ -157,6 +174,8 @@ class _Describer(Binder):
             self.result.unread.append(f"we cannot tell what {subject.symbols[0].source} stands for")
         for trait in active:
             self._apply(trait, things)
+        if not self.assumed and not subject.symbols and not aspect and subject.trait("minimizer") in active[:1]:
+            self._bind_minimiser(things[0].term)
         self._leftovers(active)
         if self.assumed and not aspect and things:
             nouns = [trait.name for trait in self.predicate.traits if trait.token.part is Part.NOUN]
@@ -212,7 +231,7 @@ class _Describer(Binder):
             first = next((said.trait.slots[slot] for slot in ("of", "object") if slot in said.trait.slots), None)
             said.things = [Thing(build.TRUE)] * len(first.symbols if first else [])
             return subjects.things(self.subject, want=said.function("of", "object").sort.parts[0])
-        if names & {"minimized", *FUNCTION_WORDS} or any(
+        if names & {"minimized", "maximized", "firmly nonexpansive", *FUNCTION_WORDS} or any(
             t.name in ("function", "loss") for t in self.subject.traits + self.traits
         ):
             variable = next(filter(None, (self.saying(trait, []).variable() for trait in active)), None)
@@ -235,6 +254,16 @@ class _Describer(Binder):
     def _anonymous(self, optimum: Trait) -> Thing:
         f = self.saying(optimum, []).function("of")
         return Thing(some_minimiser(f))
+
+    def _bind_minimiser(self, point: Term) -> None:
+        """ "f has a minimiser" says that there is one, and "the minimiser of f is …" speaks of any."""
+        if not self.result.statements or point.op != "symbol":
+            return
+        least, *others = self.result.statements
+        if self.subject.determiner == "a" and self.predicate.trait("minimizer"):
+            self.result.statements = [build.Exists(point, build.And(least, *others))]
+        else:
+            self.result.statements = [build.ForAll(point, build.And(*others), where=least)] if others else []
 
     def _apply(self, trait: Trait, things: list[Thing]) -> None:
         loosely = len(self.subject.symbols) > 1 and bool(self.subject.symbols[0].relations)
@@ -315,13 +344,15 @@ class _Describer(Binder):
         self.subjects.table.bind(key, family, first=first, last=last)
 
     def _constant_of(self, aspect: Trait) -> None:
+        if aspect.name == "rank" and not self.subject.symbols and not self.predicate.trait("equal"):
+            raise Unread("a rank is read only if it is the number of rows or of columns")
         bound = next((t.slots.get("object") for t in self.traits if t.name in ("at most", "bounded by", "equal")), None)
         phrase = self.subject if self.subject.symbols else bound
         if phrase is None:
             if self.traits:
                 raise Unread(f'"{aspect.token.word}" is not given')
             return
-        value = self.subjects.things(phrase, want=REAL)[0].term
+        value = self.subjects.things(phrase, want=INTEGER if aspect.name == "rank" else REAL)[0].term
         for owner in self.subjects.things(aspect.slots["of"]):
             self.result.statements.append(owner.each(CONSTANTS[aspect.name](owner.term, value)))
 
@@ -342,6 +373,10 @@ def _is_notation(maths: Maths) -> bool:
         is_spectral
         or (nodes[0].kind != "call" and not is_loss and any(n.kind == "hole" for n in nodes) and not maths.letters)
     )
+
+
+def _is_quality(trait: Trait) -> bool:
+    return trait.token.part is Part.ADJECTIVE or trait.name == "alike"
 
 
 def _as_map(term: Term) -> Term:

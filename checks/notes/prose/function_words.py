@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from ...language import build, vocabulary
 from ...language.build import TRUE, And, ForAll, In, Lambda, grad, inner, norm
-from ...language.sorts import INTEGER, REAL
+from ...language.sorts import INTEGER, REAL, vector
 from ...language.substitution import fresh, plain, substitute
 from ...language.terms import Eq, Term, number, symbol
+from ..formulas.names import argument_sorts
 from ..formulas.syntax import Unread
 from .sayings import RULES, Rule, Saying, at, not_understood, point_of, rule_for
 
@@ -18,11 +19,32 @@ def _of_the_point(rule: Rule) -> Rule:
 
     def lifted(f: Term, said: Saying) -> Term:
         if f.sort.kind == "function" and f.sort.parts[1].kind == "function":
+            if _is_meant_jointly(f, said):
+                return rule(_of_the_pair(f), said)
             z = point_of(f, "z")
             return ForAll(z, lifted(f(z), said))
         return rule(f, said)
 
     return lifted
+
+
+def _is_meant_jointly(f: Term, said: Saying) -> bool:
+    """A function that is written out, and is no loss, has a property in all its arguments together."""
+    losses = [thing.term for thing in said.subjects.scope.nouns.get("loss", [])]
+    is_loss = f in losses or str(f.data)[0] in "ℓlL"
+    is_plain = f.op == "named" and not is_loss and all(sort.kind in ("real", "vector") for sort in argument_sorts(f))
+    on = said.trait.slots.get("on")
+    return said.trait.name == "jointly convex" or (
+        is_plain and not said.assumed and not said.trait.slots.keys() & {"in", "wrt"} and not (on and said.variable())
+    )
+
+
+def _of_the_pair(f: Term) -> Term:
+    wanted = argument_sorts(f)
+    if set(wanted) != {REAL}:
+        raise Unread("a property in several arguments together is read only if they are numbers")
+    v = fresh("v", vector(len(wanted)), f)
+    return Lambda(v, f(*(v[position + 1] for position in range(len(wanted)))))
 
 
 def _strongly_convex(f: Term, said: Saying) -> Term:
@@ -32,7 +54,7 @@ def _strongly_convex(f: Term, said: Saying) -> Term:
 
 
 def negated(f: Term) -> Term:
-    return Lambda(point_of(f), -f(point_of(f)))
+    return Lambda(point_of(f), -at(f, point_of(f)))
 
 
 def _lipschitz(f: Term, said: Saying) -> Term:
@@ -89,7 +111,7 @@ def _regular(make: Callable[[Term], Term]) -> Rule:
 
 
 _OF_THE_POINT: dict[tuple[str, ...], Rule] = {
-    ("convex",): lambda f, said: (
+    ("convex", "jointly convex"): lambda f, said: (
         vocabulary.ConvexSet(f) if f.sort.kind == "set" else vocabulary.Convex(f, said.domain(f))
     ),
     ("concave",): lambda f, said: vocabulary.Concave(f, on=said.domain(f)),
@@ -144,7 +166,7 @@ def _monotone(term: Term, said: Saying) -> Term:
         return ordered(term, substitute(term, {counters[0]: counters[0] + 1}))
     x, y, domain = point_of(term), point_of(term, "y"), said.domain(term)
     inside = TRUE if domain is None else And(In(x, domain), In(y, domain))
-    return ForAll([x, y], ordered(term(x), term(y)), where=And(inside, x < y))
+    return ForAll([x, y], ordered(at(term, x), at(term, y)), where=And(inside, x < y))
 
 
 @rule_for("bounded below")
@@ -162,12 +184,31 @@ def _minimizer(point: Term, said: Saying) -> Term:
     domain = said.domain(f)
     if said.assumed and point.op == "symbol":
         said.subjects.table.dependent[point] = build.argmin(f, domain)
+    owners = said.trait.slots.get("of")
+    shared = (
+        said.subjects.things(owners, kind="function", variable=said.variable()) if owners and owners.symbols else []
+    )
+    if len(said.things) == 1 and said.trait.name == "minimizer" and said.thing.index is None and len(shared) > 1:
+        return And(*(vocabulary.Minimizer(point, owner.term, on=said.domain(owner.term)) for owner in shared))
     return vocabulary.Minimizer(point, f, on=domain)
 
 
-@rule_for("minimized")
+@rule_for("minimized", "maximized")
 def _minimized(f: Term, said: Saying) -> Term:
-    return vocabulary.Minimizer(said.value("at", "by", want=point_of(f).sort), f, on=said.domain(f))
+    point, domain = said.value("at", "by", want=point_of(f).sort), said.domain(f)
+    return vocabulary.Minimizer(point, f if said.trait.name == "minimized" else negated(f), on=domain)
+
+
+@rule_for("one minimizer at most")
+def _one_minimizer_at_most(f: Term, said: Saying) -> Term:
+    x, y, domain = point_of(f), point_of(f, "y"), said.domain(f)
+    return ForAll([x, y], Eq(x, y), where=And(*(vocabulary.Minimizer(point, f, on=domain) for point in (x, y))))
+
+
+@rule_for("firmly nonexpansive")
+def _firmly_nonexpansive(f: Term, said: Saying) -> Term:
+    x, y = point_of(f), point_of(f, "y")
+    return ForAll([x, y], norm(at(f, x) - at(f, y)) ** 2 <= inner(at(f, x) - at(f, y), x - y))
 
 
 @rule_for("unique")

@@ -110,8 +110,12 @@ class SentenceReader(PhraseReader):
         token = self.take()
         if token.part is not Part.PREPOSITION or not self.starts_phrase():
             return
-        maths = self.formula()
-        if maths is None or not maths.relations or maths.is_declaration:
+        maths, optimum = self.formula(), self.topic.trait("minimum", "maximum")
+        if token.means("at") and " " in token.word and optimum and "of" in optimum.slots:
+            self._attained(optimum, setting)
+        elif token.means("at") and maths and maths.is_equation and maths.formula.sides[0].kind == "name":
+            self._formulas(replace(setting.background, opener="where"))
+        elif maths is None or not maths.relations or maths.is_declaration:
             inner = self.phrase("complement")
             self.inner.append(inner)
             previous = self.clauses[-1] if self.clauses else None
@@ -127,6 +131,15 @@ class SentenceReader(PhraseReader):
             self._emit(
                 setting.background, subject, predicate=Phrase(traits=[Trait("qualifier", token, {"object": inner})])
             )
+
+    def _attained(self, optimum: Trait, setting: _Setting) -> None:
+        """ "The minimum of f is m, attained at x" says that f is minimised at x."""
+        point = self.phrase("complement")
+        self.inner.append(point)
+        self._flush(setting)
+        slots = {slot: phrase for slot, phrase in optimum.slots.items() if slot != "of"} | {"at": point}
+        trait = Trait("minimized" if optimum.name == "minimum" else "maximized", optimum.token, slots)
+        self._emit(setting, optimum.slots["of"], predicate=Phrase(traits=[trait]))
 
     # Subordinate clauses
 
@@ -208,6 +221,9 @@ class SentenceReader(PhraseReader):
         self.joint = joint
 
     def _introduce(self, setting: _Setting, phrase: Phrase) -> None:
+        is_stated = any(maths.relations and not (maths.is_declaration or maths.is_equation) for maths in phrase.symbols)
+        if is_stated and setting.role is Role.CLAIM and phrase.determiner == "the":
+            phrase.unknown.clear()  # "The Armijo test" only names the formula.
         for maths in phrase.symbols:
             self._emit(setting, phrase, maths)
         if phrase.traits or phrase.unknown or phrase.references:
@@ -238,7 +254,12 @@ class SentenceReader(PhraseReader):
             self._introduce(setting, unit.subject)
             introduced = self.clauses[start:]
             is_aside = unit.formula is not None and unit.formula.is_bound and not unit.subject.traits
-            if (unit.subject.symbols and not is_aside) or (unit.subject.traits and unit.subject.determiner != "its"):
+            is_obscure = bool(unit.subject.unknown) and self.peek().means("of")
+            if (
+                is_obscure
+                or (unit.subject.symbols and not is_aside)
+                or (unit.subject.traits and unit.subject.determiner != "its")
+            ):
                 self.topic, self.earlier_topic = unit.subject, self.topic
             self._predicates(unit, setting, nominal)
             if (unit.finite and not unit.subject.trait("formula")) or unit.subject.determiner == "every":
@@ -265,7 +286,9 @@ class SentenceReader(PhraseReader):
             start = self.position
             comma, conjoined = self.skip(","), self.skip("and")
             relative = self.skip("which")
-            token = self.peek()
+            token, problem = self.peek(), self.formula(1) or self.formula(self.head_ahead(1)[1])
+            if token.means("solves") and setting.role is Role.CLAIM and problem and problem.relations:
+                token = replace(token, part=Part.LINK, meaning="satisfy")
             verb = token.means("be", "have", "satisfy") or (
                 token.part is Part.VERB and not _PARTICIPLE.match(token.word)
             )
@@ -276,6 +299,11 @@ class SentenceReader(PhraseReader):
             now = setting if main or (unit.finite and not relative) else setting.background
             if nominal and verb and not relative and token.part is Part.LINK:
                 break
+            if token.means("satisfy") and self.peek(1).means("strongly convex", "smooth", "lipschitz", "convex"):
+                # To satisfy the β-smoothness condition is to be β-smooth.
+                token = self.tokens[self.position] = replace(token, meaning="be")
+                if self.peek(2).word in ("condition", "inequality", "property"):
+                    del self.tokens[self.position + 2]
             if token.means("satisfy"):
                 self.take()
                 unit.finite = unit.finite or main
@@ -410,10 +438,23 @@ class SentenceReader(PhraseReader):
         if self.formula() or link.means("such"):
             return not conjoined and self._formulas(setting.background)
         while self.starts_phrase():
+            is_shared = self.peek().word.lower() in ("the same", "equal", "identical")
+            is_shared = is_shared and self.peek(1).meaning in RELATIONAL and not self.formula(2)
+            alike = [Trait("alike", self.take())] if is_shared else []
             thing = self.phrase("complement")
+            thing.traits[:0] = alike
             self._own(thing, owner)
+            if thing.symbols and thing.unknown and not thing.traits and link.means("have"):
+                self._emit(setting, owner, predicate=Phrase(unknown=thing.unknown))
             self._flush(setting)
             owned = self._aspect(thing)
+            stated = [m for m in thing.symbols if m.relations and not m.keys]
+            if stated and link.means("have") and setting.role is Role.CLAIM:
+                # In "X has variance Var(X) = 2", the formula says all.
+                self._emit(replace(setting, opener="then"), Phrase(stated), stated[0])
+                return True
+            if thing.trait("outcome") and thing.symbols and thing.symbols[0].is_name:
+                thing.determiner = thing.determiner or "the"
             if thing.symbols:
                 for maths in thing.symbols:
                     is_told = link.means("have") and setting.role is Role.CLAIM and maths.run.display

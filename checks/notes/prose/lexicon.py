@@ -49,7 +49,8 @@ suppose: suppose, it suffices that, it is enough that, it is sufficient that, as
   we require, it is assumed, we also assume, we further assume, under the assumption that, under the hypothesis that
 define: define, defining, put, set, setting, write, writing, denote, denoting, denote by, abbreviate, introduce,
   we write, we also write, we set, we put, we define, we denote, we denote by, we introduce, we may define,
-  we use the notation,
+  we use the notation, evolve by, evolve as, evolve according to, are updated by, is updated by, are updated as,
+  is updated as, are updated via, is updated via, are updated according to, is updated according to,
   we can define, we form, substitute, substituting, plug in, plugging in, plugging, taking, inserting, we will write
 then: then, to guarantee, to ensure, to have, in order that, we have, we also have, we then have, we get, we obtain,
   we find, we see, we conclude, we deduce, we arrive at,
@@ -104,8 +105,8 @@ be: consists of, comprises, is, are, be, being, remains, stays, denotes, stands 
   are defined as,
   is denoted by, denoted by, defined via, defined through, is again, is itself, must be, can be written as,
   is of the form,
-  of the form, refers to, returns, outputs, moves to, generates
-have: has, have, having, admits, attains, achieves, possesses, enjoys, attaining
+  of the form, defines a, refers to, returns, outputs, moves to, generates
+have: has, have, having, admits, attains, achieves, possesses, enjoys, attaining, share, sharing
 with: with, together with, each with, along with, equipped with
 satisfy: satisfies, obeys, fulfills, fulfils, verifies, meets, is bounded as, is bounded as follows, follows
 such: such that, s t, so that, satisfying, obeying, for which, at which, with the property that, in the sense that,
@@ -134,6 +135,9 @@ homogeneous: homogeneous, positively homogeneous
 affine: affine
 linear: linear
 nonexpansive: non expansive
+firmly nonexpansive: firmly non expansive
+jointly convex: jointly convex
+maximized: maximized, maximal at
 contraction: contractive
 monotone operator: monotone
 strongly monotone: strongly monotone
@@ -193,10 +197,11 @@ iid: iid, i i d, independent and identically distributed, independent identicall
   independently and identically,
   independently and identically distributed, independent copy, iid copy, i i d copy
 independent: independent, independently, mutually independent, jointly independent
-identical: identically distributed
+identical: identically distributed, the same distribution, the same law
+valued: valued
 uncorrelated: uncorrelated, pairwise uncorrelated
 uniform: uniform, uniformly, uniformly at random, uniformly distributed, uniformly random
-rademacher: rademacher
+rademacher: rademacher, rademacher signs
 bernoulli: bernoulli
 unbiased: unbiased
 drawn: drawn, sampled, distributed
@@ -248,6 +253,12 @@ interval: interval
 sequence: sequence, family
 sample: sample, dataset, data set, training set, training sample
 variable: variable
+event: event
+rank: rank
+maximum: maximum, maximum value, maximal value, largest value, max
+supremum: supremum
+intersection: intersection
+union: union
 distribution: distribution, law, probability distribution, probability measure, distrn
 minimizer: minimizer, minimum point, optimum, optimal point, optimal solution, point of minimum
 maximizer: maximizer
@@ -262,7 +273,7 @@ projection: projection, projection operator, projection map, projector, orthogon
 projection matrix: projection matrix, orthogonal projection matrix, orthogonal projector
 prox: proximal operator, proximal map, proximal mapping, prox operator
 mean: mean, average, expectation, expected value, centroid, sample mean, empirical mean, arithmetic mean,
-  sample average, barycenter
+  sample average, barycenter, midpoint
 variance: variance
 deviation: standard deviation
 covariance: covariance, covariance matrix
@@ -281,6 +292,7 @@ size: size
 rate: rate
 sum: sum
 product: product
+difference: difference
 upper bound: upper bound
 lower bound: lower bound
 contraction: contraction
@@ -290,11 +302,15 @@ projected descent: projected gradient descent, projected gradient method, projec
 formula: inequality, inequalities, equality, identities, bound, equation, relation, estimate, formula, fact, condition,
   property,
   decomposition, expansion, guarantee, statement, claim
-rule: update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step, notation, shorthand
+rule: initialization, update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step,
+  notation, shorthand
 result: theorem, lemma, proposition, corollary, assumption, definition, section, setup, conditions of, hypotheses of
-outcome: estimator, result, solution, output, risk, gap, ratio, regret, residual, difference, composition,
+outcome: estimator, result, solution, output, risk, gap, ratio, regret, residual, composition,
   approximation,
-  prediction, quadratic form, distance, maximum, combination, condition number
+  prediction, quadratic form, distance
+condition number: condition number
+determinant: determinant
+convex combination: convex combination
 thing: data, input, error, term, expression, pair, problem, design, feature, observed data, margin, noise, form,
   inner product, dot product, logarithm, order, level, one, side, argument, position, place, setting of
 """
@@ -310,7 +326,8 @@ contains: contains, containing
 differ: differs, differing, that agree except, agree except, agreeing except
 sums to: sums to, summing to, adds up to, adding up to, add to
 commute: commutes, commuting
-vanishes: vanishes
+vanishes: vanishes, vanish, vanishing
+one minimizer at most: has at most one minimizer, has at most one global minimizer
 """
 
 _SMALL_WORDS = {
@@ -318,7 +335,7 @@ _SMALL_WORDS = {
         of: of
         on: on, over, defined on, on all of
         in: in, inside, within
-        at: at
+        at: at, attained at, achieved at, reached at
         to: to
         onto: onto, into
         wrt: with respect to, wrt, w r t, as a function of
@@ -340,14 +357,15 @@ _SMALL_WORDS = {
     """,
     Part.HEDGE: """
         probability: with probability, with high probability, w h p, w p, in probability, in distribution,
-          in expectation, on average
+          in expectation, on average, with equal probability
         limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit,
           tends to,
           converges, infinitely many, up to a constant, up to constants, near, close enough, in a neighborhood
         vague: approximately, roughly, typically, usually, often, sometimes, might, may, could, would, should, hope,
           ideally,
           perhaps, in general, generally, suggests, heuristically, informally, intuitively, tempting, expect, conjecture
-        denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated
+        denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated,
+          violates
         contradiction: contradiction, by contradiction, for contradiction, for a contradiction, towards a contradiction,
           for the sake of contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when
@@ -359,7 +377,7 @@ _SMALL_WORDS = {
 _FILLERS = """
 denoted called ambient existence underlying particular specific concrete so-called chosen attained achieved applied
 more also further furthermore moreover additionally now next finally first second third again always still just simply
-indeed clearly
+indeed clearly necessarily actually automatically
 obviously both respectively throughout fixed global globally euclidean standard usual natural common initial final
 last current
 given corresponding associated respective above below following preceding previous earlier possibly itself themselves
@@ -382,7 +400,7 @@ filler: for example, for instance, e g, eg, non convex, non smooth, non differen
   throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience,
   to save space,
   least squares, of the appropriate size, of appropriate size, of compatible sizes, of the same size, as well,
-  at random,
+  at random, each list, each family, each sequence, zero one, in a probability space, on a probability space,
   in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order, in the loewner order,
   in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise,
   unless otherwise stated,

@@ -12,6 +12,7 @@ from . import coinages, glossary
 from .algorithms import supply_descent
 from .asserting import Asserter, Thread
 from .clauses import Role, Sentence
+from .compounds import compound
 from .equivalences import equivalence
 from .hypotheses import Hypotheses
 from .qualifiers import account_for
@@ -48,8 +49,11 @@ class Passage:
             glossary.note_notation(sentence, self.scope)
         if self.place is Place.PROSE and glossary.defines_a_word(sentence, self.scope):
             glossary.learn(sentence, self.scope)
+            glossary.learn_stability(sentence, self.scope)
             coinages.learn(sentence, self.scope)
             self.defined_a_word = self.thread.explaining = True
+            return []
+        if self.defined_a_word and self.scope.in_definition and glossary.learn_stability(sentence, self.scope):
             return []
         if sentence.tokens[-1].word == "?":
             return []
@@ -69,16 +73,19 @@ class Passage:
 
     def _read(self, sentence: Sentence, last: bool) -> list[Assertion]:
         scope, thread, formal = self.scope, self.thread, self.place is Place.STATEMENT
-        for clause in sentence.clauses if thread.cued else ():
+        for clause in sentence.clauses if thread.cued or sentence.tokens[0].means("⇒") else ():
             clause.opener = clause.opener or "then"
         thread.cued = sentence.mood == (Role.CLAIM, "then") and sentence.is_open
+        subjects = Subjects(scope)
+        subjects.recall([key for key in _spoken_of(sentence) if not formal])
         settle(sentence, scope, self.place, last)
         self._change_case(sentence)
-        subjects = Subjects(scope)
         if formal and any(clause.joint == "iff" for clause in sentence.clauses):
             found = [equivalence(sentence, subjects, self.base, self.concluded)]
             scope.doubt(_TWO_DIRECTIONS, level="gap")
             return found
+        if formal and last and (whole := compound(sentence, subjects, self.base, self.concluded)):
+            return [whole]
         hypotheses = Hypotheses(subjects, sentence.clauses, formal, self.concluded)
         if not (thread.absurd and self.place is Place.PROSE):
             hypotheses.take()
@@ -141,3 +148,8 @@ class Passage:
         assumes_the_claim = "induction" in words and (supposes or "hypothesis" in words)
         if self.place is Place.PROOF and (assumes_the_claim or words & _UNSPOKEN_ASSUMPTIONS):
             scope.doubt("the proof makes an assumption here that is not read", level="gap")
+
+
+def _spoken_of(sentence: Sentence) -> list[str]:
+    """The letters that conclusions in words are about."""
+    return [key for clause in sentence.clauses if clause.concludes and clause.predicate for key in clause.letters]

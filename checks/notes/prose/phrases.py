@@ -13,11 +13,11 @@ OF_FUNCTIONS = frozenset(
     {"convex", "concave", "strictly convex", "strongly convex", "strongly concave", "lipschitz", "smooth", "continuous"}
     | {"differentiable", "twice differentiable", "nonnegative", "positive", "increasing", "decreasing", "affine"}
     | {"nondecreasing", "nonincreasing", "strictly increasing", "strictly decreasing", "function", "loss", "map"}
-    | {"at least", "at most", "bounded by", "bounded below", "nonexpansive", "linear"}
+    | {"at least", "at most", "bounded by", "bounded below", "nonexpansive", "linear", "jointly convex"}
 )
 PARAMETRIC = frozenset(
     {"strongly convex", "strongly concave", "lipschitz", "smooth", "homogeneous", "contraction", "stable"}
-    | {"uniformly stable", "strongly monotone", "cocoercive", "bernoulli", "eigenvector"}
+    | {"uniformly stable", "strongly monotone", "cocoercive", "bernoulli", "eigenvector", "valued"}
 )
 RELATIONAL = frozenset(
     {"minimizer", "maximizer", "minimum", "infimum", "gradient", "hessian", "subgradient", "mean", "variance", "moment"}
@@ -31,24 +31,41 @@ RELATIONAL = frozenset(
         "product",
         "distribution",
         "projection",
+        "maximum",
+        "supremum",
+        "rank",
+        "determinant",
+        "condition number",
     }
 )
 """Nouns for something that belongs to another thing."""
 TRANSITIVE = frozenset({"at most", "at least", "less", "greater", "equal", "between", "bounded by", "replaced"})
-_OPTIMA = frozenset({"minimizer", "maximizer", "minimum", "infimum", "optimal"})
+_OPTIMA = frozenset({"minimizer", "maximizer", "minimum", "infimum", "maximum", "supremum", "optimal"})
+_OF_SEVERAL = {
+    "sum",
+    "mean",
+    "product",
+    "difference",
+    "maximum",
+    "minimum",
+    "intersection",
+    "union",
+    "convex combination",
+}
 _DRAWS = frozenset({"drawn", "iid", "independent", "sample", "example", "uniform", "variable", "obtained"})
 _COMPLEMENTS = {
-    "on": {"minimized", "descent", "projected descent"}
+    "on": {"minimized", "maximized", "one minimizer at most", "descent", "projected descent"}
     | OF_FUNCTIONS
     | _OPTIMA
     | {"distribution", "projection", "uniform", "subgradient", "upper bound", "lower bound"},
     "in": OF_FUNCTIONS | {"minimizer", "differ", "uniform"},
     "wrt": OF_FUNCTIONS | _OPTIMA | {"gradient"},
-    "at": {"subgradient", "gradient", "hessian", "differentiable", "differ", "minimum", "minimized", "centered"},
+    "at": {"subgradient", "gradient", "hessian", "differentiable", "differ", "centered"}
+    | {"minimum", "minimized", "maximum", "maximized", "vanishes"},
     "to": {"function", "map", "descent", "projected descent", "closest", "orthogonal"},
     "onto": {"projection"},
     "from": _DRAWS | {"function", "map"},
-    "by": {"minimized", "replaced", "obtained", "result"},
+    "by": {"minimized", "maximized", "replaced", "obtained", "result"},
     "instead": {"replaced"},
     "with": {"replaced", "commute"},
     "of": {"iid", "independent", "homogeneous", "closest"},
@@ -185,6 +202,7 @@ class PhraseReader:
             if any(trait.slots.get("object") for trait in phrase.traits):
                 return False
             is_value = previous.part is Part.NOUN and (maths.is_equation or maths.formula.sides[-1].kind == "number")
+            is_value = is_value and not (maths.is_call and "′" in "".join(maths.keys))
             if place != "subject" and not maths.is_declaration and not is_value:
                 return False
         if said and place == "predicate" and previous.part is not Part.NOUN:
@@ -213,8 +231,12 @@ class PhraseReader:
             nouns = [trait.token.word for trait in phrase.traits if trait.token.part is Part.NOUN]
             is_plural = not nouns or nouns[-1].endswith("s")
             is_listed = self.peek(ahead - 1).means("and") or after.means(",", "and") or after.word in ("be", "are")
+            is_pair = not phrase.traits and not other.relations and after.word == "are" and self.peek().means("and")
             return ahead * (
-                last.is_name and other.is_name and is_plural and is_listed and after.part is not Part.DETERMINER
+                (is_pair or (last.is_name and other.is_name))
+                and is_plural
+                and is_listed
+                and after.part is not Part.DETERMINER
             )
         alike = last.formula.kind == other.formula.kind and last.is_declaration and other.is_declaration
         return ahead * (alike and after.means("be", "have") and self.peek(ahead - 1).means("and"))
@@ -300,7 +322,7 @@ class PhraseReader:
         else:
             inner = self.phrase("complement", reserved | (wanted - {slot, *traits[-1].slots}), depth + 1)
             self.inner.append(inner)
-            takes_several = traits[-1].name in ("sum", "mean") or traits[-1].token.word.endswith(("izers", "isers"))
+            takes_several = traits[-1].name in _OF_SEVERAL or traits[-1].token.word.endswith(("izers", "isers"))
             if slot == "of" and takes_several and self._another_follows():
                 self.take()
                 self.inner.append(other := self.phrase("complement", reserved | wanted, depth + 1))

@@ -22,7 +22,9 @@ def variables(group: Group, clauses: Iterable[Clause]) -> list[str]:
         if clause.group is group and maths and maths.is_declaration and (clause.opener != "with" or not keys):
             sides = maths.formula.sides
             middle = (
-                sides[1:-1]
+                sides
+                if maths.relations == ["≠"] and all(side.text in tuple("ijkl") for side in sides)
+                else sides[1:-1]
                 if maths.is_bound and len(sides) > 2
                 else sides[1:]
                 if sides[0].kind == "number"

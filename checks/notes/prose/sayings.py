@@ -10,7 +10,7 @@ from ...language import build
 from ...language.build import And
 from ...language.sorts import REAL, Sort
 from ...language.substitution import fresh, substitute
-from ...language.terms import Term, number, symbol, zero
+from ...language.terms import Term, number, subterms, symbol, zero
 from ..formulas.syntax import Unread
 from .clauses import Phrase, Trait
 from .scope import Thing
@@ -50,7 +50,7 @@ class Saying:
             raise Unread(f'"{self.trait.token.word}" is left incomplete')
         numeral = (
             {"one": 1, "zero": 0, "origin": 0}.get(phrase.traits[0].token.word)
-            if phrase.traits and not phrase.symbols
+            if len(phrase.traits) == 1 and not phrase.symbols
             else None
         )
         if numeral is not None:
@@ -71,8 +71,8 @@ class Saying:
     def variable(self) -> str | None:
         """The letter in "over w ∈ C" or "with respect to w"."""
         for name in ("wrt", "in", "on"):
-            for maths in self.trait.slots[name].symbols if name in self.trait.slots else ():
-                known = self.subjects.table.get(maths.keys[0]) if maths.keys else None
+            for maths in (m for m in self.trait.slots.get(name, Phrase()).symbols if m.keys):
+                known = self.subjects.table.get(maths.keys[0])
                 is_set = maths.is_name and (
                     known.sort.kind == "set" if known is not None else name == "on" and not maths.letters[0].islower()
                 )
@@ -96,8 +96,19 @@ class Saying:
         if phrase and not maths and "on" in self.trait.slots:
             return self.subjects.collection(phrase)
         domains = self.subjects.table.domains
-        found = [domains[s] for s in (f, *f.free) if s in domains and domains[s].sort.parts[:1] == f.sort.parts[:1]]
-        return found[0] if found else None
+        found = [
+            domains[s] for s in (f, *subterms(f)) if s in domains and domains[s].sort.parts[:1] == f.sort.parts[:1]
+        ]
+        return found[0] if found else None if self.assumed else self._range(f)
+
+    def _range(self, f: Term) -> Term | None:
+        """In "t ↦ … is convex for t > 0", what is assumed of the letter gives the domain."""
+        written, scope = f.args[0] if f.op == "named" else f, self.subjects.scope
+        if written.op != "lambda" or not written.args[0].sort.is_scalar or written.args[0] in f.free:
+            return None
+        x = written.args[0]
+        limits = [fact.term for fact in scope.facts if x in fact.term.free and fact.block == scope.block]
+        return build.SetOf(x, And(*limits)) if limits else None
 
     def constant(self, usual: str) -> Term:
         """The parameter of a property, which is positive unless the notes say otherwise."""

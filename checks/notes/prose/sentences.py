@@ -10,8 +10,10 @@ from .clauses import Role, Sentence
 from .grammar import SentenceReader
 from .lexicon import Part
 from .phrases import END
+from .rewording import reworded, with_laws, with_pieces
 from .tokens import BREAK, COMMA, Token, ranges_over
 
+_EQUALITY = ("with equality", "equality holds")
 SENTENCE_LIMIT = 600
 """In tokens. Looking ahead within a sentence takes quadratic time, so a longer one is read in parts."""
 
@@ -23,9 +25,13 @@ def sentences(stream: list[Token]) -> Iterator[list[Token]]:
 
 def _with_equality_apart(tokens: list[Token]) -> list[list[Token]]:
     """ "A ≤ B, with equality if C" is "A ≤ B" and "A = B if C"."""
-    place = next((n for n, token in enumerate(tokens) if token.word.lower() == "with equality"), 0)
+    place = next((n for n, token in enumerate(tokens) if token.word.lower() in _EQUALITY), 0)
     bound = next((t.maths for t in reversed(tokens[:place]) if t.maths and not t.maths.is_declaration), None)
-    if bound is None or len(bound.relations) != 1 or not any(token.means("if", "iff") for token in tokens[place:][:2]):
+    if (
+        bound is None
+        or len(bound.relations) != 1
+        or not any(token.means("if", "iff", "at") for token in tokens[place:][:2])
+    ):
         return [tokens]
     (link,) = bound.formula.links
     equation = replace(bound.formula, links=(replace(link, sign=replace(link.sign, text="=")),))
@@ -75,9 +81,10 @@ def _cut(stream: list[Token]) -> Iterator[list[Token]]:
 
 
 def parse(tokens: list[Token], mood: tuple[Role, str] = (Role.CLAIM, "")) -> Sentence:
+    tokens = with_pieces(with_laws(tokens))
     sentence = Sentence(tokens, mood=mood)
     for start in range(0, len(tokens), SENTENCE_LIMIT):
-        main = _without_brackets(tokens[start : start + SENTENCE_LIMIT], sentence.asides)
+        main = reworded(_without_brackets(tokens[start : start + SENTENCE_LIMIT], sentence.asides))
         sentence.hedges += [token for token in main if token.part is Part.HEDGE]
         SentenceReader(main, sentence).read()
     return sentence

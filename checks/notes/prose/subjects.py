@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from ...language import sorts
-from ...language.build import TRUE, And, ForAll, SetOf, Sum, between, dimension, norm, universe
+from ...language.build import TRUE, SetOf, norm, universe
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort
 from ...language.substitution import TooLarge
-from ...language.terms import Eq, Term, number, symbol, zero
+from ...language.terms import Term, number, symbol, zero
 from .. import formulas
 from ..formulas import hints
+from ..formulas.chance import EVENT
+from ..formulas.sets import simplex
 from ..formulas.syntax import Malformed, Unread, head, is_letter, items
 from ..formulas.table import Declaration, Reading, unstyled
 from .clauses import Phrase
@@ -134,7 +137,10 @@ class Subjects:
             if definition is None or key in within or len(within) > 8 or self.table.get(key) is not definition.term:
                 continue
             self.refresh(definition.maths.letters, (*within, key))
-            if self._meanings(definition.maths) != definition.meanings:
+            if (
+                self.scope.definitions.get(key) is definition
+                and self._meanings(definition.maths) != definition.meanings
+            ):
                 del self.scope.definitions[key]
                 try:
                     Subjects(self.scope).define(definition.maths, definition.where)
@@ -179,6 +185,13 @@ class Subjects:
             and self.table.hints.get("ℓ") in (None, "loss")
         ):
             return sorts.function(hints.example(self.table), sorts.function(hints.hypothesis(self.table))), None
+        is_listed = any(maths.is_listing for phrase in phrases for maths in phrase.symbols)
+        if ("variable" in names and "symmetric" in names) or (
+            is_listed and any(t.name == "probability vector" and "weights" in t.token.word for t in traits)
+        ):
+            return REAL, None
+        if "event" in names:
+            return EVENT, None
         kind = next((_KINDS[name] for name in names if name in _KINDS), None)
         found = [_SORTS[name] for name in names if name in _SORTS]
         if kind or not found or {"loss", "map", "algorithm", "sample"} & {*names}:
@@ -187,29 +200,25 @@ class Subjects:
 
     def collection(self, phrase: Phrase) -> Term:
         """The set that a phrase such as "C", "ℝᵈ" or "w ∈ C" gives."""
-        if phrase.trait("ball", "simplex"):
+        if phrase.trait("ball", "simplex") and not any(maths.is_equation for maths in phrase.symbols):
             return self._standard_set(phrase)
         if not phrase.symbols:
-            return self.things(phrase)[0].term
+            return _as_set(self.things(phrase)[0].term)
         maths, usual = phrase.symbols[0], sorts.subset(sorts.vector(self.table.dimension))
         if maths.formula.kind == "membership":
             self.refresh(maths.letters)
-            return self._noted(formulas.value(maths.formula.sides[1], self.table, want=usual))
+            return _as_set(self._noted(formulas.value(maths.formula.sides[1], self.table, want=usual)))
         if maths.formula.kind == "subset" and maths not in self.declared:
             self.declare(maths)
         if self.is_new(maths) and unstyled(maths.letters[0])[0] not in "RN" and maths.letters[0][0] != "ℤ":
             self.declare(maths, kind="set")
-        found = self.value(maths, want=usual)
-        if found.sort.kind != "set":
-            raise Unread(f"{maths.source} is not a set")
-        return found
+        return _as_set(self.value(maths, want=usual))
 
     def _standard_set(self, phrase: Phrase) -> Term:
         """A ball about the origin, or the probability simplex."""
-        x, i = symbol("x", sorts.vector(self.table.dimension)), symbol("i", INTEGER)
+        x = symbol("x", sorts.vector(self.table.dimension))
         if phrase.trait("simplex"):
-            size = dimension(self.table.dimension)
-            return SetOf(x, And(ForAll(i, x[i] >= 0, where=between(1, i, size)), Eq(Sum(i, 1, size, x[i]), 1)))
+            return simplex(self.table.dimension)
         ball, centre = phrase.trait("ball"), phrase.trait("centered")
         radius = ball.slots.get("of") if ball else None
         about = centre.slots.get("at") if centre else None
@@ -247,13 +256,32 @@ class Subjects:
             if found := self.scope.nouns.get(noun) or usual[:1]:
                 return found
         if kind == "function" and "function" in nouns:
-            return [Thing(self.table.declare("f", hints.of_kind(self.table, "f", kind), certain=False), key="f")]
+            return [self._the_function()]
         raise Unread("its subject has no symbol")
+
+    def _the_function(self) -> Thing:
+        """What "a minimiser" minimises where no words say: the one function in scope, or else the f of later lines."""
+        terms = {key: entry.term for key, entry in self.table.entries.items() if key in self.table}
+        keys = [key for key, term in terms.items() if term.sort.parts[1:] == (REAL,) and key[-1] not in "_^"]
+        if len(keys) == 1:
+            return Thing(terms[keys[0]], key=keys[0])
+        if keys or "f" not in self.table.hints:
+            raise Unread("we cannot tell which function is meant")
+        return Thing(self.table.declare("f", hints.of_kind(self.table, "f", "function"), certain=False), key="f")
+
+    def _as_defined(self, thing: Thing) -> Thing:
+        """In "f: A → B given by f(x) = … is convex", the letter has got a value since it was declared."""
+        now = self.table.get(thing.key) if thing.key and thing.term.op == "symbol" else None
+        return replace(thing, term=now) if now is not None and now.op == "named" else thing
 
     def _things(self, maths: Maths, want: Sort | None, kind: str | None, variable: str | None) -> list[Thing]:
         side = maths.formula.sides[0]
+        is_typed = maths.formula.kind == "membership" and maths.is_declaration
+        if is_typed and maths not in self.declared and maths.keys[0] not in self.table:
+            # In "X ∈ ℝⁿˣᵈ of rank d", the words about d are read before the formula that mentions d.
+            self.declare(maths)
         if maths in self.declared:
-            return self.declared[maths]
+            return [self._as_defined(thing) for thing in self.declared[maths]]
         if (
             is_letter(side)
             and side.key in self.table.entries
@@ -264,7 +292,7 @@ class Subjects:
             if (
                 kind in ("function", "distribution")
                 and term.sort.is_linear
-                and (term.op == "symbol" or self.scope.is_old(side.key) or kind == "distribution")
+                and (term.op == "symbol" or self.scope.is_old(side.key) or kind == "distribution" or side.key in "fgh")
             ):
                 self.scope.renew(side.key)
                 self.table.forget(side.key)
@@ -294,6 +322,12 @@ class Subjects:
                 term = zero(want) if term is number(0) and want and want.is_linear else term
             found.append(Thing(term, key=item.key if item.kind == "name" else None))
         return found
+
+
+def _as_set(term: Term) -> Term:
+    if term.sort.kind != "set":
+        raise Unread(f"{term} is not a set")
+    return term
 
 
 def _size(source: str) -> sorts.Dimension:

@@ -145,6 +145,8 @@ _AFTER_A_SUBJECT: dict[str, dict[str, Any]] = {
     "solving": {"part": Part.VERB, "meaning": "solves"},
 }
 _COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with)$")
+_ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
+_REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
 _WORD = re.compile(
     r"(?P<short>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|eq|Eq|Thm|Fig|vs|etc)\.)"
     r"|(?P<slash>\bw/o?)|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<word>[^\W\d_]+(?:'s)?)|(?P<number>\d+(?:\.\d+)?)|(?P<mark>[-.,;:()?!&∀∃⇒⇔•])"
@@ -175,11 +177,9 @@ def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
         if not isinstance(run, Math):
             blank = run is None or (isinstance(run, Prose) and not re.search(r"\w", run.text.string))
             last = last if blank else None
-        elif (
-            last is not None
-            and isinstance(before, Math)
-            and (formulas.continues(run.text.string) or formulas.unfinished(before.text.string))
-        ):
+        elif run.display and _ONLY_DOTS.fullmatch(run.text.string):
+            continue
+        elif last is not None and isinstance(before, Math) and _goes_on(before.text.string, run.text.string):
             seam = Text.of(
                 [(r" \\ ", before.text.origin(len(before.text)).through(before.text.origin(len(before.text))))]
             )
@@ -189,6 +189,12 @@ def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
             last = len(joined)
         joined.append(run)
     return joined
+
+
+def _goes_on(before: str, after: str) -> bool:
+    """A relation with a remark over it may end a display as a remark alone, if the next one is a whole equation."""
+    is_remark = _REMARK_AT_THE_END.search(before) and "=" in after
+    return formulas.continues(after) or (formulas.unfinished(before) and not is_remark)
 
 
 def _mark(text: str, place: Text) -> Token:
@@ -269,6 +275,8 @@ def _looked_up(raw: list[Token]) -> Iterator[Token]:
         token, position = raw[position], position + 1
         if token.part is Part.UNKNOWN:
             token, position = _phrase_at(raw, position - 1, previous)
+        if token.word == "Say":
+            token = replace(token, part=Part.MOOD, meaning="suppose")
         if token.word == "that is" and previous.part is not Part.JOINT:
             yield Token(Part.LINK, "which", "that")
             token = Token(Part.LINK, "be", "is")

@@ -44,7 +44,7 @@ _OF_EACH_VALUE: dict[str, Rule] = {
     "nsd": lambda a, said: vocabulary.PositiveSemidefinite(-a),
 }
 RULES.update(_OF_EACH_VALUE)
-POINTWISE = frozenset({*_OF_EACH_VALUE, "within", "point"})
+POINTWISE = frozenset({*_OF_EACH_VALUE, "within", "point", "valued"})
 """The properties that hold of a function when they hold of each of its values."""
 
 
@@ -76,6 +76,17 @@ def _pairwise(term: Term, said: Saying) -> Term:
     if len(said.things) < 2:
         return not_understood(said)
     return And(unit, *(test(other.term, term) for other in said.things[: said.position]))
+
+
+@rule_for("alike")
+def _alike(term: Term, said: Saying) -> Term:
+    """ "They have the same norm" is said of the norms."""
+    first, index = said.things[0], said.thing.index
+    if index is not None and len(said.things) == 1:
+        return Eq(term, substitute(term, {index: limits(first)[0]}))
+    if len(said.things) < 2 or index is not None or not term.sort.is_linear:
+        return not_understood(said)
+    return Eq(first.term, term) if said.position else TRUE
 
 
 def total(thing: Thing) -> Term:
@@ -139,15 +150,34 @@ def _full_rank(a: Term, said: Saying) -> Term:
     return vocabulary.Invertible(a)
 
 
+def _member(c: Term, name: str) -> Term:
+    if c.sort.kind != "set":
+        raise Unread(f"{c} is not a set")
+    return fresh(name, c.sort.parts[0], c)
+
+
 def _subspace(c: Term, said: Saying) -> Term:
-    x, y, t = (fresh(name, sort, c) for name, sort in (("x", c.sort.parts[0]), ("y", c.sort.parts[0]), ("t", REAL)))
+    x, y, t = _member(c, "x"), _member(c, "y"), fresh("t", REAL, c)
     spanned = ForAll([x, y, t], In(x + t * y, c), where=And(In(x, c), In(y, c)))
     return And(_within(c, said), vocabulary.Closed(c), vocabulary.ConvexSet(c), vocabulary.Nonempty(c), spanned)
 
 
 def _cone(c: Term, said: Saying) -> Term:
-    x, t = fresh("x", c.sort.parts[0], c), fresh("t", REAL, c)
+    x, t = _member(c, "x"), fresh("t", REAL, c)
     return ForAll([x, t], In(t * x, c), where=And(In(x, c), t >= 0))
+
+
+@rule_for("valued")
+def _valued(term: Term, said: Saying) -> Term:
+    values = said.slot("parameter")
+    return not_understood(said) if values is None else In(term, said.subjects.collection(values))
+
+
+@rule_for("vanishes")
+def _vanishes(term: Term, said: Saying) -> Term:
+    if term.sort.kind == "function" and "at" in said.trait.slots:
+        return Eq(at(term, said.value("at", want=term.sort.parts[0])), 0)
+    return Eq(term, 0)
 
 
 def _bounded(term: Term, said: Saying) -> Term:
@@ -157,6 +187,10 @@ def _bounded(term: Term, said: Saying) -> Term:
     if term.sort.kind == "set":
         closed = vocabulary.Closed(term) if said.trait.name == "compact" else TRUE
         return And(closed, vocabulary.Diameter(term, symbol("D₀")))
+    if term.sort.kind == "function" and term.sort.parts[1].kind in ("real", "vector"):
+        x, domain = fresh("x", term.sort.parts[0], term), said.domain(term)
+        bound = fresh("B₀", REAL, *(fact.term for fact in said.subjects.scope.facts))
+        return ForAll(x, norm(at(term, x)) <= bound, where=TRUE if domain is None else In(x, domain))
     return not_understood(said) if term.sort.kind == "function" else TRUE
 
 
@@ -164,7 +198,6 @@ RULES.update(
     {
         "nonzero": lambda x, said: Ne(x, 0),
         "zero": lambda x, said: Eq(x, 0),
-        "vanishes": lambda x, said: Eq(x, 0),
         "unit": lambda x, said: Eq(norm(x), 1),
         "equal": _equal,
         "eigenvector": _eigenvector,
@@ -173,7 +206,7 @@ RULES.update(
         "finite": lambda c, said: (
             vocabulary.Finite(c) if c.sort.kind == "set" and c.sort.parts[0] != element("Z") else TRUE
         ),
-        "contains": lambda c, said: In(said.value("object", want=c.sort.parts[0] if c.sort.parts else None), c),
+        "contains": lambda c, said: In(said.value("object", want=_member(c, "x").sort), c),
         "compact": _bounded,
         "bounded": _bounded,
         "subspace": _subspace,

@@ -1,0 +1,120 @@
+"""Turns of phrase and notation whose misreading would prove a false claim or refute a true one."""
+
+import pytest
+from lemmacheck.language.printing import text
+from lemmacheck.notes import read_text
+
+
+def assertions(statement):
+    return read_text(rf"\begin{{lemma}}{statement}\end{{lemma}}").assertions
+
+
+def reading(statement):
+    """The last claim of a statement that is read with no doubt, with outcomes and laws left out."""
+    found = assertions(statement)[-1]
+    assert (found.unread, found.doubts, found.ambiguities) == (None, (), ())
+    return text(found.claim).replace("_{ω∼P}", "").replace("(ω)", "")
+
+
+@pytest.mark.parametrize(
+    "reals", [r"{\mbox{\bf R}}", r"\text{\textbf{R}}", r"\textbf{R}", r"{\rm I\!R}", r"\Re", r"\hbox{\rm R}"]
+)
+def test_spellings_of_the_reals(reals):
+    assert reading(rf"Let $g:{reals}^k\to{reals}$ be concave. Then $-g$ is convex.").endswith("given g is concave")
+
+
+@pytest.mark.parametrize("e", [r"\mathbf{E}", r"\mathsf E", r"{\rm E}", r"\mathop{\bf E}", r"\mbox{\bf E}", "E"])
+def test_an_expectation_needs_no_brackets(e):
+    statement = rf"Let $U,V$ be random variables. Then ${e}\,UV\le {e}\,U\,{e}\,V+1/{e}\,V^2$."
+    assert reading(statement) == "E[UV] ≤ E[U] E[V] + 1/E[V²]"
+
+
+def test_a_declared_e_stays_a_matrix_beside_a_random_vector():
+    statement = (
+        r"Let $E\in\R^{d\times d}$ and let $v$ be a random vector in $\R^d$. Then $\mathbb E[Ev]=E\mathbb E[v]$."
+    )
+    assert reading(statement).replace(" ", "") == "E[Ev]=EE[v]"
+
+
+@pytest.mark.parametrize(
+    ("statement", "part"),
+    [
+        (r"For events $G$ and $H$, $\Pr(G\cap H)\le\Pr(G)$.", "E[𝟙[ω ∈ G and ω ∈ H]] ≤ E[𝟙[ω ∈ G]]"),
+        (r"Let $B\sim\mathrm{Ber}(q)$. Then $\E B^2=q$.", "B = 1 or B = 0 for all ω; E[B] = q"),
+        (r"Let $U$ be $3$ with probability $q$ and $1$ otherwise. Then $\E U\ge1$.", "E[U] = q·3 + (1 − q)·1"),
+        (r"Let $s=\pm2$ with equal probability. Then $\E s=0$.", "s = 2 or s = −2 for all ω"),
+        (
+            r"Let $q_1,\dots,q_m>0$ and let $K$ be a random index with $\Pr(K=i)=q_i$. Then $\E[1/q_K]=m$.",
+            "Σ_{K=1}^m q_K (1/q_K) = m",
+        ),
+        (r"Let $U,V$ be random variables with the same variance. Then $\Var U\le\Var V$.", "= E[(V − E[V])²]"),
+        (r"Let $a,b\in\R^d$ have equal norms. Then $\|a\|\le\|b\|$.", "given ‖a‖ = ‖b‖"),
+        (r"Let $M\in\R^{m\times k}$ have rank $m$. Then $MM^\top\succ0$.", "given MMᵀ is invertible"),
+        (r"Let $M\in\R^{m\times k}$ with $\mathrm{rank}(M)=k$. Then $M^\top M\succ0$.", "given MᵀM is invertible"),
+        (r"Let $q\in\Delta_m$. Then $\|q\|_1=1$.", "Σ_{i=1}^m q[i] = 1"),
+        (r"Let $c$ be a convex combination of $a,b\in\R$. Then $c\le\max(a,b)$.", "c = θ°a + (1 − θ°)b"),
+        (r"Let $g,h:\R\to\R$ share a minimiser $s$. Then $h(s)\le h(0)$.", "s minimises g; s minimises h"),
+        (r"Let $r(t)=0$ if $t<0$ and $r(t)=t^2$ otherwise. Then $r(-1)=0$.", "r(t) = {0 if t < 0; t² otherwise}"),
+        (r"Let $a_0=1,a_1,\dots$ satisfy $a_{k+1}\ge a_k$. Then $a_k\ge1$, $k\ge2$.", "a_0 = 1"),
+        (r"Let $b\in\R^d$ and $r(u)=\|u-b\|$. For $u\ne b$, $\|\nabla r(u)\|=1$.", "r(u) = ‖u − b‖"),
+        (r"Let $g:\R\to\R$ be $K_0$-smooth. Then $g'(1)-g'(0)\le K_0$.", "K_0 > 0"),
+        (
+            r"Let $u_{0,j}=1$ and $u_{t+1,j}=u_{t,j}/j$. Then $u_{2,1}=1$.",
+            "(u_{t+1,j} = u_{t,j}/j for all t with 0 ≤ t) for all j with 1 ≤ j",
+        ),
+    ],
+)
+def test_hypotheses_that_must_not_be_lost(statement, part):
+    assert part in reading(statement)
+
+
+@pytest.mark.parametrize(
+    ("statement", "start"),
+    [
+        (r"The function $g(s,t)=st$ is convex.", "v ↦ g(v[1], v[2]) is convex"),
+        (r"$(s,t)\mapsto s/t$ is convex on $\{(s,t):t>0\}$.", "v ↦ v[1]/v[2] is convex on {v : v[2] > 0}"),
+        (r"The map $s\mapsto s^5$ is convex for $s\ge0$.", "s ↦ s⁵ is convex on {s : s ≥ 0}"),
+        (r"The function $g(s)=s^4$, $s\in\R$, is convex.", "g is convex"),
+        (r"The function $g:\R\to\R$ given by $g(s)=s^4$ is convex.", "g is convex, where g(s) = s⁴"),
+        (r"Both $s^3$ and $s^2$ are convex.", "s ↦ s³ is convex and s ↦ s² is convex"),
+        (r"The union of two convex sets $A,B\subseteq\R^d$ is convex.", "{x : x ∈ A or x ∈ B} is convex"),
+        (r"The minimum of two convex functions $g,h:\R\to\R$ is convex.", "x ↦ min(g(x), h(x)) is convex"),
+        (r"The function $g(s)=s^3$ has derivative $g'(s)=s^2$.", "g′(s) = s²"),
+        (r"A Rademacher variable $U$ has variance $\Var(U)=3$.", "Var(U) = 3"),
+        (r"The map $s\mapsto s-s^2$ attains its maximum at $s=1$.", "s minimises x ↦ −(x − x²), where s = 1"),
+        (r"The minimum of $s^2-2s$ over $s\in\R$ is $-1$, attained at $s=1$.", "s minimises s ↦ s² − 2s, where s = 1"),
+        (r"For $s\in\R$, $s^2+1\ge2s$, with equality at $s=1$.", "s² + 1 = 2s, where s = 1"),
+        (r"For real $s$, $\sinh'(s)\ge1$.", "(t ↦ sinh(t))′(s) ≥ 1"),
+        (r"For integers $m\ge2$, $\binom m2\le m!$.", "∏_{j=1}^2 (m − j + 1)/j ≤ ∏_{j=1}^m j"),
+        (r"For real $s$, either $s<1$ or $s^3\ge s$.", "s < 1 or s³ ≥ s"),
+        (r"There is a $K>0$ such that $s\le Ke^s$ for all real $s$.", "K > 0 and (s ≤ K exp(s) for all s) for some K"),
+        (r"For each real $s$ there is a $K>0$ such that $s\le K$.", "K > 0 and s ≤ K for some K"),
+        (r"There is no real $s$ with $s^2<0$.", "not (s² < 0) for all s"),
+        (r"It is false that $s^2\ge s$ for all $s>0$.", "s > 0 and not (s² ≥ s) for some s"),
+    ],
+)
+def test_conclusions(statement, start):
+    assert reading(statement).startswith(start)
+
+
+def test_to_have_a_minimiser_is_not_to_be_minimised_everywhere():
+    assert "for some x°" in reading(r"Let $g:\R\to\R$ be $1$-strongly convex. Then $g$ has a unique minimiser.")
+
+
+def test_a_trailing_range_is_no_second_claim():
+    (found,) = assertions(r"Let $a_k=1/k$. Then $a_k\le1/2$, $k\ge2$.")
+    assert "k ≥ 2" in map(text, found.claim.given)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"The infimal convolution of two convex functions $g,h:\R\to\R$ is convex.",
+        r"For $u,v\in\R^d$, the function $g(u,v)=\langle u,v\rangle$ is convex.",
+        r"There is a unique real $s$ with $s^2=4$.",
+        r"We have $s\le K$ for all real $s$, for some $K>0$.",
+        r"There is a $K>0$ such that $s\le K$.",
+    ],
+)
+def test_what_could_mean_something_else_is_not_read(statement):
+    assert [found.claim for found in assertions(statement)] == [None]
