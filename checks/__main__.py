@@ -1,3 +1,3 @@
-from .cli import main
+from .cli import program
 
-main(prog_name="lemmacheck")
+program()

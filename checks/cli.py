@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -189,3 +190,12 @@ def report(paths: tuple[Path, ...], output: str, title: str | None, explain: boo
             _complain("error", f"{problem.span.file}: {problem.message}")
     terminal.write([text.closing(run), terminal.Row(rest=f"wrote {page}")])
     return run.exit_status
+
+
+def program() -> None:
+    """The command in a process of its own, which keeps nearly all that it makes and so has little garbage to find."""
+    gc.set_threshold(100_000)
+    try:
+        main(prog_name="lemmacheck")
+    finally:
+        gc.freeze()  # or the interpreter walks it all once more on its way out

@@ -18,7 +18,7 @@ from weakref import WeakValueDictionary
 from .cache import Cache, digest
 from .language.substitution import TooLarge
 from .plain_data import decode, encode, hints
-from .workers import Failed, Workers
+from .workers import MEMORY_LIMIT, Failed, Workers
 
 __all__ = ["Failed", "Inherited", "Plan", "Progress", "Runner", "ask", "describe"]
 
@@ -80,6 +80,8 @@ def describe(error: BaseException) -> str:
         return str(error)
     if isinstance(error, RecursionError):
         return "the formula is nested too deeply"
+    if isinstance(error, MemoryError):
+        return f"it passed the limit of {MEMORY_LIMIT >> 30} GB of memory"
     frames = traceback.extract_tb(error.__traceback__)
     place = f" in {os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
     return f"lemmacheck failed on it ({type(error).__name__}{place}: {error})"
@@ -115,8 +117,9 @@ class Runner:
         while len(outcomes) < len(plans):
             if self.progress:
                 self.progress(label, len(outcomes), len(plans))
-            if not ready:
-                key, answer = self._workers.next_answer()
+            # A plan's own step can be slow, so the workers get their next tasks before each one.
+            while waiting and (finished := self._workers.next_answer(block=not ready)):
+                key, answer = finished
                 task, askers = waiting.pop(key)
                 self._record(key, task, answer)
                 ready.extend((index, answer) for index in askers)

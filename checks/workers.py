@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import gc
 import multiprocessing
+import resource
 import signal
 import sys
 import time
@@ -14,7 +15,13 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 from typing import Any
+
+MEMORY_LIMIT = 2 << 30
+"""Bytes of address space that a worker may add to what it was forked with. Only Linux enforces this."""
+MOST_KEPT = 1_500_000
+"""Objects that a worker may keep between calls, about 150 MB. Past that, a fresh one takes its place."""
 
 
 class Failed(Exception):
@@ -41,11 +48,26 @@ def _work(serve: Callable[[Any], Any], pipe: Connection, inherited: list[Connect
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     sys.stdout = sys.stderr  # a stray print must not reach the JSON
     gc.freeze()  # or the collector would copy every page that the imports filled
+    gc.set_threshold(700)  # a search leaves large arrays in cycles, so they must not wait
+    if sys.platform == "linux":
+        _limit_memory()
     for other in inherited:
         other.close()  # so that the parent's death ends every worker's input
+    at_first = sys.getallocatedblocks()
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(serve(pipe.recv()))
+            answer = serve(pipe.recv())
+            # What outlives a call sits in caches, which each later collection would walk again.
+            gc.collect()
+            gc.freeze()
+            pipe.send((answer, sys.getallocatedblocks() - at_first > MOST_KEPT))
+
+
+def _limit_memory() -> None:
+    size = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    if soft == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_AS, (size + MEMORY_LIMIT, hard))
 
 
 class Workers:
@@ -59,8 +81,8 @@ class Workers:
     def submit(self, key: str, request: Any) -> None:
         self._queue.append((key, request))
 
-    def next_answer(self) -> tuple[str, Any]:
-        """Wait for any submitted request. Its answer is a Failed if the worker hung or died."""
+    def next_answer(self, block: bool = True) -> tuple[str, Any] | None:
+        """Hand out what is queued, and give any request's answer. That is a Failed if the worker hung or died."""
         while self._queue and (worker := self._idle()):
             worker.key, request = self._queue.popleft()
             worker.deadline = time.monotonic() + self.timeout
@@ -71,13 +93,17 @@ class Workers:
             except OSError:
                 break  # it has died, which the wait below finds
         busy = sorted((worker for worker in self._all if worker.key), key=lambda worker: worker.deadline)
-        ready = wait([worker.pipe for worker in busy], max(0.0, busy[0].deadline - time.monotonic()))
+        ready = wait([w.pipe for w in busy], max(0.0, busy[0].deadline - time.monotonic()) if block else 0)
+        if not (ready or block):
+            return None
         worker = next((worker for worker in busy if worker.pipe in ready), busy[0])
         if ready:
             with suppress(EOFError, OSError):
-                return self._finish(worker, worker.pipe.recv())
-        worker.kill()
-        self._all.remove(worker)
+                answer, is_bloated = worker.pipe.recv()
+                if is_bloated:
+                    self._retire(worker)
+                return self._finish(worker, answer)
+        self._retire(worker)
         died = f"its worker stopped with status {worker.process.exitcode}"
         hung = f"it passed the limit of {self.timeout:g} s of work (the `timeout` setting)"
         return self._finish(worker, Failed(died if ready else hung))
@@ -85,6 +111,10 @@ class Workers:
     def close(self) -> None:
         while self._all:
             self._all.pop().kill()
+
+    def _retire(self, worker: _Worker) -> None:
+        worker.kill()
+        self._all.remove(worker)
 
     def _idle(self) -> _Worker | None:
         idle = next((worker for worker in self._all if worker.key is None), None)

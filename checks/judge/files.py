@@ -20,8 +20,8 @@ MOST_USES_OF_A_STRAY = 2
 def judge_files(runner: Runner, judge: Judge, files: Sequence[Sequence[Assertion]]) -> list[list[Result]]:
     all_lines = [[Line(assertion) for assertion in assertions] for assertions in files]
     retries = [("proving", _second_tries)] * premises.ROUNDS
-    stages = [("checking", _first_tries), *retries, ("proving", _last_tries), *retries]
-    for label, stage in [*stages, ("repairing", _repairs), ("tracing", _causes)]:
+    stages = [("checking", _first_tries), *retries, ("repairing", _long_work), *retries]
+    for label, stage in [*stages, ("tracing", _causes)]:
         runner.run([plan for lines in all_lines for plan in stage(judge, lines)], label)
     return [with_remarks_on_proofs(_results(lines)) for lines in all_lines]
 
@@ -40,6 +40,12 @@ def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
                 yield premises.retry(judge, line, proved)
 
 
+def _long_work(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    """Last tries and repairs concern different lines, so they share a stage and no worker waits for the other."""
+    yield from _last_tries(judge, lines)
+    yield from _repairs(judge, lines)
+
+
 def _last_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
     for index, line in enumerate(lines):
         if line.deserves_long_proof:
@@ -54,7 +60,8 @@ def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
 
     for index, line in enumerate(lines):
         if line.is_wrong or (line.fails and line.assertion.kind == "step"):
-            yield repairs.mend(judge, line, link(index - 1, line), link(index + 1, line))
+            before = link(index - 1, line)  # whether it holds is settled now, since a last try may change that
+            yield repairs.mend(judge, line, before if before and before.holds else None, link(index + 1, line))
 
 
 def _causes(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:

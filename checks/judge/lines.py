@@ -55,9 +55,9 @@ class Line:
 
     @property
     def deserves_long_proof(self) -> bool:
-        """Not if no proof would count, nor if the reading is in doubt and no test bears it out."""
+        """Not if no proof would count, nor for a doubtful aside, nor if no test bears out a doubtful reading."""
         assertion = self.assertion
-        if self.decision is None or not self.is_open or assertion.ambiguities:
+        if not self.is_open or assertion.ambiguities or (assertion.tentative and assertion.statement is None):
             return False
         return self.holds or not (assertion.tentative or assertion.doubts or assertion.undeclared)
 

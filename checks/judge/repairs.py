@@ -26,7 +26,10 @@ _RELATIONS = ("le", "lt", "ge", "gt", "eq")
 
 
 def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
-    """A side in the middle of a chain belongs to two links, so an edit to it answers to both."""
+    """A side in the middle of a chain belongs to two links, so an edit to it answers to both.
+
+    The link `before` is given only if it holds.
+    """
     if not judge.repair:
         return
     with suppress(Exception):  # a fault in building candidates costs the repair, never the finding
@@ -48,7 +51,7 @@ def _repair(variant: Variant, proved: bool) -> Repair:
 
 def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
     def with_link_before(variant: Variant) -> tuple[Claim, ...]:
-        return variant.claim, *(_neighbour(line, variant, before, 0) if before and before.holds else ())
+        return variant.claim, *(_neighbour(line, variant, before, 0) if before else ())
 
     def with_link_after(variant: Variant) -> tuple[Claim, ...]:
         changed = _neighbour(line, variant, after, 1) if after else ()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeAlias
@@ -55,6 +57,18 @@ def search(claim: Claim, seed: int, instances: int | None) -> Searched:
     return Searched(found.instances, counterexample, found.reason, found.unsatisfied)
 
 
+@contextmanager
+def _rarely_collecting() -> Iterator[None]:
+    """A proof makes millions of small objects and keeps most of them, so looking for garbage often is wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_rarely_collecting()
 def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool) -> Derivation | None:
     from ..prove import proof
 
@@ -62,6 +76,7 @@ def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool
     return None if found is None else found.derivation()
 
 
+@_rarely_collecting()
 def derive(theorem: Inherited[Any], lemmas: Lemmas | None) -> Derived:
     from ..theorem import Refused
 

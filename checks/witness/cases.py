@@ -52,8 +52,8 @@ def _opened(given: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, .
             yield from _opened(given, substitute(body, {variable: point}))
         case Term("is", (*_, domain)) if goal.data == "Smooth" and domain.op != "universe":
             # A kink outside the domain is no fault, so only the bound on the gradient's change can fail.
-            parts = conjuncts(cast(Term, definition(goal)))
-            yield from _opened(given, And(*(part for part in parts if part.data != "Differentiable")))
+            demands = conjuncts(cast(Term, definition(goal)))
+            yield from _opened(given, And(*(demand for demand in demands if demand.data != "Differentiable")))
         case Term("is") if goal.data != "Invertible" and (meaning := definition(goal)) is not None:
             yield from _opened(given, meaning)
             # A direction makes the plainer counterexample, but the eigenvalues also find one that few directions show.

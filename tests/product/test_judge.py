@@ -175,6 +175,18 @@ def test_a_crash_in_the_prover_leaves_the_search_its_say(monkeypatch):
     assert "ZeroDivisionError" in result.notes[0]
 
 
+def search_crashes(claim, seed, instances) -> tasks.Searched:
+    raise KeyError("target")
+
+
+def test_a_crash_in_the_search_leaves_the_prover_its_say(monkeypatch):
+    monkeypatch.setattr(tasks, "search", search_crashes)
+    true, false = judged(line(TRUE), line(FALSE))
+    assert (true.verdict, false.verdict) == ("proved", "unchecked")
+    assert "KeyError" in true.notes[0]
+    assert "KeyError" in false.message
+
+
 def test_a_true_step_with_too_weak_a_reason_is_refused_and_not_refuted():
     f, x, y = Function("f"), Vector("x"), Vector("y")
     smooth, parabola = Smooth(f, c), f(x) + inner(grad(f, x), y - x) + c / 2 * norm(y - x) ** 2

@@ -1,6 +1,8 @@
 import multiprocessing
 import os
+import sys
 import time
+from pathlib import Path
 
 import pytest
 from lemmacheck.cache import Cache, digest
@@ -9,6 +11,7 @@ from lemmacheck.language.evidence import Shown
 from lemmacheck.language.sorts import INTEGER
 from lemmacheck.language.terms import symbol
 from lemmacheck.runner import Failed, Inherited, Runner, ask
+from lemmacheck.workers import MOST_KEPT
 
 
 def doubled(word: str) -> tuple[Shown, ...]:
@@ -25,6 +28,22 @@ def die() -> None:
 
 def stumble() -> None:
     raise KeyError("lost")
+
+
+def hoard() -> int:
+    return len(bytes(3 << 30))
+
+
+def touch(path: str) -> None:
+    Path(path).touch()
+
+
+KEPT = []
+
+
+def keep(count: int) -> int:
+    KEPT.extend(map(float, range(count)))
+    return os.getpid()
 
 
 def call(function) -> int:
@@ -59,6 +78,29 @@ def test_a_hang_a_death_and_an_error_each_cost_one_task():
     assert "KeyError in test_runner.py" in stumbled
     assert fine == doubled("a")
     assert not multiprocessing.active_children()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_task_that_wants_too_much_memory_is_refused():
+    refused, fine = run(outcome(hoard), outcome(doubled, "a"), jobs=1)
+    assert "limit of 2 GB" in refused
+    assert fine == doubled("a")
+
+
+def test_workers_are_busy_while_a_plan_takes_its_own_step(tmp_path):
+    def waits_for_the_file():
+        for _ in range(500):
+            if (tmp_path / "made").exists():
+                return True
+            time.sleep(0.01)
+        yield from ()
+
+    assert run(outcome(touch, str(tmp_path / "made")), waits_for_the_file())[1]
+
+
+def test_a_worker_that_keeps_too_much_is_replaced():
+    first, second, third = run(*(outcome(keep, count) for count in (1, 2 * MOST_KEPT, 2)), jobs=1)
+    assert first == second != third
 
 
 def test_an_interrupt_ends_busy_workers_at_once():
