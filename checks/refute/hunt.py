@@ -133,17 +133,20 @@ class Hunt:
         """Go on with structures that Hypothesis draws."""
         limit = self.work + self.budget / 4
         rows = int(np.clip(self.wanted // 12, 1024, 8192))
+        batches = 1 + self.wanted // 250_000  # a draw by Hypothesis costs half as much as a batch
         outcomes: dict[tuple[Structure, int], tuple[Lead, Witness] | None] = {}
 
         def fails(structure: Structure, seed: int) -> bool:
             enough = self.valid >= self.wanted and len(outcomes) >= 4 and not any(outcomes.values())
             if (structure, seed) not in outcomes and self.work <= limit and not enough:
                 self.rng, self.found = np.random.default_rng([self.seed, seed, *structure]), None
-                self._sample(structure, rows)
+                for _ in range(batches):
+                    if self._sample(structure, rows):
+                        break
                 outcomes[structure, seed] = self.found
             return outcomes.get((structure, seed)) is not None
 
-        drive(self.plan, fails, self.seed, 5 + 3 * max(0, self.wanted - self.valid) // (2 * rows))
+        drive(self.plan, fails, self.seed, 5 + 3 * max(0, self.wanted - self.valid) // (2 * rows * batches))
         self.found = min(filter(None, outcomes.values()), key=lambda pair: pair[0].structure, default=None)
 
     def _make_up(self) -> None:
