@@ -190,10 +190,8 @@ class Context:
     def _as_definition(self, fact: Fact) -> Fact | None:
         """An equation with one atom alone on its left."""
         left, right = fact.statement.args
-        if self.algebra.decide(fact.statement):
-            return None
         options = [(left, right), (right, left)]
-        if left.sort.is_linear:
+        if left.sort.is_linear and fact.statement.size < 40:
             options += [
                 (s, s + side)
                 for s in fact.statement.free
@@ -207,6 +205,8 @@ class Context:
                 or (atom.op == "grad" and atom.args[0].op == "lambda")
             ):
                 continue
+            if self.algebra.normal(left) is self.algebra.normal(right):
+                return None
             if atom is left and atom not in set(subterms(value)):
                 return fact
             if atom.sort.is_linear and self.algebra.normal(atom) not in set(subterms(self.algebra.normal(value))):

@@ -12,7 +12,7 @@ from ..kernel.signs import POSITIVE
 from ..language.build import FALSE, In, Inf, argmin, conjuncts, norm, spectral_norm, universe
 from ..language.sorts import INTEGER, fits
 from ..language.substitution import plain, substitute
-from ..language.terms import Eq, Term, number, subterms, zero
+from ..language.terms import Eq, Term, make, number, subterms, zero
 from ..language.vocabulary import Minimizer
 from . import goals, inequalities, properties
 from .context import LOOKUP, NORMAL, QUICK, Context
@@ -29,6 +29,10 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
         [number(1), number(0)] if variable.sort.is_scalar else [zero(variable.sort)] if variable.sort.is_linear else []
     )
     guesses += near + [node for node in nodes if node.op in ("symbol", "choice")]
+    if variable.sort.is_scalar:
+        guesses += map(number, (2, 3, -1, "1/2"))
+    elif variable.sort.kind == "vector" or (variable.sort.kind == "matrix" and len(set(variable.sort.parts)) == 1):
+        guesses.insert(1, make("ones" if variable.sort.kind == "vector" else "identity", sort=variable.sort))
     if variable.sort == INTEGER:
         guesses = [node for node in nodes if node.op in ("ceil", "floor")] + guesses
     if effort >= NORMAL:
@@ -37,7 +41,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if variable.sort.kind == "element":
         guesses.append(context.session.fresh("z", variable.sort))
     for level in range(QUICK, min(effort, NORMAL) + 1):
-        for guess in [guess for guess in dict.fromkeys(guesses) if fits(guess.sort, variable.sort)][:10]:
+        for guess in [guess for guess in dict.fromkeys(guesses) if fits(guess.sort, variable.sort)][:14]:
             if fact := goals.prove(context, plain(substitute(body, {variable: guess})), level):
                 return rules.exhibit(goal, guess, fact)
     return None

@@ -115,8 +115,11 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
             return  # every other method has failed on one of the cases
     share = context.session.within
     is_ordinary, is_full = goal is not FALSE, effort == FULL
-    has_means = is_ordinary and any(
-        context.algebra.atoms[a].op in AGGREGATES for a in atoms_of(context.algebra.gap(goal))
+    # In an induction step, the hypothesis stands in for the sums.
+    has_means = (
+        is_ordinary
+        and "induction" not in context.tried
+        and any(context.algebra.atoms[a].op in AGGREGATES for a in atoms_of(context.algebra.gap(goal)))
     )
     is_mixed = is_full and not has_means and calculus.is_mixed(context, goal)
     averages = averaging.Averaging(context, goal, effort)

@@ -31,11 +31,20 @@ def _factors(term: Term) -> tuple[Term, Term]:
     return (term.args[0], term.args[1]) if term.op in ("mul", "inner") else (term, number(1))
 
 
+def _is_a_multiple(term: Term, of: Term) -> bool:
+    return term is of or (term.op in ("mul", "div") and of in term.args)
+
+
 def _squared_product(context: Context, base: Term) -> Iterator[Fact | None]:
     """Cauchy–Schwarz, for the square of an inner product, or of a sum or mean of products."""
     while base.op in ("abs", "div") or (base.op == "mul" and base.args[1].op in ("sum", "expect")):
         base = base.args[base.op == "mul"]
-    if base.op == "inner" and base.args[0] is not base.args[1]:
+    if base.op == "norm":
+        for total in (node for node in ground_subterms(base) if node.op == "sum" and node.sort.kind == "vector"):
+            index, body, low, high = total.args
+            if _is_a_multiple(base.args[0], total):
+                yield lemmas.named(context, "squared_norm_of_many", u=Lambda(index, body), k=low, n=high)
+    elif base.op == "inner" and base.args[0] is not base.args[1]:
         u, v = base.args
         if v.op == "mul" and v.args[0].sort.kind == "matrix":
             yield lemmas.named(context, "cauchy_schwarz_semidefinite", A=v.args[0], u=u, v=v.args[1])

@@ -59,15 +59,18 @@ def _pairing(problem: Problem, form: Form, u: Term, v: Term) -> Polynomial:
 
 
 def blocks(problem: Problem, monomials: Iterable[Monomial], multipliers: Sequence[tuple[Row, ...]]) -> list[Block]:
-    present = dict.fromkeys(monomials)
+    present = {monomial: problem.support(monomial) for monomial in dict.fromkeys(monomials)}
     found: dict[tuple[int, tuple[Row, ...], Monomial], Block] = {}
     for rows in multipliers:
         first, *others = Column(rows).poly()
         for position, form in enumerate(problem.forms):
             for generator in form.generators:
                 diagonal = next(iter(_pairing(problem, form, generator, generator)), None)
-                for monomial in present if diagonal is not None else ():
-                    shift = monomial - diagonal - first  # type: ignore[operator]
+                if diagonal is None:
+                    continue
+                needed = problem.support(diagonal + first)
+                for monomial in (monomial for monomial, atoms in present.items() if not needed & ~atoms):
+                    shift = monomial - diagonal - first
                     if not problem.may_multiply((), shift) or any(monomial - first + o not in present for o in others):
                         continue
                     odd = sum(power_of(atom) for atom, exponent in powers(shift) if exponent % 2)

@@ -327,6 +327,7 @@ class Search:
                         columns.setdefault(Column((*base.rows, *rows), base.shift + shift), scaled(p, 1, shift))
 
     def _with_squares(self, columns: Columns, present: dict[Monomial, None], count: int) -> Solution | None:
+        self.spend(len(present) * len(self._multipliers(count)) // 8)
         found = [block for block in blocks(self.problem, present, self._multipliers(count)) if len(block.basis) > 1]
         tables = [block.table(self.problem, lambda p: p) for block in found]
         keys, candidates = _cancellable(list(columns), self._candidates(columns), tables)

@@ -48,7 +48,9 @@ class Parameters:
         self._roots = {
             atom: square
             for atom in sorted(self.atoms, key=lambda atom: algebra.atoms[atom].key)
-            if (square := algebra.squares.get(atom)) and set(present).issuperset(atoms_of(square))
+            if (square := problem.recoded(algebra.squares.get(atom, {})))
+            and atom not in atoms_of(square)
+            and set(present).issuperset(atoms_of(square))
         }
         for atom, square in list(self._roots.items()):
             if not self.atoms.issuperset(atoms_of(square)):
