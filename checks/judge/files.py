@@ -14,7 +14,7 @@ from .decision import Judge
 from .lines import Line
 
 MOST_USES_OF_A_STRAY = 2
-"""A side in the middle of a chain is read twice."""
+"""A chain counts once."""
 
 
 def judge_files(runner: Runner, judge: Judge, files: Sequence[Sequence[Assertion]]) -> list[list[Result]]:
@@ -27,7 +27,8 @@ def judge_files(runner: Runner, judge: Judge, files: Sequence[Sequence[Assertion
 
 
 def _first_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
-    uses = Counter(letter for line in lines for letter in line.assertion.undeclared)
+    places = {(line.assertion.chain or id(line), letter) for line in lines for letter in line.assertion.undeclared}
+    uses = Counter(letter for _, letter in places)
     rare = {letter for letter, count in uses.items() if count <= MOST_USES_OF_A_STRAY}
     return (line.decide(judge, rare) for line in lines)
 

@@ -93,7 +93,8 @@ class Line:
         claim, undeclared = self.claim, self.assertion.undeclared
         for stray in (letter for letter in undeclared if letter in rare_letters):
             for meant in list(_stand_ins(claim, stray, undeclared))[:MOST_STAND_INS]:
-                mended = Claim(claim.given, substitute(claim.goal, {stray: meant}))
+                given = tuple(hypothesis for hypothesis in claim.given if stray not in hypothesis.free)
+                mended = Claim(given, substitute(claim.goal, {stray: meant}))
                 if _says_less(mended.goal, claim.goal):
                     continue
                 decision = yield from judge.first_look(mended)
@@ -153,7 +154,9 @@ class Line:
 
 
 def _stand_ins(claim: Claim, stray: Term, undeclared: tuple[Term, ...]) -> Iterator[Term]:
-    if any(stray in hypothesis.free for hypothesis in claim.given):
+    """A letter with only its usual sign may be a constant from elsewhere in a bound, but not in an identity."""
+    about = [hypothesis for hypothesis in claim.given if stray in hypothesis.free]
+    if about and (claim.goal.op != "eq" or any(len(hypothesis.free) > 1 for hypothesis in about)):
         return
     symbols = set(claim.symbols)
     for term in subterms(claim.goal, *claim.given):

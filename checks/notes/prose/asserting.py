@@ -9,14 +9,16 @@ from dataclasses import dataclass, field, replace
 from ...language.terms import Term
 from ..assertion import Assertion
 from . import conclusions
-from .clauses import Clause, Role, Sentence
+from .clauses import Clause, Phrase, Role, Sentence
 from .conclusions import Stance
+from .definitions import names_the_objective
 from .descriptions import describe
 from .lexicon import Part
 from .qualifiers import HEDGES, hedge
 from .roles import CUES, Place
 from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
+from .trust import SETS_A_LETTER
 
 _MAY_BE_A_CONDITION = "it may be a condition, and not an assertion"
 _MAY_BE_A_DEFINITION = "it may be part of a definition"
@@ -70,7 +72,10 @@ class Asserter:
 
     def _clause(self, clause: Clause) -> Iterator[Assertion]:
         maths, step = clause.maths, replace(self.base, kind="step", label=None)
-        if maths and clause.role is Role.GIVEN and clause.opener == "define" and not self.formal and _goes_on(maths):
+        if maths and clause.role is Role.GIVEN and (link := names_the_objective(maths)):
+            fault = "a minimiser is equated with the objective, whose variable is bound by the argmin"
+            yield replace(step, span=maths.text.span(link.start, link.end), malformed=fault)
+        elif maths and clause.role is Role.GIVEN and clause.opener == "define" and not self.formal and _goes_on(maths):
             stance = Stance(replace(step, chain=next(self.chains), tentative=_MAY_BE_A_DEFINITION))
             yield from conclusions.links(self.subjects, stance, maths, start=1)
         if clause.role not in (Role.CLAIM, Role.REASON):
@@ -103,7 +108,9 @@ class Asserter:
     def _note_reminder(self, clause: Clause) -> None:
         """It may be a hypothesis that we missed."""
         scope, cited = self.subjects.scope, []
-        if clause.predicate and clause.role is Role.REASON:
+        is_unargued = self.place is Place.PROSE and clause.role is Role.CLAIM and clause.opener != "then"
+        is_unargued &= any(key not in scope.definitions for maths in clause.subject.symbols for key in maths.keys)
+        if clause.predicate and (clause.role is Role.REASON or is_unargued):
             cited = describe(Subjects(scope.copy()), clause, assumed=False).statements
         elif clause.maths and clause.maths.relations and self._only_reminds(clause, clause.maths):
             with suppress(*UNREADABLE):
@@ -131,7 +138,10 @@ class Asserter:
         elif after and after.joint in ("⇒", "⇔") and not self._stands_alone(clause, maths):
             return
         base = self._weighed(stance, clause, maths)
-        yield from conclusions.links(self.subjects, replace(stance, base=base), maths) if base else ()
+        found = list(conclusions.links(self.subjects, replace(stance, base=base), maths)) if base else []
+        if found and found[0].tentative == SETS_A_LETTER and maths.defines_a_function:
+            self.subjects.scope.doubt(f"{maths.source} may be a definition", maths.keys, "gap")
+        yield from found
 
     def _neighbours(self, clause: Clause) -> tuple[Clause | None, Clause | None]:
         stated = [
@@ -211,13 +221,22 @@ class Asserter:
         span, symbols, definitions = clause.span, clause.subject.symbols, self.subjects.scope.definitions
         if span is None or not (self.formal or symbols):
             return
+        if _is_vague(clause.subject):
+            stance = replace(stance, base=replace(stance.base, tentative="we cannot tell what it is said of"))
         is_explicit = any(maths.is_equation or not definitions.keys().isdisjoint(maths.keys) for maths in symbols)
-        if not self.formal and not (clause.opener == "then" and (self._is_argued() or is_explicit)):
+        is_firm = clause.opener == "then" and (self._is_argued() or is_explicit)
+        if not (self.formal or is_firm or (self.place is Place.PROOF and any(m.defines_a_function for m in symbols))):
             stance = replace(stance, base=replace(stance.base, tentative=_MAY_BE_A_CONDITION))
         is_restated = any(other.concludes and other.maths for other in self.sentence.clauses)
         for found in conclusions.in_words(self.subjects, stance, clause, span):
             if found.claim or (self.formal and not is_restated):
                 yield found
+
+
+def _is_vague(subject: Phrase) -> bool:
+    """ "The set of all directions" is not the set that was named last."""
+    is_owned = any(any(trait.slots.get("of", Phrase()).symbols) for trait in subject.traits)
+    return not (subject.symbols or is_owned) and bool(subject.unknown or any(t.slots for t in subject.traits))
 
 
 def _is_balanced(maths: Maths) -> bool:

@@ -13,7 +13,8 @@ from ...language.substitution import plain
 from ...language.terms import Term, subterms
 from .. import formulas
 from ..assertion import Assertion, Variant
-from ..formulas.syntax import Link, Malformed
+from ..formulas.names import argument_sorts
+from ..formulas.syntax import Link, Malformed, is_letter, items
 from ..formulas.table import Reading
 from .clauses import Clause
 from .conventions import conventions
@@ -103,7 +104,8 @@ def links(subjects: Subjects, stance: Stance, maths: Maths, start: int = 0) -> I
         except Malformed as error:
             found = _malformed(scope, base, maths, link, error)
         except UNREADABLE as error:
-            yield replace(base, unread=str(error) or "it is nested too deeply")
+            fault = None if base.tentative else _missing_argument(scope, link)
+            yield replace(base, malformed=fault, unread=None if fault else str(error) or "it is nested too deeply")
             continue
         yield replace(found, variants=partial(_variants, scope.copy(), stance.premises, maths, link))
 
@@ -116,9 +118,25 @@ def _malformed(scope: Scope, base: Assertion, maths: Maths, link: Link, error: M
         return (is_own or key in scope.lasting) and not any(key in d.letters for d in scope.doubts)
 
     stale = not all(map(is_sure, error.letters))
+    if not base.tentative and (fault := _missing_argument(scope, link)):
+        return replace(base, malformed=fault)
     if stale or maths.run.bare or (base.tentative if error.letters else not imbalance(maths, link)):
         return replace(base, unread=str(error))
     return replace(base, malformed=str(error))
+
+
+def _missing_argument(scope: Scope, link: Link) -> str | None:
+    """The fault of a line of a proof that calls a declared function both with all its arguments and with fewer."""
+    calls = [node.parts for side in (link.left, link.right) for node in side.walk() if node.kind == "call"]
+    counts = {(called.key, len(items(group.parts[0]))) for called, group in calls if is_letter(called)}
+    for written, count in sorted(counts) if scope.statement <= scope.block else ():
+        key = written if written in scope.table else scope.table.twin(written) or written
+        if key not in scope.table.entries or key not in scope.table or any(key in d.letters for d in scope.doubts):
+            continue
+        wanted = len(argument_sorts(scope.meaning(key)))
+        if count < wanted and (written, wanted) in counts and scope.meaning(key).op == "symbol":
+            return f"{written} takes {wanted} arguments, not {count}"
+    return None
 
 
 def imbalance(maths: Maths, link: Link) -> str | None:

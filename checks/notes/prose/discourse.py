@@ -12,6 +12,7 @@ from ...language.terms import Term, subterms
 from .. import formulas
 from ..assertion import Assertion
 from ..documents import Block, Directive, Document, Paragraph, Prose, Run, walk
+from ..formulas import hints
 from ..formulas.table import unstyled
 from .asserting import Thread
 from .clauses import Role, Sentence
@@ -22,22 +23,20 @@ from .roles import Place
 from .scope import Scope
 from .sentences import cases, parse, sentences
 from .subjects import UNREADABLE
-from .tokens import Token, tokens
+from .tokens import BREAK, Token, tokens
 from .trust import with_habits
 
 Content = Sequence[Block | Paragraph]
 Mood = tuple[Role, str]
 _PLAIN: Mood = (Role.CLAIM, "")
 _SUPPOSED: Mood = (Role.GIVEN, "suppose")
-_STANDING = (
-    "throughout",
-    "from now on",
-    "in what follows",
-    "in this lecture",
-    "in this section",
-    "in these notes",
-    "in this note",
+_UNIT = r"(this|these|the) (whole |entire )?(lecture|section|chapter|note|handout|unit|part|course)s?"
+_FROM_HERE_ON = re.compile(
+    rf"throughout( {_UNIT})?|from (now|here) on|henceforth|hereafter|in the sequel|everywhere below"
+    rf"|(in|for) (what|all that|everything that) follows|(in|for) the (rest|remainder)( of {_UNIT})?"
 )
+_IN_THIS_UNIT = re.compile(rf"(in|for) {_UNIT}")
+_ANY_FUNCTION = "fghlFGφψ" + hints.PARAMETERS
 _TRANSPARENT = ("list", "item", "frame", "figure", "algorithm")
 
 
@@ -65,6 +64,35 @@ def _parts(content: Content) -> Iterator[Block | list[Token]]:
             yield from sentences(tokens(_runs(parts)))
         else:
             yield from (part for part in parts if isinstance(part, Block))
+
+
+def _with_whole_items(content: Content) -> list[Block | Paragraph]:
+    """Scanned text has no indentation, so an item that breaks off at a verb goes on in the paragraphs after it."""
+    whole: list[Block | Paragraph] = []
+    is_open = False
+    for part in content:
+        before = whole[-1] if whole else None
+        item = before.content[-1] if isinstance(before, Block) and before.kind == "list" and before.content else None
+        if isinstance(part, Paragraph) and isinstance(before, Block) and isinstance(item, Block):
+            words = [token for token in tokens(_runs(item.content[-1:])) if token is not BREAK]
+            is_open = is_open or any(token.means("be", "satisfy", "have") for token in words[-1:])
+            if is_open:
+                longer = replace(item, content=(*item.content, part))
+                whole[-1] = replace(before, content=(*before.content[:-1], longer))
+                continue
+        is_open = False
+        whole.append(part)
+    return whole
+
+
+def _parsed(part: list[Token], mood: Mood) -> tuple[Sentence, bool]:
+    """A sentence of prose, and whether it opens with words such as "throughout" that make its hypotheses last."""
+    openings = [" ".join(token.word.lower() for token in part[:length]) for length in range(min(len(part), 9))]
+    for length, opening in reversed(list(enumerate(openings))):
+        if _FROM_HERE_ON.fullmatch(opening):
+            return parse(part[length:], (Role.GIVEN, "be")), True
+    start = " ".join(token.word.lower() for token in part[:4])
+    return parse(part, mood), bool(_FROM_HERE_ON.search(start) or _IN_THIS_UNIT.search(start))
 
 
 def _inherited(sentence: Sentence) -> Mood:
@@ -128,7 +156,7 @@ class _Walk:
     def prose(self, content: Content, passage: Passage, mood: Mood = _PLAIN) -> None:
         lead = mood
         sections: list[list[Block | Paragraph]] = [[]]
-        for piece in content:
+        for piece in _with_whole_items(content) if self.guessed_blocks else content:
             sections[-1].append(piece)
             if isinstance(piece, Block) and piece.kind not in _TRANSPARENT:
                 sections.append([])
@@ -139,9 +167,7 @@ class _Walk:
                     lead = mood
                     continue
                 mood = _PLAIN if passage.defined_a_word and passage.scope.in_definition else mood
-                words = " ".join(token.word.lower() for token in part[:4])
-                standing = any(phrase in words for phrase in _STANDING) and passage.place is Place.PROSE
-                sentence = parse(part, (Role.GIVEN, "be") if standing and words.startswith(_STANDING[:3]) else mood)
+                sentence, standing = _parsed(part, mood) if passage.place is Place.PROSE else (parse(part, mood), False)
                 for directive in self.comments.up_to(
                     next((s for t in reversed(part) if (s := t.span)), passage.base.span)
                 ):
@@ -182,7 +208,7 @@ class _Walk:
                 for fact in part.facts:
                     inner.assume(fact.term, weak=True)
             self.prose(block.content, proof)
-            _keep_definitions(proof.scope, scope)
+            _keep_definitions(proof.scope, scope, stated=self.guessed_blocks)
             if self.guessed_blocks:
                 _keep_assumptions(proof.scope, scope, since=inner.block)
         elif block.kind in ("definition", "assumption"):
@@ -231,7 +257,7 @@ class _Walk:
         if len(self.found) == start:
             first = replace(block.span, end_line=block.span.line, end_column=block.span.column + 1)
             self.found.append(replace(base, span=first, unread="no conclusion was recognised in it"))
-        _keep_definitions(passage.scope, outer)
+        _keep_definitions(passage.scope, outer, stated=True)
         self.borrowed = [fact.term for fact in passage.scope.facts if not fact.weak and not outer.holds(fact.term)]
         for term in self.borrowed:
             outer.assume(term, weak=True)
@@ -252,6 +278,8 @@ class _Walk:
                 self._inherit(part, passage)
                 if comments and any(clause.role is Role.CLAIM for clause in part.clauses):
                     self._add_comments(part, comments)
+                if part.is_open and any(token.means("if", "iff") for token in part.tokens[-2:]):
+                    passage.base = replace(passage.base, tentative="its conditions are in a list that is not read")
                 self._read(passage, part, last=position == len(parts) - 1)
                 if any(clause.role is Role.WITNESS for clause in part.clauses):
                     passage.base = replace(
@@ -289,9 +317,9 @@ class _Walk:
 
     def _inherit(self, sentence: Sentence, passage: Passage) -> None:
         if source := self.references.source(sentence, passage.scope):
-            hints = passage.scope.table.hints
+            foreseen = passage.scope.table.hints
             passage.scope = self._within(source.scope)
-            passage.scope.table.hints |= hints
+            passage.scope.table.hints |= foreseen
             sentence.clauses = [c for c in sentence.clauses if c.mentions() or c.role is Role.CLAIM]
 
 
@@ -317,10 +345,12 @@ def _keep_assumptions(inner: Scope, outer: Scope, since: int) -> None:
                     outer.table.entries[key] = entry
 
 
-def _keep_definitions(inner: Scope, outer: Scope) -> None:
-    """A plain letter such as u serves one proof, but a function or a marked letter may be used again."""
+def _keep_definitions(inner: Scope, outer: Scope, stated: bool) -> None:
+    """A letter such as u or f serves one statement and its proof, but F_S, Φ or a statement's ŵ may be used again."""
     for key, definition in inner.definitions.items():
-        if key not in outer.table and (len(unstyled(key)) > 1 or definition.term.sort.kind == "function"):
+        letter = unstyled(key)
+        is_function = definition.term.sort.kind == "function" and letter not in tuple(_ANY_FUNCTION)
+        if key not in outer.table and (is_function or (stated and len(letter) > 1)):
             outer.dormant[key] = definition
 
 

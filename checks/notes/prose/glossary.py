@@ -23,6 +23,8 @@ class Meaning:
     """Whether its constant multiplies ‖·‖² without the usual half."""
     one_sided: bool = False
     """Whether "smooth" is only the quadratic upper bound."""
+    measure: Node | None = None
+    """The expectation that a rate of stability bounds."""
 
 
 def defines_a_word(sentence: Sentence, scope: Scope) -> bool:
@@ -63,6 +65,18 @@ def learn(sentence: Sentence, scope: Scope) -> None:
             doubled=is_chord_or_tangent and twos <= 0,
             one_sided=word == "smooth" and is_chord_or_tangent and not any(node.kind == "abs" for node in nodes),
         )
+
+
+def learn_stability(sentence: Sentence, scope: Scope) -> bool:
+    """Whether the sentence gives the bound that defines "stable", which may come after the one with the word."""
+    if any(token.means("stable") for token in sentence.tokens):
+        scope.glossary["stable"] = Meaning()
+    bounds = [t.maths.formula.sides[0] for t in sentence.tokens if t.maths and t.maths.relations == ["≤"]]
+    measures = [side for side in bounds if side.kind == "expect"]
+    if not measures or scope.glossary.get("stable") != Meaning():
+        return False
+    scope.glossary["stable"] = Meaning(measure=measures[0])
+    return True
 
 
 def note_notation(sentence: Sentence, scope: Scope) -> None:

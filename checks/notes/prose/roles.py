@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from enum import Enum, auto
+from itertools import pairwise
 
+from ..formulas.relations import is_optimum
 from ..formulas.syntax import is_letter, items
 from .clauses import ASSUMED, Clause, Role, Sentence
 from .lexicon import Part
@@ -27,6 +29,9 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
         _find_conclusion(sentence)
     introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.keys}
     conditional = any(clause.role is Role.CONDITION for clause in clauses)
+    for before, clause in pairwise(clauses):
+        if _limits_indices(clause, before):
+            clause.role, clause.opener = Role.RANGE, "all"
     for clause in clauses:
         if place is not Place.STATEMENT and (_is_outcome(clause, scope) or _is_left_over(clause, clauses)):
             clause.role, clause.opener, clause.group = Role.CLAIM, "then", None
@@ -49,6 +54,14 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
             introduced.update(clause.maths.keys if clause.maths else ())
 
 
+def _limits_indices(clause: Clause, before: Clause) -> bool:
+    """In "suppose aᵢ ⊥ aⱼ whenever i ≠ j", the condition says for which indices the hypothesis holds."""
+    if clause.role is not Role.CONDITION or not clause.maths or not clause.group or clause.group.fronted:
+        return False
+    is_about_indices = bool(clause.letters) and all(key in "ijkl" and key in before.letters for key in clause.letters)
+    return is_about_indices and before.role is Role.GIVEN and clause.maths.is_bound
+
+
 def _find_conclusion(sentence: Sentence) -> None:
     """In "writing A and assuming B, C", no word marks where the main clause starts."""
     has_participle = any(token.part is Part.MOOD and token.word.lower().endswith("ing") for token in sentence.tokens)
@@ -62,7 +75,8 @@ def _is_aside(clause: Clause, clauses: list[Clause], scope: Scope, introduced: s
     maths = clause.maths
     if not maths or not maths.relations or not (maths.is_declaration or maths.is_equation):
         return False
-    if any(key in scope.table or key in scope.introduced or key in introduced for key in maths.keys):
+    is_first_rule = _is_update(maths) and clause.opener != "then" and not _has_a_rule(scope, maths.keys[0])
+    if not is_first_rule and any(k in scope.table or k in scope.introduced or k in introduced for k in maths.keys):
         return False
     others = [other.maths for other in clauses if other.role is Role.CLAIM and other.maths and other is not clause]
     return any(
@@ -74,6 +88,11 @@ def _is_update(maths: Maths) -> bool:
     """Whether it gives an entry of a sequence in terms of other entries."""
     left, right = maths.formula.sides[0], maths.formula.sides[-1]
     return maths.is_equation and left.kind != "call" and maths.keys[0][-1] in "_^" and maths.keys[0] in right.letters
+
+
+def _has_a_rule(scope: Scope, key: str) -> bool:
+    term = scope.table.get(key)
+    return term is not None and (term.op != "symbol" or term in scope.table.dependent)
 
 
 def _is_left_over(clause: Clause, clauses: list[Clause]) -> bool:
@@ -150,6 +169,8 @@ def _defines(clause: Clause, maths: Maths, scope: Scope, is_new: bool, place: Pl
         return True
     if clause.role is Role.REASON:
         return False
+    if right.kind == "call" and right.letters[0] not in scope.table and is_optimum(maths.formula.sides[-1]):
+        return True
     if key not in scope.table or key not in scope.table.entries:
         return place is Place.PROSE or key not in scope.introduced
     term = scope.table.entries[key].term

@@ -147,10 +147,12 @@ class Scope:
         return self.introduced.get(key, self.section) < self.section
 
     def forget_guesses(self) -> None:
-        """A guessed shape holds only as long as a hypothesis uses it."""
+        """A guessed shape holds only as long as a hypothesis uses it, or a definition uses the function."""
+        written = [entry.term for entry in self.table.entries.values() if entry.term.op != "symbol"]
+        defined = {symbol for term in written for symbol in term.free if symbol.sort.kind == "function"}
         used = {symbol for fact in self.facts for symbol in fact.term.free}
         for key, entry in list(self.table.entries.items()):
-            if entry.guessed and used.isdisjoint(entry.term.free):
+            if entry.guessed and used.isdisjoint(entry.term.free) and entry.term not in defined:
                 self.table.forget(key)
 
     def holds(self, statement: Term) -> bool:
@@ -184,6 +186,8 @@ class Scope:
                 if not (wholly and self._is_stale(fact, old))
             ]
             self.table.dependent.pop(old, None)
+        elif old is not None and old.op == "named" and wholly and not old.sort.is_scalar:
+            self.facts = [fact for fact in self.facts if fact.standing or old not in fact.term.args[:1]]
         self.answer(key)
         self.introduced[key] = self.block
 

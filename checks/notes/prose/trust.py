@@ -19,6 +19,9 @@ from ..formulas.table import Reading, unstyled
 from .scope import Doubt, Scope
 
 MOST_USES_OF_A_STRAY = 3
+MOST_DOUBTS = 1
+"""With more, a warning would nearly always be about our reading, and not about the notes."""
+SETS_A_LETTER = "it may give a letter its value, and not assert anything"
 _REGULARITY = ("Differentiable", "TwiceDifferentiable", "Continuous", "Nonempty")
 
 
@@ -35,9 +38,16 @@ def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], 
     undeclared = _undeclared(scope, reading, given)
     if unknown := _unknown(scope, reading.term, given, undeclared, is_step):
         gaps.append(f"the notes say nothing here of {', '.join(unknown)}")
-    if is_step and _sets_a_letter(scope, reading.term):
-        gaps.append("it may give a letter its value, and not assert anything")
+    if _sets_a_letter(scope, reading.term, is_step):
+        gaps.insert(0, SETS_A_LETTER)
+    if loose := _unconstrained(reading.term, given, undeclared, is_step):
+        gaps.append(
+            f"no hypothesis bears on {', '.join(loose)}, so it may be a condition, or rest on one that we missed"
+        )
     doubts = [*base.doubts, *(d.reason for d in found if d.level != "ambiguity"), *reading.doubts, *_lost(scope, nodes)]
+    unread = list(dict.fromkeys(d.reason for d in found if d.level in ("doubt", "gap")))
+    if unread and len({*doubts}) + bool(undeclared) > MOST_DOUBTS:
+        gaps.append(unread[0])
     return replace(
         base,
         doubts=tuple(dict.fromkeys(doubts)),
@@ -68,13 +78,58 @@ def with_habits(assertions: list[Assertion]) -> list[Assertion]:
     return [weigh(assertion) for assertion in assertions]
 
 
-def _sets_a_letter(scope: Scope, goal: Term) -> bool:
-    """Whether one side of an equation is a bare letter or entry that the other does not have, and no rule ties."""
+def _sets_a_letter(scope: Scope, goal: Term, is_step: bool) -> bool:
+    """Whether one side of an equation is a letter, entry or f(x) that the other does not have, and no rule ties."""
     for side, other in (goal.args, goal.args[::-1]) if goal.op == "eq" else ():
-        letter = side.args[0] if side.op == "apply" and side.args[1].sort == INTEGER else side
-        if letter.op == "symbol" and letter not in other.free and letter not in scope.table.dependent:
+        is_entry = side.op == "apply" and side.args[1].sort == INTEGER
+        is_call = side is goal.args[0] and side.op == "apply" and side.args[1] in other.free and not is_entry
+        letter = side.args[0] if is_entry or is_call else side
+        is_free = letter.op == "symbol" and letter not in other.free and letter not in scope.table.dependent
+        if is_free and (is_step or is_call):
             return True
     return False
+
+
+def _unconstrained(goal: Term, given: list[Term], undeclared: list[Term], is_step: bool) -> list[str]:
+    """The letters that make a line fail for no better reason than that they could be anything.
+
+    Nobody asserts u ≠ 0 of every u, or "f is convex" of every f. A slip keeps the letters of the line that was meant.
+    """
+    if goal.op == "is":
+        subject = goal.args[0]
+        is_told = any(subject in fact.free and _is_telling(fact) for fact in given)
+        is_plain = all(part.op in ("symbol", "number", "universe") for part in goal.args)
+        return [subject.data] if is_plain and not is_told and subject.op == "symbol" else []
+    relation = goal.args[0] if goal.op == "not" else goal
+    if relation.op not in ("eq", "ne", "le", "lt", "ge", "gt", "member"):
+        return []
+    if any(node.op == "named" and node.free for node in subterms(goal)):
+        return []
+    left, right = relation.args
+    if left.op == right.op == "number":
+        return ["its numbers"]
+    letters = [s for s in goal.free if s.sort != INTEGER and s not in undeclared]
+    related = {s for fact in given for s in fact.free if _relates(fact)}
+    for side, other in ((left, right), (right, left)):
+        is_bound = not other.free or relation.op == "member"
+        if is_bound and (_is_bare(side) or (is_step and (side.op == "inner" or relation.op == "member"))):
+            return [s.data for s in letters if s in side.free and s not in related and (is_step or _is_idle(s, given))]
+    one_sided = [s for s in letters if (s in left.free) != (s in right.free) and is_step and relation.op == "eq"]
+    return [s.data for s in one_sided if s.sort.kind in ("vector", "matrix") and _is_idle(s, given)]
+
+
+def _is_bare(term: Term) -> bool:
+    """Whether it is a letter, an entry, or a sum of entries."""
+    term = term.args[1] if term.op == "sum" else term
+    return term.op == "symbol" or (term.op == "apply" and term.args[0].op == "symbol" and term.args[1].sort == INTEGER)
+
+
+def _is_idle(symbol: Term, given: list[Term]) -> bool:
+    return not any(symbol in fact.free and fact.op != "member" for fact in given)
+
+
+def _relates(fact: Term) -> bool:
+    return sum(symbol.sort != INTEGER for symbol in fact.free) > 1
 
 
 def _is_rearrangement(goal: Term) -> bool:
@@ -152,10 +207,10 @@ def _unknown(scope: Scope, goal: Term, given: list[Term], undeclared: list[Term]
         if is_step and is_sequence and symbol in entries and entries[symbol].last is None:
             is_ruled = symbol in qualified or symbol in scope.table.dependent or _is_rearrangement(goal)
             unknown += [] if is_ruled else [symbol]
-        is_rich = symbol.sort.kind == "set" or (
-            symbol.sort.kind == "function" and symbol.sort.parts[0].kind != "element"
-        )
-        if not is_rich or symbol.sort.parts[0] == INTEGER or symbol in qualified:
+        is_family = symbol.sort.parts[:1] == (INTEGER,) and is_step and goal.op != "eq"
+        sort = symbol.sort.parts[1] if is_family and symbol.sort.kind == "function" else symbol.sort
+        is_rich = sort.kind == "set" or (sort.kind == "function" and sort.parts[0].kind != "element")
+        if not is_rich or sort.parts[0] == INTEGER or symbol in qualified:
             continue
         key = next((key for key, entry in scope.table.entries.items() if entry.term is symbol), "")
         is_own = scope.introduced.get(key, 0) >= scope.statement and len(key.rstrip("′̂")) == 1 and key.isalpha()
@@ -168,7 +223,8 @@ def _is_telling(fact: Term) -> bool:
     """Whether a hypothesis says more than where a function takes its values, or that it has derivatives."""
     while fact.op in ("forall", "implies"):
         fact = fact.args[1]
-    is_update = fact.op == "eq" and fact.args[0].op == "apply" and fact.args[0].args[1].sort == INTEGER
+    is_rule = fact.op == "eq" or fact.data == "Minimizer"
+    is_update = is_rule and fact.args[0].op == "apply" and fact.args[0].args[1].sort == INTEGER
     return fact.op != "member" and fact.data not in _REGULARITY and not is_update
 
 
