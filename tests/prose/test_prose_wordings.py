@@ -57,6 +57,16 @@ def test_a_declared_e_stays_a_matrix_beside_a_random_vector():
         (r"Let $r(t)=0$ if $t<0$ and $r(t)=t^2$ otherwise. Then $r(-1)=0$.", "r(t) = {0 if t < 0; t² otherwise}"),
         (r"Let $a_0=1,a_1,\dots$ satisfy $a_{k+1}\ge a_k$. Then $a_k\ge1$, $k\ge2$.", "a_0 = 1"),
         (r"Let $b\in\R^d$ and $r(u)=\|u-b\|$. For $u\ne b$, $\|\nabla r(u)\|=1$.", "r(u) = ‖u − b‖"),
+        (r"Let $g,h:\R\to\R$ be smooth with constants $A$ and $B$. Then $g+h$ is $A$-smooth.", "h is B-smooth"),
+        (r"Let $g,h:\R\to\R$ be $A$- and $B$-Lipschitz. Then $g+h$ is $A$-Lipschitz.", "h is B-Lipschitz"),
+        (r"Suppose $g:\R\to\R$ is convex and that its gradient is $1$-Lipschitz. Then $g\ge0$.", "g is 1-smooth"),
+        (r"Let $g:\R\to\R$ be convex, and denote its minimiser by $s$. Then $g(s)\le g(0)$.", "s minimises g"),
+        (r"Let $s$ be a point where $g:\R\to\R$ attains its minimum. Then $g(s)\le g(0)$.", "s minimises g"),
+        (r"Let $g:\R\to\R$ and let $s$ minimise $g(t)$ over all $t\in[0,1]$. Then $g(s)\le g(0)$.", "g over {"),
+        (r"Let $a,b$ be reals, not both zero. Then $a^2>0$.", "given a ≠ 0 or b ≠ 0"),
+        (r"Let $M\in\R^{d\times d}$ have zero diagonal. Then $\det M=0$.", "given M[i, i] = 0 for all 1 ≤ i ≤ d"),
+        (r"Let $a,b\in\R^d$ differ in one coordinate. Then $\|a-b\|_1=\|a-b\|$.", "b = a + t°e_{i°}"),
+        (r"Let $a\in\R^d$ lie on the unit sphere. Then $\|a\|\ge1$.", "given ‖a‖ = 1"),
         (r"Let $g:\R\to\R$ be $K_0$-smooth. Then $g'(1)-g'(0)\le K_0$.", "K_0 > 0"),
         (
             r"Let $u_{0,j}=1$ and $u_{t+1,j}=u_{t,j}/j$. Then $u_{2,1}=1$.",
@@ -86,6 +96,10 @@ def test_hypotheses_that_must_not_be_lost(statement, part):
         (r"For $s\in\R$, $s^2+1\ge2s$, with equality at $s=1$.", "s² + 1 = 2s, where s = 1"),
         (r"For real $s$, $\sinh'(s)\ge1$.", "(t ↦ sinh(t))′(s) ≥ 1"),
         (r"For integers $m\ge2$, $\binom m2\le m!$.", "∏_{j=1}^2 (m − j + 1)/j ≤ ∏_{j=1}^m j"),
+        (r"Let $g(s,t)=st^3$. Then $g$ is convex in its second argument.", "t ↦ g(s, t) is convex for all s"),
+        (r"Let $g(s,t)=st$. Then $g$ is $|t|$-Lipschitz in $s$.", "g(·, t) is |t|-Lipschitz for all t"),
+        (r"The quadratic $s^2+bs$ is smallest when $s=-b$.", "s minimises s ↦ s² + bs"),
+        (r"For real $s$, $\sin s$ lies between $-1$ and $s^2$.", "−1 ≤ sin(s) ≤ s²"),
         (r"For real $s$, either $s<1$ or $s^3\ge s$.", "s < 1 or s³ ≥ s"),
         (r"There is a $K>0$ such that $s\le Ke^s$ for all real $s$.", "K > 0 and (s ≤ K exp(s) for all s) for some K"),
         (r"For each real $s$ there is a $K>0$ such that $s\le K$.", "K > 0 and s ≤ K for some K"),
@@ -101,6 +115,15 @@ def test_to_have_a_minimiser_is_not_to_be_minimised_everywhere():
     assert "for some x°" in reading(r"Let $g:\R\to\R$ be $1$-strongly convex. Then $g$ has a unique minimiser.")
 
 
+def test_an_eigenvalue_is_not_taken_to_be_positive():
+    assert "λ > 0" not in reading(r"Let $M\in\R^{d\times d}$ and $v\in\R^d$ with $Mv=\lambda v$. Then $v^\top Mv\ge0$.")
+
+
+def test_a_counterexample_to_a_claim_about_a_normal_law_is_in_doubt():
+    (found,) = assertions(r"Let $U\sim\mathcal N(1,4)$. Then $\E U^2=5$.")
+    assert "E[(U − 1)²] = 4" in text(found.claim).replace("_{ω∼P}", "").replace("(ω)", "") and found.doubts
+
+
 def test_a_trailing_range_is_no_second_claim():
     (found,) = assertions(r"Let $a_k=1/k$. Then $a_k\le1/2$, $k\ge2$.")
     assert "k ≥ 2" in map(text, found.claim.given)
@@ -111,6 +134,7 @@ def test_a_trailing_range_is_no_second_claim():
     [
         r"The infimal convolution of two convex functions $g,h:\R\to\R$ is convex.",
         r"For $u,v\in\R^d$, the function $g(u,v)=\langle u,v\rangle$ is convex.",
+        r"Let $U\ge0$ be a random variable. The probability that $U\ge2$ is at most $\E U$.",
         r"There is a unique real $s$ with $s^2=4$.",
         r"We have $s\le K$ for all real $s$, for some $K>0$.",
         r"There is a $K>0$ such that $s\le K$.",

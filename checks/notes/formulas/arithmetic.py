@@ -228,6 +228,8 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
         if is_square and (exponent.text == "t" or (_counts(context, "T") and base.kind == "group")):
             raise Unread(f"the {exponent.text} on a matrix may be a power or a transpose")
         return [*before, transposed(last)]
+    if exponent == name("T") and last in context.guesses and base.text in tuple(hints.MATRICES):
+        raise Misfit(f"{base.text} is transposed, and so is no number")
     if isinstance(last, Row) or last.sort.kind == "vector":
         raise Misfit("a power of a vector is not read")
     degree = context.scalar(exponent)

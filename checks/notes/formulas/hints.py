@@ -88,6 +88,8 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
         case Node("product", _, factors):
             for left, right in zip(factors, factors[1:], strict=False):
                 if left.kind == "transpose" or (left.kind == "power" and left.parts[1].text == "T"):
+                    if left.parts[0].text in tuple("abcgpq") and right.text in tuple(POINTS):
+                        yield from _vectors(left.parts[0])
                     is_applied = (
                         right.kind == "call"
                         and right.parts[0].text in tuple(MATRICES)

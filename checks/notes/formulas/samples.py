@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from ...language.build import TRUE, Expect, ForAll, In, Lambda, Or, Sum, between, iid, integers, replaced
-from ...language.sorts import INTEGER, distribution, function, sequence, vector
+from ...language.build import TRUE, Expect, ForAll, In, Lambda, Or, Sum, between, iid, integers, outer, replaced
+from ...language.sorts import INTEGER, REAL, distribution, function, sequence, vector
 from ...language.terms import Eq, Term, number, symbol
 from . import hints
 from .chance import LAW, OUTCOME, law
 from .context import Context
 from .conventions import size
 from .declarations import members
+from .linear import LOOSE, fitted
 from .names import guessed_sort, known
 from .subjects import Subject, about, current_sort, ends, introduce_subject, subjects
 from .syntax import NOTHING, Link, Node, Unread, bare, is_letter, items, spelled
@@ -90,6 +91,8 @@ def drawn(context: Context, left: Node, source: Node) -> Declaration:
     table, found = context.table, subjects(context, left)
     if source.kind == "call" and source.parts[0].text in ("Bernoulli", "Bern", "Ber"):
         source = Node("atoms", "", (Node("number", "1"), source.parts[1], Node("number", "0"), NOTHING))
+    if source.kind == "call" and source.parts[0].text in ("𝒩", "N") and is_letter(left):
+        return _normal(context, left, items(source.parts[1].parts[0]))
     if source.kind == "atoms":
         if not is_letter(left):
             raise Unread("listed probabilities are read only for one letter")
@@ -150,6 +153,27 @@ def _two_valued(context: Context, letter: Node, *atoms: Node) -> Declaration:
     facts = [ForAll(OUTCOME, Or(Eq(x, a), Eq(x, b))), Eq(Expect(OUTCOME, LAW, x), mean)]
     facts += [between(0, p, 1)] * bool(p.free) + [Eq(p + q, 1)] * (bool(q.free) and q is not 1 - p)
     return Declaration((x,), tuple(facts))
+
+
+def _normal(context: Context, letter: Node, parameters: tuple[Node, ...]) -> Declaration:
+    """Its first two moments, which serve for a proof. A counterexample need not be normal."""
+    if len(parameters) != 2:
+        raise Unread("a normal law is read only with its mean and its variance")
+    centre, spread = map(context.term, parameters)
+    if spread.sort.kind == "matrix":
+        sorts = [current_sort(context, letter), centre.sort, vector(spread.sort.parts[0])]
+        sort = next(sort for sort in sorts if sort is not None and sort.kind == "vector")
+        sort = vector(context.table.dimension) if LOOSE in sort.parts else sort
+    else:
+        sort = REAL
+    x = context.table.bind(letter.key, symbol(letter.key, function(OUTCOME.sort, sort))(OUTCOME))
+    context.table.outcomes[OUTCOME] = LAW
+    context.doubts.append("of a normal law, only the mean and the variance are read")
+    offset = x if centre is number(0) else x - centre
+    moment = Expect(OUTCOME, LAW, offset**2 if sort == REAL else outer(offset, offset))
+    return Declaration(
+        (x,), (Eq(Expect(OUTCOME, LAW, x), fitted(centre, sort)), Eq(moment, fitted(spread, moment.sort)))
+    )
 
 
 def _as_sample(context: Context, sample: Term, origin: Term, count: Term) -> None:

@@ -206,7 +206,10 @@ class Formula:
         """The keys of what it could declare or define: x and y in `x, y ∈ C`, μ and L in `0 < μ ≤ L`, `L_` in
         `L_S(w) = …`. Empty when no such side is a plain name or call."""
         ordered = all(link.relation in "≤<≥>" for link in self.links)
-        heads = [head(item) for side in (self.sides if ordered else self.sides[:1]) for item in items(side)]
+        sides = self.sides if ordered else self.sides[:1]
+        if self.kind == "membership" and sides[0].text == "()" and self.sides[1].kind == "product":
+            sides = sides[0].parts
+        heads = [head(item) for side in sides for item in items(side)]
         return tuple(dict.fromkeys(found.key for found in heads if found))
 
 

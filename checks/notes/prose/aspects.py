@@ -118,7 +118,9 @@ def _extreme(of_several: Callable[..., Term], of_one: Callable[[Term, Saying], T
     def aspect(said: Saying) -> list[Thing]:
         owners = _owners(said, "function")
         if len(owners) == 1 and owners[0].index is not None and not said.assumed:
-            raise Unread(f'the "{said.trait.token.word}" of a family may be pointwise or not')
+            index, over = owners[0].index, build.integers(*limits(owners[0]))
+            extremum = build.Inf if of_several is build.Min else build.Sup
+            return [Thing(_pointwise(owners, lambda values: extremum(Lambda(index, values[0].term), over)))]
         is_pointwise = len(owners) > 1 and not said.assumed and not said.trait.token.word.endswith("s")
         return (_of_two(of_several) if is_pointwise else _each(of_one, "function"))(said)
 
@@ -199,6 +201,25 @@ def _entries(said: Saying) -> list[Thing]:
     return found
 
 
+def _diagonal(said: Saying) -> list[Thing]:
+    found = []
+    for a in (owner.term for owner in _owners(said, "matrix")):
+        if a.sort.kind != "matrix":
+            raise Unread(f"{a} has no diagonal")
+        i, size = fresh("i", INTEGER, a), a.sort.parts[0]
+        found.append(
+            Thing(build.inner(build.basis(i, size), a * build.basis(i, size)), i, between(1, i, dimension(size)))
+        )
+    return found
+
+
+def _product(said: Saying) -> list[Thing]:
+    first, *others = _owners(said)
+    if first.index is not None and not others and first.term.sort.is_scalar:
+        return [Thing(build.Product(first.index, *limits(first), first.term))]
+    return _of_two(lambda a, b: a * b)(said)
+
+
 def _projection(said: Saying) -> list[Thing]:
     onto = said.slot("onto", "on")
     if onto is None:
@@ -257,7 +278,7 @@ ASPECTS: dict[str, Aspect] = {
     "minimum": _extreme(build.Min, _optimum),
     "maximum": _extreme(build.Max, _supremum),
     "supremum": _extreme(build.Max, _supremum),
-    "product": _of_two(lambda a, b: a * b),
+    "product": _product,
     "difference": _of_two(lambda a, b: a - b),
     "intersection": _of_sets(And),
     "union": _of_sets(build.Or),
@@ -265,6 +286,9 @@ ASPECTS: dict[str, Aspect] = {
     "norm": _each(_matrix_norm),
     "spectral norm": _each(_matrix_norm),
     "frobenius norm": _each(_matrix_norm),
+    "inverse": _each(lambda a, said: build.inverse(a), "matrix"),
+    "transpose": _each(lambda a, said: a.T, "matrix"),
+    "diagonal entry": _diagonal,
     "determinant": _each(lambda a, said: build.det(a)),
     "condition number": _each(_condition_number),
     "convex combination": _convex_combination,

@@ -17,6 +17,7 @@ from .properties import FUNCTION_WORDS
 from .sayings import Saying
 from .scope import Thing
 from .subjects import Subjects
+from .value_words import limits
 
 
 @dataclass
@@ -116,7 +117,7 @@ class Binder:
         problem = trait.slots.get("object") or trait.slots.get("of")
         maths = problem.symbols[0] if problem and problem.symbols else None
         side = maths.formula.sides[0] if maths else None
-        if not maths or not side or not self.assumed or not (maths.relations or side.text == "min"):
+        if not maths or not side or not (self.assumed if maths.relations else side.text == "min"):
             return
         self._drop(trait.name)
         if not maths.relations:
@@ -125,7 +126,8 @@ class Binder:
                 raise Unread("the problem is not read")
             f, domain = least.args
             for thing in self.subjects.things(self.subject, want=f.sort.parts[0]):
-                self.subjects.table.dependent[thing.term] = build.argmin(f, domain)
+                if self.assumed:
+                    self.subjects.table.dependent[thing.term] = build.argmin(f, domain)
                 self.result.statements.append(vocabulary.Minimizer(thing.term, f, on=domain))
 
     def _minimiser_of_each(self) -> bool:
@@ -168,9 +170,19 @@ class Binder:
             self._bind(things[1].key, x + change * build.basis(i, x.sort.parts[0]))
             self.result.statements.append(build.between(1, i, build.dimension(x.sort.parts[0])))
             return
+        if things[0].index is not None and things[0].term.op == things[1].term.op == "apply":
+            return self._with_one_entry_changed(things[0], things[1].key)
         value, inside = chance.neighbour(self.subjects, things[0].term, things[1].key)
         self.subjects.table.bind(things[1].key, value)
         self.result.statements.append(inside)
+
+    def _with_one_entry_changed(self, original: Thing, key: str) -> None:
+        table, (first, last) = self.subjects.table, limits(original)
+        i = symbol("i°", INTEGER)
+        changed = build.replaced(original.term.args[0], i, symbol("t°", original.term.sort))
+        self._bind(key, changed)
+        table.bind(key, table.entries[key].term, first=first, last=last)
+        self.result.statements.append(build.between(first, i, last))
 
     def _constant(self, trait: Trait) -> None:
         for maths in self.subject.symbols:
@@ -188,7 +200,7 @@ class Binder:
         if key is None:
             raise Unread("only a letter can be given a meaning")
         table, old = self.subjects.table, self.subjects.table.get(key)
-        term = named(key, value)
+        term = named(key.rstrip("_"), value)
         if old is not None and old.op == "symbol" and old.sort == term.sort:
             self.subjects.scope.specialise(old, term)
         table.bind(key, term)

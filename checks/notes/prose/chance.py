@@ -120,6 +120,8 @@ def randomise(subjects: Subjects, subject: Phrase, traits: list[Trait]) -> list[
             raise Unread('"unbiased" does not say for what')
         value = subjects.things(target)[0].term
         facts += [thing.each(Eq(mean(subjects, thing.term), value)) for thing in things]
+    if any(trait.token.word == "pairwise independent" for trait in traits):
+        subjects.scope.doubt('"pairwise independent" is read only as "uncorrelated"', [t.key for t in things if t.key])
     if "uncorrelated" in names:
         facts += [_pairs(things, lambda x, y: Eq(mean(subjects, x * y), mean(subjects, x) * mean(subjects, y)))]
     for thing in things:

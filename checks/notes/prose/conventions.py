@@ -8,7 +8,7 @@ from ...language import vocabulary
 from ...language.build import ForAll
 from ...language.sorts import INTEGER, REAL, function
 from ...language.substitution import fresh
-from ...language.terms import Eq, Term, subterms
+from ...language.terms import Eq, Term, number, subterms
 from .scope import Scope
 
 OF_ALL_FUNCTIONS: dict[str, Callable[[Term], Term]] = {
@@ -28,7 +28,7 @@ def conventions(scope: Scope, given: list[Term], goal: Term) -> list[Term]:
     nodes = list(subterms(*given, goal))
     free = {symbol: None for term in (*given, goal) for symbol in term.free}
     stated = {(node.data, _root(node.args[0])) for node in subterms(*given) if node.op == "is"}
-    found = [*_signs(scope, nodes, free, given), *_regularity(nodes, free, stated), *_sets(nodes, stated)]
+    found = [*_signs(scope, nodes, free, given, goal), *_regularity(nodes, free, stated), *_sets(nodes, stated)]
     found += [fact for word in scope.usual for f in free for fact in _of_each(f, OF_ALL_FUNCTIONS[word])]
     found += _optima(scope, nodes, free, given)
     return [term for term in dict.fromkeys(found) if term not in given]
@@ -41,12 +41,16 @@ def _root(term: Term) -> Term:
     return term
 
 
-def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[Term]) -> Iterator[Term]:
+def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[Term], goal: Term) -> Iterator[Term]:
     bounded = {part.args[part.op in ("le", "lt")] for part in given if part.op in ("le", "lt", "ge", "gt")}
     constants = {node.args[1] for node in nodes if node.op == "is" and node.data in _WITH_A_CONSTANT}
     sizes = {node.args[-1] for node in nodes if node.op in ("sum", "product", "iid")}
     sizes |= {entry.last for entry in scope.table.entries.values() if entry.last is not None and entry.term in free}
     sizes |= {side for size in sizes if size.op == "add" for side in size.args}
+    # Neither an eigenvalue nor a letter whose sign is the very claim is taken to be positive.
+    bounded |= {fact.args[1].args[0] for fact in given if _is_eigenpair(fact)}
+    if goal.op in ("le", "lt") and number(0) in goal.args and scope.block == scope.statement:
+        bounded |= set(goal.args) - constants
     for symbol in free:
         if symbol in bounded:
             continue
@@ -60,6 +64,10 @@ def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[
         is_numbered = node.op == "apply" and node.args[0].op == "symbol" and node.args[1].op == "number"
         if is_numbered and node in constants and node not in bounded:
             yield node > 0
+        is_indexed = node.op == "apply" and node.args[0] in free and node.args[1].op == "symbol"
+        is_each = is_indexed and node in constants and node.args[1].sort == INTEGER and node.args[1] not in free
+        if is_each and not any(_bounds(part, node.args[0]) for part in given):
+            yield ForAll(node.args[1], node > 0)
         if node.op == "apply" and node.args[0] in free and node.args[0].data in "ηγ" and node.sort == REAL:
             family = node.args[0]
             if family.sort.parts[0] == INTEGER and not any(
@@ -67,6 +75,13 @@ def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[
             ):
                 t = fresh("t", INTEGER, family)
                 yield ForAll(t, family(t) > 0)
+
+
+def _is_eigenpair(fact: Term) -> bool:
+    match fact:
+        case Term("eq", (Term("mul", (a, v)), Term("mul", (_, same)))):
+            return a.sort.kind == "matrix" and v is same
+    return False
 
 
 def _bounds(statement: Term, family: Term) -> bool:

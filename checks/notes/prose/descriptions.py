@@ -25,6 +25,7 @@ from .value_words import limits, total
 
 _IS = Token(Part.LINK, "be", "is")
 _OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point")
+_COMPARISONS = frozenset({"at most", "at least", "less", "greater", "between", "upper bound", "lower bound"})
 _SHAPE_WORDS = frozenset({"real", "square", "sized", "dimensional", "ordinal", "obtained"})
 _IDLE_WITHOUT_OWNER = frozenset({"set", "point", "upper bound", "lower bound", "subgradient"})
 
@@ -235,6 +236,11 @@ class _Describer(Binder):
             t.name in ("function", "loss") for t in self.subject.traits + self.traits
         ):
             variable = next(filter(None, (self.saying(trait, []).variable() for trait in active)), None)
+            points = [maths for trait in active if "at" in trait.slots for maths in trait.slots["at"].symbols]
+            variable = variable or next((maths.keys[0] for maths in points if maths.is_equation), None)
+            is_formula = all(not m.keys and m.formula.sides[0].kind != "mapsto" for m in self.subject.symbols)
+            if self.subject.symbols and is_formula and names and names <= _COMPARISONS:
+                return subjects.things(self.subject)
             if self.subject.trait("set") or any(
                 m.formula.sides[0].kind in ("set_of", "sets") for m in self.subject.symbols
             ):

@@ -21,11 +21,39 @@ def _of_the_point(rule: Rule) -> Rule:
         if f.sort.kind == "function" and f.sort.parts[1].kind == "function":
             if _is_meant_jointly(f, said):
                 return rule(_of_the_pair(f), said)
+            if not said.assumed and len(letters := _own_letters(f)) == len(argument_sorts(f)):
+                return _in_one_argument(f, letters, rule, said)
+            if _place(said):
+                raise Unread("a property in a later argument is read only of a function that is written out")
             z = point_of(f, "z")
             return ForAll(z, lifted(f(z), said))
         return rule(f, said)
 
     return lifted
+
+
+def _own_letters(f: Term) -> list[Term]:
+    """The arguments of a function that is written out, as its definition names them."""
+    letters: list[Term] = []
+    body = f.args[0] if f.op == "named" else f
+    while body.op == "lambda":
+        letters.insert(0, body.args[0])
+        body = body.args[1]
+    return letters
+
+
+def _place(said: Saying) -> int:
+    phrase = said.trait.slots.get("in") or said.trait.slots.get("wrt")
+    return int(phrase is not None and phrase.trait("second argument") is not None)
+
+
+def _in_one_argument(f: Term, letters: list[Term], rule: Rule, said: Saying) -> Term:
+    """The other arguments keep their letters, since the constant and the hypotheses may speak of them."""
+    names, table = [letter.data for letter in letters], said.subjects.table
+    place = names.index(variable) if (variable := said.variable()) in names else _place(said)
+    x = letters[place]
+    stated = rule(Lambda(x, f(*letters)) if place else f(*letters[1:]), said)
+    return ForAll([z for z in letters if z is not x and not (z.data in table and table.get(z.data) is z)], stated)
 
 
 def _is_meant_jointly(f: Term, said: Saying) -> bool:
@@ -161,8 +189,12 @@ def _monotone(term: Term, said: Saying) -> Term:
             if end.args and end.args[0] is index
         ]
         return ForAll(index, ordered(term, substitute(term, step)), where=And(said.thing.where, *upper))
-    counters = [symbol for symbol in term.free if symbol.sort == INTEGER and symbol.data in "ijknt"]
+    stated = [symbol for symbol in term.free if symbol.data == said.variable()]
+    counters = [s for s in stated or term.free if s.sort == INTEGER and s.data in "ijknt"]
+    if term.sort.is_scalar and stated and not counters:
+        term = Lambda(stated[0], term)
     if term.sort.is_scalar and len(counters) == 1:
+        said.slot("in", "wrt")
         return ordered(term, substitute(term, {counters[0]: counters[0] + 1}))
     x, y, domain = point_of(term), point_of(term, "y"), said.domain(term)
     inside = TRUE if domain is None else And(In(x, domain), In(y, domain))

@@ -80,6 +80,8 @@ class SentenceReader(PhraseReader):
                 self._adverbial(self.setting, depth=0)
             elif token.word == "so that" and self.peek(-1).means(","):
                 self.tokens[self.position] = replace(token, part=Part.ADVERBIAL, meaning="since")
+            elif token.word == "that" and self.peek(-1).means("and") and self.starts_phrase(1):
+                self.take()
             elif token.means("such"):
                 self.take()
                 self.setting, self.has_main = self.setting.background, False
@@ -233,6 +235,7 @@ class SentenceReader(PhraseReader):
         if self.skip("so is"):
             earlier = next((c.predicate for c in reversed(self.clauses) if c.predicate), None)
             subject = self.phrase()
+            self._own(subject, self.topic if subject.determiner == "its" else None)
             self._flush(setting)
             self._introduce(setting.background, subject)
             self._emit(setting, subject, predicate=earlier or Phrase(unknown=[self.peek(-1)]))
@@ -416,7 +419,7 @@ class SentenceReader(PhraseReader):
         if self.peek().word == "so that" and self.peek(-1).means(","):
             return False
         link = self.take()
-        if owner.symbols and owner.symbols[0].is_bound and not owner.traits:
+        if owner.symbols and owner.symbols[0].is_bound and not owner.traits and self.topic.symbols:
             owner = self.topic
         if self.peek().part is Part.VERB:
             return True
@@ -427,7 +430,7 @@ class SentenceReader(PhraseReader):
         if link.means("have") and self.formula():
             self._formulas(setting)
             return True
-        if link.word == "at which" and self.formula() and self.peek(1).part is Part.LINK:
+        if link.word == "at which" and self.peek(end + 1).part is Part.LINK and self.formula(end):
             count = len(self.clauses)
             self._unit(setting.background)
             for clause in self.clauses[count:]:
@@ -443,6 +446,8 @@ class SentenceReader(PhraseReader):
             alike = [Trait("alike", self.take())] if is_shared else []
             thing = self.phrase("complement")
             thing.traits[:0] = alike
+            if len(thing.traits) > 1 and thing.traits[-1].name == "diagonal" and not thing.symbols:
+                thing.traits[-1].name = "diagonal entry"
             self._own(thing, owner)
             if thing.symbols and thing.unknown and not thing.traits and link.means("have"):
                 self._emit(setting, owner, predicate=Phrase(unknown=thing.unknown))

@@ -137,7 +137,7 @@ linear: linear
 nonexpansive: non expansive
 firmly nonexpansive: firmly non expansive
 jointly convex: jointly convex
-maximized: maximized, maximal at
+maximized: maximized
 contraction: contractive
 monotone operator: monotone
 strongly monotone: strongly monotone
@@ -146,7 +146,8 @@ positive: positive, strictly positive
 negative: negative, strictly negative
 nonnegative: non negative
 nonpositive: non positive
-nonzero: non zero, not zero, not all zero
+nonzero: non zero, not zero
+not all zero: not all zero, not both zero
 zero: zero, null, all zero
 unit: unit, unit norm, unit length, normalized
 euler: euler number, euler constant, base of the natural logarithm
@@ -162,11 +163,11 @@ strictly decreasing: strictly decreasing
 at most: at most, no more than, no larger than, no greater than, not exceeding, less than or equal to, bounded above by,
   bounded from above by, upper bounded by, does not exceed, never exceeds
 at least: at least, no less than, no smaller than, greater than or equal to, bounded below by, bounded from below by,
-  lower bounded by
+  lower bounded by, dominates
 less: less than, smaller than, strictly less than, strictly smaller than
 greater: greater than, larger than, strictly greater than, strictly larger than, exceeds
 equal: equal to, equals, equal, coincides with
-between: between
+between: between, lies between, lie between
 bounded by: bounded by, bounded in norm by, bounded in absolute value by, uniformly bounded by
 bounded below: bounded below, bounded from below, lower bounded
 bounded: bounded
@@ -199,7 +200,7 @@ iid: iid, i i d, independent and identically distributed, independent identicall
 independent: independent, independently, mutually independent, jointly independent
 identical: identically distributed, the same distribution, the same law
 valued: valued
-uncorrelated: uncorrelated, pairwise uncorrelated
+uncorrelated: uncorrelated, pairwise uncorrelated, pairwise independent
 uniform: uniform, uniformly, uniformly at random, uniformly distributed, uniformly random
 rademacher: rademacher, rademacher signs
 bernoulli: bernoulli
@@ -213,7 +214,7 @@ optimal: optimal
 stable: on average replace one stable, on average stable, replace one stable, oaro stable, stable on average
 uniformly stable: uniformly stable
 neighbouring: neighboring, neighbouring, adjacent
-minimized: minimized, minimal at
+minimized: minimized
 replaced: replaced, replacing, swapped, swapping, putting, substituted, exchanged, exchanging
 obtained: obtained, formed, generated, produced, computed, constructed, returned, resulting
 ordinal: th, st
@@ -246,7 +247,7 @@ set: subset, domain, region, body, class, hypothesis class, constraint set, feas
 space: space, euclidean space, hilbert space, inner product space
 subspace: subspace, linear subspace
 cone: cone
-ball: ball, closed ball
+ball: ball, closed ball, sphere
 simplex: simplex, probability simplex, unit simplex
 origin: origin
 interval: interval
@@ -285,6 +286,10 @@ frobenius norm: frobenius norm
 eigenvalue: eigenvalue, eigen value, spectrum
 eigenvector: eigenvector
 trace: trace
+inverse: inverse
+transpose: transpose
+diagonal entry: diagonal entry, diagonal element
+second argument: second argument, second variable
 entry: entry, entries, component
 column: column
 row: row
@@ -319,7 +324,8 @@ _VERBS = """
 minimizer: minimizes, minimizing
 projection: projects, projecting
 maximizer: maximizes, maximizing
-within: lies in, lying in, belongs to, belonging to, takes values in, taking values in, values in, valued in,
+within: lies in, lies on, lie in, lie on, lying in, belongs to, belonging to,
+  takes values in, taking values in, values in, valued in,
   supported on,
   supported in, contained in, ranges over, ranging over, lies within
 contains: contains, containing
@@ -357,7 +363,8 @@ _SMALL_WORDS = {
     """,
     Part.HEDGE: """
         probability: with probability, with high probability, w h p, w p, in probability, in distribution,
-          in expectation, on average, with equal probability
+          in expectation, on average, with equal probability,
+          probability that, chance that
         limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit,
           tends to,
           converges, infinitely many, up to a constant, up to constants, near, close enough, in a neighborhood
@@ -370,6 +377,7 @@ _SMALL_WORDS = {
           for the sake of contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when
         count: at least one of, at most one of, exactly one of, one of which, one of them, not both, not all, all but
+        sufficiency: sufficient condition, necessary condition
         conditional: conditionally, conditioned on, conditional on, conditioning on
     """,
 }
@@ -388,6 +396,7 @@ proper integrable measurable well defined does do we us i can will shall here re
 exactly
 empirical population true expected training test regularized penalized ridge squared quadratic logistic hinge huber
 exponential
+indicator
 surrogate total cumulative averaged weighted generalization excess gram appropriate suitable compatible matching resp
 """
 
@@ -400,6 +409,7 @@ filler: for example, for instance, e g, eg, non convex, non smooth, non differen
   throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience,
   to save space,
   least squares, of the appropriate size, of appropriate size, of compatible sizes, of the same size, as well,
+  jointly distributed,
   at random, each list, each family, each sequence, zero one, in a probability space, on a probability space,
   in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order, in the loewner order,
   in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise,

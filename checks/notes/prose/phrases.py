@@ -34,6 +34,9 @@ RELATIONAL = frozenset(
         "maximum",
         "supremum",
         "rank",
+        "inverse",
+        "transpose",
+        "diagonal entry",
         "determinant",
         "condition number",
     }
@@ -176,7 +179,9 @@ class PhraseReader:
         if not (self.peek(ahead).part is Part.ADJECTIVE or self.peek(ahead).means("maybe")):
             return False
         noun, _ = self.head_ahead(ahead)
-        return previous.part is not Part.NOUN and not (place == "predicate" and noun.meaning in RELATIONAL)
+        return previous.part is not Part.NOUN and not (
+            (place == "predicate" or previous.means("centered")) and place != "subject" and noun.meaning in RELATIONAL
+        )
 
     def add_trait(self, phrase: Phrase, reserved: frozenset[str] = frozenset(), depth: int = 0) -> Trait:
         token = self.take()
@@ -231,13 +236,20 @@ class PhraseReader:
             nouns = [trait.token.word for trait in phrase.traits if trait.token.part is Part.NOUN]
             is_plural = not nouns or nouns[-1].endswith("s")
             is_listed = self.peek(ahead - 1).means("and") or after.means(",", "and") or after.word in ("be", "are")
-            is_pair = not phrase.traits and not other.relations and after.word == "are" and self.peek().means("and")
+            is_pair = (
+                not phrase.traits
+                and not other.relations
+                and after.word in ("are", "commute")
+                and self.peek().means("and")
+            )
             return ahead * (
                 (is_pair or (last.is_name and other.is_name))
                 and is_plural
                 and is_listed
                 and after.part is not Part.DETERMINER
             )
+        if last.is_equation and other.is_name and after.means("be") and self.head_ahead(ahead + 2)[0].word == "samples":
+            return ahead
         alike = last.formula.kind == other.formula.kind and last.is_declaration and other.is_declaration
         return ahead * (alike and after.means("be", "have") and self.peek(ahead - 1).means("and"))
 
@@ -307,6 +319,7 @@ class PhraseReader:
         if not takers or not noun.means("parameter", "rate", *wanted) or not self.formula(end):
             return False
         self.position += end
+        self.respectively |= noun.word.endswith(("ts", "rs", "moduli"))
         self._fill(takers[-1:], "parameter", reserved, depth)
         values = takers[-1].slots["parameter"].symbols
         if len(takers) == len(values) > 1:

@@ -4,33 +4,26 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..formulas.syntax import NOTHING, Formula, Link, Node, bare, chain, is_letter, items
+from ..formulas.syntax import NOTHING, Link, Node, chain, spelled
+from .laws import with_laws
 from .lexicon import Part
 from .phrases import END
-from .tokens import COMMA, Maths, Token, ranges_over
+from .tokens import COMMA, Token, ranges_over
 
-_HALF = Node("fraction", "", (Node("number", "1"), Node("number", "2")))
-_EVEN = ("with equal probability", "with equal probabilities")
-_BEFORE_A_VALUE = (
-    "take",
-    "takes",
-    "taking",
-    "the",
-    "value",
-    "values",
-    "equal",
-    "equals",
-    "equal to",
-    "be",
-    "is",
-    "that",
-)
+_EXTREMES = {"smallest": "minimized", "minimized": "minimized", "largest": "maximized", "maximized": "maximized"}
+
+
+def simplified(tokens: list[Token]) -> list[Token]:
+    """The sentence with some words in place of others."""
+    return _with_plain_optima(_with_pieces(with_laws(_without_slogan(tokens))))
 
 
 def reworded(tokens: list[Token]) -> list[Token]:
+    """The main words of a sentence, in the order that the grammar reads."""
     if (place := place_of_absence(tokens)) is not None:
         tokens = tokens[:place] + tokens[place + 1 :]
-    return _with_range_marked(_with_insertion_last(_without_certainty(tokens)))
+    tokens = _with_range_marked(_with_insertion_last(_without_certainty(tokens)))
+    return _with_equations(_with_names_first(tokens))
 
 
 def place_of_absence(tokens: list[Token]) -> int | None:
@@ -49,7 +42,7 @@ def _with_range_marked(tokens: list[Token]) -> list[Token]:
     return [*tokens[:-1], Token(Part.ADVERBIAL, "for"), last] if is_index else tokens
 
 
-def with_pieces(tokens: list[Token]) -> list[Token]:
+def _with_pieces(tokens: list[Token]) -> list[Token]:
     """ "Let h(r) = a if A and h(r) = b otherwise" is one definition by cases."""
     mood = END
     for place, token in enumerate(tokens):
@@ -101,90 +94,58 @@ def _with_insertion_last(tokens: list[Token]) -> list[Token]:
     return [*tokens[:start], *tokens[verb:], COMMA, *inserted]
 
 
-def with_laws(tokens: list[Token]) -> list[Token]:
-    """ "X is a with probability p and b otherwise", or "Pr(J = j) = p_j", as one formula that draws the letter."""
+def _without_slogan(tokens: list[Token]) -> list[Token]:
+    """Words before ": if …" only announce a claim that brings its own hypotheses."""
+    colon = next((place for place, token in enumerate(tokens[:-1]) if token.means(":")), 0)
+    is_words = all(not t.maths and t.part not in (Part.MOOD, Part.HEDGE, Part.REFERENCE) for t in tokens[:colon])
+    is_slogan = colon and is_words and tokens[0].part not in (Part.ADVERBIAL, Part.PREPOSITION)
+    return tokens[colon + 1 :] if is_slogan and tokens[colon + 1].means("if", "let", "suppose") else tokens
+
+
+def _with_plain_optima(tokens: list[Token]) -> list[Token]:
+    """ "Is least when t = 1" is "is minimised at t = 1", and to minimise "over all x" is to minimise over x."""
+    tokens, is_optimised = list(tokens), False
     for place, token in enumerate(tokens):
-        if token.maths and (stated := _point_mass(token.maths.formula)):
-            return [*tokens[:place], _draw(token.maths, *stated), *tokens[place + 1 :]]
-        if token.means("probability") and (found := _listed_law(tokens, place)):
-            return found
+        before, _, word, point = [END, *tokens, END, END][place : place + 4]
+        is_placed = point.maths and (word.means("at") or word.word in ("when", "for") and point.maths.is_equation)
+        if before.means("be") and token.meaning in _EXTREMES and is_placed:
+            tokens[place] = replace(token, meaning=_EXTREMES[token.meaning])
+            tokens[place + 1] = Token(Part.PREPOSITION, "at", "at", word.place)
+        is_optimised |= token.means("minimizer", "maximizer", "minimized", "maximized", "minimum", "maximum", "infimum")
+        if is_optimised and token.word == "over all":
+            tokens[place] = replace(token, part=Part.PREPOSITION, meaning="on")
     return tokens
 
 
-def _point_mass(formula: Formula) -> tuple[Node, tuple[Node, ...]] | None:
-    left = formula.sides[0]
-    is_chance = left.kind == "expect" and left.text == "Pr" or left.kind == "call" and left.parts[0].text in ("P", "𝐏")
-    if not is_chance or [link.relation for link in formula.links] != ["="]:
-        return None
-    match bare(left.parts[1]):
-        case Node("chain", _, (letter, Node("relation", "="), value)) if _is_any_index(letter, value, formula.sides[1]):
-            return letter, (value, formula.sides[1])
-    return None
+def _with_names_first(tokens: list[Token]) -> list[Token]:
+    """ "Denote its minimiser by x" is "let x be its minimiser"."""
+    start = next((n for n, token in enumerate(tokens) if token.word.lower() in ("denote", "we denote")), len(tokens))
+    for place in range(start + 2, len(tokens) - 1):
+        letter = tokens[place + 1].maths
+        if tokens[place].word == "by" and letter and letter.is_name and tokens[start + 1].part is Part.DETERMINER:
+            named = [Token(Part.MOOD, "let", "let"), tokens[place + 1], Token(Part.LINK, "be", "be")]
+            return [*tokens[:start], *named, *tokens[start + 1 : place], *tokens[place + 2 :]]
+    return tokens
 
 
-def _is_any_index(letter: Node, value: Node, chance: Node) -> bool:
-    is_used = any(value in node.indices for node in chance.walk() if node.kind == "name")
-    return is_letter(letter) and is_letter(value) and value.text in "ijk" and is_used
-
-
-def _listed_law(tokens: list[Token], place: int) -> list[Token] | None:
-    subject = _subject(tokens, place)
-    if subject is None:
-        return None
-    start, maths, values = subject
-    after = [*tokens[place + 1 :], *[END] * 6]
-    if tokens[place].word.lower() in _EVEN:
-        chance, end = _HALF, 0
-    elif after[0].maths and not after[0].maths.relations:
-        chance, end = after[0].maths.formula.sides[0], 1 + (after[1].word == "each")
-    else:
-        return None
-    letter, joint = maths.formula.sides[0], end + after[end].means(",")
-    joint += after[joint].means("and")
-    other, rest = after[joint].maths, after[joint + 1 :]
-    atoms: tuple[Node, ...]
-    if len(values) == 2 and chance.kind in ("fraction", "slash") and chance.parts == _HALF.parts:
-        atoms = (values[0], chance, values[1], chance)
-    elif len(values) != 1 or not end:
-        return None
-    elif _is_any_index(letter, values[0], chance):
-        atoms = (values[0], chance)
-    elif other and (not other.relations or other.formula.sides[0] == letter) and rest[0].means("otherwise"):
-        atoms, end = (values[0], chance, other.formula.sides[-1], NOTHING), joint + 2
-    elif other and (not other.relations or other.formula.sides[0] == letter) and rest[0].means("probability"):
-        if not rest[1].maths or rest[1].maths.relations or (rest[2].means("and", ",") and rest[4].means("probability")):
-            return None
-        atoms, end = (values[0], chance, other.formula.sides[-1], rest[1].maths.formula.sides[0]), joint + 3
-    else:
-        return None
-    return [*tokens[:start], _draw(maths, letter, atoms), *tokens[place + 1 + end :]]
-
-
-def _subject(tokens: list[Token], place: int) -> tuple[int, Maths, list[Node]] | None:
-    """Where "X equals a" or "X = ±1" starts before a probability, with its letter and its values."""
-    values: list[Node] = []
-    for start in range(place - 1, -1, -1):
-        token, maths = tokens[start], tokens[start].maths
-        if maths is None:
-            if token.word not in _BEFORE_A_VALUE and not token.means("and", "or"):
-                return None
+def _with_equations(tokens: list[Token]) -> list[Token]:
+    """ "Let w denote the estimator (XᵀX)⁻¹Xᵀy" is "let w = (XᵀX)⁻¹Xᵀy"."""
+    for place, (mood, subject, link) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        if not (mood.means("let") and subject.maths and subject.maths.is_name and link.means("be")):
             continue
-        is_value = not maths.relations and (start == place - 1 or tokens[start + 1].means("and", "or"))
-        if is_value or maths.relations == ["="]:
-            values[:0] = (value for item in items(maths.formula.sides[-1]) for value in _both_signs(item))
-        if not is_value:
-            is_named = is_letter(maths.formula.sides[0]) and maths.relations in ([], ["="])
-            return (start, maths, values) if is_named and values else None
-    return None
-
-
-def _both_signs(value: Node) -> list[Node]:
-    if value.kind != "add" or [part.text for part in value.parts] != ["±"]:
-        return [value]
-    return [replace(value, parts=(replace(value.parts[0], text=sign),)) for sign in "+-"]
-
-
-def _draw(maths: Maths, letter: Node, atoms: tuple[Node, ...]) -> Token:
-    start, end, law = maths.formula.start, maths.formula.end, Node("atoms", "", atoms)
-    formula = Formula((letter, law), (Link(letter, Node("relation", "∼"), law, start, end),), start, end)
-    return Token(Part.FORMULA, "formula", maths=replace(maths, formula=formula))
+        end = place + 3
+        while end < len(tokens) and (tokens[end].means("the") or tokens[end].part in (Part.NOUN, Part.FILLER)):
+            end += 1
+        value, after = [*tokens[end:], END, END][:2]
+        if value.part is not Part.FORMULA or not value.maths or value.maths.relations or after.part is not Part.JOINT:
+            continue
+        left, right = subject.maths.formula.sides[0], value.maths.formula.sides[0]
+        if left.kind != "list" and right.kind in ("add", "product", "fraction", "slash") and "×" not in spelled(right):
+            equation = Link(left, Node("relation", "="), right, left.start, left.end)
+            formula = replace(subject.maths.formula, sides=(left, right), links=(equation,))
+            return [
+                *tokens[: place + 1],
+                replace(subject, maths=replace(subject.maths, formula=formula)),
+                *tokens[end + 1 :],
+            ]
+    return tokens

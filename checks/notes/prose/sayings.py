@@ -16,6 +16,8 @@ from .clauses import Phrase, Trait
 from .scope import Thing
 from .subjects import Subjects
 
+_SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "unit")
+
 
 @dataclass
 class Saying:
@@ -91,6 +93,9 @@ class Saying:
             local = Subjects(self.subjects.scope.copy())
             declaration = local.declare(maths, f.sort.parts[0])
             return build.SetOf(declaration.subjects[0], And(*declaration.facts))
+        if phrase and maths and maths.is_name and self.variable() and (sign := phrase.trait(*_SIGNS)):
+            x = point_of(f)
+            return build.SetOf(x, RULES[sign.name](x, self))
         if phrase and maths and not (maths.is_name and self.variable()):
             return self.subjects.collection(phrase)
         if phrase and not maths and "on" in self.trait.slots:

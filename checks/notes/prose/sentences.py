@@ -10,7 +10,7 @@ from .clauses import Role, Sentence
 from .grammar import SentenceReader
 from .lexicon import Part
 from .phrases import END
-from .rewording import reworded, with_laws, with_pieces
+from .rewording import reworded, simplified
 from .tokens import BREAK, COMMA, Token, ranges_over
 
 _EQUALITY = ("with equality", "equality holds")
@@ -81,7 +81,7 @@ def _cut(stream: list[Token]) -> Iterator[list[Token]]:
 
 
 def parse(tokens: list[Token], mood: tuple[Role, str] = (Role.CLAIM, "")) -> Sentence:
-    tokens = with_pieces(with_laws(tokens))
+    tokens = simplified(tokens)
     sentence = Sentence(tokens, mood=mood)
     for start in range(0, len(tokens), SENTENCE_LIMIT):
         main = reworded(_without_brackets(tokens[start : start + SENTENCE_LIMIT], sentence.asides))

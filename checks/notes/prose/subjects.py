@@ -10,12 +10,12 @@ from ...language import sorts
 from ...language.build import TRUE, SetOf, norm, universe
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort
 from ...language.substitution import TooLarge
-from ...language.terms import Term, number, symbol, zero
+from ...language.terms import Eq, Term, number, symbol, zero
 from .. import formulas
 from ..formulas import hints
 from ..formulas.chance import EVENT
 from ..formulas.sets import simplex
-from ..formulas.syntax import Malformed, Unread, head, is_letter, items
+from ..formulas.syntax import Malformed, Node, Unread, bound_names, head, is_letter, items
 from ..formulas.table import Declaration, Reading, unstyled
 from .clauses import Phrase
 from .lexicon import Part
@@ -220,7 +220,7 @@ class Subjects:
         if phrase.trait("simplex"):
             return simplex(self.table.dimension)
         ball, centre = phrase.trait("ball"), phrase.trait("centered")
-        radius = ball.slots.get("of") if ball else None
+        radius = ball.slots.get("of") if ball and not phrase.trait("unit") else None
         about = centre.slots.get("at") if centre else None
         if phrase.unknown or (
             about and not about.trait("origin", "zero") and [m.source for m in about.symbols] != ["0"]
@@ -228,7 +228,8 @@ class Subjects:
             raise Unread("only a Euclidean ball about the origin is read")
         if radius is None and not phrase.trait("unit"):
             raise Unread("the ball has no radius")
-        return SetOf(x, norm(x) <= (self.things(radius, want=REAL)[0].term if radius else 1))
+        length = self.things(radius, want=REAL)[0].term if radius else 1
+        return SetOf(x, Eq(norm(x), length) if ball and "sphere" in ball.token.word else norm(x) <= length)
 
     def is_new(self, maths: Maths) -> bool:
         """Whether it is a name that has no meaning yet."""
@@ -313,6 +314,8 @@ class Subjects:
             return self.declared[maths]
         self.refresh(maths.letters)
         found = []
+        if side.kind == "entry" and side.parts[0].text in ("()", "{}") and _is_sequence(side):
+            side = side.parts[0].parts[0]  # The sequence (f(x_k))_k is spoken of by its entry.
         for item in items(side):
             known = self.table.get(item.key) if item.kind == "name" else None
             if kind == "function" and (known is None or known.sort.kind != "set"):
@@ -328,6 +331,11 @@ def _as_set(term: Term) -> Term:
     if term.sort.kind != "set":
         raise Unread(f"{term} is not a set")
     return term
+
+
+def _is_sequence(entry: Node) -> bool:
+    whole, index = entry.parts
+    return any(name.key in whole.letters for name in bound_names(index))
 
 
 def _size(source: str) -> sorts.Dimension:

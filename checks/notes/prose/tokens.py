@@ -144,7 +144,7 @@ _AFTER_A_SUBJECT: dict[str, dict[str, Any]] = {
     "solve": {"part": Part.VERB, "meaning": "solves"},
     "solving": {"part": Part.VERB, "meaning": "solves"},
 }
-_COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with)$")
+_COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with|dominates|lies? between)$")
 _ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
 _REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
 _WORD = re.compile(
@@ -165,7 +165,17 @@ def tokens(runs: Iterable[Run | None]) -> list[Token]:
             raw.append(Token(Part.REFERENCE, "reference", place=run.span, labels=run.labels))
         else:
             raw += _mathematics(run)
-    return _with_parameters(list(_looked_up(raw)))
+    return _with_parameters(_with_shared_word(list(_looked_up(raw))))
+
+
+def _with_shared_word(found: list[Token]) -> list[Token]:
+    """ "L- and M-smooth" is "smooth with constants L and M"."""
+    for place in range(len(found) - 5):
+        first, hyphen, joint, second, other, word = found[place : place + 6]
+        if hyphen.means("-") and joint.means("and") and other.means("-") and first.maths and second.maths:
+            constants = [Token(Part.LINK, "with", "with"), Token(Part.NOUN, "parameter", "constants")]
+            found[place : place + 6] = [word, *constants, first, joint, second]
+    return found
 
 
 def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
@@ -275,6 +285,8 @@ def _looked_up(raw: list[Token]) -> Iterator[Token]:
         token, position = raw[position], position + 1
         if token.part is Part.UNKNOWN:
             token, position = _phrase_at(raw, position - 1, previous)
+        if token.word == "where" and previous.word == "point":
+            token = replace(token, part=Part.LINK, meaning="such", word="at which")
         if token.word == "Say":
             token = replace(token, part=Part.MOOD, meaning="suppose")
         if token.word == "that is" and previous.part is not Part.JOINT:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ...language import vocabulary
-from ...language.build import TRUE, And, ForAll, In, Ne, Sum, between, dimension, inner, norm
+from ...language.build import TRUE, And, ForAll, In, Ne, Or, Sum, between, dimension, inner, norm
 from ...language.sorts import INTEGER, REAL, element
 from ...language.substitution import fresh, plain, substitute
 from ...language.terms import Eq, Term, symbol
@@ -167,6 +168,21 @@ def _cone(c: Term, said: Saying) -> Term:
     return ForAll([x, t], In(t * x, c), where=And(In(x, c), t >= 0))
 
 
+@rule_for("not all zero")
+def _not_all_zero(term: Term, said: Saying) -> Term:
+    if said.thing.index is not None:
+        return total(replace(said.thing, term=norm(term) ** 2)) > 0
+    return Or(*(Ne(thing.term, 0) for thing in said.things))
+
+
+@rule_for("idempotent")
+def _idempotent(a: Term, said: Saying) -> Term:
+    if a.sort.kind != "function":
+        return Eq(a * a, a)
+    x = fresh("x", a.sort.parts[0], a)
+    return ForAll(x, Eq(a(a(x)), a(x)))
+
+
 @rule_for("valued")
 def _valued(term: Term, said: Saying) -> Term:
     values = said.slot("parameter")
@@ -217,7 +233,6 @@ RULES.update(
         "full rank": _full_rank,
         "full column rank": lambda a, said: vocabulary.Invertible(a.T * a),
         "full row rank": lambda a, said: vocabulary.Invertible(a * a.T),
-        "idempotent": lambda a, said: Eq(a * a, a),
         "projection matrix": _projection_matrix,
         "diagonal": lambda a, said: vocabulary.Diagonal(a),
         "doubly stochastic": lambda a, said: vocabulary.DoublyStochastic(a),
