@@ -35,7 +35,7 @@ def _first_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
 
 def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
     for index, line in enumerate(lines):
-        if line.is_open:
+        if line.deserves_retry:
             proved = premises.available(lines, index)
             if proved and tuple(proved) != line.premises:
                 yield premises.retry(judge, line, proved)

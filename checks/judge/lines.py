@@ -50,16 +50,21 @@ class Line:
         return self.decision is not None and self.decision.fails
 
     @property
-    def is_open(self) -> bool:
-        return self.decision is not None and self.decision.is_open
+    def is_doubted(self) -> bool:
+        assertion = self.assertion
+        return bool(assertion.tentative or assertion.doubts or assertion.ambiguities or assertion.undeclared)
+
+    @property
+    def deserves_retry(self) -> bool:
+        """Not if the reading is in doubt and no test bears it out: such a claim is seldom true, and dear to fail on."""
+        return self.decision is not None and self.decision.is_open and (self.holds or not self.is_doubted)
 
     @property
     def deserves_long_proof(self) -> bool:
-        """Not if no proof would count, nor for a doubtful aside, nor if no test bears out a doubtful reading."""
+        """Not if no proof would count, nor for an aside that may be no assertion."""
         assertion = self.assertion
-        if not self.is_open or assertion.ambiguities or (assertion.tentative and assertion.statement is None):
-            return False
-        return self.holds or not (assertion.tentative or assertion.doubts or assertion.undeclared)
+        is_aside = assertion.tentative and assertion.statement is None
+        return self.deserves_retry and not (assertion.ambiguities or is_aside)
 
     @property
     def is_wrong(self) -> bool:

@@ -96,8 +96,9 @@ def _first_that_checks(
         for claim in claims:
             decisions.append((yield from judge.first_look(claim)))
         if all(decision.holds for decision in decisions):
-            doubtful = line.assertion.doubts or line.assertion.ambiguities  # then a long proof is not worth its time
-            return _repair(variant, (decisions[0] if doubtful else (yield from judge.decide(variant.claim))).proved)
+            # The repair of a mere warning is not worth a long proof.
+            final = decisions[0] if line.is_doubted else (yield from judge.decide(variant.claim))
+            return _repair(variant, final.proved)
     return None
 
 

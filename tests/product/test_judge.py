@@ -164,6 +164,17 @@ def test_an_unproved_line_gets_a_second_try_from_earlier_lines(monkeypatch):
     assert rules(weaker, line(TRUE), replace(weaker, span=line().span)) == ["tested", "proved", "proved"]
 
 
+def tries_nothing(claim, seed, instances) -> tasks.Searched:
+    return tasks.Searched(reason="it is beyond the search")
+
+
+def test_a_doubtful_line_that_no_instance_bears_out_gets_no_second_try(monkeypatch):
+    monkeypatch.setattr(tasks, "prove", proves_only_from_premises)
+    monkeypatch.setattr(tasks, "search", tries_nothing)
+    weaker = a * b <= a**2 + b**2
+    assert rules(line(TRUE), line(weaker), line(weaker, doubts=("a word",))) == ["proved", "proved", "undecided"]
+
+
 def crashes(claim, lemmas, premises, brief) -> Derivation | None:
     raise ZeroDivisionError
 
