@@ -92,6 +92,9 @@ def _first_that_checks(
             continue
         (variant, claims), batch = batch[index], batch[index + 1 :]
         decided += 1
+        # Once a false candidate has passed the quick search, the next is likely false too, and dear to try to prove.
+        if decided > 1 and (yield from judge.search(variant.claim, judge.instances)).counterexample:
+            continue
         decisions = []
         for claim in claims:
             decisions.append((yield from judge.first_look(claim)))
