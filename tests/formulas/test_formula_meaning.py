@@ -272,7 +272,7 @@ def test_a_missing_transpose_is_ill_formed_only_between_stated_shapes():
         (r"a \approx c", "approximate"),
         (r"\lim_{t \to 0} t = 0", "limits"),
         (r"\|x\|_* \le 1", "dual"),
-        (r"(I - A)^t x = x", "powers of a matrix"),
+        (r"(I - A)^t x = x", "a power or a transpose"),
         (r"\operatorname{rank}(A) \le d", "rank is not defined"),
         (r"\mathbb E[a - " * 20 + "a" + "]^2" * 20, "limit of 2000"),
         (r"A \ge 0", "entries or quadratic forms"),

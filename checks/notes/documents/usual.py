@@ -14,6 +14,7 @@ ALWAYS = r"""
 \def\nicefrac{\frac} \def\sfrac{\frac} \def\mathds{\mathbb} \def\mathbbm{\mathbb} \def\Bbb{\mathbb}
 \NewDocumentCommand{\ip}{s m g}{\langle #2\IfValueT{#3}{, #3}\rangle}
 \let\inner\ip \let\iprod\ip \let\innerprod\ip \let\inprod\ip \let\dotp\ip
+\def\mathpalette#1#2{#1\textstyle{#2}} \NewDocumentCommand{\raisebox}{m o o m}{\mbox{#4}}
 \def\lt{<} \def\gt{>}
 \def\xspace{} \def\relax{} \def\protect{} \def\delimsize{} \def\ignorespaces{} \def\unskip{}
 \def\global{} \def\long{} \def\makeatletter{} \def\makeatother{}

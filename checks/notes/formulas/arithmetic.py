@@ -213,13 +213,13 @@ def _power(context: Context, node: Node, want: Sort | None) -> list[Value] | Ter
         return context.term(Node("collection", "set", (node,)))
     if base.kind == "name" and base.parts[1] == NOTHING:
         euler = table.get("e")
+        if base in (name("𝐞"), name("𝕖")) and base.key not in table.entries and exponent != name("T"):
+            base = name("e")
         if base == name("e") and (euler is None or not euler.sort.is_scalar):
             return exp(context.scalar(exponent))
         if (entry := _iterate(context, base, exponent, want)) is not None:
             return entry
-    is_transpose = exponent == name("T") or (
-        exponent == name("t") and base.kind == "name" and not _counts(context, "t")
-    )
+    is_transpose = exponent == name("T") or (exponent == name("t") and not _counts(context, "t"))
     hinted = base.kind == "name" and table.hints.get(base.key) in ("vector", "matrix")
     *before, last = context.factors(base, _transposable(context, base) if is_transpose and hinted else None)
     last = _at_point(context, last)
@@ -344,12 +344,21 @@ def _compose(context: Context, node: Node, want: Sort | None) -> Term:
     return Lambda(x, outer(first(x)))
 
 
+def is_euclidean(context: Context, subscript: Node) -> bool:
+    """Whether the subscript of a norm or an inner product is 2, or only names the whole space."""
+    space = context.table.get(subscript.key) if subscript.kind == "name" else None
+    is_reals = subscript.kind == "power" and subscript.parts[0].text in ("ℝ", "𝐑")
+    return subscript == Node("number", "2") or is_reals or (space is not None and space.op == "universe")
+
+
 @rule("entry")
 def _entry(context: Context, node: Node, want: Sort | None) -> list[Value]:
     base, index = node.parts
     if base.text == "0":
         return [number(0)]
-    if base.text == "⟨⟩" and index.text != "F":
+    if base.text == "⟨⟩" and index.text != "F" and not is_euclidean(context, index):
+        if context.term(index, matrix(context.table.dimension, context.table.dimension)).sort.kind != "matrix":
+            raise Unread("we do not know which inner product this is")
         *left, right = items(base.parts[0])
         return [_inner(context, (*left, Node("product", "", (index, right))))]
     if base.text == "⟨⟩":

@@ -42,7 +42,7 @@ def _close(closing: Token, levels: list[list[Token]]) -> None:
         if closing.kind == "end":
             fits = opening.kind == "begin" and opening.text == closing.text
         else:
-            half_open = opening.text + closing.text in ("(]", "[)") and sum(t.means(",") for t in inside) == 1
+            half_open = opening.text + closing.text in ("(]", "[)") and sum(t.means(",", ";") for t in inside) == 1
             fits = half_open or _PARTNERS.get(opening.text) == closing.text
         if fits:
             while len(levels) > level + 1:

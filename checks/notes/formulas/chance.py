@@ -166,6 +166,9 @@ def _expectation_or_factor(context: Context, node: Node, want: Sort | None) -> l
 @rule("expect")
 def _expect(context: Context, node: Node, want: Sort | None) -> Value:
     subscript, argument = node.parts
+    onto = context.table.get(subscript.key) if is_letter(subscript) else None
+    if node.text == "Pr" and onto is not None and onto.sort.kind == "set" and onto.sort.parts[0].is_linear:
+        return build.project(onto, context.operand(argument, onto.sort.parts[0]))
     is_index = is_letter(subscript) and subscript.text in "ij" and node.text == "𝔼"
     if is_index and context.table.get(subscript.key) not in context.table.outcomes:
         return _average(context, subscript, argument)

@@ -23,8 +23,8 @@ _INDICATORS = ("1", "I", "χ", "Ind", "ind")
 def size(node: Node) -> Dimension:
     """The d of ℝᵈ or I_d."""
     node = bare(node)
-    if is_letter(node):
-        return node.text
+    if is_letter(node) or (node.kind == "name" and [index.kind for index in node.indices] == ["number"]):
+        return spelled(node)
     if node.kind == "number" and node.text.isdigit() and 0 < len(node.text) < 3 and int(node.text):
         return int(node.text)
     raise Unread(f"only a letter or a small number can be a dimension, not {spelled(node)}")
@@ -45,13 +45,14 @@ def named_object(context: Context, node: Node) -> Term | None:
     if letter in _INDICATORS and bare(lower).kind in ("chain", "conditions"):
         return build.indicator(context.term(bare(lower)))
     if (
-        letter in ("I", "Id", "1")
+        letter in ("I", "Id", "id", "1")
         and (lower.text in "NTK" and not _is_set(context, lower.text) or not lower.text.isupper())
         and (lower.text or table.hints.get("I") != "integer")
     ):
         length = LOOSE if lower == NOTHING else size(items(lower)[0].parts[0] if lower.kind == "product" else lower)
         context.unsure |= letter == "1"
-        return build.ones(length) if letter == "1" else build.identity(length)
+        is_ones = letter == "1" and context.choose(("ones",), (True, False))
+        return build.ones(length) if is_ones else build.identity(length)
     plain = table.get(node.text.removesuffix("_+"))
     if node.text.endswith("_+") and plain is not None and plain.sort == REAL and lower == NOTHING:
         return build.Max(plain, 0)
@@ -149,7 +150,7 @@ def called_object(context: Context, called: Node, group: Node) -> Term | None:
         return None
     if called.text in _ORDERS or letter in ("O", unstyled("Õ")) or letter[0] in "ΘΩ" and letter[1:]:
         raise Unread("orders of growth such as O(·) are not checked")
-    if letter in ("E", "V") and (context.table.outcomes or letter == "E"):
+    if (letter in ("E", "V") or called.text == "𝔻") and (context.table.outcomes or letter == "E"):
         return context.term(Node("expect", "𝔼" if letter == "E" else "Var", (lower, group)))
     arguments = items(inside)
     if letter in ("D", "B", "V") and len(arguments) == 2 and lower.kind == "name":

@@ -53,8 +53,9 @@ def known(context: Context, node: Node) -> Term | None:
         return table.entries[spelled(node)].term
     if node.key not in table.entries and (usual := conventions.named_object(context, node)) is not None:
         return usual
-    if node.key not in table.entries and any(node.key in dimensions(e.term.sort) for e in table.entries.values()):
-        return dimension(node.key)
+    written = spelled(node)
+    if node.key not in table.entries and any(written in dimensions(e.term.sort) for e in table.entries.values()):
+        return dimension(written)
     entry = lookup(context, node.key)
     if entry and not node.indices:
         return entry.term

@@ -8,14 +8,17 @@ from ...language.sorts import INTEGER, REAL, Sort, vector
 from ...language.substitution import fresh
 from ...language.terms import Term, make, number, symbol
 from . import hints
-from .arithmetic import power
+from .arithmetic import is_euclidean, power
 from .context import Context, Row, Value, rule
 from .conventions import size
 from .ellipses import pattern
 from .names import known
 from .syntax import NOTHING, Node, Unread, bare, is_letter, spelled
+from .table import unstyled
 
 ARRAY_LIMIT = 4
+_MATRIX_NORMS = dict.fromkeys(("f", "fr", "fro", "frob", "hs"), "frobenius")
+_MATRIX_NORMS |= dict.fromkeys(("op", "sp", "spec", "2→2"), "spectral")
 
 
 @rule("norm")
@@ -31,13 +34,13 @@ def _norm(context: Context, node: Node, want: Sort | None) -> Term:
         if sizes and whole is not None and whole.sort.kind == "function":
             return sizes[0]
     x = context.operand(inside, vector(context.table.dimension) if node.text == "‖" else None)
-    if x.sort.is_scalar:
+    if x.sort.is_scalar and index.kind != "label":
         return abs(x)
     if x.sort.kind == "matrix" and node.text == "‖":
         return _matrix_norm(context, x, index)
     if x.sort.kind != "vector":
         raise Unread(f"bars around {x.sort} are not read")
-    if index == NOTHING or index.text == "2":
+    if index == NOTHING or is_euclidean(context, index):
         return build.norm(x)
     if index.kind == "infinity" or index.text == "1":
         return build.norm1(x) if index.text == "1" else build.norm_inf(x)
@@ -54,9 +57,7 @@ def _norm(context: Context, node: Node, want: Sort | None) -> Term:
 
 
 def _matrix_norm(context: Context, a: Term, index: Node) -> Term:
-    kind = {"F": "frobenius", "Fro": "frobenius", "fro": "frobenius", "op": "spectral"}.get(index.text)
-    if index.kind == "product" and [part.text for part in index.parts] == ["o", "p"]:
-        kind = "spectral"
+    kind = _MATRIX_NORMS.get(unstyled(spelled(index)).lower())
     if kind is None and index != NOTHING and index.text != "2":
         raise Unread("of the matrix norms, only the spectral and the Frobenius norm are read")
     if kind is None and hints.FROBENIUS in context.table.hints and index != NOTHING:

@@ -9,6 +9,7 @@ from .clauses import cut, is_sign, separated
 from .cursor import Cursor, has_sum
 from .scoping import divided, either, joined, product, summed
 from .syntax import NOTHING, Malformed, Node, Unread, is_letter
+from .table import unstyled
 from .tokens import Token
 
 FACTOR_LIMIT = 60
@@ -16,7 +17,7 @@ _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
 _RANDOM = ("𝔼", "Var", "Cov", "Pr")
 _PLAIN_E = ("E", "𝐄")
 _BRACKETS = ("()", "[]", "{}")
-_MARKS = {"*": "*", "+": "⁺", "-": "⁻", "∘": "°", "†": "†", "′": "′"}
+_MARKS = {"*": "*", "+": "⁺", "-": "⁻", "∘": "°", "†": "†", "′": "′", **{mark: mark for mark in "♯♮♭⋄"}}
 _UNREAD = {"lim": "limits are not checked", "arg": "`arg` is not followed by min or max"}
 
 
@@ -202,7 +203,7 @@ class _Parser(Cursor):
         if not tokens:
             return node
         is_name = node.kind == "name"
-        if tokens[0].means("⊤") and len(tokens) == 1:
+        if tokens[0].means("⊤", "tr") and len(tokens) == 1:
             return self._node("transpose", "", node.start, node)
         if tokens[0].means("′") or (is_name and tokens[0].means("*")):
             mark = tokens[0].text
@@ -211,6 +212,8 @@ class _Parser(Cursor):
         if len(tokens) == 2 and tokens[0].means("-") and tokens[1].text in ("⊤", "T"):
             inverse = summed([_leaf("signed", tokens[0], parts=(_leaf("number", tokens[0], "1"),))])
             return self._node("transpose", "", node.start, self._node("power", "", node.start, node, inverse))
+        if is_name and unstyled(node.text) in tuple("xwθ") and [token.text for token in tokens] in (["o"], ["∞"]):
+            return self._renamed(node, "°" if tokens[0].text == "o" else "_∞")
         if is_name and len(tokens) == 2 and tokens[0].means("∖") and node.parts[1] == NOTHING:
             return self._renamed(node, "⁻", upper=self._alone(tokens[1:]))
         if is_name and tokens[0].text in ("()", "[]") and len(tokens) == 1 and node.parts[1] == NOTHING:
@@ -237,6 +240,8 @@ class _Parser(Cursor):
             index = Node("list", "", letters, index.start, index.end)
         if node.kind != "name" or node.parts[0] != NOTHING:
             return self._node("entry", "", node.start, node, index)
+        if index.kind == "infinity" and node.text not in tuple("ℓLl"):
+            return self._renamed(node, "_∞")
         if index.kind == "label" or _is_word(word):
             return self._renamed(node, "*" if index.text == "*" else "_" + (word or index.text))
         match index:

@@ -95,6 +95,8 @@ def _named_set(context: Context, node: Node, member: Sort | None) -> Term:
     if node.text == "∅":
         return SetOf(symbol("x", member or vector(context.table.dimension)), build.FALSE)
     found = known(context, node)
+    if found is None and node.key in ("𝔼", "𝐄", "𝕍", "ℍ"):
+        return universe(vector(context.table.dimension))
     if found is None and node.text == "Δ" and len(node.indices) == 1 and is_letter(node.indices[0]):
         return simplex(size(node.indices[0]))
     if found is None:
@@ -114,7 +116,7 @@ def _tuples(context: Context, base: Node, exponent: Node) -> Term:
     sizes = [part for part in exponent.parts if part.kind != "times"] if exponent.kind == "product" else [exponent]
     if len(sizes) == 3 and sizes[1] == name("x"):
         del sizes[1]
-    if is_reals(context, base) and len(sizes) == 2 and base.key == base.text[0]:
+    if is_reals(context, base) and len(sizes) == 2 and len(exponent.parts) == 3 and base.key == base.text[0]:
         rows, columns = map(size, sizes)
         return universe(vector(rows) if columns == 1 else matrix(rows, columns))
     if base.kind == "name" and base.text[0] in "𝕊𝐒" and len(sizes) == 1:

@@ -22,12 +22,12 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
 RELATIONS = _spellings(
     {
         "=": "equiv ≡ ==",
-        "≔": "coloneqq coloneq triangleq doteq defeq ≜ ≝ ≐ :=",
+        "≔": "coloneqq coloneq Coloneqq colonequals eqdef triangleq doteq defeq ≜ ≝ ≐ :=",
         "≕": "eqqcolon eqcolon =:",
         "←": "leftarrow gets longleftarrow",
-        "≤": "le leq leqslant leqq ⩽ ≦ <=",
+        "≤": "le leq eqslantless leqslant leqq ⩽ ≦ <=",
         "<": "lt",
-        "≥": "ge geq geqslant geqq ⩾ ≧ >=",
+        "≥": "ge geq eqslantgtr geqslant geqq ⩾ ≧ >=",
         ">": "gt",
         "≠": "ne neq",
         "⪯": "preceq preccurlyeq ≼",
@@ -50,7 +50,7 @@ MARKS = _spellings(
         ",": "",
         ";": "",
         ".": "",
-        ":": "colon",
+        ":": "colon vcentcolon",
         "⇒": "Rightarrow implies Longrightarrow therefore Downarrow leadsto ⟹ ∴ =>",
         "⇐": "Leftarrow impliedby Longleftarrow because ⟸ ∵",
         "⇔": "Leftrightarrow iff Longleftrightarrow Updownarrow leftrightarrow longleftrightarrow ⟺ <=>",
@@ -68,7 +68,7 @@ OPERATORS = _spellings(
         "·": "cdot ⋅ ∙ centerdot",
         "×": "times",
         "/": "div slash ÷ ∕",
-        "*": "ast star ∗ ⋆ ★",
+        "*": "ast star bigstar ∗ ⋆ ★",
         "∘": "circ °",
         "∪": "cup",
         "∩": "cap",
@@ -78,6 +78,10 @@ OPERATORS = _spellings(
         "′": "prime ' ’",
         "⊤": "top intercal transpose ⊺",
         "†": "dagger dag",
+        "♯": r"sharp \#",
+        "♮": "natural",
+        "♭": "flat",
+        "⋄": "diamond",
         "…": "dots ldots cdots dotsc dotsb dotsm vdots ddots hdots ⋯",
         "∞": "infty",
         "∇": "nabla triangledown bigtriangledown",
@@ -146,7 +150,7 @@ TEXT = _commands("text textrm textit textbf textsf texttt textnormal textup text
 TEXT |= _commands("shortintertext")
 TRANSPARENT = _commands("mathop mathbin mathrel mathord mathinner mathopen mathclose boxed cancel bcancel xcancel")
 TRANSPARENT |= _commands("smash ensuremath underbrace overbrace underbracket overbracket mathclap mathrlap mathllap")
-TRANSPARENT |= _commands("lefteqn substack Aboxed")
+TRANSPARENT |= _commands("lefteqn substack Aboxed mathsmaller mathlarger")
 DROPPED_WITH_ARGUMENT = _commands("tag label phantom hphantom vphantom vspace color eqref ref textcircled cite")
 SPACES = _commands(", ; : ! > enspace thinspace medspace thickspace") | {"\\ ", "\\\n", "~"}
 GAPS = _commands("quad qquad hspace hfill eqno leqno")
@@ -162,16 +166,17 @@ SIZES = _commands("left right middle") | {
 WORDS = {
     spelling: word
     for word, spellings in {
-        **dict.fromkeys(_words("log ln lg exp sqrt sin cos tan sinh cosh tanh det max min sup inf"), ""),
+        **dict.fromkeys(_words("ln lg exp sqrt sin cos tan sinh cosh tanh det max min sup inf"), ""),
+        "log": "Log",
         "sign": "sgn Sign",
-        "tr": "Tr trace Trace",
+        "tr": "Tr TR trace Trace",
         "diag": "Diag",
         "argmin": "Argmin ArgMin",
         "argmax": "Argmax ArgMax",
         "lim": "limsup liminf",
         "arg": "Arg",
-        "𝔼": "",
-        "Var": "var 𝕍",
+        "𝔼": "Exp",
+        "Var": "var VAR",
         "Cov": "cov",
         "Pr": "ℙ Prob prob",
     }.items()

@@ -34,17 +34,19 @@ class Token(NamedTuple):
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵏᵗᵈᵐ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙₜₛₚ"
 _RAW = re.compile(
     rf"""\\(?:begin|end)\s*\{{[a-zA-Z*]+\}} | \\\\\*?(?:\[-?[\d.]+\s*[a-z]{{2}}\])? | \\(?:operatorname|tag|hspace)\*
-    | I\s*\\!\s*[ENPR]\b | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+
+    | \\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{{2}} | \|\s*\\!\s*\| | I\s*\\!\s*[ENPR]\b | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+
     | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
     | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
     re.VERBOSE | re.DOTALL,
 )
 _IN_A_FONT = re.compile(
-    r"""\s*(?:\\(?:bf|rm|sf|it|cal|textbf|mathbb|mathbf)\b\s*\{?(?:[a-zA-Z]|[Vv]ar|[Cc]ov|[Pp]rob|Pr|[Tt]r|diag|dom)\}?
-    | \\boldmath\s*\$\s*\\?[a-zA-Z]+\s*\$ )\s*""",
+    r"""\s*(?:\\(?:bf|rm|sf|it|cal|tiny|scriptsize|textbf|mathbb|mathbf)\b\s*
+    \{?(?:[a-zA-Z]|[Vv]ar|[Cc]ov|[Pp]rob|Pr|[Tt]r|diag|dom)\}?
+    | \$\s*(?:\\[a-z]+style\s*)?\\(?:top|intercal)\s*\$ | \\boldmath\s*\$\s*\\?[a-zA-Z]+\s*\$ )\s*""",
     re.VERBOSE,
 )
 """Text that only sets one name in a font, as `\\mbox{\\bf R}` does."""
+_IN_PIECES = {(":", "="): ("relation", "≔"), ("𝕍", "ar"): ("word", "Var"), ("𝕍", "a", "r"): ("word", "Var")}
 _NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
 _SHORT_NAMES = frozenset({"LHS", "RHS", "MSE", "RSS", "OPT", "ERM", "Reg", "err", "dom", "ReLU", "KL", "opt", "rank"})
 _CLASSES = (
@@ -94,7 +96,19 @@ class _Lexer:
     def run(self) -> list[Token]:
         while self.pending:
             self.done += self._step(self.pending.pop())
+            self._join()
         return self.done
+
+    def _join(self) -> None:
+        """Make one token of a `:=` or a `Var` that is set in pieces."""
+        last = [token for token in self.done[-4:] if token.kind != "space"]
+        for pieces, (kind, whole) in _IN_PIECES.items():
+            parts = last[-len(pieces) :]
+            if tuple(token.text for token in parts) == pieces:
+                while self.done.pop() is not parts[0]:
+                    pass
+                self.done.append(Token(kind, whole, parts[0].start, parts[-1].end))
+                return
 
     def _within(self, raw: list[Token] | tuple[Token, ...], font: str = "") -> list[Token]:
         return _Lexer(self.text, list(raw), font or self.font, self.depth + 1).run()
@@ -142,8 +156,12 @@ class _Lexer:
             return [token._replace(kind="space")]
         if text in ("&", "\\cr", "\\newline") or text.startswith("\\\\"):
             return [token._replace(kind="cell" if text == "&" else "row")]
+        if text.startswith(("\\mkern", "\\kern", "\\mskip")):
+            return []
         if text[0] == "\\":
             return self._command(token)
+        if "\\!" in text and text[0] == "|":
+            return [token._replace(kind="bar", text="‖")]
         if "\\!" in text:
             return [self._word(token, symbols.styled(text[-1], "DOUBLE-STRUCK"))]
         if text[-1] in "0123456789.":
@@ -313,7 +331,7 @@ class _Lexer:
         before = self.done[-1] if self.done else None
         if before is not None and before.kind in ("operator", "relation", "number", "open"):
             return not before.means("_", "^", "…", "∞", "′", "*")
-        return following in ("(", "[", "_", "^", "\\left", "+", "-") or following in symbols.RELATIONS
+        return following in ("(", "[", "_", "^", "\\left", "+", "-", ":", "\\colon") or following in symbols.RELATIONS
 
     def _transparent(self, command: Token) -> list[Token]:
         tokens = self._unwrapped(command)

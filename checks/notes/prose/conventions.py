@@ -61,8 +61,8 @@ def _signs(scope: Scope, nodes: list[Term], free: dict[Term, None], given: list[
         ):
             yield symbol > 0
     for node in nodes:
-        is_numbered = node.op == "apply" and node.args[0].op == "symbol" and node.args[1].op == "number"
-        if is_numbered and node in constants and node not in bounded:
+        is_numbered = node.op == "apply" and node.args[0] in free and free.keys() >= set(node.args[1].free)
+        if is_numbered and node in constants and node.args[1].sort == INTEGER and node not in bounded:
             yield node > 0
         is_indexed = node.op == "apply" and node.args[0] in free and node.args[1].op == "symbol"
         is_each = is_indexed and node in constants and node.args[1].sort == INTEGER and node.args[1] not in free

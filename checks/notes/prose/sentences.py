@@ -100,7 +100,7 @@ def cases(sentence: Sentence) -> list[Sentence]:
         if c.role in (Role.CONDITION, Role.RANGE) and c.group and c.group.host is Role.CLAIM
     ]
     cuts = [0]
-    claims = [] if any(clause.joint == "iff" for clause in clauses) else claims
+    claims = [] if any(clause.joint == "iff" or clause.role is Role.WITNESS for clause in clauses) else claims
     for first, second in pairwise(claims):
         between = [n for n in guards if first < n < second]
         fronted = [n for n in between if (group := clauses[n].group) and group.fronted]
