@@ -87,6 +87,12 @@ def test_a_stray_letter_is_ill_formed_and_an_unknown_constant_is_suspect():
     assert "with c in its place" in results[0].message
 
 
+def test_a_stray_letter_with_its_usual_sign_is_ill_formed_only_in_an_identity():
+    identity = line(Eq(c * (a + 1), k * a + c), k > 0, undeclared=(k,))
+    bound = line(c * a**2 <= Real("K") * a**2 + b**2, Real("K") > 0, undeclared=(Real("K"),))
+    assert rules(identity, bound) == ["stray-letter", "undeclared-symbol"]
+
+
 def test_a_letter_that_many_lines_use_is_not_stray():
     lines = [line(Eq(c * (a + n), k * a + n * c), undeclared=(k,)) for n in (1, 2, 3)]
     assert set(rules(*lines)) == {"undeclared-symbol"}

@@ -160,6 +160,8 @@ class Asserter:
         if self.formal and clause.subject.unknown:
             words = " ".join(token.word for token in clause.subject.unknown)
             base = replace(base, doubts=(*base.doubts, f'"{words}" is not understood'))
+        if maths.relations == ["="] and _has_an_intermediate_point(self.sentence, maths):
+            tentative = tentative or "it may hold only for some value in the range"
         if self.thread.explaining:
             tentative = tentative or _MAY_BE_A_DEFINITION
         if not (self.formal or stance.premises or self._is_firm(clause, maths)):
@@ -231,6 +233,16 @@ class Asserter:
         for found in conclusions.in_words(self.subjects, stance, clause, span):
             if found.claim or (self.formal and not is_restated):
                 yield found
+
+
+def _has_an_intermediate_point(sentence: Sentence, equation: Maths) -> bool:
+    """In "f(b) = f(a) + f′(ξ)(b − a), where ξ ∈ [a, b]", the letter is the argument of a derivative at one point."""
+    ranged = {key for c in sentence.clauses if c.opener in ("where", "with") and c.maths for key in c.maths.keys}
+    defined = {key for c in sentence.clauses if c.maths and c.maths.is_equation for key in c.maths.keys}
+    left, right = equation.formula.sides
+    calls = [node.parts for node in right.walk() if node.kind == "call"]
+    inside = {key for f, group in calls if f.kind == "nabla" or "′" in f.text for key in group.letters}
+    return bool((ranged & inside) - defined - set(left.letters))
 
 
 def _is_vague(subject: Phrase) -> bool:

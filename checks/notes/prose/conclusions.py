@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,6 +24,9 @@ from .scope import Scope
 from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
 from .trust import weighed
+
+_NUMBERED = re.compile(r"(^|\\\\|\\q?quad)[\s&]*(\d{1,2}|[a-e]|[ivx]{1,4})\)")
+"""A row of a display that opens with a label such as 2)."""
 
 
 @dataclass(frozen=True)
@@ -143,6 +147,8 @@ def imbalance(maths: Maths, link: Link) -> str | None:
     """The fault of a link whose brackets do not balance. A side that two links share counts for the first."""
     sides = (link.left, link.right) if link is maths.formula.links[0] else (link.right,)
     faults = [side.text for side in sides if side.kind == "malformed"]
+    if _NUMBERED.search(maths.text.string):
+        return None
     return faults[0] if faults and "\ufffd" not in maths.text.string and not maths.run.bare else None
 
 

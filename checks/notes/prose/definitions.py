@@ -23,6 +23,10 @@ def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantifie
         return maths.relations[:2] == ["=", "∼"] and bool(maths.keys)
     key, left, table = maths.keys[0], maths.formula.sides[0], reader.table
     is_recursive = key in maths.formula.sides[1].letters
+    whole = table.get(key[:-1]) if left.kind == "name" and key not in table and key[-1] == "_" else None
+    if reader.formal and whole is not None and whole.op == "symbol" and whole.sort.kind in ("vector", "matrix"):
+        if len(left.indices) == len(whole.sort.parts) and all(index.text in ("i", "j") for index in left.indices):
+            return False  # It speaks of the entries of a vector or matrix.
     if reader.is_passing(clause) and key in reader.known:
         return is_recursive or maths.defines_a_function
     if maths.relations[0] == "≔" or key not in table:

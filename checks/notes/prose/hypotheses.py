@@ -87,7 +87,7 @@ class Hypotheses:
             self._give_up(clause, str(error))
             return []
         for doubt in (doubt for reading in subjects.readings for doubt in reading.doubts):
-            self.scope.doubt(doubt, _concerned(clause), "quibble")
+            self.scope.doubt(doubt, _concerned(clause), "liberty")
         statements = [closed(reader, clause, statement, self.concluded) for statement in statements]
         return [part for statement in (*statements, *subjects.extra) for part in conjuncts(statement)]
 
@@ -112,7 +112,8 @@ class Hypotheses:
             )
         else:
             what = f"the hypothesis {maths.source}" if maths else "a hypothesis"
-            scope.doubt(f"{what} is not read: {reason}", _concerned(clause))
+            level: Level = "gap" if maths and maths.relations else "doubt"
+            scope.doubt(f"{what} is not read: {reason}", _concerned(clause), level)
 
     # Hypotheses in words
 
@@ -183,7 +184,9 @@ class Hypotheses:
         if is_label or any(other.joint == "gloss" for other in following):
             return False
         if self.formal:
-            return True
+            # "The price of the penalty is small:" only announces the formula.
+            is_topic = any(other.role is Role.CLAIM and other.subject is clause.subject for other in following)
+            return not (is_topic and clause.opener == "the" and not clause.mentions())
         if said is clause.subject and not said.determiner and not said.traits:
             return False
         is_mathematical = bool(clause.subject.traits and clause.subject.determiner) and (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -24,6 +25,7 @@ _FOR_EXAMPLE = {"for example", "for instance", "e.g."}
 _IN_ADDITION = {"in addition", "moreover", "also", "further", "furthermore", "additionally"}
 _UNSPOKEN_ASSUMPTIONS = {"conversely", "converse", "inductive", "wlog", "generality"}
 _BY_CONTRADICTION = {"suppose not", "by contradiction"}
+_ALTERNATIVES = re.compile(r"\b(one|either|none) of (the following|these)")
 _TWO_DIRECTIONS = "each direction of an equivalence assumes one side, and we cannot tell which"
 
 
@@ -111,6 +113,9 @@ class Passage:
         if "equivalent" in sentence.words:
             self.base = replace(self.base, tentative="it is one of several equivalent conditions")
             scope.doubt(_TWO_DIRECTIONS, level="gap")
+        if _ALTERNATIVES.search(" ".join(token.word.lower() for token in sentence.tokens)):
+            self.base = replace(self.base, tentative="it is one of several alternatives")
+            scope.doubt("each part of the proof assumes one alternative, and we cannot tell which", level="gap")
         named = (token.meaning for token in sentence.tokens if token.means("descent", "projected descent"))
         self.algorithm = next(named, self.algorithm)
         letters = [letter for clause in sentence.clauses if clause.role is Role.CLAIM for letter in clause.letters]

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from .glossary import Meaning
     from .tokens import Maths
 
-Level = Literal["quibble", "doubt", "ambiguity", "gap"]
-"""A liberty that the reading took; an unread hypothesis; an unread meaning; an unread definition or case."""
+Level = Literal["liberty", "quibble", "doubt", "ambiguity", "gap"]
+"""A guess that the reading made; an unread qualifier; an unread hypothesis; an unread meaning; an unread definition or case."""
 
 MEMORY_LIMIT = 150
 """How many hypotheses and doubts stay in force. It keeps the time for a claim independent of the length of the file."""

@@ -33,7 +33,8 @@ def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], 
     # A warning about an unread hypothesis belongs to the statement that has it, and not to every line below.
     # A rearrangement seldom depends on one.
     is_loose = is_step and not _is_rearrangement(reading.term)
-    gaps = [d.reason for d in found if (d.level == "gap" and d.letters) or (d.level in ("gap", "doubt") and is_loose)]
+    unread = [d for d in found if d.level in ("gap", "doubt", "quibble")]
+    gaps = [d.reason for d in unread if (d.level == "gap" and d.letters) or is_loose]
     gaps += reading.doubts[-1:] if reading.is_afresh else ()
     undeclared = _undeclared(scope, reading, given)
     if unknown := _unknown(scope, reading.term, given, undeclared, is_step):
@@ -44,10 +45,16 @@ def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], 
         gaps.append(
             f"no hypothesis bears on {', '.join(loose)}, so it may be a condition, or rest on one that we missed"
         )
-    doubts = [*base.doubts, *(d.reason for d in found if d.level != "ambiguity"), *reading.doubts, *_lost(scope, nodes)]
-    unread = list(dict.fromkeys(d.reason for d in found if d.level in ("doubt", "gap")))
-    if unread and len({*doubts}) + bool(undeclared) > MOST_DOUBTS:
-        gaps.append(unread[0])
+    lost = list(_lost(scope, nodes))
+    gaps += lost if is_step else ()
+    if is_loose and any("*" in symbol.data for symbol in undeclared):
+        gaps.append("we did not find which optimum is meant")
+    missing = [f"the notes never introduce {symbol.data}" for symbol in undeclared]
+    if len(reasons := dict.fromkeys([*base.doubts, *(d.reason for d in unread), *missing])) > MOST_DOUBTS:
+        gaps.append("; ".join(reasons))
+    doubts = [*base.doubts, *(d.reason for d in found if d.level != "ambiguity"), *reading.doubts, *lost]
+    if is_step and reading.term.op in ("lt", "gt") and not any(fact.op in ("ne", "not") for fact in given):
+        doubts.append("a proof may leave out the case of equality without saying so")
     return replace(
         base,
         doubts=tuple(dict.fromkeys(doubts)),
@@ -83,7 +90,8 @@ def _sets_a_letter(scope: Scope, goal: Term, is_step: bool) -> bool:
     for side, other in (goal.args, goal.args[::-1]) if goal.op == "eq" else ():
         is_entry = side.op == "apply" and side.args[1].sort == INTEGER
         is_call = side is goal.args[0] and side.op == "apply" and side.args[1] in other.free and not is_entry
-        letter = side.args[0] if is_entry or is_call else side
+        is_square = side.op == "pow" and side.args[1].op == "number" and is_step
+        letter = side.args[0] if is_entry or is_call or is_square else side
         is_free = letter.op == "symbol" and letter not in other.free and letter not in scope.table.dependent
         if is_free and (is_step or is_call):
             return True
@@ -103,7 +111,7 @@ def _unconstrained(goal: Term, given: list[Term], undeclared: list[Term], is_ste
     relation = goal.args[0] if goal.op == "not" else goal
     if relation.op not in ("eq", "ne", "le", "lt", "ge", "gt", "member"):
         return []
-    if any(node.op == "named" and node.free for node in subterms(goal)):
+    if any(node.op == "named" and not node.sort.is_scalar for node in subterms(goal)):
         return []
     left, right = relation.args
     if left.op == right.op == "number":
@@ -113,9 +121,14 @@ def _unconstrained(goal: Term, given: list[Term], undeclared: list[Term], is_ste
     for side, other in ((left, right), (right, left)):
         is_bound = not other.free or relation.op == "member"
         if is_bound and (_is_bare(side) or (is_step and (side.op == "inner" or relation.op == "member"))):
-            return [s.data for s in letters if s in side.free and s not in related and (is_step or _is_idle(s, given))]
+            is_wild = is_step or (relation.op == "eq" and side.op == "sum")
+            return [s.data for s in letters if s in side.free and s not in related and (is_wild or _is_idle(s, given))]
+        bare = side.args[0] if side.op == "apply" else side
+        if is_step and _is_bare(side) and bare.op == "symbol" and bare not in other.free and _is_idle(bare, given):
+            return [bare.data]
     one_sided = [s for s in letters if (s in left.free) != (s in right.free) and is_step and relation.op == "eq"]
-    return [s.data for s in one_sided if s.sort.kind in ("vector", "matrix") and _is_idle(s, given)]
+    particular = [s for s in one_sided if s.sort.kind in ("vector", "matrix") or len(unstyled(s.data)) > 1]
+    return [s.data for s in particular if _is_idle(s, given)]
 
 
 def _is_bare(term: Term) -> bool:
@@ -197,14 +210,19 @@ def _unknown(scope: Scope, goal: Term, given: list[Term], undeclared: list[Term]
     qualified = {
         symbol
         for fact in given
-        if _is_telling(fact) or (goal.op == "eq" and fact.op == "forall" and fact in scope.table.dependent.values())
+        if _is_telling(fact) or (goal.op == "eq" and _is_formula(fact) and fact in scope.table.dependent.values())
         for symbol in fact.free
     }
-    unknown = [symbol for symbol in undeclared if not symbol.sort.is_linear and (is_step or len(symbol.data) > 1)]
+    unknown = [
+        symbol
+        for symbol in undeclared
+        if not symbol.sort.is_linear and (is_step or len(symbol.data) > 1 or _is_trajectory(symbol))
+    ]
     entries = {entry.term: entry for entry in scope.table.entries.values()}
+    in_rules = (s for fact in given if fact in scope.table.dependent.values() for s in fact.free if s not in goal.free)
+    unknown += [s for s in in_rules if s in entries and entries[s].guessed and _is_map(s) and s not in qualified]
     for symbol in goal.free:
-        is_sequence = symbol.sort.parts[:1] == (INTEGER,) and symbol.sort.parts[1].kind == "vector"
-        if is_step and is_sequence and symbol in entries and entries[symbol].last is None:
+        if is_step and _is_trajectory(symbol) and symbol in entries and entries[symbol].last is None:
             is_ruled = symbol in qualified or symbol in scope.table.dependent or _is_rearrangement(goal)
             unknown += [] if is_ruled else [symbol]
         is_family = symbol.sort.parts[:1] == (INTEGER,) and is_step and goal.op != "eq"
@@ -217,6 +235,21 @@ def _unknown(scope: Scope, goal: Term, given: list[Term], undeclared: list[Term]
         if not is_own or (is_step and goal.op != "eq"):
             unknown.append(symbol)
     return [symbol.data for symbol in dict.fromkeys(unknown)]
+
+
+def _is_trajectory(symbol: Term) -> bool:
+    return symbol.sort.kind == "function" and symbol.sort.parts[0] == INTEGER and symbol.sort.parts[1].kind == "vector"
+
+
+def _is_map(symbol: Term) -> bool:
+    return (
+        symbol.sort.kind == "function" and symbol.sort.parts[0].kind == "vector" and not symbol.sort.parts[1].is_scalar
+    )
+
+
+def _is_formula(rule: Term) -> bool:
+    """Whether an update rule gives the next iterate outright, and not as a minimiser."""
+    return rule.op == "forall" and not any(node.data == "Minimizer" for node in subterms(rule))
 
 
 def _is_telling(fact: Term) -> bool:
