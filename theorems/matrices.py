@@ -169,6 +169,14 @@ frobenius_bound = Theorem(
         add up to tr(XᵀX).""",
 )
 
+linear_system_solved = Theorem(
+    given=[Invertible(A), Eq(A*x, y)],
+    claim=Eq(x, inverse(A)*y),
+    proof=by(Invertible(A)),
+    automatic=True,
+    intuition="""Apply the inverse to both sides. An invertible system has just this one solution.""",
+)
+
 product_associates = Theorem(
     claim=Eq((B*A)*Matrix("C"), B*(A*Matrix("C"))),
     proof=algebra,

@@ -105,7 +105,9 @@ class Arithmetic:
     def _add_single_terms(self) -> None:
         """A sum of non-negative terms is at least each term that the problem singles out."""
         algebra = self.problem.algebra
-        sums = [atom for atom in self._atoms() if atom.op == "sum" and algebra.sign(atom)]
+        sums = [
+            algebra.atoms[a] for a in self.problem.atoms() if algebra.atoms[a].op == "sum" and algebra.signs.of_atom(a)
+        ]
         nodes = (node for s in [self.goal, *self.context.landmarks] for node in ground_subterms(s)) if sums else ()
         indices = dict.fromkeys(
             node.args[-1] for node in nodes if node.op in ("apply", "basis") and node.args[-1].sort == INTEGER
@@ -148,7 +150,7 @@ class Arithmetic:
             if node.op == "inner" and any(node.args[1] in equation.statement.args for equation in equations):
                 vectors.setdefault(node.args[0].sort, []).append(node.args[0])
         for equation in equations:
-            for wrap in _readings(self.context, equation.statement.args[0].sort, vectors, traces):
+            for wrap in _readings(self.context, equation.statement.args[0], vectors, traces):
                 self._add(
                     plain(make("eq", *map(wrap, equation.statement.args))),
                     partial(goals.congruent, self.context, equation, wrap),
@@ -220,13 +222,20 @@ def positive_form(statement: Term) -> Term | None:
 
 
 def _readings(
-    context: Context, sort: Sort, vectors: dict[Sort, list[Term]], traces: list[Term]
+    context: Context, side: Term, vectors: dict[Sort, list[Term]], traces: list[Term]
 ) -> Iterator[Callable[[Term], Term]]:
     """Ways to turn a vector or matrix into a number."""
+    sort = side.sort
     sides = [vectors.get(Sort("vector", (size,)), []) for size in sort.parts]
     if sort.kind == "vector":
         yield from (partial(inner, u) for u in sides[0])
         return
+    for position, factor in enumerate(side.args if side.op == "mul" else ()):
+        if factor.op == "inverse":
+            # M·M⁻¹ = I says something only of the vectors that M⁻¹ is applied to.
+            words, applied = context.algebra.combination, factor if position else factor.T
+            seen = {word for v in sides[position] for word in words(v)}
+            sides[position] = [v for v in sides[position] if seen.issuperset(words(applied * v))]
     yield from (partial(lambda u, v, a: inner(u, a * v), u, v) for u in sides[0] for v in sides[1])
     rests: dict[Term, None] = {}
     for atom in traces:

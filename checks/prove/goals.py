@@ -10,7 +10,7 @@ from ..kernel.facts import Fact
 from ..language.build import FALSE, TRUE, inner
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term
-from . import existence, inequalities, properties, sidework
+from . import existence, inequalities, placed, properties, sidework
 from .context import LOOKUP, NORMAL, QUICK, Context, from_absurdity
 
 Attempt = Callable[[Context], Fact | None]
@@ -96,6 +96,8 @@ def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
         return above and below and rules.antisymmetry(below, above)
     if left.sort.kind not in ("vector", "matrix") or effort < NORMAL:
         return None
+    if found := context.session.within(0.5, lambda: placed.solved_system(context, goal, effort)):
+        return found
     context = sidework.prepared(context, goal)
     if found := context.lookup(goal):
         return found

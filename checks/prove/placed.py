@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
+from ..kernel.words import chained
 from ..language.build import Lambda, Sum, inner, norm
 from ..language.sorts import function
 from ..language.substitution import plain
-from ..language.terms import Term, number, subterms
-from . import lemmas, properties
+from ..language.terms import Eq, Term, number, subterms
+from . import goals, lemmas, properties
 from .context import Context
 from .sightings import ground_subterms
 
@@ -106,3 +107,19 @@ def guessed_inverses(context: Context, goal: Term) -> Iterator[Fact]:
         and not any(node.op == "inverse" for node in subterms(goal.args[1]))
     ):
         yield from filter(None, [lemmas.named(context, "inverse_is_unique", A=goal.args[0].args[0], B=goal.args[1])])
+
+
+def solved_system(context: Context, goal: Term, effort: int) -> Fact | None:
+    """x = M⁻¹b follows from Mx = b, which has no inverse in it."""
+    x, solution = goal.args
+    factors = [solution]
+    while factors[0].op == "mul" and not factors[0].args[0].sort.is_scalar:
+        factors[:1] = factors[0].args
+    if factors[0].op != "inverse" or x.sort.kind != "vector":
+        return None
+    matrix, target = factors[0].args[0], chained(factors[1:])
+    system = goals.prove(context, Eq(matrix * x, target), effort)
+    if system is None:
+        return None
+    fact = lemmas.named(context.given(system, dormant=True), "linear_system_solved", A=matrix, x=x, y=target)
+    return fact and context.calculator.convert(fact, goal)

@@ -16,7 +16,7 @@ from ..language.evidence import Derivation
 from ..language.sorts import ShapeError, dimensions, sequence, vector
 from ..language.substitution import TooLarge
 from ..language.terms import Term, subterms
-from . import goals, lemmas, placed
+from . import goals, invariants, lemmas, placed, sidework
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
 
@@ -118,6 +118,11 @@ def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact |
 def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], budget: int) -> Proof | None:
     """Notes hand a line every standing assumption, and most lines need few, so those few are tried first."""
     whole, near = opening(claim, library, budget), _nearest(claim)
+    goal = claim.plain().goal
+    whole = whole.given(*placed.guessed_inverses(whole, goal), derived=True)
+    with suppress(*FAILURES):
+        whole = whole.given(*invariants.facts(whole, goal), derived=True)
+    whole = sidework.settled(whole, [goal], NORMAL, alone=True)
     if len(near.given) < len(claim.plain().given) and not premises:
         context = opening(near, whole.session.lemmas, budget // 4)
         with suppress(*FAILURES):
@@ -125,7 +130,6 @@ def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], b
                 whole.session.borrowed.update(context.session.borrowed)
                 return closing(whole, claim, fact)
         whole.session.budget -= budget // 4 - max(0, context.session.budget)
-    whole = whole.given(*placed.guessed_inverses(whole, claim.plain().goal), derived=True)
     fact = _search(whole, claim, premises)
     return None if fact is None else closing(whole, claim, fact, premises)
 

@@ -22,17 +22,20 @@ def prepared(context: Context, goal: Term) -> Context:
     return settled(context, [goal, *context.stated], NORMAL)
 
 
-def settled(context: Context, statements: Iterable[Term], effort: int) -> Context:
-    """The context with what can be shown of the denominators, roots, logarithms and inverses in the statements."""
+def settled(context: Context, statements: Iterable[Term], effort: int, alone: bool = False) -> Context:
+    """The context with what can be shown of the denominators, roots, logarithms and inverses in the statements.
+
+    With `alone`, only signs and facts about matrices are used, which is quick and most often enough.
+    """
     nodes = dict.fromkeys(node for statement in statements for node in ground_subterms(statement))
     for node in sorted(nodes, key=lambda node: node.key):
         for wish in _wishes(context, node):
             if wish in context.facts:
                 break
-            if ("wish", wish, effort) in context.tried:
+            if ("wish", wish, effort, alone) in context.tried:
                 continue
-            context.tried.add(("wish", wish, effort))
-            is_about_numbers = all(free.sort.is_scalar for free in wish.free)
+            context.tried.add(("wish", wish, effort, alone))
+            is_about_numbers = alone or all(free.sort.is_scalar for free in wish.free)
             attempt = partial(
                 goals.prove, context.bare() if is_about_numbers and effort > QUICK else context, wish, effort
             )
