@@ -125,10 +125,12 @@ def proofs(bench: Bench) -> Iterator[Row]:
 
 def throughput(bench: Bench) -> Iterator[Row]:
     output = bench.python(ROOT / "benchmarks" / "search.py", repeats=1).output
-    ours, plain, by_hand = (int(rate.replace(",", "")) for rate in re.findall(r"([\d,]+) instances/s", output))
-    peers = f"plain Hypothesis {plain:,}, NumPy by hand {by_hand:,}"
+    ours, plain, by_hand, huber = (int(rate.replace(",", "")) for rate in re.findall(r"([\d,]+) instances/s", output))
+    peers = f"plain Hypothesis {plain:,}, NumPy by hand {by_hand:,} (on Huber functions alone {huber:,})"
     met = ours >= 1000 * plain and ours >= by_hand / 2
     yield "Instances searched a second", f"{ours:,}", peers, target("1,000 times, and half", met)
+    for name, seconds in re.findall(r"(\w+) +[\d,]+ instances in (.+)", output):
+        yield f"100,000 valid instances of `{name}`", seconds, "", ""
 
 
 def lecture(bench: Bench) -> Iterator[Row]:

@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
-MEMORY_LIMIT = 2 << 30
+MEMORY_LIMIT = 4 << 30
 """Bytes of address space that a worker may add to what it was forked with. Only Linux enforces this."""
 MOST_KEPT = 1_500_000
 """Objects that a worker may keep between calls, about 150 MB. Past that, a fresh one takes its place."""
@@ -50,7 +50,8 @@ def _work(serve: Callable[[Any], Any], pipe: Connection, inherited: list[Connect
     gc.freeze()  # or the collector would copy every page that the imports filled
     gc.set_threshold(700)  # a search leaves large arrays in cycles, so they must not wait
     if sys.platform == "linux":
-        _limit_memory()
+        with suppress(OSError):  # a sandbox may hide /proc, and the work can go on without a cap
+            _limit_memory()
     for other in inherited:
         other.close()  # so that the parent's death ends every worker's input
     at_first = sys.getallocatedblocks()

@@ -31,7 +31,7 @@ def stumble() -> None:
 
 
 def hoard() -> int:
-    return len(bytes(3 << 30))
+    return len(bytes(5 << 30))
 
 
 def touch(path: str) -> None:
@@ -83,7 +83,7 @@ def test_a_hang_a_death_and_an_error_each_cost_one_task():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_a_task_that_wants_too_much_memory_is_refused():
     refused, fine = run(outcome(hoard), outcome(doubled, "a"), jobs=1)
-    assert "limit of 2 GB" in refused
+    assert "limit of 4 GB" in refused
     assert fine == doubled("a")
 
 
