@@ -173,3 +173,30 @@ def test_a_minimiser_equated_with_its_objective_is_ill_formed_and_still_names_it
     slip, step = found(r"Let $c\in\mathbb R^d$. \[u=\arg\min_w(\|w-c\|^2)=J(w)\] Hence \[J(u)\le J(0).\]")
     assert "minimiser is equated" in slip.malformed
     assert text(step.claim.plain().goal).startswith("‖u − c‖²")
+
+
+def test_an_arrow_in_the_prose_is_an_implication():
+    premise, conclusion = found(r"Let $a,b\in\mathbb R$. Then \[a\le b\implies a^3\le b^3.\]")
+    assert premise.tentative and given(conclusion) == {"a ≤ b"}
+
+
+def test_a_constraint_is_not_asserted():
+    assert found(r"Let $c\in\mathbb R^d$. So we get \[\min_x\|x\|^2\quad\text{s.t.}\quad\|x-c\|\le\|c\|.\]") == ()
+
+
+def test_the_derivative_of_a_function_just_defined_is_a_claim():
+    (step,) = found(r"Define \[g(t)=t^3,\] \[g'(t)=2t^2.\]")
+    assert text(step.claim.goal) == "g′(t) = 2t²"
+
+
+def test_an_old_definition_does_not_take_a_letters_new_meaning_away():
+    (claim,) = found(
+        r"Let $y\in\mathbb R^d$ and $f:\mathbb R^d\to\mathbb R$. Put $c=f(y)$."
+        + lemma(r"Let $f:\mathbb R^n\to\mathbb R$ be convex. Then $f(x)+f(-x)+c\ge2f(0)+c$ for all $x$.")
+    )
+    assert "f is convex" in given(claim)
+
+
+def test_a_set_whose_condition_has_another_letter_is_not_read():
+    (claim,) = found(lemma(r"Let $K=\{u\in\mathbb R^d:\|w\|\le1\}$. Then $0\in K$."))
+    assert not is_trusted(claim)

@@ -205,6 +205,8 @@ def _set_of(context: Context, node: Node, want: Sort | None) -> Term:
             return SetOf(point, And(TRUE if home is TRUE else In(point, home), context.term(condition)))
     if not is_letter(variable):
         raise Unread("only sets of the form {x : condition} are read")
+    if variable.key not in (key.rstrip("_") for key in condition.letters):
+        raise Unread(f"the condition of the set does not mention {variable.text}")
     homes = [
         c.parts[2] for c in (binder, condition, *condition.parts) if c.parts[:2] == (variable, Node("relation", "∈"))
     ]

@@ -15,7 +15,7 @@ from .definitions import names_the_objective
 from .descriptions import describe
 from .lexicon import Part
 from .qualifiers import HEDGES, hedge
-from .roles import CUES, Place
+from .roles import CUES, Place, differentiates
 from .subjects import UNREADABLE, Subjects
 from .tokens import Maths
 from .trust import SETS_A_LETTER
@@ -68,6 +68,8 @@ class Asserter:
     def _hedge(self, clause: Clause) -> str | None:
         if self.thread.absurd:
             return HEDGES["contradiction"]
+        if differentiates(clause, self.sentence.clauses, self.subjects.scope):
+            return None
         return hedge(self.sentence, clause, self.formal, self.place is Place.PROOF)
 
     def _clause(self, clause: Clause) -> Iterator[Assertion]:
@@ -130,13 +132,15 @@ class Asserter:
             stance = replace(stance, premises=(equation,))
             with suppress(*UNREADABLE):
                 self.thread.equation = self.subjects.relation(maths)
-        elif clause.joint in ("⇒", "⇔") and before and before.maths and not self._stands_alone(before, before.maths):
+        elif clause.joint in ("⇒", "⇔") and before and before.maths and self._may_be_a_premise(before, before.maths):
             try:
                 stance = replace(stance, premises=(self.subjects.relation(before.maths),))
             except UNREADABLE:
                 stance = replace(stance, hedge=stance.hedge or "the formula that it follows from is not read")
-        elif after and after.joint in ("⇒", "⇔") and not self._stands_alone(clause, maths):
-            return
+        elif after and after.joint in ("⇒", "⇔") and self._may_be_a_premise(clause, maths):
+            if self.formal or not self._is_firm(clause, maths):
+                return
+            stance = replace(stance, base=replace(stance.base, tentative=_MAY_BE_A_CONDITION))
         base = self._weighed(stance, clause, maths)
         found = list(conclusions.links(self.subjects, replace(stance, base=base), maths)) if base else []
         if found and found[0].tentative == SETS_A_LETTER and maths.defines_a_function:
@@ -150,9 +154,10 @@ class Asserter:
         padded: list[Clause | None] = [None, *stated, None]
         return padded[stated.index(clause)], padded[stated.index(clause) + 2]
 
-    def _stands_alone(self, clause: Clause, maths: Maths) -> bool:
-        """Whether a formula before an arrow is asserted, and is not just the condition of the next."""
-        return not self.formal and self._is_firm(clause, maths)
+    def _may_be_a_premise(self, clause: Clause, maths: Maths) -> bool:
+        """Whether a formula before an arrow may be just the condition of the next. A line of a calculation is not."""
+        is_calculation = self.place is Place.PROOF or len(maths.relations) > 1
+        return self.formal or not (is_calculation and self._is_firm(clause, maths))
 
     def _weighed(self, stance: Stance, clause: Clause, maths: Maths) -> Assertion | None:
         """With the doubts that the words leave, or None for a formula that the prose only mentions."""

@@ -9,7 +9,7 @@ from ...language.sorts import REAL
 from ...language.terms import Term
 from .. import formulas
 from ..formulas.relations import is_optimum
-from ..formulas.syntax import Link, Unread, bound_names, is_letter
+from ..formulas.syntax import Link, Node, Unread, bound_names, is_letter
 from .clauses import SUPPOSING, Clause, Role
 from .introductions import Introductions
 from .scope import Scope
@@ -24,9 +24,8 @@ def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantifie
     key, left, table = maths.keys[0], maths.formula.sides[0], reader.table
     is_recursive = key in maths.formula.sides[1].letters
     whole = table.get(key[:-1]) if left.kind == "name" and key not in table and key[-1] == "_" else None
-    if reader.formal and whole is not None and whole.op == "symbol" and whole.sort.kind in ("vector", "matrix"):
-        if len(left.indices) == len(whole.sort.parts) and all(index.text in ("i", "j") for index in left.indices):
-            return False  # It speaks of the entries of a vector or matrix.
+    if reader.formal and whole is not None and _is_entry_of(left, whole):
+        return False
     if reader.is_passing(clause) and key in reader.known:
         return is_recursive or maths.defines_a_function
     if maths.relations[0] == "≔" or key not in table:
@@ -42,6 +41,11 @@ def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantifie
     if (is_recursive or is_case) and key[-1] not in "_^":
         return False
     return reader.scope.meaning(key).op == "symbol" or clause.opener not in SUPPOSING
+
+
+def _is_entry_of(name: Node, whole: Term) -> bool:
+    is_array = whole.op == "symbol" and whole.sort.kind in ("vector", "matrix")
+    return is_array and len(name.indices) == len(whole.sort.parts) and all(i.text in ("i", "j") for i in name.indices)
 
 
 def define(reader: Introductions, clause: Clause, maths: Maths, ranges: list[Maths]) -> list[Term]:

@@ -86,8 +86,9 @@ class Hypotheses:
         except UNREADABLE as error:
             self._give_up(clause, str(error))
             return []
-        for doubt in (doubt for reading in subjects.readings for doubt in reading.doubts):
-            self.scope.doubt(doubt, _concerned(clause), "liberty")
+        for reading in subjects.readings:
+            for doubt in reading.doubts:
+                self.scope.doubt(doubt, _concerned(clause), "quibble" if reading.is_afresh else "liberty")
         statements = [closed(reader, clause, statement, self.concluded) for statement in statements]
         return [part for statement in (*statements, *subjects.extra) for part in conjuncts(statement)]
 

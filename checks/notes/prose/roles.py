@@ -33,11 +33,14 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
         if _limits_indices(clause, before):
             clause.role, clause.opener = Role.RANGE, "all"
     for clause in clauses:
-        if place is not Place.STATEMENT and (_is_outcome(clause, scope) or _is_left_over(clause, clauses)):
+        is_result = (
+            _is_outcome(clause, scope) or _is_left_over(clause, clauses) or differentiates(clause, clauses, scope)
+        )
+        if place is not Place.STATEMENT and is_result:
             clause.role, clause.opener, clause.group = Role.CLAIM, "then", None
         if place is Place.PROSE and clause.role is Role.GOAL and clause.maths and _is_update(clause.maths):
             clause.role, clause.opener = Role.GIVEN, "define"
-        if clause.role not in (Role.CLAIM, Role.REASON):
+        if clause.role not in (Role.CLAIM, Role.REASON) or differentiates(clause, clauses, scope):
             continue
         must_conclude = place is Place.STATEMENT and (clause.opener == "then" or last)
         if clause.maths and place is Place.STATEMENT and _is_aside(clause, clauses, scope, introduced):
@@ -88,6 +91,22 @@ def _is_update(maths: Maths) -> bool:
     """Whether it gives an entry of a sequence in terms of other entries."""
     left, right = maths.formula.sides[0], maths.formula.sides[-1]
     return maths.is_equation and left.kind != "call" and maths.keys[0][-1] in "_^" and maths.keys[0] in right.letters
+
+
+def differentiates(clause: Clause, clauses: list[Clause], scope: Scope) -> bool:
+    """Whether it is a display "g′(t) = …" for a g that is written out, which can only be a claim."""
+    maths = clause.maths
+    if (
+        not maths
+        or not maths.run.display
+        or not maths.defines_a_function
+        or clause.opener not in ("let", "define", "then")
+    ):
+        return False
+    earlier = [c.maths.keys[0] for c in clauses[: clauses.index(clause)] if c.maths and c.maths.defines_a_function]
+    primitive = maths.keys[0].rstrip("′")
+    is_written = primitive in earlier or primitive in scope.definitions
+    return primitive != maths.keys[0] and is_written and not clause.group and clause.after.part is not Part.MOOD
 
 
 def _has_a_rule(scope: Scope, key: str) -> bool:

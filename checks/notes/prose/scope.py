@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .tokens import Maths
 
 Level = Literal["liberty", "quibble", "doubt", "ambiguity", "gap"]
-"""A guess that the reading made; an unread qualifier; an unread hypothesis; an unread meaning; an unread definition or case."""
+"""A guess that the reading made; or else an unread qualifier, hypothesis, meaning, or definition or case."""
 
 MEMORY_LIMIT = 150
 """How many hypotheses and doubts stay in force. It keeps the time for a claim independent of the length of the file."""

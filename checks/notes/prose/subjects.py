@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,7 +14,7 @@ from .. import formulas
 from ..formulas import hints
 from ..formulas.chance import EVENT
 from ..formulas.sets import simplex
-from ..formulas.syntax import Malformed, Node, Unread, bound_names, head, is_letter, items
+from ..formulas.syntax import Malformed, Node, Unread, bound_names, head, is_letter, items, spelled
 from ..formulas.table import Declaration, Reading, unstyled
 from .clauses import Phrase
 from .lexicon import Part
@@ -75,6 +74,13 @@ class Subjects:
 
     def declare(self, maths: Maths, sort: Sort | None = None, kind: str | None = None) -> Declaration:
         self.refresh(maths.letters)
+        for key in maths.keys if maths.is_bound and self.scope.block == self.scope.statement else ():
+            # A statement that brings in "y > 0" does not mean the vector y of an earlier passage.
+            old = self.table.get(key)
+            is_stale = key not in self.table.recent and key not in self.scope.lasting
+            is_renewed = self.scope.introduced.get(key) == self.scope.block
+            if is_stale and is_renewed and old is not None and old.op == "symbol" and old.sort.kind == "vector":
+                self.table.forget(key)
         declaration = formulas.declare(maths.formula, self.table, sort=sort, kind="set" if kind == "space" else kind)
         is_abstract = kind == "set" and all(
             t.op == "symbol" and t.sort.kind == "set" and t.sort.parts[0].kind == "element"
@@ -142,13 +148,23 @@ class Subjects:
                 and self._meanings(definition.maths) != definition.meanings
             ):
                 del self.scope.definitions[key]
-                try:
-                    Subjects(self.scope).define(definition.maths, definition.where)
-                except UNREADABLE:
+                if not self._redefine(definition):
                     self.table.forget(key)
                     self.scope.doubt(
                         f"the definition {definition.maths.source} no longer fits its letters", [key], "gap"
                     )
+
+    def _redefine(self, definition: Definition) -> bool:
+        """Whether an old definition can be read without giving any of its letters another meaning."""
+        before, maths = self.table.copy(), definition.maths
+        own = maths.formula.sides[0].letters
+        with suppress(*UNREADABLE):
+            Subjects(self.scope).define(maths, definition.where)
+            if all(self.table.get(key) is before.get(key) for key in maths.letters if key in before and key not in own):
+                return True
+        self.table.adopt(before)
+        self.scope.definitions.pop(maths.keys[0], None)
+        return False
 
     # Phrases
 
@@ -166,8 +182,10 @@ class Subjects:
                 source, target = (self.collection(trait.slots[end]).sort.parts[0] for end in ("from", "to"))
                 return sorts.function(source, target), None
             if trait.name == "sized":
-                rows, _, columns = re.split(r"(\\times|×)", trait.slots["parameter"].symbols[0].source, maxsplit=1)
-                return sorts.matrix(*(_size(size) for size in (rows, columns))), None
+                sizes = trait.slots["parameter"].symbols[0].formula.sides[0].parts
+                if len(sizes) != 3:
+                    raise Unread("the size of the matrix is not two letters or numbers")
+                return sorts.matrix(*(_size(spelled(size)) for size in sizes[::2])), None
             if trait.name == "dimensional" and "parameter" in trait.slots and "vector" in names:
                 return sorts.vector(_size(trait.slots["parameter"].symbols[0].source)), None
             if inner and inner.symbols and not {"integer", "count", "loss"} & {*names}:
@@ -270,6 +288,13 @@ class Subjects:
             raise Unread("we cannot tell which function is meant")
         return Thing(self.table.declare("f", hints.of_kind(self.table, "f", "function"), certain=False), key="f")
 
+    def _is_misshapen(self, key: str, want: Sort) -> bool:
+        """Whether an earlier passage put a point in one space, and a statement now needs it in another."""
+        entry = self.table.entries.get(key)
+        if entry is None or key in self.table.recent | self.scope.lasting or self.scope.block != self.scope.statement:
+            return False
+        return entry.term.op == "symbol" and entry.term.sort.kind == want.kind == "vector" and entry.term.sort != want
+
     def _as_defined(self, thing: Thing) -> Thing:
         """In "f: A → B given by f(x) = … is convex", the letter has got a value since it was declared."""
         now = self.table.get(thing.key) if thing.key and thing.term.op == "symbol" else None
@@ -297,6 +322,9 @@ class Subjects:
             ):
                 self.scope.renew(side.key)
                 self.table.forget(side.key)
+        if want is not None and side.kind == "name" and self._is_misshapen(side.key, want):
+            self.scope.renew(side.key)
+            self.table.forget(side.key)
         is_twin = kind == "distribution" and is_letter(side) and self.table.twin(side.key) is not None
         if (
             self.is_new(maths)

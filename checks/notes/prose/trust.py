@@ -93,7 +93,8 @@ def _sets_a_letter(scope: Scope, goal: Term, is_step: bool) -> bool:
         is_square = side.op == "pow" and side.args[1].op == "number" and is_step
         letter = side.args[0] if is_entry or is_call or is_square else side
         is_free = letter.op == "symbol" and letter not in other.free and letter not in scope.table.dependent
-        if is_free and (is_step or is_call):
+        is_numbered = side.op in ("named", "dimension") and len(side.data) == 1 and other.op == "number"
+        if (is_free and is_call) or (is_step and (is_free or (is_numbered and other.data not in (0, 1)))):
             return True
     return False
 
