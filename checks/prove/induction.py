@@ -13,8 +13,9 @@ from ..language.build import ForAll, Implies
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
-from . import goals
+from . import goals, inequalities
 from .context import FULL, NORMAL, Context
+from .search.driver import PAIRS
 
 
 def is_a_rate(goal: Term) -> bool:
@@ -33,6 +34,10 @@ def speaks_of_points(goal: Term) -> bool:
     return any(
         node.op == "sum" and any(part.sort.kind == "vector" for part in subterms(node)) for node in subterms(goal)
     )
+
+
+def _has_point_at(statement: Term, n: Term) -> bool:
+    return any(node.op == "apply" and node.sort.kind == "vector" and node.args[1] is n for node in subterms(statement))
 
 
 def prove(context: Context, goal: Term) -> Fact | None:
@@ -58,6 +63,19 @@ def prove(context: Context, goal: Term) -> Fact | None:
     return None
 
 
+def _step(context: Context, so_far: Fact, following: Term, k: Term) -> Fact | None:
+    """A bound with a factor rᵏ most often holds because each step multiplies what is bounded by r."""
+    earlier = so_far.statement
+    factors = [node for node in subterms(earlier) if node.op == "pow" and node.args[1] is k]
+    if earlier.op == "le" and len(factors) == 1 and factors[0] not in set(subterms(earlier.args[0])):
+        contracts = following.args[0] <= factors[0].args[0] * earlier.args[0]
+        if fact := context.session.within(0.4, lambda: goals.prove(context, contracts, NORMAL)):
+            context = context.given(fact, derived=True)
+            if found := inequalities.linear(context, following, [fact, so_far, *context.bare().relations], PAIRS):
+                return found
+    return goals.prove(context.given(so_far), following, FULL)
+
+
 def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | None:
     """The hypotheses may speak of n too, so the induction runs over a second index k, up to n."""
     context = context.given()
@@ -74,9 +92,13 @@ def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | N
     if (first := goals.prove(context, base, NORMAL)) is None:
         return None
     condition, following = step.args[1].args
+    # What was derived about the last iterate would only crowd the step.
+    context.relations = [
+        f for f in context.relations if f.statement in context.stated or not _has_point_at(f.statement, n)
+    ]
     inside = context.given(rules.assume(condition), rules.assume(following.args[0]), derived=True)
     so_far = goals.detach(inside, rules.split(rules.assume(condition))[-1])
-    onward = so_far and goals.prove(inside.given(so_far), following.args[1], FULL)
+    onward = so_far and _step(inside, so_far, following.args[1], k)
     if onward is None:
         return None
     every_step = rules.generalise(k, rules.discharge(condition, rules.discharge(following.args[0], onward)))

@@ -18,6 +18,7 @@ from .sampling import Parameters
 
 Columns = dict[Column, Polynomial]
 
+FEW_ROWS = 12
 COLUMN_LIMIT = 1500
 MULTIPLE_LIMIT = 800
 SEARCH_LIMIT = 10_000
@@ -76,9 +77,7 @@ class Search:
             )
             if found or not self.others:
                 return found
-            return (
-                self._symbolic([Column((row,)) for row in self.others], level, stages[:2]) if level <= SQUARES else None
-            )
+            return self._with_every_row(level, stages[:2]) if level <= SQUARES else None
         if not self.others:
             return None
         support: dict[Column, None] = {}
@@ -93,11 +92,17 @@ class Search:
             found = found or elimination.solve(self.problem, self.parameters, needed, sample)
             if found := found or (None if tried else self._by_completion(needed, sample)):
                 return found
+            # With room to spare at this sample, the cheapest rows need not be the ones that always work.
+            if not tried and level == LINEAR and len(self.others) <= FEW_ROWS and (found := self._with_every_row()):
+                return found
             first = needed if not tried else first
             self._used.update(row for column in needed for row in column.rows)
         self.holds_at_a_sample = True
         found = self._symbolic(first, min(level, SQUARES), [(1, 2)])
         return found or (self._symbolic(list(support), level) if level >= SQUARES else None)
+
+    def _with_every_row(self, level: int = LINEAR, stages: Sequence[tuple[int, int]] = ((0, 2),)) -> Solution | None:
+        return self._symbolic([Column((row,)) for row in self.others], level, stages)
 
     def _by_completion(self, needed: list[Column], sample: dict[int, float]) -> Solution | None:
         facts = [c for c in needed if not all(row.is_square or row is self.one for row in c.rows)]
