@@ -112,6 +112,18 @@ CASES = {
         [Smooth(f, β), StronglyConvex(f, μ), Minimizer(best, f), descent],
         norm(xs[n] - best) ** 2 <= c * (1 - μ / β) ** n * norm(xs[0] - best) ** 2,
     ),
+    "a contracting step": lambda c: (
+        [Smooth(f, β), StronglyConvex(f, μ), Minimizer(best, f), descent],
+        f(xs[n]) - f(best) <= c * (1 - μ / β) ** n * (f(xs[0]) - f(best)),
+    ),
+    "a sample size": lambda c: ([η < 1, n >= log(ρ / μ) / η], ρ * (1 - η) ** n <= c * μ),
+    "a scaled inverse": lambda c: (
+        [],
+        Minimizer(
+            c * inverse(A.T * A / n + λ * identity()) * A.T * y / n,
+            Lambda(x, norm(y - A * x) ** 2 / n + λ * norm(x) ** 2),
+        ),
+    ),
     "induction on a sum": lambda c: ([], total(1 / sqrt(i)) <= c * 2 * sqrt(n)),
     "a geometric series": lambda c: ([η < 1], Sum(i, 0, n, η**i) <= c / (1 - η)),
     "Cauchy–Schwarz for sums": lambda c: ([], total(a[i] * b[i]) ** 2 <= c * total(a[i] ** 2) * total(b[i] ** 2)),
