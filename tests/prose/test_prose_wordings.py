@@ -67,6 +67,17 @@ def test_a_declared_e_stays_a_matrix_beside_a_random_vector():
         (r"Let $M\in\R^{d\times d}$ have zero diagonal. Then $\det M=0$.", "given M[i, i] = 0 for all 1 ≤ i ≤ d"),
         (r"Let $a,b\in\R^d$ differ in one coordinate. Then $\|a-b\|_1=\|a-b\|$.", "b = a + t°e_{i°}"),
         (r"Let $a\in\R^d$ lie on the unit sphere. Then $\|a\|\ge1$.", "given ‖a‖ = 1"),
+        (
+            r"Let $g(s)=s^2$ and $h(s)=(s-1)^2$, with minimisers $a$ and $b$. Then $a\le b$.",
+            "a minimises g; b minimises h",
+        ),
+        (r"Let $g:\R\to\R$ be a $G$-Lipschitz differentiable function. Then $g'\le G$.", "g is G-Lipschitz"),
+        (r"Let $g:\R\to\R$ be of class $C^2$. Then $g''\ge0$.", "given g is twice continuously differentiable"),
+        (r"Let $g:\R\to\R$ satisfy $g(s)\ge s$ for all $s$, and be convex. Then $g(1)\ge0$.", "g is convex"),
+        (r"For real $s$ with $s\ge2$ or $s\le-2$, $s^2\ge4$.", "given s ≥ 2 or s ≤ −2"),
+        (r"Let $a,b\in\R^n$, $k\in[n]$ and $a_i=b_i$ for all $i\ne k$. Then $a=b$.", "a[i] = b[i] for all i with"),
+        (r"Let $M$ be $m$-by-$k$. Then $\operatorname{tr}(M^\top M)\le k$.", "tr(MᵀM) ≤ k"),
+        (r"For $a,b\in\R^d$, $\langle a,b\rangle_2\le\|a\|_{\R^d}$.", "⟨a, b⟩ ≤ ‖a‖"),
         (r"Let $g:\R\to\R$ be $K_0$-smooth. Then $g'(1)-g'(0)\le K_0$.", "K_0 > 0"),
         (
             r"Let $u_{0,j}=1$ and $u_{t+1,j}=u_{t,j}/j$. Then $u_{2,1}=1$.",
@@ -122,6 +133,20 @@ def test_an_eigenvalue_is_not_taken_to_be_positive():
 def test_a_counterexample_to_a_claim_about_a_normal_law_is_in_doubt():
     (found,) = assertions(r"Let $U\sim\mathcal N(1,4)$. Then $\E U^2=5$.")
     assert "E[(U − 1)²] = 4" in text(found.claim).replace("_{ω∼P}", "").replace("(ω)", "") and found.doubts
+
+
+@pytest.mark.parametrize(
+    "introduction",
+    [
+        r"When $g$ has a minimiser $u^*$, we put $g^*=g(u^*)$.",
+        r"Here $u_i$ is the $i$-th coordinate of $u$.",
+        r"The response is $c\in\R^m$.",
+    ],
+)
+def test_the_letters_of_an_introduction_do_not_shape_a_later_statement(introduction):
+    statement = r"Let $c>0$, let $g:\R^k\to\R$ have minimiser $u^*$, and let $u_{t+1}=u_t/c$. Then $g(u_0)\ge g(u^*)$."
+    found = read_text(rf"{introduction} \begin{{lemma}}{statement}\end{{lemma}}").assertions[-1]
+    assert (found.claim, found.doubts) == (assertions(statement)[0].claim, ())
 
 
 def test_a_trailing_range_is_no_second_claim():

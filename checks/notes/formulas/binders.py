@@ -14,7 +14,7 @@ from . import hints
 from .arithmetic import constant
 from .context import Context, Row, Value, rule
 from .ellipses import pattern
-from .names import argument_sorts, domain, known
+from .names import argument_sorts, domain, introduce, known
 from .syntax import NOTHING, Node, Unread, bare, bound_names, is_letter, items, name, spelled
 
 RANGE_LIMIT = 1_000_000
@@ -66,6 +66,8 @@ def _with_argument(context: Context, node: Node) -> Node:
     """min f and min_C f as min_x f(x) and min_{x ∈ C} f(x)."""
     binder, top, body = node.parts
     f = known(context, body) if body.kind == "name" else None
+    if f is None and binder == NOTHING and body.kind == "name" and body.key in tuple("fF"):
+        f = introduce(context, body, hints.of_kind(context.table, body.key, "function"))
     if f is None or f.sort.kind != "function":
         return node
     is_set = binder.kind == "power" or (is_letter(binder) and hints.initial(binder.text).isupper())
@@ -195,7 +197,11 @@ def variable_sort(context: Context, letter: Node, body: Node) -> Sort:
         return INTEGER
     old = context.table.get(letter.key)
     sorts = [] if old is None or not old.sort.is_linear else [old.sort]
-    point = vector(context.table.dimension) if hints.initial(letter.text) in hints.POINTS else None
+    point = (
+        vector(context.table.dimension)
+        if hints.initial(letter.text) in hints.POINTS and "_" not in letter.text
+        else None
+    )
     sorts += hints.candidates(context.table, letter.key, point if hints.GEOMETRIC in context.table.hints else None)
     sizes = (entry.term.sort.parts[::-1] for key in body.letters if (entry := context.table.entries.get(key)))
     sorts += [vector(size) for parts in sizes for size in parts if isinstance(size, str | int)]

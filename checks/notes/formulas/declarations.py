@@ -167,8 +167,10 @@ def _introduce_bounded(
 def _unequal_sort(context: Context, key: str, formula: Formula) -> Sort | None:
     """The shape of the x in x ≠ 0 or x ≠ a, if it is no number."""
     others = [current_sort(context, side) for side in formula.sides if side.kind == "name" and side.key != key]
-    sort = next(filter(None, others), None) or hints.candidates(context.table, key, None)[0]
-    return sort if sort.kind in ("vector", "matrix") else None
+    kind = hints.candidates(context.table, key, None)[0].kind
+    usual = hints.of_kind(context.table, key, kind) if kind in ("vector", "matrix") else None
+    sort = next(filter(None, others), usual)
+    return None if sort is None or sort.is_scalar else sort
 
 
 def _number_sort(context: Context, key: str, formula: Formula) -> Sort:

@@ -68,6 +68,8 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
                 yield FROM_ZERO, "yes"
         case Node("chain", _, (Node("name", "t" | "k"), Node("relation", "≥" | "="), right)):
             yield from [(FROM_ZERO, "yes")] if items(right)[0].text == "0" else []
+        case Node("chain", _, (_, Node("relation", ":"), Node("power", _, (Node("name", "ℝ" | "𝐑"), size)), *_)):
+            yield from [(GEOMETRIC, "yes")] * is_letter(size)
         case Node("norm", "‖", (inside, subscript)):
             yield (FROBENIUS if subscript.text == "F" else GEOMETRIC), "yes"
             yield from _vectors(inside)

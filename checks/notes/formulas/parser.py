@@ -159,7 +159,11 @@ class _Parser(Cursor):
                 node = self._raised(node, self._argument())
             elif token.means("_"):
                 self._take()
-                node = self._lowered(node, self._script(self._argument()))
+                argument = self._argument()
+                if node.kind == "name" and [part.text for part in argument.inside[:2]] == ["1", ":"]:
+                    # a_{1:t} is a family of its own.
+                    node, argument = self._renamed(node, "_1:"), argument._replace(inside=argument.inside[2:])
+                node = self._lowered(node, self._script(argument))
             elif token.means("′", "⊤"):
                 node = self._raised(node, self._take())
             elif token.means("!"):

@@ -61,6 +61,8 @@ def _conditions(context: Context, node: Node, want: Sort | None) -> Term:
 
 def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
     relation = sign.text
+    if relation == "∋":
+        return related(context, right, Node("relation", "∈"), left)
     if sign.parts:
         context.doubts.append("the condition written over the relation is not read")
     if relation in _ORDER and any(part.text == "±" for side in (left, right) for part in side.walk()):

@@ -42,7 +42,8 @@ RELATIONS = _spellings(
         "≈": "approx simeq cong asymp propto lesssim gtrsim lessapprox ll gg ≃ ≅ ∝ ≲ ≳ ≪ ≫",
         "→": "to rightarrow longrightarrow downarrow uparrow ⟶ ->",
         "⊥": "perp",
-        "≰": "nleq nle ngeq nge nless ngtr npreceq nsucceq subsetneq ni",
+        "≰": "nleq nle ngeq nge nless ngtr npreceq nsucceq subsetneq",
+        "∋": "ni owns",
     }
 )
 MARKS = _spellings(

@@ -59,7 +59,9 @@ def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statemen
         return statement
     ranges = [where for reading in subjects.readings for index, where in reading.indices if index in symbols]
     where = And(*dict.fromkeys([*conditions, *ranges]))
-    bound = [s for s in dict.fromkeys(symbols) if s in statement.free or s in where.free]
+    # In "xᵢ = yᵢ for all i ≠ k", the k is one given index.
+    excepted = [c.args[0].args[1] for c in conjuncts(where) if c.op == "not" and c.args[0].op == "eq"]
+    bound = [s for s in dict.fromkeys(symbols) if s in statement.free or (s in where.free and s not in excepted)]
     # "For all k ≤ N" counts from 1.
     larger = [part.args[part.op in ("le", "lt")] for part in conjuncts(where) if part.op in ("le", "lt", "ge", "gt")]
     starts = [k >= 1 for k in bound if k.sort == INTEGER and k in where.free and larger and k not in larger]

@@ -47,6 +47,8 @@ class _Describer(Binder):
         defined = defined_by_formula(subject)
         if self.assumed and subject.symbols and all(map(_is_notation, subject.symbols)):
             return
+        if self.assumed and self._recalls_a_convention():
+            return
         naming = self.assumed and (own_words or predicate.determiner == "the")
         if defined and (naming or (self.assumed and predicate.trait("formula", "thing", "outcome"))):
             # The formula says all: "the ridge estimator ŵ = …".
@@ -78,6 +80,19 @@ class _Describer(Binder):
             self._chance()
         if not self._special():
             self._properties(own_words)
+
+    def _recalls_a_convention(self) -> bool:
+        """Prose that says "xᵢ is the i-th coordinate of x" or "f* is the minimum value" leaves the letter free."""
+        scope, keys = self.subjects.scope, [key for maths in self.subject.symbols for key in maths.keys]
+        if len(keys) != 1 or scope.block >= scope.statement or not self.subject.symbols[0].is_name:
+            return False
+        (key,), owners = keys, [key for maths in self.predicate.mentions() for key in maths.keys]
+        is_coordinate = self.predicate.trait("entry", "integer") and key[-1] == "_" and key[:-1] in owners
+        is_least = self.predicate.trait("minimum") and key[1:] == "*" and key[0] in "fF" and set(owners) <= {key}
+        if is_coordinate or is_least:
+            scope.table.forget(key)
+            scope.introduced.pop(key, None)
+        return bool(is_coordinate or is_least)
 
     def _optimum_without_owner(self) -> None:
         """ "The minimum x*" is a point, and "the optimal point" says nothing new of a letter that has a meaning."""

@@ -127,7 +127,7 @@ strictly convex: strictly convex
 strongly convex: strongly convex, strong convex, strongly cvx, sc
 strongly concave: strongly concave
 lipschitz: lipschitz, lipschitz continuous, lipschitzian, globally lipschitz
-smooth: smooth, gradient lipschitz, lipschitz smooth, strongly smooth, lipschitz differentiable
+smooth: smooth, gradient lipschitz, lipschitz smooth, strongly smooth
 differentiable: differentiable, continuously differentiable, frechet differentiable
 twice differentiable: twice differentiable, twice continuously differentiable, two times differentiable
 continuous: continuous
@@ -225,7 +225,7 @@ function: function, objective, objective function, cost, cost function, regulari
 map: map, mapping, operator
 loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
-number: number, scalar, real number, reals, coefficient, weight, label, target, response, value, quantity
+number: number, scalar, real number, reals, coefficient, weight, label, score, target, response, value, quantity
 parameter: parameter, constant, modulus, moduli, factor, degree
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
@@ -310,7 +310,8 @@ formula: inequality, inequalities, equality, identities, bound, equation, relati
 rule: initialization, update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step,
   notation, shorthand
 result: theorem, lemma, proposition, corollary, assumption, definition, section, setup, conditions of, hypotheses of
-outcome: estimator, result, solution, output, risk, gap, ratio, regret, residual, composition,
+outcome: sample variance, sample covariance,
+  estimator, result, solution, output, risk, gap, ratio, regret, residual, composition,
   approximation,
   prediction, quadratic form, distance
 condition number: condition number

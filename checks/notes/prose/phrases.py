@@ -82,7 +82,7 @@ class PhraseReader:
         self.tokens = [token for token in tokens if token.part not in (Part.FILLER, Part.HEDGE)]
         self.tokens = [token for place, token in enumerate(self.tokens) if not self._floats(place)]
         self.position = 0
-        self.respectively = any(token.meaning in ("respectively", "resp") for token in tokens)
+        self.respectively = any(token.meaning in ("respectively", "respective", "resp") for token in tokens)
         self.inner: list[Phrase] = []
         """The phrases read within others. What they say of their own symbols is taken for granted."""
 
@@ -248,7 +248,7 @@ class PhraseReader:
                 and is_listed
                 and after.part is not Part.DETERMINER
             )
-        if last.is_equation and other.is_name and after.means("be") and self.head_ahead(ahead + 2)[0].word == "samples":
+        if last.is_equation and other.is_name and after.means("be") and self.head_ahead(ahead + 2)[0].means("sample"):
             return ahead
         alike = last.formula.kind == other.formula.kind and last.is_declaration and other.is_declaration
         return ahead * (alike and after.means("be", "have") and self.peek(ahead - 1).means("and"))

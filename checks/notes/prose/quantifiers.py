@@ -49,7 +49,7 @@ def bound_by(clauses: list[Clause]) -> dict[Clause, list[Group]]:
                 break
             if clause.opener == "the" and group.host is Role.CLAIM:
                 break
-            if clause.maths and clause.maths.keys[:1] == tuple(keys[:1]) and clause.maths.is_declaration:
+            if clause.maths and set(clause.maths.keys[:1]) & set(keys) and clause.maths.is_declaration:
                 break
             if any(key in clause.letters for key in keys):
                 targets.append(clause)

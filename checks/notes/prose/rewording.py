@@ -131,7 +131,8 @@ def _with_names_first(tokens: list[Token]) -> list[Token]:
 def _with_equations(tokens: list[Token]) -> list[Token]:
     """ "Let w denote the estimator (XᵀX)⁻¹Xᵀy" is "let w = (XᵀX)⁻¹Xᵀy"."""
     for place, (mood, subject, link) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
-        if not (mood.means("let") and subject.maths and subject.maths.is_name and link.means("be")):
+        is_defining = mood.means("let") or (mood.means("where") and link.word == "denotes")
+        if not (is_defining and subject.maths and subject.maths.is_name and link.means("be")):
             continue
         end = place + 3
         while end < len(tokens) and (tokens[end].means("the") or tokens[end].part in (Part.NOUN, Part.FILLER)):
@@ -140,7 +141,11 @@ def _with_equations(tokens: list[Token]) -> list[Token]:
         if value.part is not Part.FORMULA or not value.maths or value.maths.relations or after.part is not Part.JOINT:
             continue
         left, right = subject.maths.formula.sides[0], value.maths.formula.sides[0]
-        if left.kind != "list" and right.kind in ("add", "product", "fraction", "slash") and "×" not in spelled(right):
+        if (
+            left.kind != "list"
+            and right.kind in ("add", "product", "fraction", "slash", "big")
+            and "×" not in spelled(right)
+        ):
             equation = Link(left, Node("relation", "="), right, left.start, left.end)
             formula = replace(subject.maths.formula, sides=(left, right), links=(equation,))
             return [

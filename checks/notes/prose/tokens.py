@@ -11,7 +11,7 @@ from typing import Any
 from ...language.location import Span
 from .. import formulas
 from ..documents import Math, Prose, Reference, Run, Text
-from ..formulas.syntax import Formula, Words, bare, head, is_letter, items
+from ..formulas.syntax import NOTHING, Formula, Node, Words, bare, head, is_letter, items, spelled
 from .lexicon import AFTER_A_DETERMINER, LEXICON, LONGEST_PHRASE, Entry, Part, normal
 
 
@@ -144,6 +144,8 @@ _AFTER_A_SUBJECT: dict[str, dict[str, Any]] = {
     "solve": {"part": Part.VERB, "meaning": "solves"},
     "solving": {"part": Part.VERB, "meaning": "solves"},
 }
+_CLASSES = {f"{c}^{order}": word for c in "C𝒞" for order, word in ((1, "differentiable"), (2, "twice differentiable"))}
+_BEFORE_A_CLASS = ("be", "is", "are", "a", "class")
 _COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with|dominates|lies? between)$")
 _ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
 _REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
@@ -165,7 +167,34 @@ def tokens(runs: Iterable[Run | None]) -> list[Token]:
             raw.append(Token(Part.REFERENCE, "reference", place=run.span, labels=run.labels))
         else:
             raw += _mathematics(run)
-    return _with_parameters(_with_shared_word(list(_looked_up(raw))))
+    return _with_parameters(_with_adjectives(_with_shared_word(list(_looked_up(raw)))))
+
+
+def _with_adjectives(found: list[Token]) -> list[Token]:
+    """Formulas that describe a thing, as in "f is C²", "A is d × d" or "an m-by-n matrix"."""
+    result: list[Token] = []
+    for token, after in zip(found, [*found[1:], BREAK], strict=False):
+        maths, before = token.maths, result[-1] if result else BREAK
+        side = maths.formula.sides[0] if maths and not maths.relations else NOTHING
+        is_by = [word.word for word in result[-3:]] == ["-", "by", "-"] and len(result) > 3
+        if maths and is_by and (rows := result[-4].maths):
+            sides = (Node("product", "", (rows.formula.sides[0], Node("times", "×"), side)),)
+            del result[-4:]
+            token = Token(Part.ADJECTIVE, "sized", maths=replace(maths, formula=replace(maths.formula, sides=sides)))
+        elif before.means("be") and [part.text for part in side.parts[1:-1]] == ["×"] and after.part is Part.JOINT:
+            token = Token(Part.ADJECTIVE, "sized", maths=maths) if side.parts[0].text[:1].islower() else token
+        elif maths and spelled(side) in _CLASSES and before.word in _BEFORE_A_CLASS and not after.means("-"):
+            del result[len(result) - 2 * ([word.word for word in result[-2:]] == ["of", "class"]) :]
+            token = Token(Part.ADJECTIVE, _CLASSES[spelled(side)], maths.source, maths.span)
+        elif token.means("differentiable") and before.means("lipschitz") and _is_about_gradients(result[-3:][0]):
+            token = replace(result.pop(), meaning="smooth")
+        result.append(token)
+    return result
+
+
+def _is_about_gradients(constant: Token) -> bool:
+    """ "L-Lipschitz differentiable" is an old way to say L-smooth, but a G or a ρ bounds the function itself."""
+    return constant.maths is not None and constant.maths.letters in (("L",), ("β",))
 
 
 def _with_shared_word(found: list[Token]) -> list[Token]:
@@ -216,6 +245,8 @@ def _words(text: Text) -> Iterator[Token]:
         word, place = match.group(), text[match.start() : match.end()]
         if match.lastgroup == "mark":
             yield BREAK if word == "•" else _mark("." if word == "!" else word, place)
+        elif word in ("s.t.", "s.t"):
+            yield Token(Part.LINK, "such", word, place)
         elif match.lastgroup == "slash":
             yield Token(Part.UNKNOWN, "with" if word == "w/" else "without", word, place)
         elif match.lastgroup == "tag":
