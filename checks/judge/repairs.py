@@ -38,6 +38,8 @@ def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> P
 
 def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
     """A line that may be no assertion at all earns a warning only if one likely edit makes it provable."""
+    if line.claim.goal.op not in _RELATIONS:
+        return
     likeliest = islice(candidates(line.assertion), BATCH)
     edits = [variant for variant in likeliest if variant.edits and set(variant.claim.given) == set(line.claim.given)]
     index = yield from ask(tasks.first_standing, line.claim, tuple((edit.claim,) for edit in edits), judge.seed)

@@ -200,3 +200,10 @@ def test_an_old_definition_does_not_take_a_letters_new_meaning_away():
 def test_a_set_whose_condition_has_another_letter_is_not_read():
     (claim,) = found(lemma(r"Let $K=\{u\in\mathbb R^d:\|w\|\le1\}$. Then $0\in K$."))
     assert not is_trusted(claim)
+
+
+def test_prose_after_a_statement_counts_its_iterates_from_the_same_start():
+    *_, step = found(
+        lemma(r"Let $y_0>0$. Then $y_0^2>0$.") + r"\section{Proof}Define $y_{k+1}=y_k/2$. Then \[y_{k+2}=y_k/4.\]"
+    )
+    assert any(hypothesis.endswith("0 ≤ k") for hypothesis in given(step))

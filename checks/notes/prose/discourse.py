@@ -258,6 +258,9 @@ class _Walk:
             first = replace(block.span, end_line=block.span.line, end_column=block.span.column + 1)
             self.found.append(replace(base, span=first, unread="no conclusion was recognised in it"))
         _keep_definitions(passage.scope, outer, stated=True)
+        # The prose that goes on to prove it counts the iterates from the same start.
+        starts = {key: hint for key, hint in passage.scope.table.hints.items() if key.endswith("=")}
+        outer.table.hints = starts | outer.table.hints
         self.borrowed = [fact.term for fact in passage.scope.facts if not fact.weak and not outer.holds(fact.term)]
         for term in self.borrowed:
             outer.assume(term, weak=True)
