@@ -36,7 +36,8 @@ def declared(context: Context, formula: Formula, sort: Sort | None, kind: str | 
 
 
 def _plain(context: Context, side: Node, sort: Sort | None, kind: str | None) -> Declaration:
-    found = subjects(context, side)
+    is_bracketed = side.kind == "group" and any(entry.kind == "dots" for entry in items(side.parts[0]))
+    found = subjects(context, side.parts[0] if is_bracketed else side)
     for subject in found:
         key, current = subject.node.key, current_sort(context, subject.node)
         if sort is not None:

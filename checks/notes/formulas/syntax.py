@@ -218,7 +218,7 @@ def head(node: Node) -> Node | None:
     match node:
         case Node("call", _, (inner, _)):
             return head(inner)
-        case Node("power", _, (Node("name", text, (lower, _)), exponent)) if is_iteration(exponent):
+        case Node("power", _, (Node("name", text, (lower, _)), exponent)) if is_iteration(exponent) and text != "e":
             return name(text, lower, exponent)
     return node if node.kind == "name" else None
 

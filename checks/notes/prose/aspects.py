@@ -342,7 +342,7 @@ def replacement(said: Saying, subject: Phrase) -> None:
             i = term
         else:
             new = other
-    if sample is None or new is None or i.op != "symbol":
+    if sample is None or sample.sort.kind != "function" or new is None or i.op != "symbol":
         raise Unread("we cannot tell what is replaced by what")
     entry = subjects.things(Phrase([new]), want=sample.sort.parts[1])[0].term
     key, size = maths.keys[0], subjects.table.sizes[sample]

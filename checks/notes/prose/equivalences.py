@@ -23,6 +23,8 @@ def equivalence(sentence: Sentence, subjects: Subjects, base: Assertion, conclud
     turn = next(position for position, clause in enumerate(clauses) if clause.joint == "iff")
     first = next((position for position, clause in enumerate(clauses) if clause.role is Role.CLAIM), turn)
     span = covering([span for clause in clauses[first:] if (span := clause.span)] or [base.span])
+    if first and (mention := clauses[first - 1].maths) and not (mention.keys or mention.relations):
+        first -= 1  # The ∇f(x) of "∇f(x) vanishes" introduces nothing.
     Hypotheses(subjects, clauses[:first], True, concluded).take()
     try:
         if sentence.hedges or sentence.has(Role.WITNESS):

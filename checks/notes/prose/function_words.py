@@ -144,6 +144,7 @@ _OF_THE_POINT: dict[tuple[str, ...], Rule] = {
     ),
     ("concave",): lambda f, said: vocabulary.Concave(f, on=said.domain(f)),
     ("strictly convex",): lambda f, said: vocabulary.StrictlyConvex(f, on=said.domain(f)),
+    ("strictly concave",): lambda f, said: vocabulary.StrictlyConvex(negated(f), on=said.domain(f)),
     ("strongly convex", "strongly concave"): _strongly_convex,
     ("lipschitz", "nonexpansive"): _lipschitz,
     ("smooth",): _smooth,
@@ -167,8 +168,9 @@ def _monotone_operator(f: Term, said: Saying) -> Term:
     x, y = point_of(f), point_of(f, "y")
     if x.sort.is_scalar:
         raise Unread('"monotone" may mean rising or falling')
-    gap = {"strongly monotone": x - y, "cocoercive": f(x) - f(y)}.get(said.trait.name)
-    return ForAll([x, y], inner(f(x) - f(y), x - y) >= (0 if gap is None else said.constant("μ") * norm(gap) ** 2))
+    change = at(f, x) - at(f, y)
+    gap = {"strongly monotone": x - y, "cocoercive": change}.get(said.trait.name)
+    return ForAll([x, y], inner(change, x - y) >= (0 if gap is None else said.constant("μ") * norm(gap) ** 2))
 
 
 @rule_for("increasing", "decreasing", "nondecreasing", "nonincreasing", "strictly increasing", "strictly decreasing")

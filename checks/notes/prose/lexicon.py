@@ -124,6 +124,7 @@ _ADJECTIVES = """
 convex: convex
 concave: concave
 strictly convex: strictly convex
+strictly concave: strictly concave
 strongly convex: strongly convex, strong convex, strongly cvx, sc
 strongly concave: strongly concave
 lipschitz: lipschitz, lipschitz continuous, lipschitzian, globally lipschitz
@@ -167,6 +168,8 @@ at least: at least, no less than, no smaller than, greater than or equal to, bou
 less: less than, smaller than, strictly less than, strictly smaller than
 greater: greater than, larger than, strictly greater than, strictly larger than, exceeds
 equal: equal to, equals, equal, coincides with
+strictly between: strictly between, lies strictly between
+unequal: different from, distinct from
 between: between, lies between, lie between
 bounded by: bounded by, bounded in norm by, bounded in absolute value by, uniformly bounded by
 bounded below: bounded below, bounded from below, lower bounded
@@ -189,7 +192,7 @@ full column rank: full column rank, linearly independent columns
 full row rank: full row rank, linearly independent rows
 idempotent: idempotent
 orthogonal: orthogonal, perpendicular, pairwise orthogonal, mutually orthogonal
-orthonormal: orthonormal, unitary
+orthonormal: orthonormal, orthonormal basis, unitary
 diagonal: diagonal
 doubly stochastic: doubly stochastic
 centered: centered, zero mean, mean zero
@@ -255,6 +258,7 @@ sequence: sequence, family
 sample: sample, dataset, data set, training set, training sample
 variable: variable
 event: event
+probability value: probability
 rank: rank
 maximum: maximum, maximum value, maximal value, largest value, max
 supremum: supremum
@@ -317,7 +321,8 @@ outcome: sample variance, sample covariance,
 condition number: condition number
 determinant: determinant
 convex combination: convex combination
-thing: data, input, error, term, expression, pair, problem, design, feature, observed data, margin, noise, form,
+thing: logits, threshold, budget, offset, intercept, bias, shift, activation, perturbation, exponent, width,
+  data, input, error, term, expression, pair, problem, design, feature, observed data, margin, noise, form,
   inner product, dot product, logarithm, order, level, one, side, argument, position, place, setting of
 """
 
@@ -398,6 +403,7 @@ exactly
 empirical population true expected training test regularized penalized ridge squared quadratic logistic hinge huber
 exponential
 indicator
+predicted momentum search confidence discount decay damping reference candidate query discrete
 surrogate total cumulative averaged weighted generalization excess gram appropriate suitable compatible matching resp
 """
 
@@ -410,7 +416,7 @@ filler: for example, for instance, e g, eg, non convex, non smooth, non differen
   throughout these notes, in this case, in that case, for short, for brevity, for simplicity, for convenience,
   to save space,
   least squares, of the appropriate size, of appropriate size, of compatible sizes, of the same size, as well,
-  jointly distributed,
+  jointly distributed, with finitely many values, taking finitely many values,
   at random, each list, each family, each sequence, zero one, in a probability space, on a probability space,
   in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order, in the loewner order,
   in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise,

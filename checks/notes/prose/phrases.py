@@ -13,7 +13,16 @@ OF_FUNCTIONS = frozenset(
     {"convex", "concave", "strictly convex", "strongly convex", "strongly concave", "lipschitz", "smooth", "continuous"}
     | {"differentiable", "twice differentiable", "nonnegative", "positive", "increasing", "decreasing", "affine"}
     | {"nondecreasing", "nonincreasing", "strictly increasing", "strictly decreasing", "function", "loss", "map"}
-    | {"at least", "at most", "bounded by", "bounded below", "nonexpansive", "linear", "jointly convex"}
+    | {
+        "at least",
+        "at most",
+        "bounded by",
+        "bounded below",
+        "nonexpansive",
+        "linear",
+        "jointly convex",
+        "strictly concave",
+    }
 )
 PARAMETRIC = frozenset(
     {"strongly convex", "strongly concave", "lipschitz", "smooth", "homogeneous", "contraction", "stable"}
@@ -43,6 +52,7 @@ RELATIONAL = frozenset(
 )
 """Nouns for something that belongs to another thing."""
 TRANSITIVE = frozenset({"at most", "at least", "less", "greater", "equal", "between", "bounded by", "replaced"})
+TRANSITIVE |= {"strictly between", "unequal"}
 _OPTIMA = frozenset({"minimizer", "maximizer", "minimum", "infimum", "maximum", "supremum", "optimal"})
 _OF_SEVERAL = {
     "sum",
@@ -60,7 +70,7 @@ _COMPLEMENTS = {
     "on": {"minimized", "maximized", "one minimizer at most", "descent", "projected descent"}
     | OF_FUNCTIONS
     | _OPTIMA
-    | {"distribution", "projection", "uniform", "subgradient", "upper bound", "lower bound"},
+    | {"distribution", "probability vector", "projection", "uniform", "subgradient", "upper bound", "lower bound"},
     "in": OF_FUNCTIONS | {"minimizer", "differ", "uniform"},
     "wrt": OF_FUNCTIONS | _OPTIMA | {"gradient"},
     "at": {"subgradient", "gradient", "hessian", "differentiable", "differ", "centered"}
@@ -71,7 +81,7 @@ _COMPLEMENTS = {
     "by": {"minimized", "maximized", "replaced", "obtained", "result"},
     "instead": {"replaced"},
     "with": {"replaced", "commute"},
-    "of": {"iid", "independent", "homogeneous", "closest"},
+    "of": {"iid", "independent", "homogeneous", "closest", "orthonormal"},
 }
 
 
@@ -192,7 +202,7 @@ class PhraseReader:
             self.inner.append(trait.slots["parameter"])
         if (token.part is Part.VERB or trait.name in TRANSITIVE) and self.starts_phrase() and depth < NESTING_LIMIT:
             self._fill([trait], "object", reserved, depth)
-            if trait.name == "between" and self.skip("and"):
+            if trait.name.endswith("between") and self.skip("and"):
                 self._fill([trait], "to", reserved, depth)
             if self.peek().part in (Part.ADJECTIVE, Part.NOUN) and trait.name in TRANSITIVE:
                 phrase.unknown.append(token)  # "at most k entries" counts them.

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ..formulas.syntax import NOTHING, Link, Node, chain, spelled
+from ..formulas.table import unstyled
 from .laws import with_laws
 from .lexicon import Part
 from .phrases import END
@@ -15,7 +18,7 @@ _EXTREMES = {"smallest": "minimized", "minimized": "minimized", "largest": "maxi
 
 def simplified(tokens: list[Token]) -> list[Token]:
     """The sentence with some words in place of others."""
-    return _with_plain_optima(_with_pieces(with_laws(_without_slogan(tokens))))
+    return _with_probability_vectors(_with_plain_optima(_with_pieces(with_laws(_without_slogan(tokens)))))
 
 
 def reworded(tokens: list[Token]) -> list[Token]:
@@ -114,6 +117,22 @@ def _with_plain_optima(tokens: list[Token]) -> list[Token]:
         is_optimised |= token.means("minimizer", "maximizer", "minimized", "maximized", "minimum", "maximum", "infimum")
         if is_optimised and token.word == "over all":
             tokens[place] = replace(token, part=Part.PREPOSITION, meaning="on")
+    return tokens
+
+
+def _with_probability_vectors(tokens: list[Token]) -> list[Token]:
+    """A distribution p on {1, …, n}, or p₁, …, pₙ, is a list of numbers and no law to draw from."""
+    tokens = list(tokens)
+    for place, token in enumerate(tokens):
+        if not token.means("distribution"):
+            continue
+        subject = next((t.maths for t in [*tokens[place + 1 : place + 2], *tokens[:place][::-1]] if t.maths), None)
+        if subject and subject.keys and all(unstyled(key)[0] in "pqrwπμνλα" for key in subject.keys):
+            sets = [b.maths for a, b in pairwise(tokens[place : place + 4]) if a.means("on") and b.maths]
+            is_finite = any(re.fullmatch(r"\(\w\)|\(1,.*\)", spelled(maths.formula.sides[0])) for maths in sets)
+            is_listed = any(node.kind == "dots" for side in subject.formula.sides for node in side.walk())
+            if is_finite or is_listed:
+                tokens[place] = replace(token, meaning="probability vector")
     return tokens
 
 

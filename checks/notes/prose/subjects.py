@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...language import sorts
-from ...language.build import TRUE, SetOf, norm, universe
+from ...language.build import TRUE, In, SetOf, conjuncts, norm, universe
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort
 from ...language.substitution import TooLarge
 from ...language.terms import Eq, Term, number, symbol, zero
@@ -172,6 +172,7 @@ class Subjects:
         """The sort, or failing that the kind of sort, that words give to a symbol."""
         traits = [trait for phrase in phrases for trait in flattened(phrase).traits]
         names = [trait.name for trait in traits]
+        is_listed = any(maths.is_listing for phrase in phrases for maths in phrase.symbols)
         for trait in traits:
             slot = {"within": "object", "point": "of", "set": "of", "function": "on", "distribution": "on"}.get(
                 trait.name
@@ -188,6 +189,11 @@ class Subjects:
                 return sorts.matrix(*(_size(spelled(size)) for size in sizes[::2])), None
             if trait.name == "dimensional" and "parameter" in trait.slots and "vector" in names:
                 return sorts.vector(_size(trait.slots["parameter"].symbols[0].source)), None
+            if trait.name == "probability vector" and "on" in trait.slots and not is_listed:
+                indices = conjuncts(In(symbol("i", INTEGER), self.collection(trait.slots["on"])))
+                if len(indices) != 2 or indices[0].args[0] is not number(1):
+                    raise Unread("a probability vector is read only on the integers from 1")
+                return sorts.vector(_size(str(indices[1].args[1].data))), None
             if inner and inner.symbols and not {"integer", "count", "loss"} & {*names}:
                 members = self.collection(inner).sort
                 if members.kind == "set" and not (trait.name == "within" and "function" in names):
@@ -203,9 +209,8 @@ class Subjects:
             and self.table.hints.get("ℓ") in (None, "loss")
         ):
             return sorts.function(hints.example(self.table), sorts.function(hints.hypothesis(self.table))), None
-        is_listed = any(maths.is_listing for phrase in phrases for maths in phrase.symbols)
         if ("variable" in names and "symmetric" in names) or (
-            is_listed and any(t.name == "probability vector" and "weights" in t.token.word for t in traits)
+            is_listed and any(t.name == "probability vector" and not t.token.word.endswith("vectors") for t in traits)
         ):
             return REAL, None
         if "event" in names:
@@ -330,6 +335,7 @@ class Subjects:
             self.is_new(maths)
             and (want or kind)
             and not is_twin
+            and not (side.kind == "power" and kind == "function" and side.parts[0].text in tuple("xtsuz"))
             and not (head(side) and side.kind == "name" and side.indices and kind)
         ):
             self.declare(maths, want, kind)

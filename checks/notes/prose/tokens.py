@@ -47,8 +47,11 @@ class Maths:
         side = side.parts[0] if side.kind == "power" and side.parts[0].kind == "entry" else side
         side = side.parts[0] if side.kind == "entry" else side
         inside = side.parts[0] if side.kind == "group" and side.text in ("()", "{}") else None
-        is_entries = inside is not None and all(node.kind == "name" and node.indices for node in items(bare(inside)))
-        return is_entries and self.relations in ([], ["⊆"], ["∈"])
+        is_entries = inside is not None and all(
+            node.kind == "dots" or (node.kind == "name" and node.indices) for node in items(bare(inside))
+        )
+        has_dots = inside is not None and any(node.kind == "dots" for node in items(inside))
+        return is_entries and self.relations in (([],) if has_dots else ([], ["⊆"], ["∈"]))
 
     @property
     def tail(self) -> Maths:
@@ -146,7 +149,7 @@ _AFTER_A_SUBJECT: dict[str, dict[str, Any]] = {
 }
 _CLASSES = {f"{c}^{order}": word for c in "C𝒞" for order, word in ((1, "differentiable"), (2, "twice differentiable"))}
 _BEFORE_A_CLASS = ("be", "is", "are", "a", "class")
-_COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with|dominates|lies? between)$")
+_COMPARING_VERB = re.compile(r"(equals|exceeds?|coincides with|dominates|lies? (strictly )?between)$")
 _ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
 _REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
 _WORD = re.compile(
@@ -186,10 +189,18 @@ def _with_adjectives(found: list[Token]) -> list[Token]:
         elif maths and spelled(side) in _CLASSES and before.word in _BEFORE_A_CLASS and not after.means("-"):
             del result[len(result) - 2 * ([word.word for word in result[-2:]] == ["of", "class"]) :]
             token = Token(Part.ADJECTIVE, _CLASSES[spelled(side)], maths.source, maths.span)
+        elif token.means("loss") and (start := _zero_one(result)):
+            del result[-start:]
         elif token.means("differentiable") and before.means("lipschitz") and _is_about_gradients(result[-3:][0]):
             token = replace(result.pop(), meaning="smooth")
         result.append(token)
     return result
+
+
+def _zero_one(before: list[Token]) -> int:
+    """How many of the last tokens spell the "0-1" of a loss's name."""
+    written = [token.maths.source if token.maths else token.word for token in before[-4:]]
+    return next((n for n in (4, 3, 2, 1) if re.fullmatch(r"0[-/]*1", "".join(written[-n:]))), 0)
 
 
 def _is_about_gradients(constant: Token) -> bool:

@@ -40,6 +40,8 @@ _OF_EACH_VALUE: dict[str, Rule] = {
     "greater": _compared(lambda x, bound: x > bound),
     "bounded by": _compared(lambda x, bound: norm(x) <= bound),
     "between": lambda x, said: between(said.value("object"), x, said.value("to")),
+    "strictly between": lambda x, said: And(said.value("object") < x, x < said.value("to")),
+    "probability value": _entrywise(lambda x: between(0, x, 1)),
     "psd": lambda a, said: vocabulary.PositiveSemidefinite(a),
     "pd": lambda a, said: vocabulary.PositiveDefinite(a),
     "nsd": lambda a, said: vocabulary.PositiveSemidefinite(-a),
@@ -68,7 +70,12 @@ def _pairwise(term: Term, said: Saying) -> Term:
         return vocabulary.Orthogonal(term)
     test = {"distinct": Ne, "commute": lambda a, b: Eq(a * b, b * a)}.get(name, lambda u, v: Eq(inner(u, v), 0))
     unit = Eq(norm(term), 1) if name == "orthonormal" else TRUE
-    if said.trait.slots:
+    if space := said.slot("of"):
+        # As many orthonormal vectors as there are dimensions are a basis.
+        is_whole = said.subjects.collection(space).op == "universe" and term.sort.kind == "vector"
+        if not is_whole or index is None or [end.data for end in limits(said.thing)] != [1, term.sort.parts[0]]:
+            raise Unread("an orthonormal basis is read only for the whole space")
+    elif said.trait.slots:
         return test(term, said.value("to", "with", "object", want=term.sort))
     if index is not None:
         j = fresh("j", INTEGER, term, said.thing.where)
@@ -116,6 +123,7 @@ def _sums_to(term: Term, said: Saying) -> Term:
 
 @rule_for("probability vector")
 def _probabilities(term: Term, said: Saying) -> Term:
+    said.slot("on")
     return And(RULES["nonnegative"](term, said), Eq(total(said.thing), 1))
 
 
@@ -213,6 +221,7 @@ def _bounded(term: Term, said: Saying) -> Term:
 RULES.update(
     {
         "nonzero": lambda x, said: Ne(x, 0),
+        "unequal": lambda x, said: Ne(x, said.value("object", want=x.sort)),
         "zero": lambda x, said: Eq(x, 0),
         "unit": lambda x, said: Eq(norm(x), 1),
         "equal": _equal,
