@@ -49,7 +49,7 @@ DOMINANCE = Claim.of(
 METHODS = {
     "sum over i": Claim.of([Convex(f)], f(mean) <= Sum(i, 1, n, f(points[i])) / n),
     "every case": Claim.of([], Max(a, b) ** 2 <= a**2 + b**2 + (a - b) ** 2),
-    "square both sides": Claim.of([a >= 0, b >= 0], sqrt(a + b) <= sqrt(a) + sqrt(b)),
+    "square both sides": Claim.of([a >= 0, b >= 0], sqrt(a) + sqrt(b) <= sqrt(2 * (a + b))),
     "induction": Claim.of([ForAll(i, errors[i + 1] <= errors[i] / 2, where=i >= 0)], errors[n] <= errors[0] / 2**n),
     "mean value theorem": Claim.of([a >= 0], exp(a) >= 1 + a + a**2 / 2),
     "prox": Claim.of([Convex(f)], norm(prox(x) - prox(y)) <= norm(x - y)),
