@@ -84,9 +84,8 @@ class Instances:
                 value(1)
             return self._exists(next(reversed(value.entries.values()), 0.0), sort.parts[1])
         if isinstance(value, Spline):
-            return np.isfinite(
-                value.constant + value.linear[..., 0] + (0 if value.quadratic is None else value.quadratic[..., 0, 0])
-            )
+            bend = 0 if value.quadratic is None else value.quadratic[..., 0, 0]
+            return np.isfinite(value.constant + value.linear[..., 0] + bend + sum(h.weight for h in value.hinges))
         return np.isfinite(coordinates(value, sort)[..., 0]) if isinstance(value, np.ndarray) else True
 
     def sides(self) -> tuple[Array, Array] | None:
