@@ -117,6 +117,7 @@ def test_hypotheses_that_must_not_be_lost(statement, part):
         (r"Let $g(s,t)=st$. Then $g$ is $|t|$-Lipschitz in $s$.", "g(·, t) is |t|-Lipschitz for all t"),
         (r"The quadratic $s^2+bs$ is smallest when $s=-b$.", "s minimises s ↦ s² + bs"),
         (r"For real $s$, $\sin s$ lies between $-1$ and $s^2$.", "−1 ≤ sin(s) ≤ s²"),
+        (r"For integers $n\ge1$, $x^n$ is convex in $x$.", "x ↦ xⁿ is convex"),
         (r"For real $t$, $e^t$ exceeds $t$.", "exp(t) > t"),
         (r"For real $s$, either $s<1$ or $s^3\ge s$.", "s < 1 or s³ ≥ s"),
         (r"There is a $K>0$ such that $s\le Ke^s$ for all real $s$.", "K > 0 and (s ≤ K exp(s) for all s) for some K"),

@@ -57,6 +57,8 @@ def _for_each_coordinate(context: Context, target: Node, right: Node, where: For
             found = Declaration((context.term(target),), (related(context, target, Node("relation", "="), right),))
             table.entries[target.key] = replace(table.entries[target.key], first=context.integer(time))
     first, last = context.ranges.pop(i, (None, None))
+    if where is not None and coordinate.key in where.letters:
+        first, last = stated_ends(context, coordinate, chain(where))
     rule = ForAll(i, found.facts[0], range_of(i, number(1) if first is None else first, last))
     if counters:
         table.dependent[table.entries[target.key].term.free[0]] = rule
