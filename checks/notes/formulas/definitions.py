@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from ...language.build import Lambda, argmin, named
@@ -20,8 +20,8 @@ from .linear import fitted, settled, with_rank
 from .names import argument_sorts, call, flattened, guessed_sort, known, pointwise
 from .relations import is_optimum
 from .samples import is_tuple, sample, with_replacement
-from .subjects import current_sort
-from .syntax import Formula, Node, Unread, bound_names, head, is_letter, items, name, spelled
+from .subjects import current_sort, stated_ends
+from .syntax import Formula, Node, Unread, bound_names, chain, head, is_letter, items, name, spelled
 from .table import Declaration
 from .updates import is_update, update
 
@@ -55,7 +55,13 @@ def defined(context: Context, formula: Formula, where: Formula | None) -> Declar
     if left.kind == "call":
         return _function(context, target, items(left.parts[1].parts[0]), right)
     is_attained = right.kind == "big" and right.text in ("min", "max", "argmin", "argmax") and not target.indices
-    return (is_attained and _optimum(context, target, right)) or _abbreviation(context, target, [], right)
+    found = (is_attained and _optimum(context, target, right)) or _abbreviation(context, target, [], right)
+    family = table.entries.get(target.key)
+    if where is not None and where.links and family is not None and [p.sort for p in family.parameters] == [INTEGER]:
+        with suppress(Unread):
+            first = stated_ends(context, target.indices[0], chain(where))[0]
+            table.entries[target.key] = replace(family, first=family.first if first is None else first)
+    return found
 
 
 def _function(context: Context, target: Node, arguments: tuple[Node, ...], right: Node) -> Declaration:

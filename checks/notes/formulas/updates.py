@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...language.build import ForAll, named
-from ...language.sorts import INTEGER, REAL, sequence
+from ...language.sorts import INTEGER, REAL, fits, sequence
 from ...language.terms import Eq, Term, number, symbol
 from . import hints
 from .context import Context
@@ -30,16 +30,33 @@ def is_update(target: Node, right: Node) -> bool:
 def update(context: Context, target: Node, right: Node, where: Formula | None) -> Declaration:
     """x_{t+1} = …, for every t, or x_1 = …"""
     table, key = context.table, target.key
-    if key in table.entries and table.entries[key].parameters:
+    old = table.entries.get(key)
+    if old is not None and old.parameters:
         table.forget(key)
     letters = list(dict.fromkeys(part for index in target.indices for part in index.walk() if is_letter(part)))
     if not letters:
-        return _first_entry(context, target, right)
+        start = _first_entry(context, target, right)
+        return start if old is None else replace(start, facts=(*start.facts, *_later_entries(context, target, old)))
     if len(target.indices) == 2 and is_letter(target.indices[1]) and target.parts[1] == NOTHING:
         return _for_each_coordinate(context, target, right, where)
     if len(letters) > 1 or len(target.indices) > 1:
         raise Unread("an update rule is read only with one index, or with a time and then a coordinate")
     return _rule(context, target, letters[0], right, where)
+
+
+def _later_entries(context: Context, start: Node, formula: Entry) -> list[Term]:
+    """After a_k = 1/k², a_0 = 0 is an exception to the formula, which still gives the other entries."""
+    family = context.table.get(start.key)
+    if [p.sort for p in formula.parameters] != [INTEGER] or family is None or not family.sort.parts:
+        return []
+    entry = family.sort.parts[-1]
+    if not (entry.is_scalar if formula.term.sort.is_scalar else fits(formula.term.sort, entry)):
+        return []
+    t, after = formula.parameters[0], _shifted(context.integer(start.indices[0]), 1)
+    first = formula.first if formula.first is not None and is_later(formula.first, after) else after
+    rule = ForAll(t, Eq(family[t], formula.term), range_of(t, first, formula.last))
+    context.table.dependent[family] = rule
+    return [rule]
 
 
 def _for_each_coordinate(context: Context, target: Node, right: Node, where: Formula | None) -> Declaration:
