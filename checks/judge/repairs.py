@@ -9,6 +9,7 @@ from itertools import chain, islice, repeat
 from ..insight.repair import candidates
 from ..language.claim import Claim
 from ..language.substitution import rebuilt
+from ..language.terms import Term
 from ..notes.assertion import Variant
 from ..result import Reading, Repair
 from ..runner import Plan, ask
@@ -38,13 +39,21 @@ def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> P
 
 def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
     """A line that may be no assertion at all earns a warning only if one likely edit makes it provable."""
-    if line.claim.goal.op not in _RELATIONS:
+    if not _is_balanced(line.claim.goal):
         return
     likeliest = islice(candidates(line.assertion), BATCH)
     edits = [variant for variant in likeliest if variant.edits and set(variant.claim.given) == set(line.claim.given)]
     index = yield from ask(tasks.first_standing, line.claim, tuple((edit.claim,) for edit in edits), judge.seed)
     if index is not None and (yield from judge.proves(edits[index].claim, brief=True)):
         line.repair = _repair(edits[index], proved=True)
+
+
+def _is_balanced(goal: Term) -> bool:
+    """Whether its sides have much the same letters. Some edit makes almost any other condition true."""
+    if goal.op not in _RELATIONS:
+        return False
+    left, right = (set(side.free) for side in goal.args)
+    return 2 * len(left & right) > max(len(left), len(right))
 
 
 def _repair(variant: Variant, proved: bool) -> Repair:

@@ -143,6 +143,16 @@ def test_a_word_said_of_the_wrong_kind_of_thing_is_no_fault(sentence):
     assert not any(map(is_trusted, found(lemma(sentence))))
 
 
+def test_a_sample_that_is_no_sequence_is_no_fault():
+    assert found(r"$\ell$$\rho$$0$The$z_1,\dots,z_m$drawn$S=(z_1,\dots,z_m)$from$S$ putting z$") == ()
+
+
+def test_a_square_is_the_end_of_a_proof_only_at_the_end():
+    (operation,) = found(lemma(r"Let $f,g:\mathbb R^d\to\mathbb R$ be convex. Then $f\,\square\,g$ is convex."))
+    (ended,) = in_a_proof(r"Then \[a+b=b+a\quad\square\]")
+    assert operation.unread and is_trusted(ended)
+
+
 def test_a_scanned_s_and_a_scanned_primed_example_are_the_samples():
     (claim,) = found(LEARNING + r"Lemma: Then $$\ell(A(s_i),z'_i)\le\ell(A(s),z'_i)$$", ".txt")
     assert text(claim.claim.plain().goal) == "ℓ(A(S[i ← z′]), z′) ≤ ℓ(A(S), z′)"

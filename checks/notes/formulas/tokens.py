@@ -150,6 +150,12 @@ class _Lexer:
             return [token._replace(kind="bar", text=symbols.BARS[text], side=side)]
         if text == "\\bullet" and self.done and self.done[-1].kind in ("letter", "close", "group"):
             return [token._replace(kind="operator", text="·")]
+        if (
+            text in ("\\square", "\\Box")
+            and self.done
+            and any(t.text[:1].isalpha() or t.text == "\\|" for t in self.pending)
+        ):
+            return [token._replace(kind="unknown")]  # an operation, and not the end of a proof
         if text in symbols.DROPPED:
             return []
         if text in symbols.SPACES or text == "\\":

@@ -35,6 +35,7 @@ def weighed(base: Assertion, scope: Scope, reading: Reading, given: list[Term], 
     is_loose = is_step and not _is_rearrangement(reading.term)
     unread = [d for d in found if d.level in ("gap", "doubt", "quibble")]
     gaps = [d.reason for d in unread if (d.level == "gap" and d.letters) or is_loose]
+    gaps += [d.reason for d in found if d.operation and is_loose]
     gaps += reading.doubts[-1:] if reading.is_afresh else ()
     undeclared = _undeclared(scope, reading, given)
     if unknown := _unknown(scope, reading.term, given, undeclared, is_step):
