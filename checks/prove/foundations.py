@@ -81,7 +81,7 @@ def _trace(context: Context, node: Term) -> Iterator[Fact | None]:
 
 def _operator_norm(context: Context, node: Term) -> Iterator[Fact | None]:
     bound, attained, transposed = rules.split(axioms.operator_norm(node.args[0]))
-    yield from (bound, rules.choose(attained), transposed)
+    yield from (bound, *rules.split(rules.choose(attained)), transposed)
 
 
 def _spectrum(context: Context, node: Term) -> Iterator[Fact | None]:

@@ -10,7 +10,7 @@ from ..kernel.words import chained
 from ..language.build import Lambda, Sum, inner, norm
 from ..language.sorts import function
 from ..language.substitution import plain
-from ..language.terms import Eq, Term, number, subterms
+from ..language.terms import Eq, Term, make, number, subterms
 from . import goals, lemmas, properties
 from .context import Context
 from .sightings import ground_subterms
@@ -26,6 +26,23 @@ def facts(context: Context, focus: Sequence[Term]) -> Iterator[Fact]:
             yield from filter(None, _summed_lengths(context, node, focus[0]))
         elif node.op == "expect" and node.args[2].op == "iid":
             yield from filter(None, _regularised_learner(context, node, focus[0]))
+        elif node.op in _TRIANGLES:
+            yield from filter(None, _other_norm(context, node, [other for other in nodes if other.op == node.op]))
+
+
+_TRIANGLES = {"norm1": ("norm1_triangle_inequality", "uv"), "spectral_norm": ("spectral_triangle_inequality", "XY")}
+
+
+def _other_norm(context: Context, node: Term, lengths: list[Term]) -> Iterator[Fact | None]:
+    """Split what is measured into two parts that are measured too, or into the two that it is written with."""
+    whole, normal, (name, letters) = node.args[0], context.algebra.normal, _TRIANGLES[node.op]
+    if whole.op == "mul" and all(factor.sort.kind == "matrix" for factor in whole.args):
+        yield lemmas.named(context, "spectral_norm_of_product", X=whole.args[0], Z=whole.args[1])
+    measured = set(map(normal, lengths)) - {normal(node)}
+    parts = [side for length in lengths[:6] for side in (length.args[0], -length.args[0]) if side.sort == whole.sort]
+    parts = [part for part in parts if normal(make(node.op, whole - part)) in measured]
+    for part in parts or (whole.args[:1] if whole.op == "add" else ()):
+        yield lemmas.named(context, name, **dict(zip(letters, (part, whole - part), strict=True)))
 
 
 def _factors(term: Term) -> tuple[Term, Term]:

@@ -40,6 +40,7 @@ from lemmacheck import (
     Subgradient,
     Sum,
     Symmetric,
+    TwiceDifferentiable,
     Vector,
     argmin,
     between,
@@ -58,6 +59,7 @@ from lemmacheck import (
     norm_inf,
     outer,
     project,
+    spectral_norm,
     sqrt,
     trace,
 )
@@ -132,6 +134,12 @@ CASES = {
         norm(total(xs[i])) ** 2 <= c * total(norm(xs[i]) ** 2),
     ),
     "Hölder": lambda c: ([], inner(x, y) <= c * norm1(x) * norm_inf(y)),
+    "the 1-norm": lambda c: ([], norm1(x) - norm1(y) <= c * norm1(x + y)),
+    "the spectral norm": lambda c: ([], spectral_norm(A * B) <= c * spectral_norm(A) * spectral_norm(B)),
+    "a smooth function's Hessian": lambda c: (
+        [TwiceDifferentiable(f), Smooth(f, β)],
+        PositiveSemidefinite(c * β * identity() - hessian(f, x)),
+    ),
     "cases": lambda c: ([], abs(Max(0, 1 - s) - Max(0, 1 - t)) <= c * abs(s - t)),
     "derivatives": lambda c: ([], log(exp(t) + exp(-t)) <= log(2) + c * t**2 / 2),
     "an integral": lambda c: (
