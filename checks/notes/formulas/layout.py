@@ -9,6 +9,7 @@ from .brackets import nested
 from .clauses import cut, is_sign, separated
 from .parser import parse
 from .syntax import Formula, Link, Mark, Node, Piece, Unread, Words
+from .table import unstyled
 from .tokens import Token, tokenize
 
 _BLANK = ("space", "gap", "cell")
@@ -107,6 +108,8 @@ def _ends_clause(run: _Run, last: int, here: int) -> bool:
     """Whether words, a wide space or a new column end a clause between two neighbouring tokens."""
     if run[last].means("^", "_") or run[last].kind == "word":
         return False
+    if unstyled(run[last].text) == "P" and [token.text for token in run[last + 1 : here]] == ["\\,"]:
+        return run[here].kind == "text"  # The brackets of P\,(X > 0) hold an event, and not a remark.
     if run[here].kind == "text" or (
         _is_aside(run[here])
         and (here > last + 1 or run[here].inside[0].kind == "text" and " " in run[here].inside[0].text)

@@ -145,6 +145,10 @@ def _entry(context: Context, node: Node, entry: Entry) -> Term | None:
         given = [_index(context, index, sort) for index, sort in zip(node.indices, wanted, strict=False)]
         if not all(fits(term.sort, sort) for term, sort in zip(given, wanted, strict=False)):
             continue
+        is_random = any(free in context.table.outcomes for free in meaning.term.free)
+        last = meaning.last if is_random and meaning.first is number(1) else None
+        if last is not None and last.op == given[0].op == "number" and not 1 <= given[0].data <= last.data:
+            raise Unread(f"{spelled(node)} is not among the random variables that were listed")
         if given[0].sort == INTEGER:
             within(context, given[0], meaning.first, meaning.last)
         if not meaning.parameters:

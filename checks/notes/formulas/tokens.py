@@ -47,6 +47,7 @@ _IN_A_FONT = re.compile(
 )
 """Text that only sets one name in a font, as `\\mbox{\\bf R}` does."""
 _IN_PIECES = {(":", "="): ("relation", "≔"), ("𝕍", "ar"): ("word", "Var"), ("𝕍", "a", "r"): ("word", "Var")}
+_IN_PIECES |= {("ℂ", "ov"): ("word", "Cov"), ("ℂ", "o", "v"): ("word", "Cov"), ("Pr", "r"): ("word", "Pr")}
 _NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
 _SHORT_NAMES = frozenset({"LHS", "RHS", "MSE", "RSS", "OPT", "ERM", "Reg", "err", "dom", "ReLU", "KL", "opt", "rank"})
 _CLASSES = (
@@ -156,7 +157,7 @@ class _Lexer:
             and any(t.text[:1].isalpha() or t.text == "\\|" for t in self.pending)
         ):
             return [token._replace(kind="unknown")]  # an operation, and not the end of a proof
-        if text in symbols.DROPPED:
+        if text in symbols.DROPPED or text == "\\!":
             return []
         if text in symbols.SPACES or text == "\\":
             return [token._replace(kind="space")]

@@ -158,6 +158,14 @@ def _rebind(subjects: Subjects, things: list[Thing], alike: bool, separate: bool
     table, scope = subjects.table, subjects.scope
     shared: Term | None = None
     bound = []
+    if not keep and (family := _as_family(things)):
+        (whole,) = _rebind(subjects, [family], alike, separate)
+        assert whole.index is not None and whole.key is not None
+        table.bind(whole.key, table.entries[whole.key].term, first=number(1), last=number(len(things)))
+        entries = {thing.term: Thing(substitute(whole.term, {whole.index: thing.term.args[1]})) for thing in things}
+        for maths, declared in subjects.declared.items():
+            subjects.declared[maths] = [entries.get(thing.term, thing) for thing in declared]
+        return list(entries.values())
     for number_, thing in enumerate(things):
         if thing.key is None or not thing.term.sort.is_linear or table.entries[thing.key].term.op == "named":
             raise Unread(f"we cannot make a random variable of {thing.term}")
@@ -189,8 +197,25 @@ def _rebind(subjects: Subjects, things: list[Thing], alike: bool, separate: bool
         bound.append(Thing(term, thing.index, thing.where, thing.key))
     by_key = {thing.key: thing for thing in bound}
     for maths, declared in subjects.declared.items():
-        subjects.declared[maths] = [by_key.get(thing.key, thing) if thing.key else thing for thing in declared]
+        subjects.declared[maths] = [
+            by_key.get(thing.key, thing) if thing.key and not _is_numbered(thing) else thing for thing in declared
+        ]
     return bound
+
+
+def _is_numbered(thing: Thing) -> bool:
+    return thing.term.op == "apply" and thing.term.args[0].op == "symbol" and thing.term.args[1].op == "number"
+
+
+def _as_family(things: list[Thing]) -> Thing | None:
+    """X₁, X₂, X₃ as the family Xᵢ for i from 1 to 3."""
+    if not any(map(_is_numbered, things)):
+        return None
+    family = things[0].term.args[0] if _is_numbered(things[0]) else None
+    if family is None or any(thing.term is not family(number(n)) for n, thing in enumerate(things, 1)):
+        raise Unread("numbered random variables are read only as one list that starts at 1")
+    i = symbol("i", INTEGER)
+    return Thing(family(i), i, between(1, i, len(things)), family.data + "_")
 
 
 def _pairs(things: list[Thing], test: Callable[[Term, Term], Term]) -> Term:

@@ -9,6 +9,7 @@ from functools import partial
 from ...language.build import TRUE, And, ForAll, In, conjuncts
 from ...language.sorts import INTEGER
 from ...language.terms import Term, subterms
+from ..formulas.binders import bounds
 from ..formulas.syntax import Unread
 from . import chance
 from .clauses import Clause, Group, Role
@@ -54,6 +55,11 @@ def _range(reader: Introductions, clause: Clause) -> list[Term]:
 
 def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statement: Term) -> Term:
     symbols = [term for key in keys if (term := subjects.table.get(key)) is not None and term.op == "symbol"]
+    index = statement.args[0] if statement.op == "forall" and statement.args[0] in symbols else None
+    if index is not None and (narrower := [c for c in conditions if _leaves_out_entries(c, index)]):
+        # "aⱼ > 0 for j = 1, 2" says nothing of a₃, though a later line may leave j without its range.
+        subjects.scope.assume(statement, weak=True)
+        return ForAll(index, statement.args[1], where=And(*narrower))
     symbols += [free for free in statement.free if free.data in keys and free.sort.kind != "function"]
     if not any(symbol in statement.free for symbol in symbols):
         return statement
@@ -66,6 +72,13 @@ def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statemen
     larger = [part.args[part.op in ("le", "lt")] for part in conjuncts(where) if part.op in ("le", "lt", "ge", "gt")]
     starts = [k >= 1 for k in bound if k.sort == INTEGER and k in where.free and larger and k not in larger]
     return ForAll(bound, statement, where=And(*starts, where))
+
+
+def _leaves_out_entries(condition: Term, index: Term) -> bool:
+    """Whether it lists the values of the index, or starts them after 1."""
+    first = bounds(condition, index)[0]
+    is_late = first is not None and first.op == "number" and first.data > 1
+    return is_late or (condition.op == "or" and [*condition.free] == [index])
 
 
 def closed(reader: Introductions, clause: Clause, statement: Term, concluded: frozenset[str]) -> Term:

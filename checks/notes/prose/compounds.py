@@ -21,7 +21,7 @@ from .quantifiers import variables
 from .rewording import place_of_absence
 from .subjects import UNREADABLE, Subjects
 
-_DENIALS = ("false", "not true", "untrue", "incorrect")
+_DENIALS = ("false", "not true", "untrue", "incorrect", "not the case")
 _COUNTS = {"exactly", "exactly one", "a single", "single", "two", "three", "another"}
 _OF_SOME_SIZE = "what it denies may be meant to fail only in some dimension, or for some of its letters"
 
@@ -64,6 +64,8 @@ def _is_denial(sentence: Sentence) -> bool:
     hedges = [token for token in sentence.hedges if token.word.lower() != "in general"]
     if len(hedges) != 1 or hedges[0].word.lower() not in _DENIALS:
         return False
+    if "for any" in sentence.words:
+        return False  # After a denial, it may mean "for none".
     words = [token for token in sentence.tokens if token.part is not Part.FILLER and token.word.lower() != "in general"]
     return (words[-1] is hedges[0] and words[-2:][0].means("be")) or (words[0].means("it") and hedges[0] in words[2:3])
 

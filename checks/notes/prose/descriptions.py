@@ -27,6 +27,7 @@ _IS = Token(Part.LINK, "be", "is")
 _OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point")
 _COMPARISONS = frozenset({"at most", "at least", "less", "greater", "between", "upper bound", "lower bound"})
 _SHAPE_WORDS = frozenset({"real", "square", "sized", "dimensional", "ordinal", "obtained"})
+_OPERATORS = frozenset({"mean", "variance", "covariance", "probability value", "map"})
 _IDLE_WITHOUT_OWNER = frozenset({"set", "point", "upper bound", "lower bound", "subgradient"})
 
 
@@ -47,7 +48,7 @@ class _Describer(Binder):
         defined = defined_by_formula(subject)
         if self.assumed and subject.symbols and all(map(_is_notation, subject.symbols)):
             return
-        if self.assumed and self._recalls_a_convention():
+        if self.assumed and (self._recalls_a_convention() or _names_operators(subject, predicate)):
             return
         naming = self.assumed and (own_words or predicate.determiner == "the")
         if defined and (naming or (self.assumed and predicate.trait("formula", "thing", "outcome"))):
@@ -394,6 +395,16 @@ def _is_notation(maths: Maths) -> bool:
         is_spectral
         or (nodes[0].kind != "call" and not is_loss and any(n.kind == "hole" for n in nodes) and not maths.letters)
     )
+
+
+def _names_operators(subject: Phrase, predicate: Phrase) -> bool:
+    """ "𝔼 and Var denote expectation and variance" is about notation, and not about any one variable."""
+    names = [unstyled(spelled(maths.formula.sides[0])) for maths in subject.symbols if len(maths.source) > 1]
+    is_operator = bool(names) and len(names) == len(subject.symbols) and {*names} <= {"E", "P", "Pr", "Var", "Cov"}
+    is_general = predicate.determiner != "its" and not any(maths.relations for maths in subject.symbols)
+    is_owned = any(maths not in subject.symbols for maths in predicate.mentions())
+    words = {trait.name for trait in predicate.traits}
+    return is_operator and is_general and not is_owned and words <= _OPERATORS and not predicate.unknown
 
 
 def _is_quality(trait: Trait) -> bool:

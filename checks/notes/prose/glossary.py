@@ -10,7 +10,10 @@ from .clauses import Sentence
 from .lexicon import Part
 from .scope import Scope
 
-_A_KNOWN_NORM = re.compile(r"euclid|usual|standard|associated|induced|spectral|operator|frobenius|2")
+_A_KNOWN_NORM = re.compile(
+    r"euclid|usual|standard|associated|induced|spectral|operator|frobenius|2|canonical norm"
+    r"|(inner|scalar|dot) product.*\b(its|corresponding) norm"
+)
 _MATRIX_NORMS = {"spectral": "spectral norm|operator norm", "frobenius": "frobenius"}
 _DEFINABLE = ("strongly convex", "smooth")
 

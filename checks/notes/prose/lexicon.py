@@ -378,7 +378,7 @@ _SMALL_WORDS = {
           ideally,
           perhaps, in general, generally, suggests, heuristically, informally, intuitively, tempting, expect, conjecture
         denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated,
-          violates
+          violates, not the case
         contradiction: contradiction, by contradiction, for contradiction, for a contradiction, towards a contradiction,
           for the sake of contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when

@@ -266,13 +266,8 @@ class PhraseReader:
     def _complement(self, phrase: Phrase, reserved: frozenset[str], depth: int) -> bool:
         token = self.peek()
         word = token.word.lower() if token.word.lower() in ("from", "by") else token.meaning
-        if (
-            (
-                token.means("closest", "obtained", "drawn", "replaced")
-                or (token.means("centered") and phrase.trait("ball"))
-            )
-            and (phrase.traits or phrase.symbols)
-            and not depth
+        if (token.means("centered") and phrase.trait("ball")) or (
+            token.means("closest", "obtained", "drawn", "replaced") and (phrase.traits or phrase.symbols) and not depth
         ):
             self.add_trait(phrase, reserved, depth + 1)
             return True

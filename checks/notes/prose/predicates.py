@@ -331,6 +331,8 @@ class UnitReader(PhraseReader):
                     thing if owned or thing.symbols else owner,
                     predicate=thing,
                 )
+                if thing.trait("row", "column") and self.peek().means("sums to"):
+                    self._predicate(thing, setting, comma=False, conjoined=False, said=False)
             ahead = self.joint_length()
             noun, end = self.head_ahead(ahead)
             if (

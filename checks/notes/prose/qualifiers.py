@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ HEDGES = {
     "contradiction": "it is part of an argument by contradiction",
     "conditional": "conditional statements about chance are not checked",
 }
+_CHANGES = re.compile(r"(increase|decrease|raise|lower|reduce|enlarge|expand|shrink|grow|stretch|hurt|change|worsen)s?")
 
 
 def hedge(sentence: Sentence, clause: Clause, formal: bool, in_proof: bool) -> str | None:
@@ -28,10 +30,20 @@ def hedge(sentence: Sentence, clause: Clause, formal: bool, in_proof: bool) -> s
     if sentence.has(Role.WITNESS):
         return "statements that something exists are not checked"
     is_read = any(trait.negated for other in sentence.clauses if other.predicate for trait in other.predicate.traits)
-    if not (in_proof or is_read) and any(token.means("not") for token in sentence.tokens):
+    if not (in_proof or is_read) and any(token.means("not") for token in _without_lead_in(sentence.tokens)):
         return HEDGES["denial"]
     joints = [other.joint for other in sentence.clauses if other.concludes or other.joint == "iff"]
     return "it is one of several cases, or one side of an equivalence" if {"or", "iff", "⇐"} & {*joints} else None
+
+
+def _without_lead_in(tokens: list[Token]) -> list[Token]:
+    """In "projecting cannot increase distances: A", the negative belongs to the words, and A spells them out."""
+    colon = next((place for place, token in enumerate(tokens) if token.means(":")), 0)
+    words = [token for token in tokens[:colon] if token.part is not Part.FILLER]
+    if any((token.means("formula") and not token.maths) or token.word == "following" for token in tokens[:colon]):
+        return tokens
+    harmless = [first for first, second in pairwise(words) if _CHANGES.fullmatch(second.word)]
+    return [token for token in tokens if token not in harmless or token.word not in ("not", "cannot", "never")]
 
 
 def _hedges_of(sentence: Sentence, clause: Clause, formal: bool) -> Iterator[Token]:
@@ -57,6 +69,8 @@ def account_for(sentence: Sentence, subjects: Subjects) -> None:
             scope.doubt(f'we cannot tell what "{token.word}" is said of')
     if any(clause.role in (Role.GOAL, Role.TERM) and clause.mentions() for clause in sentence.clauses):
         scope.doubt("a problem or a definition within the statement is not read")
+    if len(_without_lead_in(sentence.tokens)) < len(sentence.tokens):
+        scope.doubt("the words before the colon are not read")
     formulas = [token.maths for token in sentence.asides if token.maths]
     is_telling = any(maths.relations for maths in formulas) or any(t.part is Part.ADJECTIVE for t in sentence.asides)
     if is_telling and not sentence.asides[0].means("gloss"):

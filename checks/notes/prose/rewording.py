@@ -18,6 +18,7 @@ _EXTREMES = {"smallest": "minimized", "minimized": "minimized", "largest": "maxi
 
 def simplified(tokens: list[Token]) -> list[Token]:
     """The sentence with some words in place of others."""
+    tokens = _with_variables_named(_with_centres(tokens))
     return _with_probability_vectors(_with_plain_optima(_with_pieces(with_laws(_without_slogan(tokens)))))
 
 
@@ -43,6 +44,31 @@ def _with_range_marked(tokens: list[Token]) -> list[Token]:
         return tokens
     is_index = set(last.maths.keys) <= set("ijknt") - set(main.maths.keys)
     return [*tokens[:-1], Token(Part.ADVERBIAL, "for"), last] if is_index else tokens
+
+
+def _with_centres(tokens: list[Token]) -> list[Token]:
+    """A ball "about c" or "with centre c" is "centred at c"."""
+    for place, (token, after) in enumerate(pairwise(tokens)):
+        is_named = token.means("with", "and") and after.word in ("centre", "center")
+        is_placed = token.word in ("about", "around") or is_named
+        if is_placed and any(before.means("ball") for before in tokens[max(place - 5, 0) : place]):
+            rest = tokens[place + 1 + is_named :]
+            at = [] if rest and rest[0].means("at") else [Token(Part.PREPOSITION, "at", "at")]
+            return [*tokens[:place], replace(token, part=Part.ADJECTIVE, meaning="centered"), *at, *rest]
+    return tokens
+
+
+def _with_variables_named(tokens: list[Token]) -> list[Token]:
+    """ "If random variables satisfy X ≤ Y" is "if random variables X, Y satisfy X ≤ Y"."""
+    for place, (quality, noun, verb, formula) in enumerate(zip(*(tokens[n:] for n in range(4)), strict=False)):
+        maths = formula.maths
+        if not (quality.means("random") and noun.word == "variables" and verb.means("satisfy") and maths):
+            continue
+        letters = {node.key: node for side in maths.formula.sides for node in side.walk() if node.kind == "name"}
+        if len(letters) > 1 and letters.keys() <= set("UVWXYZ"):
+            names = replace(maths.formula, sides=(Node("list", "", tuple(letters.values())),), links=())
+            return [*tokens[: place + 2], replace(formula, maths=replace(maths, formula=names)), *tokens[place + 2 :]]
+    return tokens
 
 
 def _with_pieces(tokens: list[Token]) -> list[Token]:

@@ -281,7 +281,19 @@ class Subjects:
                 return found
         if kind == "function" and "function" in nouns:
             return [self._the_function()]
+        if pair := self._both(phrase):
+            return pair
         raise Unread("its subject has no symbol")
+
+    def _both(self, phrase: Phrase) -> list[Thing]:
+        """What "both vectors" means in a statement that has introduced just two."""
+        scope, words = self.scope, [token.word for token in phrase.words()]
+        if words not in (["vectors"], ["matrices"]) or phrase.unknown or phrase.determiner not in (None, "the"):
+            return []
+        keys = [key for key, block in scope.introduced.items() if block == scope.block == scope.statement]
+        things = [Thing(term, key=key) for key in keys if (term := self.table.get(key)) is not None]
+        alike = [thing for thing in things if thing.term.sort.kind == phrase.traits[0].name]
+        return alike if len(alike) == 2 else []
 
     def _the_function(self) -> Thing:
         """What "a minimiser" minimises where no words say: the one function in scope, or else the f of later lines."""

@@ -116,6 +116,9 @@ def limits(thing: Thing) -> tuple[Term, Term]:
 
 @rule_for("sums to")
 def _sums_to(term: Term, said: Saying) -> Term:
+    is_line = term.op == "mul" and term.args[-1].op == "basis" and said.thing.index in term.args[-1].free
+    if is_line and (value := said.value("object")).sort.is_scalar:
+        return Eq(total(Thing(term)), value)  # Each row or column has its own sum.
     separate = len(said.things) > 1 and said.thing.index is None and term.sort.is_scalar
     whole = sum((thing.term for thing in said.things[1:]), said.things[0].term) if separate else total(said.thing)
     return Eq(whole, said.value("object"))
