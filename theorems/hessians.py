@@ -1,11 +1,12 @@
 """What convexity and smoothness say of the Hessian."""
 from lemmacheck import (
-    And, Function, Lambda, Real, Smooth, StronglyConvex, Theorem, TwiceDifferentiable, Vector, between, by, grad, have,
-    hessian, inner, limit, norm,
+    And, Differentiable, ForAll, Function, Lambda, Lipschitz, Real, Smooth, StronglyConvex, Theorem,
+    TwiceDifferentiable, Vector, between, by, grad, have, hessian, inner, limit, norm,
 )
 
 from .convex_functions import gradient_monotone
 from .inner_products import cauchy_schwarz
+from .linear_models import bounded_derivative_is_lipschitz
 
 f, x, y, v, α, β, μ = Function("f"), Vector("x"), Vector("y"), Vector("v"), *map(Real, "αβμ")
 small, curvature = And(α > 0, α < 1), inner(v, hessian(f, x)*v)
@@ -42,4 +43,20 @@ hessian_within_smoothness = Theorem(
     tight_for="f(x) = ±(β/2)‖x‖²",
     intuition="""Over a short stretch the gradient turns by at most β times its length. The Hessian is the limit of
         that rate, so its eigenvalues lie between −β and β.""",
+)
+
+φ, t = Function("φ", of=α), Real("t")
+derivative = Lambda(t, grad(φ, t))
+bends_little = ForAll(t, abs(grad(derivative, t)) <= β)
+
+smooth_from_second_derivative = Theorem(
+    given=[Differentiable(φ), Differentiable(derivative), bends_little],
+    claim=Smooth(φ, β),
+    proof=[
+        steady := have(Lipschitz(derivative, β),  by(bends_little) + by(bounded_derivative_is_lipschitz, φ=derivative, ρ=β)),
+        have(Smooth(φ, β),                        by(steady)),
+    ],
+    automatic=True,
+    tight_for="φ(t) = (β/2)t²",
+    intuition="""Smoothness says that the derivative is Lipschitz. A bound on its own derivative gives that.""",
 )

@@ -40,6 +40,15 @@ cauchy_schwarz = Theorem(
         −1 and 1, and reaches either end only for parallel vectors.""",
 )
 
+cauchy_schwarz_in_size = Theorem(
+    claim=abs(inner(u, v)) <= norm(u)*norm(v),
+    proof=by(cauchy_schwarz),
+    automatic=True,
+    tight_for="parallel vectors",
+    intuition="""The bound holds on both sides, so it holds for the size. This is the form that a Lipschitz loss of a
+        linear prediction needs.""",
+)
+
 triangle_inequality = Theorem(
     claim=norm(u + v) <= norm(u) + norm(v),
     proof=calc(norm(u + v)**2,

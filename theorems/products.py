@@ -1,11 +1,12 @@
 """Cauchy–Schwarz in its other forms, and how the 1, 2 and ∞ norms compare."""
 from lemmacheck import (
-    And, Distribution, Eq, Example, Expect, ForAll, Function, Integer, Lambda, Matrix, PositiveSemidefinite, Real,
-    Sequence, Sum, Term, Theorem, Vector, algebra, axioms, between, by, calc, dimension, have, inner, limit, norm,
-    norm1, norm_inf,
+    And, Distribution, Eq, Example, Expect, ForAll, Function, Integer, Invertible, Lambda, Matrix, PositiveDefinite,
+    PositiveSemidefinite, Real, Sequence, Sum, Term, Theorem, Vector, algebra, axioms, between, by, calc, dimension,
+    have, inner, inverse, limit, norm, norm1, norm_inf,
 )
 from lemmacheck.theorem import Line, Reason
 
+from .matrices import definite_invertible
 from .means import term_at_most_sum
 
 a, b, c, t, α, u, v = *map(Real, "abctα"), Vector("u"), Vector("v")
@@ -132,4 +133,20 @@ norm1_at_most_root_d = Theorem(
     automatic=True,
     tight_for="coordinates of equal size",
     intuition="""The 1-norm is an inner product with a vector of signs. That vector has length √d.""",
+)
+
+M = Matrix("M")
+
+cauchy_schwarz_with_inverse = Theorem(
+    given=[PositiveDefinite(M)],
+    claim=inner(u, v)**2 <= inner(u, M*u)*inner(v, inverse(M)*v),
+    proof=[
+        have(Invertible(M), by(definite_invertible, A=M)),
+        have(inner(u, v)**2 <= inner(u, M*u)*inner(v, inverse(M)*v),
+             by(cauchy_schwarz_semidefinite, A=M, u=u, v=inverse(M)*v)),
+    ],
+    automatic=True,
+    tight_for="v = Mu",
+    intuition="""Write ⟨u, v⟩ as the M-inner product of u with M⁻¹v. So the norms that M and M⁻¹ define are dual to each
+        other.""",
 )

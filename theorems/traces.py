@@ -1,7 +1,7 @@
 """The trace as a measure of a matrix's size."""
 from lemmacheck import (
-    Integer, Lambda, Matrix, PositiveSemidefinite, Real, Sum, Theorem, Vector, between, by, calc, dimension, eigenvalue,
-    have, identity, inner, norm, trace,
+    Integer, Lambda, Matrix, PositiveSemidefinite, Real, Sum, Theorem, Vector, axioms, between, by, calc, dimension,
+    eigenvalue, have, identity, inner, norm, spectral_norm, trace,
 )
 
 from .matrices import (
@@ -66,4 +66,21 @@ cauchy_schwarz_for_traces = Theorem(
     tight_for="Y a multiple of X",
     intuition="""tr(XᵀY) is the inner product of the two matrices, read as long vectors. So Cauchy–Schwarz holds for it,
         with the Frobenius norm.""",
+)
+
+Z = Matrix("Z", "d", "k")
+room = spectral_norm(X)**2*identity() - X.T*X
+
+frobenius_norm_of_product = Theorem(
+    claim=trace((X*Z).T*(X*Z)) <= spectral_norm(X)**2*trace(Z.T*Z),
+    proof=[
+        stretched := have(norm(X*x) <= spectral_norm(X)*norm(x),  by(axioms.operator_norm(X))),
+        squared := have(norm(X*x)**2 <= spectral_norm(X)**2*norm(x)**2,  by(stretched)),
+        spare := have(PositiveSemidefinite(room),  by(squared)),
+        have(trace(room*(Z*Z.T)) >= 0,  by(spare) + by(trace_of_semidefinite_product, A=room, B=Z*Z.T)),
+    ],
+    automatic=True,
+    tight_for="X = I",
+    intuition="""X stretches each column of Z by at most its spectral norm. The squared Frobenius norm adds up the
+        squared lengths of the columns.""",
 )

@@ -82,8 +82,10 @@ def infimum(context: Context, f: Term, domain: Term) -> Iterator[Fact]:
     known = (fact for fact in context.properties if fact.statement.data == "Minimizer")
     attained = next((fact for fact in known if context.algebra.normal(Inf(*fact.statement.args[1:])) is wanted), None)
     attained = attained or minimiser(context, f, domain)
-    if attained is None:
+    if attained is None and ("bounded below", wanted) not in context.tried:
+        context.tried.add(("bounded below", wanted))
         yield from filter(None, [goals.detach(context, axioms.infimum(f, domain, number(0)), NORMAL)])
+    if attained is None:
         return
     point, f, domain = attained.statement.args
     inside = context.given(attained, derived=True)

@@ -13,9 +13,9 @@ from ..language.build import ForAll, Implies
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
-from . import goals, inequalities
+from . import goals, inequalities, lemmas
 from .context import FULL, NORMAL, Context
-from .search.driver import PAIRS
+from .search.driver import PRODUCTS
 
 
 def is_a_rate(goal: Term) -> bool:
@@ -25,8 +25,9 @@ def is_a_rate(goal: Term) -> bool:
         for node in subterms(goal)
         if node.op == "apply" and node.args[1].sort == INTEGER
         for free in node.args[1].free
+        if free in goal.free
     }
-    return any(node.op == "pow" and entries.intersection(node.args[1].free) for node in subterms(goal))
+    return any(node.op in ("pow", "exp") and entries.intersection(node.args[-1].free) for node in subterms(goal))
 
 
 def speaks_of_points(goal: Term) -> bool:
@@ -66,12 +67,19 @@ def prove(context: Context, goal: Term) -> Fact | None:
 def _step(context: Context, so_far: Fact, following: Term, k: Term) -> Fact | None:
     """A bound with a factor rᵏ most often holds because each step multiplies what is bounded by r."""
     earlier = so_far.statement
-    factors = [node for node in subterms(earlier) if node.op == "pow" and node.args[1] is k]
+    factors = [node for node in subterms(earlier) if node.op in ("pow", "exp") and k in node.args[-1].free]
     if earlier.op == "le" and len(factors) == 1 and factors[0] not in set(subterms(earlier.args[0])):
-        contracts = following.args[0] <= factors[0].args[0] * earlier.args[0]
+        exponent = factors[0].args[-1]
+        change = context.algebra.normal(plain(substitute(exponent, {k: k + 1})) - exponent)
+        # A factor exp(−ck) most often comes from 1 − c ≤ exp(−c).
+        ratio = 1 + change if factors[0].op == "exp" else factors[0].args[0] ** change
+        contracts = following.args[0] <= context.algebra.normal(ratio) * earlier.args[0]
         if fact := context.session.within(0.4, lambda: goals.prove(context, contracts, NORMAL)):
-            context = context.given(fact, derived=True)
-            if found := inequalities.linear(context, following, [fact, so_far, *context.bare().relations], PAIRS):
+            known = [fact, so_far, *context.bare().relations]
+            if factors[0].op == "exp":
+                size = goals.prove(context, earlier.args[1] >= 0, NORMAL)
+                known += filter(None, [size, lemmas.named(context, "exp_above_one_plus", x=change)])
+            if found := inequalities.linear(context, following, known, PRODUCTS):
                 return found
     return goals.prove(context.given(so_far), following, FULL)
 

@@ -34,6 +34,7 @@ PLACED = (
     ),
     *("cauchy_schwarz_squared", "cauchy_schwarz_semidefinite", "cauchy_schwarz_for_sums", "cauchy_schwarz_for_means"),
     *("norm1_triangle_inequality", "spectral_triangle_inequality", "spectral_norm_of_product"),
+    "cauchy_schwarz_in_size",
     *("inverse_is_unique", "linear_system_solved", "regularised_gap_bound", "regularised_risk_bound"),
 )
 """These would apply to everything, so the prover asks for them by name."""

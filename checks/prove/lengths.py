@@ -58,6 +58,8 @@ def _angles(context: Context, nodes: list[Term], bare: list[Term], present: set[
             and _is_new(context, "angle", u, v)
         ):
             yield lemmas.named(context, "cauchy_schwarz", u=u, v=v)
+            if present.issuperset(atoms_of(algebra.scalar(abs(inner(u, v))))):
+                yield lemmas.named(context, "cauchy_schwarz_in_size", u=u, v=v)
 
 
 def _triangles(context: Context, nodes: list[Term], present: set[int]) -> Iterator[Fact | None]:

@@ -56,7 +56,9 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
             yield _adapted(context, fact, goal, min(effort, NORMAL))
-    if name == "StronglyConvex" and effort >= NORMAL and not (subject.op == "lambda" and _called(subject)):
+    is_a_curve = name in GRADED and subject.op == "lambda" and subject.args[0].sort.is_scalar
+    is_composed = subject.op == "lambda" and _called(subject)
+    if (name == "StronglyConvex" or is_a_curve) and effort >= NORMAL and not is_composed:
         yield from _by_derivatives(context, goal, effort)
     if vocabulary.definition(goal) is not None and (effort >= NORMAL or name not in GRADED):
         yield goals.detach(context, axioms.fold(goal), effort)

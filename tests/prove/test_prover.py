@@ -118,6 +118,15 @@ CASES = {
         [Smooth(f, β), StronglyConvex(f, μ), Minimizer(best, f), descent],
         f(xs[n]) - f(best) <= c * (1 - μ / β) ** n * (f(xs[0]) - f(best)),
     ),
+    "an exponential rate": lambda c: (
+        [Smooth(f, β), StronglyConvex(f, μ), Minimizer(best, f), descent],
+        f(xs[n]) - f(best) <= c * exp(-n * μ / β) * (f(xs[0]) - f(best)),
+    ),
+    "the size of an inner product": lambda c: (
+        [norm(x) <= ρ, norm(y - g) <= η],
+        abs(inner(y, x) - inner(g, x)) + s <= c * ρ * η + s,
+    ),
+    "a second derivative": lambda c: ([], Smooth(Lambda(t, sqrt(1 + t**2)), c)),
     "a sample size": lambda c: ([η < 1, n >= log(ρ / μ) / η], ρ * (1 - η) ** n <= c * μ),
     "a scaled inverse": lambda c: (
         [],

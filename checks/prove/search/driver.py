@@ -158,7 +158,7 @@ class Search:
             pending = [m for m in dict.fromkeys(m for p in fresh for m in p) if m not in reached]
             reached.update(dict.fromkeys(pending))
         if has_products:
-            factors = [row for row in polys if row.kind != "eq" and 0 < degrees[row] < top][:40]
+            factors = [row for row in polys if row.kind != "eq" and any(polys[row]) and degrees[row] < top][:40]
             for one, other in combinations_with_replacement(factors, 2):
                 if degrees[one] + degrees[other] <= top and not (one.is_square and other.is_square):
                     p = product(polys[one], polys[other])
