@@ -28,6 +28,7 @@ bounded_derivative_is_lipschitz = Theorem(
         in_order,
         have(abs(φ(s) - φ(t)) <= ρ*abs(s - t), (by(in_order, s, t) + by(in_order, t, s)).saying("either order")),
     ],
+    automatic=True,
     tight_for="φ(t) = ρt",
     intuition="""Every chord has the slope of some tangent between its ends. So a bound on the tangents is a bound on
         the chords.""",
