@@ -48,12 +48,13 @@ hessian_within_smoothness = Theorem(
 φ, t = Function("φ", of=α), Real("t")
 derivative = Lambda(t, grad(φ, t))
 bends_little = ForAll(t, abs(grad(derivative, t)) <= β)
+every_chord = by(bounded_derivative_is_lipschitz, φ=derivative, ρ=β)
 
 smooth_from_second_derivative = Theorem(
     given=[Differentiable(φ), Differentiable(derivative), bends_little],
     claim=Smooth(φ, β),
     proof=[
-        steady := have(Lipschitz(derivative, β),  by(bends_little) + by(bounded_derivative_is_lipschitz, φ=derivative, ρ=β)),
+        steady := have(Lipschitz(derivative, β),  by(bends_little) + every_chord),
         have(Smooth(φ, β),                        by(steady)),
     ],
     automatic=True,
