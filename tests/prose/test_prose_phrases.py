@@ -42,7 +42,7 @@ def test_the_norm_of_a_scalar_product_is_euclidean():
         (r"Let $M\in\R^{k\times k}$ have rows summing to zero. Then $\det M=0$.", "(Mᵀe_j)[i] = 0"),
         (r"Let $M\in\R^{d\times d}$ be a matrix whose columns sum to one. Then $\det M\le1$.", "(Me_k)[i] = 1"),
         (r"Let $c_i>0$ for $i=1,2$. Then $c_3>0$.", "with i = 1 or i = 2"),
-        (r"Let $c_i>0$ for $i\ge2$. Then $c_1>0$.", "i ≥ 2"),
+        (r"Let $c_i>0$ for $i\ge2$. Then $c_1>0$.", "with 2 ≤ i"),
     ],
 )
 def test_readings(statement, part):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 
 from ...language.build import TRUE, And, ForAll, In, conjuncts
 from ...language.sorts import INTEGER
-from ...language.terms import Term, subterms
+from ...language.terms import Term, number, subterms
 from ..formulas.binders import bounds
+from ..formulas.names import is_later, range_of
 from ..formulas.syntax import Unread
 from . import chance
 from .clauses import Clause, Group, Role
@@ -56,10 +58,11 @@ def _range(reader: Introductions, clause: Clause) -> list[Term]:
 def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statement: Term) -> Term:
     symbols = [term for key in keys if (term := subjects.table.get(key)) is not None and term.op == "symbol"]
     index = statement.args[0] if statement.op == "forall" and statement.args[0] in symbols else None
-    if index is not None and (narrower := [c for c in conditions if _leaves_out_entries(c, index)]):
+    if index is not None and (narrowed := _narrowed(statement, conditions)) is not None:
         # "aⱼ > 0 for j = 1, 2" says nothing of a₃, though a later line may leave j without its range.
         subjects.scope.assume(statement, weak=True)
-        return ForAll(index, statement.args[1], where=And(*narrower))
+        _end_families(subjects, narrowed)
+        return narrowed
     symbols += [free for free in statement.free if free.data in keys and free.sort.kind != "function"]
     if not any(symbol in statement.free for symbol in symbols):
         return statement
@@ -74,11 +77,33 @@ def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statemen
     return ForAll(bound, statement, where=And(*starts, where))
 
 
-def _leaves_out_entries(condition: Term, index: Term) -> bool:
-    """Whether it lists the values of the index, or starts them after 1."""
-    first = bounds(condition, index)[0]
-    is_late = first is not None and first.op == "number" and first.data > 1
-    return is_late or (condition.op == "or" and [*condition.free] == [index])
+def _narrowed(statement: Term, conditions: list[Term]) -> Term | None:
+    """A statement about every entry, kept to the stated indices if those are fewer."""
+    index, body = statement.args
+    usual, body = body.args if body.op == "implies" else (TRUE, body)
+    stated = [part for condition in conditions for part in conjuncts(condition) if index in part.free]
+    if listed := [part for part in stated if part.op == "or" and part.free == (index,)]:
+        return ForAll(index, body, where=And(*listed))
+    (first, last), (usual_first, usual_last) = _ends(stated, index), _ends(conjuncts(usual), index)
+    is_late = first is not None and is_later(first, number(1) if usual_first is None else usual_first)
+    if not is_late and (last is None or usual_last is not None):
+        return None
+    return ForAll(index, body, where=range_of(index, *_ends([*stated, *conjuncts(usual)], index)))
+
+
+def _ends(conditions: Iterable[Term], index: Term) -> tuple[Term | None, Term | None]:
+    found = [bounds(condition, index) for condition in conditions]
+    first, last = (next((pair[side] for pair in found if pair[side] is not None), None) for side in (0, 1))
+    return first, last
+
+
+def _end_families(subjects: Subjects, statement: Term) -> None:
+    """Later lines about an entry of these families keep to the range that was stated."""
+    (index, body), entries = statement.args, subjects.table.entries
+    last = _ends(conjuncts(body.args[0]), index)[1]
+    families = {node.args[0] for node in subterms(body) if node.op == "apply" and node.args[1] is index}
+    for key in [key for key, entry in entries.items() if entry.term in families and entry.last is None]:
+        entries[key] = replace(entries[key], last=last)
 
 
 def closed(reader: Introductions, clause: Clause, statement: Term, concluded: frozenset[str]) -> Term:
