@@ -111,8 +111,8 @@ def test_input_reads_only_tex_inside_the_repository(view, course, tmp_path):
 
 def test_outside_a_repository_the_folders_above_give_only_macros(view, tmp_path):
     (tmp_path / "week").mkdir()
-    (tmp_path / "shared.tex").write_text("\\def\\c{2}\\begin{document}\n$secret$\\end{document}")
-    (tmp_path / "week/a.tex").write_text(r"\input{../shared}$\c$")
+    (tmp_path / "common.tex").write_text("\\def\\c{2}\\begin{document}\n$secret$\\end{document}")
+    (tmp_path / "week/a.tex").write_text(r"\input{../common}$\c$")
     document = load(tmp_path / "week/a.tex")
     assert view.tex(document) == ["2"]
     assert "only the macros" in view.problems(document)

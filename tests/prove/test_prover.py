@@ -211,6 +211,12 @@ def test_a_premise_is_not_used_where_its_hypothesis_is_unknown():
     assert prove(Claim.of([], s**3 >= 0), premises=[Claim.of([s >= 0], s**3 >= 0)]) is None
 
 
+def test_a_bound_that_cancels_to_nothing_does_not_stop_the_search():
+    centre = total(xs[i]) / n
+    spread = total(norm(xs[i] - centre) ** 2)
+    assert prove(Claim.of([s > -1], f(centre) <= total(f(xs[i])) / n - s / (2 * n) * spread), lemmas()) is None
+
+
 def test_the_search_stops_when_its_budget_is_spent():
     claim = Claim.of(*CASES["interpolation"](1))
     assert prove(claim, lemmas(), budget=10) is None

@@ -167,7 +167,8 @@ def _rebind(subjects: Subjects, things: list[Thing], alike: bool, separate: bool
             subjects.declared[maths] = [entries.get(thing.term, thing) for thing in declared]
         return list(entries.values())
     for number_, thing in enumerate(things):
-        if thing.key is None or not thing.term.sort.is_linear or table.entries[thing.key].term.op == "named":
+        is_letter = thing.key in table.entries and table.entries[thing.key].term.op != "named"
+        if thing.key is None or not is_letter or not thing.term.sort.is_linear:
             raise Unread(f"we cannot make a random variable of {thing.term}")
         name, sort = thing.key.rstrip("_^"), REAL if thing.term.sort == INTEGER else thing.term.sort
         variable = symbol(name, function(OUTCOME, sort))

@@ -57,6 +57,9 @@ def _range(reader: Introductions, clause: Clause) -> list[Term]:
 
 def _bound(subjects: Subjects, keys: list[str], conditions: list[Term], statement: Term) -> Term:
     symbols = [term for key in keys if (term := subjects.table.get(key)) is not None and term.op == "symbol"]
+    if apart := [c for c in conditions if c.op == "forall" and not any(s in c.free for s in symbols)]:
+        # In "… for i ≠ j, with each zᵢ ≥ 0", the last part is a hypothesis of its own.
+        return And(*apart, _bound(subjects, keys, [c for c in conditions if c not in apart], statement))
     index = statement.args[0] if statement.op == "forall" and statement.args[0] in symbols else None
     if index is not None and (narrowed := _narrowed(statement, conditions)) is not None:
         # "aⱼ > 0 for j = 1, 2" says nothing of a₃, though a later line may leave j without its range.

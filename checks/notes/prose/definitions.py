@@ -43,6 +43,17 @@ def is_definition(reader: Introductions, clause: Clause, maths: Maths, quantifie
     return reader.scope.meaning(key).op == "symbol" or clause.opener not in SUPPOSING
 
 
+def is_about_some_entries(maths: Maths, limits: list[Clause]) -> bool:
+    """ "zᵢ′ = zᵢ for i ≠ j", or an equation "for even k", leaves the other entries open, so defines nothing."""
+    is_entry = maths.is_equation and maths.keys[0][-1] in "_^" and not maths.defines_a_function
+    return is_entry and any(
+        "≠" in limit.maths.relations
+        if limit.maths
+        else any(token.word in ("even", "odd") for token in (limit.predicate or limit.subject).unknown)
+        for limit in limits
+    )
+
+
 def _is_entry_of(name: Node, whole: Term) -> bool:
     is_array = whole.op == "symbol" and whole.sort.kind in ("vector", "matrix")
     return is_array and len(name.indices) == len(whole.sort.parts) and all(i.text in ("i", "j") for i in name.indices)

@@ -10,7 +10,7 @@ from .bindings import Description, defined_by_formula
 from .clauses import ASSUMED, SUPPOSING, Clause, Phrase, Role
 from .closure import closed, quantified
 from .conventions import OF_ALL_FUNCTIONS
-from .definitions import define, is_definition
+from .definitions import define, is_about_some_entries, is_definition
 from .descriptions import describe
 from .introductions import Introductions
 from .lexicon import Part
@@ -76,8 +76,9 @@ class Hypotheses:
         groups = self.groups.get(clause, [])
         letters = [key for group in groups for key in variables(group, self.sentence)]
         try:
-            if maths and is_definition(reader, clause, maths, letters):
-                ranges = [c.maths for c in self.sentence if c.group in groups and c.maths and c.maths.relations]
+            limits = [other for other in self.sentence if other.group in groups]
+            if maths and is_definition(reader, clause, maths, letters) and not is_about_some_entries(maths, limits):
+                ranges = [c.maths for c in limits if c.maths and c.maths.relations]
                 statements = define(reader, clause, maths, ranges)
             else:
                 with quantified(reader, groups) as bind:
@@ -89,6 +90,9 @@ class Hypotheses:
         for reading in subjects.readings:
             for doubt in reading.doubts:
                 self.scope.doubt(doubt, _concerned(clause), "quibble" if reading.is_afresh else "liberty")
+        graded = [(s.data, s.args[0]) for s in dict.fromkeys(statements) if s.data in ("Smooth", "Lipschitz")]
+        if len(set(graded)) < len(graded):
+            self.scope.doubt("we cannot tell which constant is whose", _concerned(clause), "ambiguity")
         statements = [closed(reader, clause, statement, self.concluded) for statement in statements]
         return [part for statement in (*statements, *subjects.extra) for part in conjuncts(statement)]
 

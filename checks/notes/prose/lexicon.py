@@ -382,7 +382,8 @@ _SMALL_WORDS = {
         contradiction: contradiction, by contradiction, for contradiction, for a contradiction, towards a contradiction,
           for the sake of contradiction, contradicts, contradicting, absurd, to the contrary, suppose not
         equality: with equality, equality holds, only if, only when
-        count: at least one of, at most one of, exactly one of, one of which, one of them, not both, not all, all but
+        count: at least one of, at most one of, exactly one of, one of which, one of them, not both, not all, all but,
+          for all but
         sufficiency: sufficient condition, necessary condition
         conditional: conditionally, conditioned on, conditional on, conditioning on
     """,

@@ -18,7 +18,7 @@ _EXTREMES = {"smallest": "minimized", "minimized": "minimized", "largest": "maxi
 
 def simplified(tokens: list[Token]) -> list[Token]:
     """The sentence with some words in place of others."""
-    tokens = _with_variables_named(_with_centres(tokens))
+    tokens = _with_own_predicates(_with_variables_named(_with_centres(tokens)))
     return _with_probability_vectors(_with_plain_optima(_with_pieces(with_laws(_without_slogan(tokens)))))
 
 
@@ -69,6 +69,43 @@ def _with_variables_named(tokens: list[Token]) -> list[Token]:
             names = replace(maths.formula, sides=(Node("list", "", tuple(letters.values())),), links=())
             return [*tokens[: place + 2], replace(formula, maths=replace(maths, formula=names)), *tokens[place + 2 :]]
     return tokens
+
+
+def _with_own_predicates(tokens: list[Token]) -> list[Token]:
+    """ "f and g are convex and concave, respectively" is "f is convex, and g is concave"."""
+    end = next((place for place, token in enumerate(tokens) if token.meaning == "respectively"), 0)
+    verb = max((place for place, token in enumerate(tokens[:end]) if token.means("be")), default=0)
+    if verb and end == verb + 1:
+        end = next((place for place in range(end, len(tokens)) if tokens[place].means(",", "then")), len(tokens)) - 1
+    said = [token for token in tokens[verb + 1 : end + 1] if not token.means(",") and token.meaning != "respectively"]
+    joints = [place for place, token in enumerate(said) if token.means("and")]
+    if not verb or len(joints) != 1:
+        return tokens
+    halves = said[: joints[0]], said[joints[0] + 1 :]
+    start, subjects = _pair_before(tokens, verb)
+    if not subjects or not all(any(token.part is Part.ADJECTIVE for token in half) for half in halves):
+        return tokens
+    first, second = ([subject, tokens[verb], *half] for subject, half in zip(subjects, halves, strict=True))
+    return [*tokens[:start], *first, COMMA, said[joints[0]], *second, *tokens[end + 1 :]]
+
+
+def _pair_before(tokens: list[Token], place: int) -> tuple[int, list[Token]]:
+    """Where "f and g" or "f, g : X → Y" starts, and each of the two with what is declared of both."""
+    first, joint, last = [END, END, *tokens][place - 1 : place + 2]
+    if first.maths and joint.means("and") and last.maths:
+        return place - 3, [first, last]
+    if not (maths := last.maths) or (names := maths.formula.sides[0]).kind != "list" or len(names.parts) != 2:
+        return place, []
+    formula = maths.formula
+    apart = (
+        replace(
+            formula,
+            sides=(name, *formula.sides[1:]),
+            links=(*(replace(link, left=name) for link in formula.links[:1]), *formula.links[1:]),
+        )
+        for name in names.parts
+    )
+    return place - 1, [replace(last, maths=replace(maths, formula=one)) for one in apart]
 
 
 def _with_pieces(tokens: list[Token]) -> list[Token]:

@@ -325,7 +325,8 @@ class Search:
                 continue
             for rows in multipliers if len(columns) < 2 * COLUMN_LIMIT else ():
                 p = product(own, Column(rows).poly()) if rows else own
-                first = next(iter(p))
+                if (first := next(iter(p), None)) is None:
+                    continue
                 for target in present if base.rows == (self.one,) else groups[first - part(first)]:
                     shift = target - first
                     if all(m + shift in present for m in p) and self.problem.may_multiply((), base.shift + shift):
