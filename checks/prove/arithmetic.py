@@ -124,9 +124,9 @@ class Arithmetic:
         algebra, found = self.problem.algebra, []
         for atom in self._atoms():
             if atom.op == "inner":
-                [word] = algebra.combination(atom.args[1]) or [(atom.args[1],)]
-                back = (*flipped(algebra, word[:-1]), atom.args[0])
-                found += [chained(side[k:]) for side in (back, word) for k in reversed(range(len(side)))]
+                for word in algebra.combination(atom.args[1]) or [(atom.args[1],)]:
+                    back = (*flipped(algebra, word[:-1]), atom.args[0])
+                    found += [chained(side[k:]) for side in (back, word) for k in reversed(range(len(side)))]
         if any(atom.op in AGGREGATES for atom in self._atoms()):
             nodes = (node for statement in [self.goal, *self.context.stated] for node in ground_subterms(statement))
             simple = (node for node in nodes if node.sort.kind == "vector" and node.op not in ("add", "neg", "div"))

@@ -211,6 +211,8 @@ class Plan:
             return False
         stand_in = fresh("target", target.sort, hypothesis, body)
         relation = replace(body, {target: stand_in})
+        if relation.data == "Subgradient" and any(stand_in in part.free for part in relation.args[1:]):
+            return False  # A subgradient cannot be built at a point that depends on it.
         self.demands[symbol].append(
             Demand(hypothesis, path, variables, guards, stand_in, relation, rule, symbol in relation.free)
         )

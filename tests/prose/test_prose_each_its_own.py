@@ -29,6 +29,7 @@ def test_respectively_gives_each_its_own_property(hypothesis):
     [
         r"Let $f$, $g$ and $h$ be $a$-smooth, $b$-smooth and $c$-smooth respectively. Then $f+g$ is $2a$-smooth.",
         r"Let $c_1,\dots,c_n$ be reals with $c_i\ge1$ for all but one $i\in[n]$. Then $\sum_{i=1}^n c_i\ge n$.",
+        r"Let $f$ be locally $a$-Lipschitz. Then $|f(u)-f(v)|\le a\|u-v\|$.",
     ],
 )
 def test_a_hypothesis_that_may_be_read_too_strongly_is_ambiguous(words):
@@ -50,3 +51,21 @@ def test_a_rule_for_even_steps_is_not_taken_for_every_step():
 
 def test_independence_of_a_quantity_without_a_meaning_is_no_fault():
     assert read_text("$L_S$and$Y$ independent", ".md").faults == ()
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "reading"),
+    [
+        (r"$h(z)\ge1$ whenever $z\le0$", "h(z) ≥ 1 for all z ≤ 0"),
+        (r"$h(s)\le h(t)$ if $s\le t$", "h(s) ≤ h(t) for all s, t with s ≤ t"),
+        (r"$h(z)\ge1$ for all $|z|\le2$", "h(z) ≥ 1 for all z with |z| ≤ 2"),
+    ],
+)
+def test_a_condition_after_a_hypothesis_says_where_it_holds(hypothesis, reading):
+    found = statement(rf"Suppose {hypothesis}. Then $h(-1)\le h(0)$.")
+    assert list(map(text, found.claim.given)) == [reading]
+
+
+def test_a_second_range_is_no_claim():
+    found = statement(r"We have $\langle u,v\rangle\le1$ for all $\|u\|\le1$, $\|v\|\le1$.")
+    assert set(map(text, found.claim.given)) == {"‖u‖ ≤ 1", "‖v‖ ≤ 1"}

@@ -338,3 +338,8 @@ def test_the_seed_alone_fixes_the_result_and_no_file_is_left(tmp_path):
 
     assert run(PYTHONHASHSEED="1") == run(PYTHONHASHSEED="2", CI="true")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_point_that_is_its_own_subgradient_is_found_by_chance():
+    claim = Claim.of([say.Convex(f), say.Subgradient(u, f, u)], b.norm(u) <= b.norm(v))
+    assert search(claim, instances=500).witness is not None

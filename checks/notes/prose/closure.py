@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from ...language.build import TRUE, And, ForAll, In, conjuncts
-from ...language.sorts import INTEGER
+from ...language.sorts import INTEGER, REAL
 from ...language.terms import Term, number, subterms
 from ..formulas.binders import bounds
 from ..formulas.names import is_later, range_of
@@ -27,17 +26,25 @@ def quantified(reader: Introductions, groups: list[Group]) -> Iterator[Callable[
     """Within it the letters of the quantifiers are declared. It gives what closes a statement over them."""
     table, clauses = reader.table, [clause for clause in reader.clauses if clause.group in groups]
     saved = {key: table.entries.get(key) for group in groups for key in variables(group, clauses)}
+    new = {key for clause in clauses for key in clause.letters if key not in reader.scope.introduced}
     try:
         for key, entry in saved.items():
             if entry is not None and (entry.term.op != "symbol" or entry.term.sort.is_scalar):
                 table.forget(key)
         conditions = [condition for clause in clauses for condition in _range(reader, clause)]
-        yield partial(_bound, reader.subjects, list(saved), conditions)
+        yield lambda said: _bound(reader.subjects, [*saved, *_partners(said, list(saved), new)], conditions, said)
     finally:
         for key, entry in saved.items():
             table.forget(key)
             if entry is not None:
                 table.entries[key] = entry
+
+
+def _partners(statement: Term, keys: list[str], new: set[str]) -> list[str]:
+    """In "f(s) ≤ f(t) for s ≤ t", a t that is new and stands where s does is as free as s."""
+    calls = [node.args for node in subterms(statement) if node.op == "apply" and node.args[1].op == "symbol"]
+    functions = {f for f, point in calls if point.data in keys}
+    return [point.data for f, point in calls if f in functions and point.sort == REAL and point.data in new]
 
 
 def _range(reader: Introductions, clause: Clause) -> list[Term]:

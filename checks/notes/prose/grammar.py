@@ -160,7 +160,7 @@ class SentenceReader(UnitReader):
         if ranging and unit.finite:
             return False
         if not group.fronted:
-            return nominal or not ranging
+            return nominal or not ranging or bool(maths and maths.measured and not conjoined)
         if conjoined:
             return True
         later = [token for token in self.tokens[self.position :] if token.part is Part.MOOD]

@@ -384,6 +384,7 @@ _SMALL_WORDS = {
         equality: with equality, equality holds, only if, only when
         count: at least one of, at most one of, exactly one of, one of which, one of them, not both, not all, all but,
           for all but
+        partly: locally, former, latter, along each, along every, along any, piecewise
         sufficiency: sufficient condition, necessary condition
         conditional: conditionally, conditioned on, conditional on, conditioning on
     """,

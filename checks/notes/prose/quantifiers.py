@@ -19,7 +19,9 @@ def variables(group: Group, clauses: Iterable[Clause]) -> list[str]:
     keys: list[str] = []
     for clause in clauses:
         maths = clause.maths
-        if clause.group is group and maths and maths.is_declaration and (clause.opener != "with" or not keys):
+        if clause.group is group and maths and maths.measured and clause.opener in ("all", "for"):
+            keys.append(maths.measured)
+        elif clause.group is group and maths and maths.is_declaration and (clause.opener != "with" or not keys):
             sides = maths.formula.sides
             middle = (
                 sides
@@ -55,7 +57,7 @@ def bound_by(clauses: list[Clause]) -> dict[Clause, list[Group]]:
                 targets.append(clause)
         if any(_defines_with(clause, keys) for clause in targets) and not any(_counts(c, keys) for c in targets):
             continue
-        is_plain = group.opener == "for" and not any(_counts(c, keys) or _is_argument(c, keys) for c in targets)
+        is_plain = group.opener == "for" and not any(_counts(c, keys) or is_argument(c, keys) for c in targets)
         is_indefinite = any(clauses[place].subject.determiner in ("a", "the") for place in places)
         if not (is_plain or (group.opener == "for" and is_indefinite)):
             for clause in targets:
@@ -74,7 +76,7 @@ def _counts(clause: Clause, keys: list[str]) -> bool:
     return any(key in index.letters and key in "ijklnst" for index in indices for key in keys)
 
 
-def _is_argument(clause: Clause, keys: list[str]) -> bool:
+def is_argument(clause: Clause, keys: list[str]) -> bool:
     nodes = (node for maths in clause.mentions() for side in maths.formula.sides for node in side.walk())
     return any(key in node.parts[-1].letters for node in nodes if node.kind in ("call", "slope") for key in keys)
 

@@ -9,6 +9,7 @@ from ..formulas.relations import is_optimum
 from ..formulas.syntax import is_letter, items
 from .clauses import ASSUMED, Clause, Role, Sentence
 from .lexicon import Part
+from .quantifiers import is_argument
 from .scope import Scope
 from .tokens import Maths
 
@@ -30,7 +31,8 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
     introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.keys}
     conditional = any(clause.role is Role.CONDITION for clause in clauses)
     for before, clause in pairwise(clauses):
-        if _limits_indices(clause, before):
+        known = {key for c in clauses[: clauses.index(before)] for key in c.letters}.union(scope.introduced)
+        if _limits_letters(clause, before, known):
             clause.role, clause.opener = Role.RANGE, "all"
     for clause in clauses:
         is_result = (
@@ -57,12 +59,16 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
             introduced.update(clause.maths.keys if clause.maths else ())
 
 
-def _limits_indices(clause: Clause, before: Clause) -> bool:
-    """In "suppose aᵢ ⊥ aⱼ whenever i ≠ j", the condition says for which indices the hypothesis holds."""
+def _limits_letters(clause: Clause, before: Clause, known: set[str]) -> bool:
+    """In "suppose aᵢ ⊥ aⱼ whenever i ≠ j", or "φ(z) ≥ 1 if z ≤ 0", the condition says where the hypothesis holds."""
     if clause.role is not Role.CONDITION or not clause.maths or not clause.group or clause.group.fronted:
         return False
     is_about_indices = bool(clause.letters) and all(key in "ijkl" and key in before.letters for key in clause.letters)
-    return is_about_indices and before.role is Role.GIVEN and clause.maths.is_bound
+    if before.role is not Role.GIVEN or not (clause.maths.is_bound or clause.maths.measured):
+        return False
+    points = [key for key in clause.letters if key not in known and is_argument(before, [key])]
+    is_a_property = before.maths is not None and bool(before.maths.relations) and not before.maths.is_equation
+    return is_about_indices or (is_a_property and bool(points))
 
 
 def _find_conclusion(sentence: Sentence) -> None:

@@ -103,6 +103,13 @@ class Maths:
         return any(all(item.kind in ("name", "dots") for item in items(side)) for side in short)
 
     @property
+    def measured(self) -> str | None:
+        """The letter whose size it bounds, as in `‖x‖ ≤ 1`."""
+        side = self.formula.sides[0]
+        is_capped = self.relations in (["≤"], ["<"]) and side.kind == "norm" and is_letter(side.parts[0])
+        return side.parts[0].key if is_capped and side.parts[0].key not in self.formula.sides[1].letters else None
+
+    @property
     def is_declaration(self) -> bool:
         """Whether it can introduce its letters: `x ∈ C`, `f: A → B`, `η > 0`, `t = 1, …, T`."""
         if self.formula.kind in ("membership", "subset", "signature", "draw", "range"):
