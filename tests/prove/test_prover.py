@@ -65,7 +65,7 @@ from lemmacheck import (
 )
 from lemmacheck.prove import prove
 from lemmacheck.prove.proof import BUDGET
-from lemmacheck.theorems import lemmas
+from lemmacheck.theorems import lemmas, library
 
 x, y, g, best, f, C = Vector("x"), Vector("y"), Vector("g"), Vector("x*"), Function("f"), Set("C")
 η, β, μ, ρ, λ, s, t = Positive("η"), Positive("β"), Positive("μ"), Positive("ρ"), Positive("λ"), Real("s"), Real("t")
@@ -215,6 +215,12 @@ def test_a_bound_that_cancels_to_nothing_does_not_stop_the_search():
     centre = total(xs[i]) / n
     spread = total(norm(xs[i] - centre) ** 2)
     assert prove(Claim.of([s > -1], f(centre) <= total(f(xs[i])) / n - s / (2 * n) * spread), lemmas()) is None
+
+
+def test_a_sample_of_one_is_no_obstacle():
+    stated = library()["smooth_distance_bound"].statement
+    size = next(free for free in stated.goal.free if free.data == "m")
+    assert prove(Claim.of([Eq(1, size), *stated.given], stated.goal), lemmas()) is not None
 
 
 def test_the_search_stops_when_its_budget_is_spent():
