@@ -17,9 +17,10 @@ FILLER = "\ue000"
 """Covers an island in the masked text."""
 
 _ENVIRONMENT = "|".join(sorted(commands.DISPLAYS | commands.INNER_DISPLAYS))
-_GROUP = r"\{(?:[^{}\\]|\\.|GROUP){0,2000}+\}"
+# Atomic groups, since a possessive repeat of a group can match wrongly before Python 3.11.5.
+_GROUP = r"\{(?>(?:[^{}\\]|\\.|GROUP){0,2000})\}"
 for _ in range(3):
-    _GROUP = _GROUP.replace("GROUP", r"\{(?:[^{}\\]|\\.|GROUP){0,2000}+\}")
+    _GROUP = _GROUP.replace("GROUP", r"\{(?>(?:[^{}\\]|\\.|GROUP){0,2000})\}")
 _GROUP = _GROUP.replace("|GROUP", "")
 _IN_PARAGRAPH = r"(?:[^$\\\n]|\\[^\n]|\\?\n(?![ >]*\n))"
 _ISLAND = re.compile(
@@ -36,10 +37,10 @@ _ISLAND = re.compile(
     |\$`(?P<quoted>[^`]{{1,2000}})`\$
     |(?P<code>(?P<ticks>`++)[^`\n]{{1,500}}(?P=ticks))
     |(?P<display>\$\$|\\{{1,2}}\[|\\begin\{{(?P<environment>(?:{_ENVIRONMENT})\*?)\}})
-    |(?P<inline>\$(?:\\(?:text|mbox)\w*{_GROUP}|{_IN_PARAGRAPH})*+\$?)
-    |(?P<round>\\{{1,2}}\((?:(?!\\[()]|\n\ *\n)(?s:.))*+\\\))
+    |(?P<inline>\$(?>(?:\\(?:text|mbox)\w*{_GROUP}|{_IN_PARAGRAPH})*)\$?)
+    |(?P<round>\\{{1,2}}\((?>(?:(?!\\[()]|\n\ *\n)(?s:.))*)\\\))
     |(?P<tex>\\(?:def|let|(?:re)?newcommand\*?)\\[A-Za-z]+(?:\#\d|\[\d\]|=?\\[A-Za-z]+)*(?:{_GROUP})?
-        |\\[A-Za-z]+\*?(?:{_GROUP}|\[[^\]\n]{{0,80}}\])*+)
+        |\\[A-Za-z]+\*?(?>(?:{_GROUP}|\[[^\]\n]{{0,80}}\])*))
     |\\[^\n]""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -10,7 +10,7 @@ from . import limits
 from .files import Unreadable
 from .text import Origin, Source, Text
 
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_STRING = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"')
 _COLON = re.compile(r"\s*:")
 _CHARACTERS = re.compile(r"[^\\]+|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.")
 

@@ -12,9 +12,10 @@ from .tokens import Token, lex, written_for
 
 FRONT_MATTER = re.compile(r"\s*+---\ *\n(?=[\w#-]+.*:)(?s:.*?)\n(?:---|\.\.\.)\ *$", re.MULTILINE)
 _PROJECT_FILES = ("_quarto.yml", "myst.yml", "_config.yml")
-_SECTION = re.compile(r"^( *)(?:math|[Mm]acros) *: *\n((?:\1 [^\n]*\n|\ *\n)*+)", re.MULTILINE)
+_SECTION = re.compile(r"^( *)(?:math|[Mm]acros) *: *\n((?>(?:\1 [^\n]*\n|\ *\n)*))", re.MULTILINE)
 _ENTRY = re.compile(
-    r"""^ *+["']?\\*(\w+)["']? *:\s*(?:macro: *)?\[? *(?:"((?:[^"\\\n]|\\.)*+)"|'([^'\n]*)'|(\\[^\n]*))""", re.MULTILINE
+    r"""^ *+["']?\\*(\w+)["']? *:\s*(?:macro: *)?\[? *(?:"((?>(?:[^"\\\n]|\\.)*))"|'([^'\n]*)'|(\\[^\n]*))""",
+    re.MULTILINE,
 )
 
 
