@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -99,9 +99,15 @@ def stated_ends(context: Context, index: Node, condition: Node) -> tuple[Term | 
     """The ends of `t ≥ 0`, `t ∈ [T]` or `t = 1, …, T`."""
     variable = symbol(index.key, INTEGER)
     with context.binding(index.key, variable):
-        found = [bounds(fact, variable) for fact in conjuncts(context.term(condition))]
-    if any(low is None and high is None for low, high in found):
+        facts = conjuncts(context.term(condition))
+    if any(all(end is None for end in bounds(fact, variable)) for fact in facts):
         raise Unread(f"the range of {index.text} is not understood")
+    return limits_of(facts, variable)
+
+
+def limits_of(conditions: Sequence[Term], index: Term) -> tuple[Term | None, Term | None]:
+    """The first lower and the first upper bound that the conditions put on an index."""
+    found = [bounds(condition, index) for condition in conditions]
     first = next((low for low, _ in found if low is not None), None)
     return first, next((high for _, high in found if high is not None), None)
 

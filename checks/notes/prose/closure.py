@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from ...language.build import TRUE, And, ForAll, In, conjuncts
 from ...language.sorts import INTEGER, REAL
 from ...language.terms import Term, number, subterms
-from ..formulas.binders import bounds
 from ..formulas.names import is_later, range_of
+from ..formulas.subjects import limits_of
 from ..formulas.syntax import Unread
 from . import chance
 from .clauses import Clause, Group, Role
@@ -94,23 +94,17 @@ def _narrowed(statement: Term, conditions: list[Term]) -> Term | None:
     stated = [part for condition in conditions for part in conjuncts(condition) if index in part.free]
     if listed := [part for part in stated if part.op == "or" and part.free == (index,)]:
         return ForAll(index, body, where=And(*listed))
-    (first, last), (usual_first, usual_last) = _ends(stated, index), _ends(conjuncts(usual), index)
+    (first, last), (usual_first, usual_last) = limits_of(stated, index), limits_of(conjuncts(usual), index)
     is_late = first is not None and is_later(first, number(1) if usual_first is None else usual_first)
     if not is_late and (last is None or usual_last is not None):
         return None
-    return ForAll(index, body, where=range_of(index, *_ends([*stated, *conjuncts(usual)], index)))
-
-
-def _ends(conditions: Iterable[Term], index: Term) -> tuple[Term | None, Term | None]:
-    found = [bounds(condition, index) for condition in conditions]
-    first, last = (next((pair[side] for pair in found if pair[side] is not None), None) for side in (0, 1))
-    return first, last
+    return ForAll(index, body, where=range_of(index, *limits_of([*stated, *conjuncts(usual)], index)))
 
 
 def _end_families(subjects: Subjects, statement: Term) -> None:
     """Later lines about an entry of these families keep to the range that was stated."""
     (index, body), entries = statement.args, subjects.table.entries
-    last = _ends(conjuncts(body.args[0]), index)[1]
+    last = limits_of(conjuncts(body.args[0]), index)[1]
     families = {node.args[0] for node in subterms(body) if node.op == "apply" and node.args[1] is index}
     for key in [key for key, entry in entries.items() if entry.term in families and entry.last is None]:
         entries[key] = replace(entries[key], last=last)

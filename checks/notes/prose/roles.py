@@ -30,10 +30,11 @@ def settle(sentence: Sentence, scope: Scope, place: Place, last: bool) -> None:
         _find_conclusion(sentence)
     introduced = {key for c in clauses if c.role in ASSUMED and c.maths for key in c.maths.keys}
     conditional = any(clause.role is Role.CONDITION for clause in clauses)
+    known = set(scope.introduced)
     for before, clause in pairwise(clauses):
-        known = {key for c in clauses[: clauses.index(before)] for key in c.letters}.union(scope.introduced)
         if _limits_letters(clause, before, known):
             clause.role, clause.opener = Role.RANGE, "all"
+        known.update(before.letters)
     for clause in clauses:
         is_result = (
             _is_outcome(clause, scope) or _is_left_over(clause, clauses) or differentiates(clause, clauses, scope)
