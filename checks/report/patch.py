@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import difflib
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
@@ -66,12 +68,17 @@ def render(run: Run) -> tuple[bytes, list[str]]:
 
 def _repaired(raw: list[bytes], lines: Sequence[str], edits: list[Edit]) -> list[bytes] | None:
     whole = b"".join(raw)
-    encoding = "utf-8" if whole.decode(errors="ignore").encode() == whole else "cp1252"
+    # As the reader does, this gives one character for each byte that is not UTF-8, so the columns agree.
+    saved = re.split("\r\n?|\n", whole.decode("utf-8-sig", "surrogateescape"))
+    if list(map(len, saved[: len(lines)])) != list(map(len, lines)):
+        return None
+    if not whole.isascii() and whole.decode(errors="ignore").isascii():
+        edits = [replace(e, text=e.text.encode("cp1252", "replace").decode("ascii", "surrogateescape")) for e in edits]
     ending = b"\r\n" if b"\r\n" in whole else b"\n"
     after = list(raw)
-    for first, old, new in reversed(list(edited(lines, edits))):
+    for first, old, new in reversed(list(edited(saved, edits))):
         rows = slice(first - 1, first - 1 + len(old))
-        was, now = (ending.join(line.encode(encoding, "replace") for line in block) for block in (old, new))
+        was, now = (ending.join(line.encode(errors="surrogateescape") for line in block) for block in (old, new))
         block = b"".join(raw[rows])
         if was not in block:
             return None

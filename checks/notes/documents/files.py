@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import tempfile
+from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from . import limits
 from .text import Source
 
 TEX_SUFFIXES = (".tex", ".sty", ".cls", ".ltx", ".def")
 NOTE_SUFFIXES = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".txt", ".ipynb")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WIDE_LETTERS = re.compile(rb"(?:[ -~]\0{1,3}){8}")
 _FOLDERS_UP = 2
 OUTSIDE = "it lies outside the notes' repository or folder tree"
 MACRO_FILE = re.compile(r"macro|preamble|def(?:s|initions)|header|notation|commands|shortcuts", re.IGNORECASE)
@@ -24,6 +25,26 @@ _PASS_THE_SOURCE = "pass the .tex or Markdown source, or text from an OCR tool t
 
 class Unreadable(Exception):
     """Why a file cannot be read, in words for the user."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recoded(Source):
+    """A file that is not valid UTF-8."""
+
+    offset: int
+    """Of the first character that was read in another way."""
+    warning: str
+
+
+def _not_utf_8(error: UnicodeError) -> tuple[str, int]:
+    """One character for each stray byte, so that the rest of the file keeps its meaning and a patch its columns."""
+    assert isinstance(error, UnicodeDecodeError)
+    if error.start == 0 and error.object.startswith(_UTF_16_MARKS):
+        return error.object.decode("utf-16", "replace"), len(error.object)
+    return error.object[error.start : error.start + 1].decode("cp1252", "replace"), error.start + 1
+
+
+codecs.register_error("lemmacheck.not_utf_8", _not_utf_8)
 
 
 def read_source(path: Path) -> Source:
@@ -41,12 +62,22 @@ def read_source(path: Path) -> Source:
         raise Unreadable(f"a PDF cannot be checked; {_PASS_THE_SOURCE}")
     if len(data) > limit:
         raise Unreadable(f"the file is over the size limit of {limit // 1_000_000} MB")
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    # Not `best()`: it ranks by how the words look, and can take valid UTF-8 with a single dash for Windows-1252.
-    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if decoded is None or "\0" in str(decoded):
+    content = data.decode("utf-8-sig", "lemmacheck.not_utf_8")
+    if "\0" in content:
+        if _WIDE_LETTERS.search(data, 0, 400):
+            raise Unreadable("this text is in an encoding that cannot be read; save it as UTF-8")
         raise Unreadable(f"this is a binary file, not text; {_PASS_THE_SOURCE}")
-    return source_of(str(path), str(decoded))
+    source = source_of(str(path), content)
+    saved, clean = data.removeprefix(codecs.BOM_UTF8), content.encode()
+    return source if saved == clean else _recoded(source, saved, clean)
+
+
+def _recoded(source: Source, saved: bytes, clean: bytes) -> Recoded:
+    if saved.startswith(_UTF_16_MARKS):
+        return Recoded(source.name, source.content, 0, "the file was read as UTF-16; save it as UTF-8")
+    before = os.path.commonprefix([saved, clean]).decode(errors="ignore")
+    warning = "bytes that are not UTF-8, the first of them here, were read as Windows-1252; save the file as UTF-8"
+    return Recoded(source.name, source.content, len(before) - before.count("\r\n"), warning)
 
 
 def source_of(name: str, content: str) -> Source:

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from . import limits, usual
-from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Tree, Unreadable, read_source
+from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Recoded, Tree, Unreadable, read_source
 from .text import Origin, Source, Text
 from .tokens import Findings, Token, lex, written_for
 
@@ -33,6 +33,8 @@ class Inputs:
         self.sources[source.name] = source
         self._chains[source] = (*(self._chains.get(parent, ()) if parent else ()), os.path.realpath(source.name))
         self._characters += len(source.content)
+        if isinstance(source, Recoded):
+            self.findings.report(Origin(source, source.offset, source.offset, False), source.warning)
         return Text.whole(source)
 
     def tex(self, name: str, asker: Origin) -> list[Token]:

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -109,4 +110,4 @@ def _sources(folder: Path, pattern: str, tree: Tree) -> Iterator[Source]:
     for name in islice(sorted(glob.glob(pattern, root_dir=folder)), _NEIGHBOURS):
         with suppress(Unreadable):
             if path := tree.find(os.path.abspath(folder / name), folder):
-                yield Source(str(folder / name), read_source(path).content)
+                yield replace(read_source(path), name=str(folder / name))
