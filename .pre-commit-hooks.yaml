@@ -1,8 +1,8 @@
 - id: lemmacheck
   name: lemmacheck
   description: Check the mathematics in course notes
-  entry: lemmacheck check
+  entry: lemmacheck check --force-exclude
   language: python
-  files: \.(tex|md|qmd|ipynb)$
+  files: (?i)\.(tex|md|markdown|qmd|rmd|txt|ipynb)$
   # lemmacheck runs its own workers.
   require_serial: true

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,10 +17,11 @@ from .cache import Cache, default_folder
 from .judge import entries, tasks
 from .judge.decision import Judge
 from .judge.files import judge_files, with_remarks_on_proofs
+from .judge.repeats import place_of, without_repeats
 from .language.claim import Claim
 from .language.location import Span
 from .notes import Assertion, Notes, Problem, read
-from .notes.documents import find_notes
+from .notes.documents import Found, find_notes, looks_like_root
 from .result import Result, Run
 from .runner import Inherited, Progress, Runner, describe
 from .settings import Settings, UserError
@@ -80,25 +81,38 @@ def check_all(
     paths: Iterable[Path] = (),
     written: Iterable[Theorem | Slip | Claim] = (),
     progress: Progress | None = None,
+    force_exclude: bool = False,
 ) -> Run:
+    """With `force_exclude`, the settings exclude named files too, since a hook names every file that changed."""
     paths, written = list(dict.fromkeys(paths)), list(written)
+    skipped = [path for path in paths if force_exclude and not os.path.isdir(path) and settings.excludes(path)]
+    paths = [path for path in paths if path not in skipped]
     scripts = {path: python_claims.load(path) for path in paths if path.suffix == ".py" and not path.is_dir()}
-    documents = list(_documents([path for path in paths if path not in scripts], settings))
+    documents, found = read_notes([path for path in paths if path not in scripts], settings)
+    for path in skipped:
+        if not any(os.path.realpath(path) in notes.covers for notes in documents.values()):
+            found.skip(path, "the settings exclude it")
     claims = [subject for subject in written if isinstance(subject, Claim)]
     bare = [[Assertion(Span("<claim>", n, 1, n, 1), "statement", claim=claim)] for n, claim in enumerate(claims, 1)]
     groups = [script.entries for script in scripts.values()] + [[w for w in written if not isinstance(w, Claim)]]
     with session(settings, progress) as (runner, judge):
         plans = [list(entries.plans(judge, group)) if group else [] for group in groups]
-        from_notes = judge_files(runner, judge, [*(notes.assertions for notes in documents), *bare])
+        from_notes = judge_files(runner, judge, [*(notes.assertions for notes in documents.values()), *bare])
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
     for results, script in zip(from_python, scripts.values(), strict=False):
         results[:] = sorted([*results, *script.broken], key=lambda result: result.span)
     sources = _python_sources(from_python[-1]) | {str(path): script.lines for path, script in scripts.items()}
-    sources |= {file: lines for notes in documents for file, lines in notes.sources.items()}
-    problems = [problem for notes in documents for problem in notes.problems]
+    sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
+    problems = found.problems + [problem for notes in documents.values() for problem in notes.problems]
     problems += [problem for script in scripts.values() for problem in script.problems]
-    results = [result for group in (*from_notes, *from_python) for result in group]
-    return Run(tuple(results), tuple(dict.fromkeys(problems)), sources)
+    return Run(
+        (*without_repeats(from_notes), *(result for group in from_python for result in group)),
+        tuple({(place_of(problem.span), problem.message): problem for problem in problems}.values()),
+        sources,
+        excluded=tuple(map(str, found.excluded)),
+        from_python=bool(claims or any(from_python)),
+        fail_under=settings.fail_under,
+    )
 
 
 def results_at(run: Run, path: Path, line: int) -> list[Result]:
@@ -120,16 +134,35 @@ def _python_sources(results: Iterable[Result]) -> dict[str, tuple[str, ...]]:
     return {file: tuple(line.rstrip("\n") for line in linecache.getlines(file)) for file in files}
 
 
-def notes_in(paths: list[Path], settings: Settings) -> list[Path]:
-    """The files that are named, and the notes in the folders that are named unless they are excluded."""
-    return [path for path in find_notes(paths) if path in paths or not settings.excludes(path)]
+def read_notes(paths: list[Path], settings: Settings) -> tuple[dict[Path, Notes], Found]:
+    """The documents that between them hold the text of every file found. A file that one inputs is left to it."""
+    found = find_notes(paths, settings.excludes)
+    named = {os.path.realpath(path) for path in paths}
 
+    @cache
+    def notes_of(file: Path) -> Notes:
+        """A file that is named must be readable. One that a folder merely holds gets a warning if it is not."""
+        notes = _read(file)
+        if os.path.realpath(file) in named:
+            return notes
+        return replace(notes, problems=tuple(replace(problem, fatal=False) for problem in notes.problems))
 
-def _documents(paths: list[Path], settings: Settings) -> Iterator[Notes]:
-    """A file that is named must be readable. One that a folder merely holds gets a warning if it is not."""
-    for path in notes_in(paths, settings):
-        notes = _read(path)
-        yield replace(notes, problems=tuple(replace(p, fatal=p.fatal and path in paths) for p in notes.problems))
+    def uncovered(files: list[Path]) -> list[Path]:
+        kept: list[Path] = []
+        covered: set[str] = set()
+        for file in files:
+            if (real := os.path.realpath(file)) not in covered:
+                kept.append(file)
+                covered |= {real, *notes_of(file).covers}
+        return kept
+
+    # A file that is kept can be part of a later one only. So a second pass, backwards, leaves just the outermost.
+    first = uncovered(sorted(found.files, key=lambda file: not looks_like_root(file)))
+    outermost = set(uncovered([*reversed(first), *found.files]))
+    documents = {file: notes_of(file) for file in found.files if file in outermost}
+    covered = {real for notes in documents.values() for real in notes.covers} | named
+    found.excluded = [path for path in found.excluded if os.path.realpath(path) not in covered]
+    return documents, found
 
 
 def _read(path: Path) -> Notes:

@@ -64,6 +64,9 @@ def running_options(command: Callable[..., int]) -> Callable[..., int]:
 format_option = click.option(
     "--format", type=click.Choice(["text", "concise", "json", "github"]), help="How to print.  [default: text]"
 )
+floor_option = click.option(
+    "--fail-under", type=float, metavar="PERCENT", help="Exit 1 if a smaller share of the assertions is verified."
+)
 
 
 def _settings(near: Path, options: dict[str, Any]) -> Settings:
@@ -72,12 +75,12 @@ def _settings(near: Path, options: dict[str, Any]) -> Settings:
     return Settings.near(near).updated(options)
 
 
-def _check(settings: Settings, paths: tuple[Path, ...]) -> Run:
+def _check(settings: Settings, paths: tuple[Path, ...], force_exclude: bool = False) -> Run:
     from .checking import check_all
     from .report.terminal import ProgressBar
 
     with ProgressBar() as progress:
-        return check_all(settings, paths, progress=progress)
+        return check_all(settings, paths, progress=progress, force_exclude=force_exclude)
 
 
 def _library(settings: Settings, names: tuple[str, ...]) -> Run:
@@ -89,10 +92,12 @@ def _library(settings: Settings, names: tuple[str, ...]) -> Run:
 
 
 def _print(run: Run, format: str, verbose: bool = False) -> int:
-    from .report import github, json_output, table, terminal, text
+    from .report import github, json_output, summary, table, terminal, text
 
     if format == "json":
         print(json_output.render(run), flush=True)
+        if run.falls_short:
+            _complain("error", summary.shortfall(run))
     elif format == "text":
         terminal.write(table.render(run) if run.library else text.render(run, verbose))
     else:
@@ -120,7 +125,7 @@ def _print_patch(run: Run) -> int:
 def main() -> None:
     """Check the mathematics in machine-learning-theory course notes.
 
-    Exit status: 0 no error, 1 something is false, ill-formed or wholly unchecked, 2 the run itself failed.
+    Exit status: 0 no error, 1 something is false or ill-formed, or too little is verified, 2 the run itself failed.
     """
 
 
@@ -130,8 +135,10 @@ def main() -> None:
 @click.option("--diff", is_flag=True, help="Print the repairs as a patch, and the findings on standard error.")
 @click.option("--repair/--no-repair", default=None, help="Look for a repair of each failure.  [default: repair]")
 @click.option("-v", "--verbose", is_flag=True, help="Also list every claim, with its verdict and how it was read.")
+@click.option("--force-exclude", is_flag=True, help="Skip what the settings exclude even when it is named, for hooks.")
+@floor_option
 @running_options
-def check(paths: tuple[Path, ...], diff: bool, verbose: bool, **options: Any) -> int:
+def check(paths: tuple[Path, ...], diff: bool, verbose: bool, force_exclude: bool, **options: Any) -> int:
     """Check notes, folders of notes, or the claims in a Python file.
 
     Notes are .tex, .md, .qmd, .txt or .ipynb files. A .py file is run, and only when it is named itself.
@@ -139,7 +146,7 @@ def check(paths: tuple[Path, ...], diff: bool, verbose: bool, **options: Any) ->
     if diff and options["format"]:
         raise click.UsageError("--diff prints a patch, so it takes no --format")
     settings = _settings(paths[0], options | {"repair": True} if diff else options)
-    run = _check(settings, paths)
+    run = _check(settings, paths, force_exclude)
     return _print_patch(run) if diff else _print(run, settings.format, verbose)
 
 
@@ -173,6 +180,7 @@ def explain(target: str, **options: Any) -> int:
 @click.option("-o", "--output", required=True, metavar="FILE.html", help="The page to write.")
 @click.option("--title", help="The heading of the page.  [default: the names of the files]")
 @click.option("--explain", is_flag=True, help="Add which hypotheses are needed and how sharp each constant is (slow).")
+@floor_option
 @running_options
 def report(paths: tuple[Path, ...], output: str, title: str | None, explain: bool, **options: Any) -> int:
     """Write one self-contained web page about the given notes, or with no path, about the library."""

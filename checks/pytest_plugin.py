@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from dataclasses import dataclass, field
 from functools import cached_property
+from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
+    from .language.location import Span
+    from .notes import Notes
+    from .notes.documents import Found
     from .result import Result, Run
 
-_NOTES = pytest.StashKey[set[Path]]()
+
+@dataclass
+class _Course:
+    """The notes under the paths that pytest was given."""
+
+    paths: list[Path]
+    documents: dict[Path, Notes]
+    found: Found
+    collected: set[Path] = field(default_factory=set)
+
+
+_COURSE = pytest.StashKey[_Course]()
 _RUN = pytest.StashKey["Run"]()
 
 
@@ -29,18 +46,59 @@ def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: objec
     return None
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    config = parent.config
+def _course(config: pytest.Config) -> _Course | None:
     if not (config.getoption("lemmacheck_notes") or config.getini("lemmacheck_notes")):
         return None
-    if _NOTES not in config.stash:
-        from .checking import notes_in
+    if _COURSE not in config.stash:
+        from .checking import read_notes
+        from .notes.documents.files import NOTE_SUFFIXES
         from .settings import Settings
 
-        given = [config.invocation_params.dir / argument.split("::")[0] for argument in config.args]
-        config.stash[_NOTES] = {path.resolve() for path in notes_in(given, Settings.near(given[0]))}
-    is_notes = file_path.suffix != ".py" and file_path.resolve() in config.stash[_NOTES]
-    return NotesFile.from_parent(parent, path=file_path) if is_notes else None
+        # `testpaths` says where the Python tests are, and the notes are seldom among them.
+        arguments = ["."] * (config.args_source is pytest.Config.ArgsSource.TESTPATHS) + config.args
+        given = [Path(os.path.abspath(config.invocation_params.dir / each.split("::")[0])) for each in arguments]
+        paths = [path for path in given if os.path.isdir(path) or path.suffix.lower() in NOTE_SUFFIXES]
+        config.stash[_COURSE] = _Course(paths, *read_notes(paths, Settings.near(given[0])))
+    return config.stash[_COURSE]
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    course = _course(parent.config)
+    if course and (file_path in course.documents or file_path in course.paths):
+        return NotesFile.from_parent(parent, path=file_path)
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)  # before -k and -m choose among the items
+def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config, items: list[pytest.Item]) -> None:
+    course = _course(config)
+    if course and config.args_source is pytest.Config.ArgsSource.TESTPATHS:
+        for path in course.documents:
+            if path not in course.collected and not _is_ignored(path, config):
+                items += session.genitems(NotesFile.from_parent(session, path=path))
+
+
+def _is_ignored(path: Path, config: pytest.Config) -> bool:
+    below_root = [each for each in (path, *path.parents) if config.rootpath in each.parents]
+    return any(config.hook.pytest_ignore_collect(collection_path=each, config=config) for each in below_root)
+
+
+def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
+    if (course := _course(config)) is None:
+        return []
+    from .report.summary import counted
+    from .report.terminal import printable
+
+    tops = [path for path in course.paths if set(path.parents).isdisjoint(course.paths)]
+    within = ", ".join(map(relpath, tops)) or "the paths given"
+    lines = [f"collected {counted(len(course.collected), 'document')} of notes in {within}"]
+    problems = [*course.found.problems, *(problem for notes in course.documents.values() for problem in notes.problems)]
+    lines += dict.fromkeys(f"{relpath(each.span.file)}:{each.span.line}: {each.message}" for each in problems)
+    lines += [f"{relpath(path)}: skipped: the settings exclude it" for path in course.found.excluded]
+    lines += [
+        f"{relpath(path)}: skipped: pytest ignores it" for path in course.documents if path not in course.collected
+    ]
+    return [f"lemmacheck: {printable(line)}" for line in lines]
 
 
 def _conclude(results: list[Result], run: Run, failing: tuple[str, ...]) -> None:
@@ -49,8 +107,9 @@ def _conclude(results: list[Result], run: Run, failing: tuple[str, ...]) -> None
 
     if findings := [result for result in results if result.level in failing]:
         pytest.fail("\n\n".join(as_text(diagnostic(finding, run.sources)) for finding in findings), pytrace=False)
-    if results[0].level != "pass":
-        pytest.skip(f"{results[0].verdict}: {results[0].message}")
+    for result in results:
+        if result.level != "pass":
+            pytest.skip(f"{result.verdict}: {result.message}")
 
 
 class TheoremItem(pytest.Item):
@@ -77,16 +136,18 @@ class TheoremItem(pytest.Item):
 
 class NotesFile(pytest.File):
     def collect(self) -> list[pytest.Item]:
-        from .notes import read
+        from .judge.repeats import place_of
 
-        notes = read(self.path)
-        if not notes.assertions and notes.problems and self.session.isinitpath(self.path):
-            raise self.CollectError(f"{self.path}: {notes.problems[0].message}")
+        course = self.config.stash[_COURSE]
+        if (notes := course.documents.get(self.path)) is None:
+            return []  # its lines are tests of the file that inputs it
+        course.collected.add(self.path)
+        if fatal := [problem for problem in notes.problems if problem.fatal]:
+            raise self.CollectError(f"{self.path}: {fatal[0].message}")
+        lines = {place_of(assertion.span): assertion for assertion in notes.assertions}
         return [
-            LineItem.from_parent(
-                self, name=f"{a.label or a.kind}:{a.span.line}:{a.span.column}", index=index, line=a.span.line
-            )
-            for index, a in enumerate(notes.assertions)
+            LineItem.from_parent(self, name=f"{a.label or a.kind}:{place.line}:{place.column}", place=place)
+            for place, a in lines.items()
         ]
 
     @cached_property
@@ -101,12 +162,16 @@ class LineItem(pytest.Item):
 
     parent: NotesFile
 
-    def __init__(self, *, index: int, line: int, **node: Any) -> None:
+    def __init__(self, *, place: Span, **node: Any) -> None:
         super().__init__(**node)
-        self.index, self.line = index, line
+        self.place = place
 
     def runtest(self) -> None:
-        _conclude([self.parent.run[self.index]], self.parent.run, ("error",))
+        from .judge.repeats import place_of
+
+        run = self.parent.run
+        on_line = [result for result in run if result.span.line == self.place.line]
+        _conclude([result for result in on_line if place_of(result.span) == self.place], run, ("error",))
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.line - 1, self.name
+        return self.path, self.place.line - 1, self.name

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Literal, NamedTuple, get_args
 
 from .language.claim import Claim
@@ -19,6 +20,8 @@ Kind = Literal["statement", "step", "slip"]
 Level = Literal["pass", "error", "warning", "unchecked"]
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+VERIFIED = frozenset({"proved", "follows"})
+"""The verdicts that count towards `fail_under`."""
 
 
 class Rule(NamedTuple):
@@ -136,6 +139,12 @@ class Run(Displayed):
     """The lines of each file that a span can name."""
     library: bool = False
     """Whether these are the built-in results, where anything short of a proof is a failure."""
+    excluded: tuple[str, ...] = ()
+    """The notes and folders that a walk passed over because the settings exclude them."""
+    from_python: bool = False
+    """Whether some claims were written in Python, where being unchecked is no fault of the reader."""
+    fail_under: float = 0
+    """The percentage of the assertions that must be verified."""
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -156,12 +165,23 @@ class Run(Displayed):
         return all(result.verdict == "unchecked" for result in self.results)
 
     @property
+    def verified_percent(self) -> Fraction:
+        """Where nothing is asserted, nothing is left to verify. A slip is false on purpose, and is no assertion."""
+        verified = [result.verdict in VERIFIED for result in self.results if result.kind in ("statement", "step")]
+        return Fraction(100 * sum(verified), len(verified)) if verified else Fraction(100)
+
+    @property
+    def falls_short(self) -> bool:
+        return self.verified_percent < Fraction(str(self.fail_under))
+
+    @property
     def exit_status(self) -> int:
         if any(problem.fatal for problem in self.problems) or any(r.rule == "internal-fault" for r in self.results):
             return 2
         if self.library:
             return int(any(r.rule != ("known-slip" if r.kind == "slip" else "proved") for r in self.results))
-        return int(any(r.level == "error" for r in self.results) or (bool(self.results) and self.checked_nothing))
+        wrong = any(result.level == "error" for result in self.results)
+        return int(wrong or self.falls_short or (self.from_python and self.checked_nothing))
 
     def steps_of(self, statement: Result) -> list[Result]:
         if statement.statement is None:

@@ -31,6 +31,7 @@ _ALLOWED: dict[str, tuple[str, Callable[[Any], bool]]] = {
         "a number of seconds, above 0 and at most a day",
         lambda value: type(value) in (int, float) and 0 < value <= 86400,
     ),
+    "fail_under": ("a percentage from 0 to 100", lambda value: type(value) in (int, float) and 0 <= value <= 100),
     "cache": _SWITCH,
     "repair": _SWITCH,
     "format": ("one of " + ", ".join(FORMATS), lambda value: value in FORMATS),
@@ -44,6 +45,7 @@ class Settings:
     jobs: int = min(os.cpu_count() or 1, 8)
     instances: int = 20_000
     timeout: float = 60
+    fail_under: float = 0
     cache: bool = True
     repair: bool = True
     format: str = "text"

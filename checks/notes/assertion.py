@@ -74,3 +74,5 @@ class Notes:
     """The lines of each file that a span can name."""
     faults: tuple[Exception, ...] = field(default=(), compare=False)
     """Bugs in the reader. Each cost one sentence, which is reported as unread. The fuzzer and the tests raise them."""
+    covers: frozenset[str] = frozenset()
+    """The real paths of the files that were read as text, and so need no reading of their own."""

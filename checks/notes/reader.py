@@ -21,4 +21,4 @@ def read_text(text: str, suffix: str = ".tex") -> Notes:
 
 def _notes(document: documents.Document) -> Notes:
     found, faults = assertions(document)
-    return Notes(tuple(found), document.problems, document.lines(), tuple(faults))
+    return Notes(tuple(found), document.problems, document.lines(), tuple(faults), document.covers)

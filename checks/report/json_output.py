@@ -14,7 +14,8 @@ from .summary import advice, severity
 def render(run: Run) -> str:
     problems = [{**encode(p.span), "level": severity(p), "message": p.message} for p in run.problems]
     results = [as_data(result) for result in run]
-    return json.dumps({"version": 1, "results": results, "problems": problems, "counts": run.counts})
+    whole = {"version": 1, "results": results, "problems": problems, "counts": run.counts, "excluded": run.excluded}
+    return json.dumps(whole)
 
 
 def _plain(value: Any) -> Any:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import floor
+
 from ..language.location import Span
 from ..notes.assertion import Problem
 from ..result import Repair, Result, Run
@@ -37,7 +39,17 @@ def in_one_line(result: Result) -> str:
     return f"{line} at {setting(result)}" if setting(result) else line
 
 
+def shortfall(run: Run) -> str:
+    # Rounded down, so that a share just under the floor never looks equal to it.
+    return f"{floor(run.verified_percent * 10) / 10:g}% verified, and --fail-under asks for {run.fail_under:g}%"
+
+
 def tally(run: Run) -> str:
+    excluded = f"; skipped {counted(len(run.excluded), 'excluded path')}" * bool(run.excluded)
+    return _counts(run) + excluded + (f"; {shortfall(run)}" if run.falls_short else "")
+
+
+def _counts(run: Run) -> str:
     if not run.results:
         return "nothing was checked: no assertion was found"
     if run.library:

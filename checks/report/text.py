@@ -19,6 +19,8 @@ WIDEST_EXCERPT = 160
 
 def render(run: Run, verbose: bool = False) -> Iterator[Row]:
     yield from findings(run)
+    if verbose:
+        yield from (Row("skipped", f" {path}: the settings exclude it", COLOURS["unchecked"]) for path in run.excluded)
     yield from _every_line(run) if verbose else _not_checked(run)
     yield closing(run)
 

@@ -2,7 +2,7 @@ import os
 import time
 
 import pytest
-from lemmacheck.notes.documents import find_notes, load, parse
+from lemmacheck.notes.documents import load, parse
 
 SAMPLE = '\\begin{lemma}[H\xf6lder]\nIf it\'s "small",\nthen $a - b \\le c$ by Cauchy-Schwarz.\n\\end{lemma}\n'
 
@@ -34,20 +34,26 @@ def test_how_a_file_was_saved_changes_nothing(view, course, saved, suffix):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.tex", " \n", "the file is empty"),
-        ("a.tex", b"", "the file is empty"),
         ("a.tex", bytes(range(256)), "binary"),
         ("a.pdf", b"%PDF-1.5\n\xff\x00", "pass the .tex or Markdown source"),
         ("a.html", "<p>", "ends in one of"),
         ("a.ipynb", '{\n"cells": [', "not valid JSON (line 2"),
         ("a.ipynb", '{"cells": [3]}', "not a Jupyter notebook"),
-        ("a.ipynb", '{"cells": []}', "no Markdown cells"),
         ("other.tex", "", "no such file"),
     ],
 )
 def test_an_unreadable_file_gets_one_clear_message(course, name, content, message):
     [problem] = load(course({name: content}) / name.replace("other", "a")).problems
     assert problem.fatal and message in problem.message
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [("a.tex", " \n", "is empty"), ("a.ipynb", "", "is empty"), ("a.ipynb", '{"cells": []}', "no Markdown cells")],
+)
+def test_a_file_without_notes_gets_a_warning(course, name, content, message):
+    [problem] = load(course({name: content}) / name).problems
+    assert message in problem.message and not problem.fatal
 
 
 def test_a_huge_file_and_a_pipe_are_refused_unread(view, course):
@@ -116,14 +122,6 @@ def test_outside_a_repository_the_folders_above_give_only_macros(view, tmp_path)
     document = load(tmp_path / "week/a.tex")
     assert view.tex(document) == ["2"]
     assert "only the macros" in view.problems(document)
-
-
-def test_the_walk_finds_each_file_of_notes_once(course):
-    names = ["b.md", "run.py", ".hidden/c.md", "ch/one.tex", "ch/spare.tex"]
-    cycle = {"x.tex": r"\input{y}", "y.tex": r"\input{x}"}
-    folder = course(dict.fromkeys(names, "text") | cycle | {"main.tex": "\\input{ch/one}\n%\\input{ch/spare}"})
-    found = [str(path.relative_to(folder)) for path in find_notes([folder, folder / "b.md"])]
-    assert found == ["b.md", "main.tex", "x.tex", "ch/spare.tex"]
 
 
 def test_an_input_cycle_is_cut(view, course):

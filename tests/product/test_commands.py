@@ -220,6 +220,36 @@ def test_pytest_collects_each_claim_and_shows_the_diagnostic(notes, course):
         assert expected in output
 
 
+@pytest.fixture
+def testpaths(notes, course):
+    (course / "pytest.ini").write_text("[pytest]\ntestpaths = unit\nlemmacheck_notes = true\n")
+    (course / "unit").mkdir()
+    (course / "unit" / "test_other.py").write_text("def test(): assert True")
+    (course / "unit" / "inner.md").write_text("**Lemma.** For all real $t$, $t^2 \\ge 0$.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "outcome", "said"),
+    [
+        ([], "= 1 failed, 3 passed in", "collected 2 documents of notes in .\n"),
+        (["-k", "parallelogram and not 7"], "= 1 passed, 3 deselected in", "notes.tex::parallelogram:3"),
+        (["unit"], "= 2 passed in", "collected 1 document of notes in unit\n"),
+        (["--ignore=notes.tex"], "= 2 passed in", "notes.tex: skipped: pytest ignores it"),
+    ],
+)
+def test_pytest_checks_notes_outside_testpaths_or_says_what_it_took(testpaths, arguments, outcome, said):
+    output = run_pytest(*arguments)
+    assert outcome in output and said in output
+
+
+def test_pytest_takes_a_line_once_and_names_what_it_cannot_read(notes, course):
+    (course / "book.tex").write_text(r"\begin{document}\input{notes}\input{notes}\end{document}")
+    (course / "blank.md").touch()
+    (course / "scan.md").write_bytes(b"%PDF-1.7")
+    output = run_pytest("--lemmacheck-notes", ".", "blank.md", "notes.tex")
+    assert "= 1 failed, 1 passed in" in output and "scan.md:1: a PDF cannot be checked" in output
+
+
 def test_the_plugin_leaves_unrelated_runs_alone(notes, course):
     loaded = "sorted(name for name in sys.modules if 'lemmacheck.' in name)"
     (course / "test_other.py").write_text(f"import sys\ndef test(): assert {loaded} == ['lemmacheck.pytest_plugin']")

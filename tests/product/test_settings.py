@@ -25,6 +25,8 @@ def test_options_override_the_file_only_when_given(course):
         ("seed = true", "whole number"),
         ("timeout = inf", "seconds"),
         ("exclude = 'drafts'", "list of patterns"),
+        ("fail_under = 101", "from 0 to 100"),
+        ("fail_under = nan", "from 0 to 100"),
         ("seed = ", "line 1"),
     ],
 )

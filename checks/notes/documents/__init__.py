@@ -2,7 +2,7 @@
 
 from .loading import load, parse
 from .model import Block, Directive, Document, Mark, Math, Paragraph, Prose, Reference, Run, walk
-from .project import find_notes
+from .project import Found, find_notes, looks_like_root
 from .spans import span_of
 from .text import Text
 
@@ -10,6 +10,7 @@ __all__ = [
     "Block",
     "Directive",
     "Document",
+    "Found",
     "Mark",
     "Math",
     "Paragraph",
@@ -19,6 +20,7 @@ __all__ = [
     "Text",
     "find_notes",
     "load",
+    "looks_like_root",
     "parse",
     "span_of",
     "walk",

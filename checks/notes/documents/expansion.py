@@ -60,6 +60,8 @@ class Expander:
         return [token for token in output if token.origin.source not in self.inputs.muted]
 
     def _call(self, name: Token, macro: Macro) -> None:
+        if name.origin.source.name in self.inputs.outside and self._could_capture(macro):
+            return
         stream = self._stream
         outermost = len(stream.stack) < self._floor
         arguments = macro.arguments(stream, name)
@@ -82,6 +84,11 @@ class Expander:
             self._abandon(*self._culprit)
         else:
             stream.push(macro.expand(arguments, call))
+
+    def _could_capture(self, macro: Macro) -> bool:
+        """Whether the notes defined this macro so that it could turn the text after it into a definition."""
+        own = any(token.origin.source.name in self.inputs.sources for token in macro.body)
+        return own and (bool(macro.parameters) or any(token.text in DEFINERS for token in macro.body))
 
     def _abandon(self, call: Token, height: int) -> None:
         message = f"{call.text} expands past the limit of {limits.CALL_TOKENS:,} tokens; it may be defined by itself"
@@ -233,11 +240,11 @@ class Expander:
         else:
             stream.skip_spaces()
             name = ""
-            while stream and stream.stack[-1].kind == "text":
+            while stream and stream.stack[-1].kind in (("text", "space") if name.count('"') % 2 else ("text",)):
                 name += stream.pop().text
         if token.text.endswith("import"):
             name += "/" + self._spelt(stream.argument())
-        self._include(self.inputs.tex(name, stream.since(token)))
+        self._include(self.inputs.tex(name.replace('"', ""), stream.since(token)))
 
     def _package(self, token: Token) -> None:
         self._stream.option()

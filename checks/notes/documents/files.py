@@ -27,6 +27,10 @@ class Unreadable(Exception):
     """Why a file cannot be read, in words for the user."""
 
 
+class Empty(Unreadable):
+    """The file is sound, but holds no notes."""
+
+
 @dataclass(frozen=True, eq=False)
 class Recoded(Source):
     """A file that is not valid UTF-8."""
@@ -92,14 +96,17 @@ class Tree:
     """
 
     def __init__(self, path: Path) -> None:
-        upwards = list(Path(os.path.realpath(path)).parents)
+        """`path` is a file of notes, or a folder of them."""
+        real, is_folder = Path(os.path.realpath(path)), os.path.isdir(path)
+        upwards = [real] * is_folder + list(real.parents)
         shared = {Path.home(), *Path.home().parents, Path(tempfile.gettempdir())}
         own = [upwards[0], *takewhile(lambda folder: folder not in shared, upwards[1:])]
         repository = next((folder for folder in own if os.path.exists(folder / ".git")), None)
         self._top = repository or (Path.cwd() if Path.cwd() in own else own[0])
         self._macro_top = repository or max(self._top, own[: _FOLDERS_UP + 1][-1], key=own.index)
         above = own[1 : own.index(self._macro_top) + 1]
-        self.folders = [path.parent, *(each if path.is_absolute() else Path(os.path.relpath(each)) for each in above)]
+        spelt = (each if path.is_absolute() else Path(os.path.relpath(each)) for each in above)
+        self.folders = [path if is_folder else path.parent, *spelt]
         """From the file's folder upwards, spelt as the user would."""
 
     def holds(self, path: str | Path) -> bool:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
+from ..assertion import Problem
 from . import limits, usual
 from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Recoded, Tree, Unreadable, read_source
+from .notebook import markdown_cells
 from .text import Origin, Source, Text
 from .tokens import Findings, Token, lex, written_for
 
@@ -20,6 +23,9 @@ class Inputs:
         """Without a tree, as for notes given as a string, no file is read."""
         self.tree, self.findings = tree, findings
         self.sources: dict[str, Source] = {}
+        """The files whose text may be shown."""
+        self.outside: dict[str, Origin] = {}
+        """The other files, each with the place in the notes that led to it."""
         self.muted: set[Source] = set()
         """The files that count for their definitions alone."""
         self._chains: dict[Source, tuple[str, ...]] = {}
@@ -29,13 +35,35 @@ class Inputs:
         self.macros_only = False
         """Set while passing through a root file, whose other chapters are of no use."""
 
-    def add(self, source: Source, parent: Source | None = None) -> Text:
-        self.sources[source.name] = source
-        self._chains[source] = (*(self._chains.get(parent, ()) if parent else ()), os.path.realpath(source.name))
+    def add(self, source: Source, asker: Origin | None = None, nested: bool = True) -> Text:
+        """A root file is read for the sake of `asker`, but is not nested in it."""
+        if asker is None or (self.tree and self.tree.holds(source.name)):
+            self.sources[source.name] = source
+        else:
+            self.outside.setdefault(source.name, self.outside.get(asker.source.name, asker))
+            self.muted.add(source)
+        parents = self._chains.get(asker.source, ()) if asker and nested else ()
+        self._chains[source] = (*parents, os.path.realpath(source.name))
         self._characters += len(source.content)
         if isinstance(source, Recoded):
             self.findings.report(Origin(source, source.offset, source.offset, False), source.warning)
         return Text.whole(source)
+
+    def problems(self) -> tuple[Problem, ...]:
+        """A message may quote its file, so a fault outside the tree is only mentioned."""
+
+        def shown(problem: Problem) -> Problem:
+            if asker := self.outside.get(problem.span.file):
+                message = f"a file of macros has a fault that is not shown: {OUTSIDE}; check it by itself to see it"
+                return Problem(asker.source.span(asker.start, asker.end), message)
+            return problem
+
+        return tuple(dict.fromkeys(map(shown, self.findings.problems)))
+
+    def leading_to(self, sources: Iterable[Source]) -> frozenset[str]:
+        """The real paths of these files, and of those in the tree that input them."""
+        chains = {path for source in sources for path in self._chains.get(source, ())}
+        return frozenset(path for path in chains if self.tree and self.tree.holds(path))
 
     def tex(self, name: str, asker: Origin) -> list[Token]:
         names = [name + ".tex", name]
@@ -47,10 +75,8 @@ class Inputs:
         # Each chapter may ask for the same preamble, and a second `\let\old\lim` would make `\lim` call itself.
         if moved and self._is_repeated(os.path.realpath(text.origins[0].source.name)):
             return []
-        if not self._holds(text):
-            self.muted.add(text.origins[0].source)
-            if _FORMULA.search(text.string):
-                self.findings.report(asker, f"only the macros of {name} are read: {OUTSIDE}")
+        if text.origins[0].source.name in self.outside and _FORMULA.search(text.string):
+            self.findings.report(asker, f"only the macros of {name} are read: {OUTSIDE}")
         return lex(text, self.findings)
 
     def package(self, name: str, suffix: str, asker: Origin) -> list[Token]:
@@ -65,18 +91,22 @@ class Inputs:
 
     def notes(self, name: str, asker: Origin) -> Text | None:
         """What a Markdown file includes."""
-        text = self.definitions([name], asker, NOTE_SUFFIXES, missed=name)
-        if text is None or self._holds(text):
-            return text
-        self.findings.report(asker, f"{name} is not read: {OUTSIDE}")
-        return None
+        try:
+            source = self._open([name], asker, NOTE_SUFFIXES)
+            if not (self.tree and self.tree.holds(source.name)):
+                raise Unreadable(OUTSIDE)
+            text = self.add(source, asker)
+            return markdown_cells(source) if source.is_json else text
+        except Unreadable as reason:
+            self.findings.report(asker, f"{name[:200]} is not read: {reason}")
+            return None
 
     def definitions(
         self, names: list[str], asker: Origin, suffixes: tuple[str, ...], missed: str | None = None
     ) -> Text | None:
         """The first of `names` that exists. If none can be read, that is reported under the name `missed`."""
         try:
-            return self.add(self._open(names, asker, suffixes), asker.source)
+            return self.add(self._open(names, asker, suffixes), asker)
         except Unreadable as reason:
             if missed is not None:
                 self.findings.report(asker, f"{missed[:200]} is not read: {reason}")
@@ -86,9 +116,6 @@ class Inputs:
         repeated = package in self._packages
         self._packages.add(package)
         return repeated
-
-    def _holds(self, text: Text) -> bool:
-        return self.tree is not None and self.tree.holds(text.origins[0].source.name)
 
     def _open(self, names: list[str], asker: Origin, suffixes: tuple[str, ...]) -> Source:
         self._requests += 1

@@ -32,7 +32,7 @@ _ISLAND = re.compile(
     |(?P<comment><!--)
     |(?P<percent>^%[^\n]*|%\ *lemmacheck:[^\n]*)
     |(?P<script><(?P<element>script|style|pre)\b)
-    |(?P<include>\{{\{{<\ *include\ +(?P<file>[^\s>]+)\ *>\}}\}})
+    |(?P<include>\{{\{{<\ *include\ +(?P<file>"[^"\n]+"|'[^'\n]+'|[^\s>]+)\ *>\}}\}})
     |(?P<role>[{{:](?P<role_name>[a-z:]{{2,20}})[}}:]`(?P<target>[^`\n]{{1,300}})`)
     |\$`(?P<quoted>[^`]{{1,2000}})`\$
     |(?P<code>(?P<ticks>`++)[^`\n]{{1,500}}(?P=ticks))

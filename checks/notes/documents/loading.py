@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ...language.location import Span
 from ..assertion import Problem
 from .expansion import Expander, usual_macros
-from .files import NOTE_SUFFIXES, TEX_SUFFIXES, Tree, Unreadable, read_source, source_of
+from .files import NOTE_SUFFIXES, TEX_SUFFIXES, Empty, Tree, Unreadable, read_source, source_of
 from .inputs import Inputs
 from .latex import Context, read_blocks, read_runs
-from .model import Directive, Document
+from .model import Block, Directive, Document, Paragraph, Reference, walk
 from .notebook import markdown_cells
 from .project import input_offset, preambles
 from .proofs import with_proofs_linked
@@ -38,7 +39,7 @@ def parse(content: str, suffix: str = ".tex") -> Document:
 
 
 def _refused(name: str, reason: Unreadable) -> Document:
-    return Document(problems=(Problem(Span(name, 1, 1, 1, 1), str(reason), fatal=True),))
+    return Document(problems=(Problem(Span(name, 1, 1, 1, 1), str(reason), fatal=not isinstance(reason, Empty)),))
 
 
 def _document(source: Source, tree: Tree | None) -> Document:
@@ -46,7 +47,7 @@ def _document(source: Source, tree: Tree | None) -> Document:
     if suffix not in NOTE_SUFFIXES + TEX_SUFFIXES:
         raise Unreadable(f"notes must be in a file that ends in one of {', '.join(NOTE_SUFFIXES)}")
     if not source.content.strip():
-        raise Unreadable("the file is empty")
+        raise Empty("the file is empty")
     findings = Findings()
     inputs = Inputs(tree, findings)
     expander = Expander(inputs, usual_macros())
@@ -60,19 +61,28 @@ def _document(source: Source, tree: Tree | None) -> Document:
     content = with_proofs_linked(read_blocks(tokens, context))
     comments = [comment for origin, comment in findings.comments.items() if origin.source not in inputs.muted]
     directives = [_directive(comment, expander, context) for comment in comments]
-    return Document(content, tuple(filter(None, directives)), tuple(findings.problems), inputs.sources, context.ocr)
+    covers = inputs.leading_to(set(_sources_of(content)))
+    return Document(content, tuple(filter(None, directives)), inputs.problems(), inputs.sources, context.ocr, covers)
+
+
+def _sources_of(content: tuple[Block | Paragraph, ...]) -> Iterator[Source]:
+    for part in walk(content):
+        for run in part.title if isinstance(part, Block) else part.runs:
+            if not isinstance(run, Reference):
+                yield from (origin.source for string, origin in run.text.pieces() if string.strip())
 
 
 def _latex_tokens(text: Text, expander: Expander) -> list[Token]:
     inputs, findings = expander.inputs, expander.findings
     for root in preambles(text.origins[0].source, inputs.tree) if inputs.tree else ():
-        whole = inputs.add(root)
+        whole = inputs.add(root, text.origin(0, 0), nested=False)
         opening = re.search(r"(?m)^[^%\n]*?\\begin\s*\{document\}", root.content)
         body = opening.end() if opening else len(whole)
         expander.expand(lex(whole[:body], findings))
-        inputs.macros_only = True
+        # The body is cut short at the chapter, perhaps within a conditional, so its faults may be of our making.
+        inputs.macros_only, problems = True, dict(findings.problems)
         expander.expand(lex(whole[body : input_offset(root, text.origins[0].source)], findings))
-        inputs.macros_only = False
+        inputs.macros_only, findings.problems = False, problems
         findings.comments.clear()
     return expander.expand(lex(text, findings))
 

@@ -130,6 +130,8 @@ class Document:
     """Every file that was read, by the name that spans give it."""
     ocr: bool = False
     """Whether it is plain text, where blocks are guessed and letters may have been misread."""
+    covers: frozenset[str] = frozenset()
+    """The real paths of the files that gave `content` its text, and of those that input them."""
 
     def written(self, span: Span) -> str:
         return self.sources[span.file].excerpt(span)

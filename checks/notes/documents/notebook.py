@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from . import limits
-from .files import Unreadable
+from .files import Empty, Unreadable
 from .text import Origin, Source, Text
 
 _STRING = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"')
@@ -30,7 +30,7 @@ def markdown_cells(source: Source) -> Text:
     except (KeyError, TypeError, ValueError, RecursionError):
         raise Unreadable("this is not a Jupyter notebook of format 4") from None
     if not pieces:
-        raise Unreadable("the notebook has no Markdown cells")
+        raise Empty("the notebook has no Markdown cells")
     text = Text.of(pieces)
     if len(text) > limits.FILE_BYTES:
         raise Unreadable(f"its Markdown cells are over the size limit of {limits.FILE_BYTES // 1_000_000} MB")

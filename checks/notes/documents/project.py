@@ -5,60 +5,97 @@ from __future__ import annotations
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-from .files import MACRO_FILE, NOTE_SUFFIXES, Tree, Unreadable, read_source
+from ...language.location import Span
+from ..assertion import Problem
+from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, Tree, Unreadable, read_source
 from .text import Source
 
 _INPUT = re.compile(
-    r"\\(?:input|include|subfile)\b\s*\{?([^{}\s]+)|\\(?:sub)?import\{([^{}]*)\}\{([^{}]*)\}|\{\{< *include +([^\s>]+)"
+    r"\\(?:input|include|subfile)\b\s*(?:\{([^{}\n]+)|(\"[^\"\n]+\"|[^{}\s]+))|\\(?:sub)?import\{([^{}]*)\}\{([^{}]*)\}"
 )
+"""Good enough to guess a chapter's root. Only reading a file tells which inputs it really takes."""
 _NAMED_ROOT = re.compile(r"%\s*!\s*TEX\s+root\s*=\s*([^\n]+)|\\documentclass\[([^\]\n]+)\]\{subfiles\}", re.IGNORECASE)
+_ROOT_SIGN = re.compile(r"\\begin\s*\{document\}|\{include\}|\{\{< *include")
 _SKIPPED_FOLDERS = frozenset(["node_modules", "site-packages", "__pycache__", "_build", "_site", "_book"])
 _NEIGHBOURS = 200
 
 
-def find_notes(paths: Iterable[str | Path]) -> list[Path]:
-    """The paths, with each folder replaced by the notes in it. A file that another of them inputs is left to that."""
-    found: dict[str, Path] = {}
+@dataclass
+class Found:
+    """What some paths hold."""
+
+    files: list[Path] = field(default_factory=list)
+    """Each once, however many names it has."""
+    problems: list[Problem] = field(default_factory=list)
+    """What was skipped, and why."""
+    excluded: list[Path] = field(default_factory=list)
+    """The notes and folders that a walk was told to pass over."""
+
+    def skip(self, path: Path, reason: str, fatal: bool = False) -> None:
+        self.problems.append(Problem(Span(str(path), 1, 1, 1, 1), f"skipped: {reason}", fatal))
+
+
+def find_notes(paths: Iterable[str | Path], excludes: Callable[[Path], bool] = lambda path: False) -> Found:
+    """The files that are named, and the notes in the folders that are named unless they are excluded."""
+    found = Found()
+    walked: set[str] = set()
+    files: dict[str, Path] = {}
     for path in map(Path, paths):
-        for file in _walk(path) if os.path.isdir(path) else [path]:
-            found.setdefault(os.path.realpath(file), file)
-    inputs = {real: _inputs_among(file, found) for real, file in found.items()} if len(found) > 1 else {}
-    covered: set[str] = set()
-    tops = set()
-    included = {each for files in inputs.values() for each in files}
-    # Files that input each other in a cycle have no top, so the first of them stands for the rest.
-    for real in sorted(found, key=lambda real: real in included):
-        if real not in covered:
-            tops.add(real)
-            pending = [real]
-            while pending:
-                covered.add(current := pending.pop())
-                pending += [each for each in inputs.get(current, ()) if each not in covered]
-    return [file for real, file in found.items() if real in tops]
+        for file in _walk(path, excludes, walked, found) if os.path.isdir(path) else [path]:
+            files.setdefault(os.path.realpath(file), file)
+    found.files = list(files.values())
+    return found
 
 
-def _walk(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS)
-        for name in sorted(names):
-            path = Path(folder, name)
-            is_notes = not name.startswith(".") and path.suffix.lower() in NOTE_SUFFIXES
-            if is_notes and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(top)):
-                yield path
+def _walk(top: Path, excludes: Callable[[Path], bool], walked: set[str], found: Found) -> Iterator[Path]:
+    """Links come last, so that a file goes by its own name where it can."""
+    tree = Tree(top)
+    pending: list[Path] = [top]
+    links: list[Path] = []
+    while pending or links:
+        path = pending.pop() if pending else links.pop(0)
+        if not tree.holds(path):
+            found.skip(path, f"this is a link to a place that is not read: {OUTSIDE}")
+        elif not os.path.isdir(path):
+            yield path
+        elif (real := os.path.realpath(path)) not in walked:
+            walked.add(real)
+            try:
+                entries = _entries(path)
+            except OSError as error:
+                found.skip(path, f"the folder cannot be opened: {error.strerror}", fatal=path == top)
+                continue
+            plain: list[Path] = []
+            for entry in entries:
+                (found.excluded if excludes(entry) else links if os.path.islink(entry) else plain).append(entry)
+            pending += reversed(plain)
 
 
-def _inputs_among(file: Path, found: dict[str, Path]) -> list[str]:
-    if file.suffix.lower() in (".tex", ".qmd"):
-        tree = Tree(file)
-        with suppress(Unreadable):
-            return [real for real in _inputs(read_source(file)) if real in found and tree.holds(real)]
-    return []
+def _entries(folder: Path) -> list[Path]:
+    """The notes in a folder, and then its folders."""
+    notes, folders = [], []
+    for entry in folder.iterdir():
+        if entry.name.startswith(".") or entry.name in _SKIPPED_FOLDERS:
+            continue
+        entry.lstat()  # raises in a folder that can be listed but not entered
+        if os.path.isdir(entry):
+            folders.append(entry)
+        elif entry.suffix.lower() in NOTE_SUFFIXES:
+            notes.append(entry)
+    return sorted(notes) + sorted(folders)
+
+
+def looks_like_root(file: Path) -> bool:
+    """A guess, which only saves reading a chapter by itself before the file that inputs it."""
+    with suppress(Unreadable):
+        return bool(_ROOT_SIGN.search(read_source(file).content))
+    return False
 
 
 def _uncommented(source: Source) -> str:
@@ -67,14 +104,14 @@ def _uncommented(source: Source) -> str:
 
 def _inputs(source: Source) -> Iterator[str]:
     for parts in _INPUT.findall(_uncommented(source).replace("\0", "")):
-        path = Path(source.name).parent.joinpath(*parts)
+        path = Path(source.name).parent.joinpath(*(part.strip().replace('"', "") for part in parts))
         yield from (os.path.realpath(f"{path}{suffix}") for suffix in (".tex", ""))
 
 
 def input_offset(root: Source, chapter: Source) -> int:
     """Where the root inputs the chapter, or its end if it does not."""
     stem = re.escape(Path(chapter.name).stem)
-    found = re.search(rf"\\(?:input|include|subfile)\s*\{{(?:[^{{}}]*/)?{stem}(?:\.tex)?\}}", root.content)
+    found = re.search(rf"\\(?:input|include|subfile)\s*\{{(?:[^{{}}]*[/\"])?{stem}(?:\"|\.tex)*\}}", root.content)
     return found.start() if found else len(root.content)
 
 
