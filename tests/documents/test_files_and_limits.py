@@ -35,6 +35,7 @@ def test_how_a_file_was_saved_changes_nothing(view, course, saved, suffix):
     ("name", "content", "message"),
     [
         ("a.tex", bytes(range(256)), "binary"),
+        ("a.tex", "One line,\nand an\0other.", "line 2 holds a NUL byte"),
         ("a.pdf", b"%PDF-1.5\n\xff\x00", "pass the .tex or Markdown source"),
         ("a.html", "<p>", "ends in one of"),
         ("a.ipynb", '{\n"cells": [', "not valid JSON (line 2"),

@@ -67,19 +67,22 @@ def read_source(path: Path) -> Source:
     if len(data) > limit:
         raise Unreadable(f"the file is over the size limit of {limit // 1_000_000} MB")
     content = data.decode("utf-8-sig", "lemmacheck.not_utf_8")
+    source = source_of(str(path), content)
+    saved, clean = data.removeprefix(codecs.BOM_UTF8), content.encode()
     if "\0" in content:
         if _WIDE_LETTERS.search(data, 0, 400):
             raise Unreadable("this text is in an encoding that cannot be read; save it as UTF-8")
+        if saved == clean:
+            line = source.content.partition("\0")[0].count("\n") + 1
+            raise Unreadable(f"line {line} holds a NUL byte, as a binary file does; if this is text, remove that byte")
         raise Unreadable(f"this is a binary file, not text; {_PASS_THE_SOURCE}")
-    source = source_of(str(path), content)
-    saved, clean = data.removeprefix(codecs.BOM_UTF8), content.encode()
     return source if saved == clean else _recoded(source, saved, clean)
 
 
 def _recoded(source: Source, saved: bytes, clean: bytes) -> Recoded:
     if saved.startswith(_UTF_16_MARKS):
         return Recoded(source.name, source.content, 0, "the file was read as UTF-16; save it as UTF-8")
-    before = os.path.commonprefix([saved, clean]).decode(errors="ignore")
+    before = saved[: len(os.path.commonprefix([saved, clean]))].decode(errors="ignore")
     warning = "bytes that are not UTF-8, the first of them here, were read as Windows-1252; save the file as UTF-8"
     return Recoded(source.name, source.content, len(before) - before.count("\r\n"), warning)
 
