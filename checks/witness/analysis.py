@@ -338,5 +338,5 @@ def _integral(evaluate: Evaluator, term: Term, scope: Scope) -> Any:
                 total[k] += value_at(primitive, stop) - value_at(primitive, start)
         return _shaped(list(total * side), shape)
     except Undecided:
-        width = (high - low) / STRIPS
+        width = (high - low) * mpq(1, STRIPS)
         return sum(f(Interval(low + k * width, low + (k + 1) * width)) * (width * side) for k in range(STRIPS))

@@ -17,6 +17,9 @@ BITS_LIMIT = 20_000
 
 _DOWN = gmpy2.context(precision=256, round=gmpy2.RoundDown)
 _UP = gmpy2.context(precision=256, round=gmpy2.RoundUp)
+# Their operands must be floats, since integers and rationals take other paths. Their `div` must not be used at all:
+# in gmpy2 2.2 it rounds to the nearest of 53 bits, whatever the context says.
+_NOUGHT, _MINUS_ONE = mpfr(0), mpfr(-1)
 
 
 class Undecided(Exception):
@@ -70,7 +73,7 @@ class Interval:
             return ZERO
         other = enclosure(other)
         # An infinite end stands for a finite number, so its product with 0 is 0.
-        ends = [(a, b) if a and b else (0, 0) for a in (self.low, self.high) for b in (other.low, other.high)]
+        ends = [(a, b) if a and b else (_NOUGHT,) * 2 for a in (self.low, self.high) for b in (other.low, other.high)]
         low, high = min(_DOWN.mul(*pair) for pair in ends), max(_UP.mul(*pair) for pair in ends)
         return Interval(low, high, self.sweep or other.sweep)
 
@@ -141,10 +144,10 @@ def reciprocal(x: Number) -> Number:
         return ONE / x
     x = enclosure(x)
     if x.sweep and x.low == 0 < x.high:
-        return Interval(_DOWN.div(1, x.high), inf, True)
+        return Interval(_DOWN.pow(x.high, _MINUS_ONE), inf, True)
     if x.low <= 0 <= x.high:
         raise Undecided
-    return Interval(_DOWN.div(1, x.high), _UP.div(1, x.low), x.sweep)
+    return Interval(_DOWN.pow(x.high, _MINUS_ONE), _UP.pow(x.low, _MINUS_ONE), x.sweep)
 
 
 def maximum(x: Number, y: Number) -> Number:
@@ -182,7 +185,7 @@ def wave(name: str, x: Number) -> Number:
     if is_zero(x):
         return ZERO if name == "sin" else ONE
     x = enclosure(x)
-    if not gmpy2.is_finite(width := _UP.sub(x.high, x.low)) or abs(x.low) > 1e9:
+    if not gmpy2.is_finite(width := _UP.sub(x.high, x.low)) or not -1e9 <= x.low <= 1e9:
         return Interval(-1, 1)
     return _increasing(name, Interval(x.low, x.low)) + Interval(_DOWN.minus(width), width)
 
