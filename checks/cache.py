@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 import time
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -18,6 +19,8 @@ from .language.terms import Term
 
 KEPT_FOR = 14 * 24 * 3600
 """Seconds after its last use at which another version's answers are deleted."""
+LIBRARIES = ("clarabel", "gmpy2", "highspy", "hypothesis", "mpmath", "numpy", "scipy", "sympy")
+"""Those that proofs and counterexamples rest on."""
 
 
 def _hash(content: str) -> str:
@@ -41,12 +44,23 @@ def digest(value: object) -> str:
     return repr(value)
 
 
+def _release(library: str) -> list[object]:
+    """What tells one installed version from another. Importing the library, or reading its metadata, is slower."""
+    spec = find_spec(library)
+    if spec is None or spec.origin is None:
+        return []
+    folder = Path(spec.origin).parent
+    versions = sorted(record.name for record in folder.parent.glob(f"{library}-*-info"))
+    # A copy that was built in place has no such record.
+    return [*versions, *sorted((file.name, file.stat().st_size) for file in folder.glob("*.*") if file.is_file())]
+
+
 @cache
 def program_digest() -> str:
-    """Changes with any edit to the program or its library, released or not."""
+    """Changes with any edit to the program or its library, released or not, and with Python or any of `LIBRARIES`."""
     library = find_spec(f"{__package__}.theorems")
     assert library and library.origin
-    state = hashlib.blake2b(digest_size=16)
+    state = hashlib.blake2b(ascii([sys.version, *map(_release, LIBRARIES)]).encode(), digest_size=16)
     for path in sorted({*Path(__file__).parent.rglob("*.py"), *Path(library.origin).parent.rglob("*.py")}):
         state.update(path.read_bytes())
     return state.hexdigest()

@@ -1,12 +1,14 @@
-"""Forked processes that run one call at a time, and are killed when a call takes too long.
+"""Forked processes that run one call at a time, and end when a call takes too long or their parent is gone.
 
 Each has a pipe of its own and nothing is shared, so the death of one, at any moment, costs only its call.
 """
 
 from __future__ import annotations
 
+import fcntl
 import gc
 import multiprocessing
+import os
 import resource
 import signal
 import sys
@@ -22,6 +24,7 @@ MEMORY_LIMIT = 4 << 30
 """Bytes of address space that a worker may add to what it was forked with. Only Linux enforces this."""
 MOST_KEPT = 1_500_000
 """Objects that a worker may keep between calls, about 150 MB. Past that, a fresh one takes its place."""
+_LONGEST_ALARM = 10**8  # in seconds; the system refuses much more
 
 
 class Failed(Exception):
@@ -29,10 +32,11 @@ class Failed(Exception):
 
 
 class _Worker:
-    def __init__(self, serve: Callable[[Any], Any], others: list[_Worker]) -> None:
+    def __init__(self, serve: Callable[[Any], Any], timeout: float, others: list[_Worker]) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
         inherited = [self.pipe, *(other.pipe for other in others)]
-        self.process = multiprocessing.get_context("fork").Process(target=_work, args=(serve, theirs, inherited))
+        arguments = (serve, timeout, theirs, inherited)
+        self.process = multiprocessing.get_context("fork").Process(target=_work, args=arguments)
         self.process.start()
         theirs.close()
         self.key: str | None = None
@@ -44,7 +48,8 @@ class _Worker:
         self.pipe.close()
 
 
-def _work(serve: Callable[[Any], Any], pipe: Connection, inherited: list[Connection]) -> None:
+def _work(serve: Callable[[Any], Any], timeout: float, pipe: Connection, inherited: list[Connection]) -> None:
+    _become_mortal()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     sys.stdout = sys.stderr  # a stray print must not reach the JSON
     gc.freeze()  # or the collector would copy every page that the imports filled
@@ -57,11 +62,29 @@ def _work(serve: Callable[[Any], Any], pipe: Connection, inherited: list[Connect
     at_first = sys.getallocatedblocks()
     with suppress(EOFError, OSError):
         while True:
-            answer = serve(pipe.recv())
+            request = pipe.recv()
+            signal.setitimer(signal.ITIMER_REAL, min(timeout, _LONGEST_ALARM))
+            answer = serve(request)
+            signal.setitimer(signal.ITIMER_REAL, 0)
             # What outlives a call sits in caches, which each later collection would walk again.
             gc.collect()
             gc.freeze()
             pipe.send((answer, sys.getallocatedblocks() - at_first > MOST_KEPT))
+
+
+def _become_mortal() -> None:
+    """Have the system end this process at its alarm, or with its parent, even in the middle of a call into C."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    # The parent's end of this pipe closes however it dies, which raises SIGIO here. Only on Linux is that fatal itself.
+    signal.signal(signal.SIGIO, signal.SIG_DFL if sys.platform == "linux" else lambda *_: os._exit(1))
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGALRM, signal.SIGIO})
+    with suppress(OSError):  # where a sandbox refuses, the alarm is left
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+    if not parent.is_alive():
+        os._exit(1)
 
 
 def _limit_memory() -> None:
@@ -107,7 +130,7 @@ class Workers:
         self._retire(worker)
         died = f"its worker stopped with status {worker.process.exitcode}"
         hung = f"it passed the limit of {self.timeout:g} s of work (the `timeout` setting)"
-        return self._finish(worker, Failed(died if ready else hung))
+        return self._finish(worker, Failed(died if ready and worker.process.exitcode != -signal.SIGALRM else hung))
 
     def close(self) -> None:
         while self._all:
@@ -123,7 +146,7 @@ class Workers:
             # A Ctrl-C in the middle of a fork would leave a worker that nothing knows of.
             blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             try:
-                self._all.append(idle := _Worker(self.serve, self._all))
+                self._all.append(idle := _Worker(self.serve, self.timeout, self._all))
             finally:
                 signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         return idle

@@ -1,11 +1,15 @@
 import multiprocessing
 import os
+import select
+import signal
+import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from lemmacheck.cache import Cache, digest
+from lemmacheck.cache import LIBRARIES, Cache, digest
 from lemmacheck.language.claim import Claim
 from lemmacheck.language.evidence import Shown
 from lemmacheck.language.sorts import INTEGER
@@ -113,6 +117,94 @@ def test_an_interrupt_ends_busy_workers_at_once():
         run(outcome(hang), interrupted(), jobs=2)
     assert time.monotonic() - start < 10
     assert not multiprocessing.active_children()
+
+
+STUCK = """
+import os, signal, sys
+from lemmacheck.runner import Failed, Runner, ask
+
+def stuck(number: int) -> int:
+    os.write(1, b".")
+    return sum(range(10**15))  # one call into C, which no Python handler or thread can interrupt
+
+def plan(number):
+    try:
+        yield from ask(stuck, number)
+    except Failed as failure:
+        return str(failure)
+
+signal.signal(signal.SIGALRM, signal.SIG_IGN)
+with Runner(2, float(sys.argv[1])) as runner:
+    print(runner.run([plan(1), plan(2)]))
+"""
+
+
+@pytest.fixture
+def stuck_run():
+    """Starts a run, and gives it once both its workers are busy."""
+    started = []
+
+    def start(timeout):
+        command = [sys.executable, "-c", STUCK, str(timeout)]
+        started.append(subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True))
+        assert started[0].stdout.read(2) == b".."
+        return started[0]
+
+    yield start
+    with started[0] as process, suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a call into C runs on until the timeout")
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_their_parent(stuck_run, ending):
+    parent = stuck_run(timeout=600)
+    parent.send_signal(ending)
+    # The pipe ends only when every process that holds it has.
+    assert select.select([parent.stdout], [], [], 10)[0]
+    assert parent.stdout.read() == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
+def test_workers_keep_the_timeout_while_their_parent_cannot(stuck_run):
+    parent = stuck_run(timeout=2)
+    parent.send_signal(signal.SIGSTOP)
+    workers = Path(f"/proc/{parent.pid}/task/{parent.pid}/children").read_text().split()
+
+    def states():
+        return [Path(f"/proc/{worker}/stat").read_text().rpartition(")")[2].split()[0] for worker in workers]
+
+    deadline = time.monotonic() + 10
+    while states() != ["Z", "Z"] and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert states() == ["Z", "Z"]
+    parent.send_signal(signal.SIGCONT)
+    assert parent.stdout.read().count(b"limit of 2 s") == 2
+
+
+def test_the_timeout_does_not_run_between_calls():
+    def slow_plan():
+        first = yield from ask(keep, 1)
+        time.sleep(1.5)
+        return first, (yield from ask(keep, 2))
+
+    [(first, second)] = run(slow_plan(), jobs=1, timeout=1)
+    assert first == second
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_answers_are_not_shared_between_versions_of_a_library(tmp_path, library):
+    def folder():
+        script = "import pathlib, sys, lemmacheck.cache as c; print(c.Cache(pathlib.Path(sys.argv[1])).folder)"
+        environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", script, tmp_path], env=environment)
+
+    (tmp_path / library).mkdir()
+    (tmp_path / library / "__init__.py").write_text("raise SystemExit('importing it would slow the start')")
+    (record := tmp_path / f"{library}-7.0.dist-info").mkdir()
+    before, again = folder(), folder()
+    record.rename(tmp_path / f"{library}-7.1.dist-info")
+    assert before == again != folder()
 
 
 def test_a_cached_run_starts_no_worker(tmp_path):
