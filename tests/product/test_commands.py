@@ -184,14 +184,23 @@ def test_a_closed_pipe_ends_the_run_quietly(course):
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_process():
     screen, terminal = pty.openpty()
     arguments = ["library", "--jobs=2", "--instances=1000000000"]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=terminal, start_new_session=True) as process:
+    with subprocess.Popen(
+        [*COMMAND, *arguments],
+        stderr=terminal,
+        start_new_session=True,
+        # A shell starts a background job with Ctrl-C ignored, and the command would inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         os.close(terminal)
         children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
         while len(children.read_text().split()) < 2 and process.poll() is None:
             time.sleep(0.05)
         time.sleep(0.2)
         os.killpg(process.pid, signal.SIGINT)
-        assert process.wait(10) == 130
+        try:
+            assert process.wait(10) == 130
+        finally:
+            process.kill()
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
     shown = os.read(screen, 1 << 16)
