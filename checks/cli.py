@@ -112,7 +112,7 @@ def _print_patch(run: Run) -> int:
     if sys.stdout.isatty():
         terminal.write(terminal.Row(line) for line in content.decode(errors="replace").splitlines())
     else:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(terminal.fenced(content))
         sys.stdout.flush()
     for file in left_out:
         _complain("warning", f"no patch can carry the repairs to {file}; run without --diff to see them")

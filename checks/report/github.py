@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from ..language.location import Span
 from ..result import Run
 from .summary import advice, in_one_line, severity, tally
-from .terminal import Row
+from .terminal import Command, Row
 
 
 def render(run: Run) -> Iterator[Row]:
-    for problem in run.problems:
-        yield _annotation(severity(problem), "lemmacheck", problem.span, [problem.message])
+    """GitHub shows only the first ten annotations of each level, so findings come before problems with the files."""
     for result in run:
         if result.is_finding and not result.caused_by:
             lines = [in_one_line(result), *result.notes]
@@ -20,7 +19,9 @@ def render(run: Run) -> Iterator[Row]:
             lines += [f"help: {advice(result.repair)}"] if result.repair else []
             lines += [f"help: this comment would settle it: {result.remedy}"] if result.remedy else []
             yield _annotation(result.level, f"lemmacheck ({result.rule})", result.span, lines)
-    yield Row(f"::{'warning' if run.checked_nothing else 'notice'} title=lemmacheck::{tally(run)}")
+    for problem in sorted(run.problems, key=lambda problem: not problem.fatal):
+        yield _annotation(severity(problem), "lemmacheck", problem.span, [problem.message])
+    yield Command(f"::{'warning' if run.checked_nothing else 'notice'} title=lemmacheck::{tally(run)}")
 
 
 def _annotation(level: str, title: str, span: Span, lines: list[str]) -> Row:
@@ -30,7 +31,7 @@ def _annotation(level: str, title: str, span: Span, lines: list[str]) -> Row:
     listed = ",".join(
         f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}" for name, value in properties.items()
     )
-    return Row(f"::{level} {listed}::{'%0A'.join(map(_escaped, lines))}")
+    return Command(f"::{level} {listed}::{'%0A'.join(map(_escaped, lines))}")
 
 
 def _escaped(text: str) -> str:

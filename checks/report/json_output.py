@@ -15,7 +15,7 @@ def render(run: Run) -> str:
     problems = [{**encode(p.span), "level": severity(p), "message": p.message} for p in run.problems]
     results = [as_data(result) for result in run]
     whole = {"version": 1, "results": results, "problems": problems, "counts": run.counts, "excluded": run.excluded}
-    return json.dumps(whole)
+    return json.dumps(whole).replace("##[", r"##\u005b")  # the same string to a parser, and no command to a log
 
 
 def _plain(value: Any) -> Any:

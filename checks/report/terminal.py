@@ -1,8 +1,9 @@
-"""Getting lines onto a terminal: whatever the notes hold stays text, and any encoding will do."""
+"""Getting lines onto a terminal or into a log: whatever the notes hold stays text, and any encoding will do."""
 
 from __future__ import annotations
 
 import codecs
+import hashlib
 import os
 import re
 import sys
@@ -22,6 +23,11 @@ _SPELLED = {
     **{"\u0302": "_hat", "\u0304": "_bar", "\u0303": "_tilde", "∂": "d", "←": "<-"},
 }
 
+# GitHub obeys `##[name]` anywhere in a line of a log, and `::name::` at its start. It compares text as a locale does,
+# which may pass over characters outside ASCII.
+_BRACKETED_COMMAND = re.compile(r"(#[^\0-\x7f]*#[^\0-\x7f]*)\[")
+_LEADING_COMMAND = re.compile(r"^([^!-~]*):(?=[^\0-\x7f]*:)")
+
 
 class Row(NamedTuple):
     """A line of output whose opening may be coloured."""
@@ -31,11 +37,32 @@ class Row(NamedTuple):
     colour: str | None = None
 
     def __str__(self) -> str:
-        return printable(self.opening + self.rest).rstrip()
+        return self.inert(self.opening + self.rest).rstrip()
+
+    def inert(self, line: str) -> str:
+        """The line as neither a terminal nor a log would obey it."""
+        return _LEADING_COMMAND.sub(r"\1\\x3a", printable(line))
+
+
+class Command(Row):
+    """A workflow command of our own."""
+
+    def inert(self, line: str) -> str:
+        return printable(line)
+
+
+def fenced(content: bytes) -> bytes:
+    """Bytes that must stay as they are, between two lines that make a log pass over any command in them."""
+    lines = content.decode(errors="replace").replace("\r", "\n").split("\n")
+    if not any(_BRACKETED_COMMAND.search(line) or _LEADING_COMMAND.match(line) for line in lines):
+        return content
+    token = hashlib.sha256(content).hexdigest().encode()  # which the content cannot hold
+    return b"::stop-commands::%b\n%b::%b::\n" % (token, content, token)
 
 
 def printable(text: str) -> str:
-    """With every control, format and line-breaking character written as an escape."""
+    """With every control, format and line-breaking character written as an escape, and the bracket of `##[` too."""
+    text = _BRACKETED_COMMAND.sub(r"\1\\x5b", text)
     if text.isprintable():
         return text
     return "".join(
@@ -89,11 +116,16 @@ def as_text(rows: Iterable[Row]) -> str:
 def write(rows: Iterable[Row], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     coloured, encoding = stream.isatty() and not os.environ.get("NO_COLOR"), stream.encoding or "utf-8"
+
+    def spelled(text: str) -> str:
+        return text.encode(encoding, "lemmacheck.spell_out").decode(encoding)
+
     for row in rows:
-        line = str(row)
+        line = row.inert(spelled(str(row)))  # once more, since a full-width ＃ may be spelled as #
         if coloured and row.colour:
-            line = click.style(printable(row.opening), fg=row.colour, bold=True) + printable(row.rest)
-        stream.write(line.encode(encoding, "lemmacheck.spell_out").decode(encoding) + "\n")
+            end = len(spelled(printable(row.opening)))
+            line = click.style(line[:end], fg=row.colour, bold=True) + line[end:]
+        stream.write(line + "\n")
     stream.flush()
 
 
