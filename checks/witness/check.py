@@ -12,9 +12,10 @@ from ..language.evidence import Counterexample
 from ..language.sorts import INTEGER, Sort, dimensions
 from ..language.terms import Term, subterms
 from .cases import Case, cases
+from .endless import follow_for_ever
 from .evaluate import Evaluator, Instance
-from .numbers import Exhausted, Meter, Undecided, is_rational
-from .rules import Rule, offset, readings, rules_in
+from .numbers import Exhausted, Meter, Undecided, integer, is_rational
+from .rules import Rule, readings, rules_in
 from .values import Law, Lookup, Points, Region, Spline, Stack, Table
 
 _KEY = object()
@@ -94,8 +95,9 @@ def examine(
 def _check_hypotheses(evaluate: Evaluator, case: Case) -> None:
     ruled = [rule.hypothesis for rule in evaluate.instance.rules]
     try:
-        for rule in evaluate.instance.rules:
-            _follow(evaluate, rule)
+        followed = {rule: _follow(evaluate, rule) for rule in evaluate.instance.rules}
+        frontier = max([evaluate.horizon, *(position for position, _ in followed.values())]) + 1
+        follow_for_ever(evaluate, [rule for rule, (_, is_endless) in followed.items() if is_endless], frontier)
         failing = next((h for h in case.given if h not in ruled and not evaluate(h, evaluate.root)), None)
     except (Undecided, Exhausted) as error:
         raise Unmet from error
@@ -114,8 +116,11 @@ def spaces(sort: Sort) -> list[str]:
     return [name for part in sort.parts if isinstance(part, Sort) for name in spaces(part)]
 
 
-def _follow(evaluate: Evaluator, rule: Rule) -> None:
-    """Check that a rule does define its entries, each from earlier ones, and that no other rule defines them too."""
+def _follow(evaluate: Evaluator, rule: Rule) -> tuple[int, bool]:
+    """Check that no other rule defines the same entries, and compute them all unless the rule never ends.
+
+    Gives the position where it ends, or else begins, and whether it is endless.
+    """
     others = [other for other in evaluate.instance.rules if other.symbol is rule.symbol and other is not rule]
     if any(
         other.target is other.symbol or (other.variable is not None and rule.variable is not None) for other in others
@@ -123,7 +128,7 @@ def _follow(evaluate: Evaluator, rule: Rule) -> None:
         raise Undecided
     if rule.variable is None:
         evaluate(rule.target, evaluate.root)
-        return
+        return 0 if rule.target is rule.symbol else integer(evaluate(rule.target.args[1], evaluate.root)), False
     if rule.variable.sort == INTEGER:
         low, high = evaluate.ends(rule.span, evaluate.root)
         known = [limit for side in rule.span for limit, _ in side]
@@ -131,14 +136,11 @@ def _follow(evaluate: Evaluator, rule: Rule) -> None:
             raise Undecided
     else:
         low, high = 1, evaluate.instance.sizes[rule.variable.sort.parts[0]]
-    ruled = {other.symbol for other in evaluate.instance.rules}
-    for node in subterms(rule.relation):
-        # With fixed steps, the entries further on are made just as those that are tried here.
-        moves = node.op == "apply" and node.args[0] in ruled and rule.variable in node.args[1].free
-        if moves and offset(node.args[1], rule.variable) is None:
-            raise Undecided
-    for k in range(low, (max(evaluate.horizon, low + 1) if high is None else high) + 1):
+    if high is None:
+        return low + rule.shift, True
+    for k in range(low, high + 1):
         evaluate(rule.symbol, evaluate.root)(mpq(k + rule.shift))
+    return high + rule.shift, False
 
 
 def _fits(evaluate: Evaluator, value: Any, sort: Sort) -> bool:

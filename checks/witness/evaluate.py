@@ -304,11 +304,11 @@ class Evaluator:
                     self._entry(rules, mpq(earlier), proposals)
             return self._obeying(rule, scope, int(position), proposals(position))
         if rule.relation.data == "Subgradient" and nonnegative(position - self.horizon):
-            return self._canonical(rule, scope)
+            return self.canonical(rule, scope)
         # Far along a recurrence, nothing is known of the entry.
         if not rule.target.sort.is_linear or rule.target.sort == INTEGER:
             raise Undecided
-        name = f"{symbol.key}{sorted(position.terms.items())}"
+        name = f"{symbol.key}{symbol.data!r}{sorted(position.terms.items())}"
         return position.scope.unknown(name, self.shape(rule.target.sort))
 
     def _obeying(self, rule: Rule, scope: Scope, position: int | None, proposal: Any) -> Any:
@@ -320,9 +320,10 @@ class Evaluator:
                     return self.entries.setdefault(key, proposal)
             except Undecided:
                 pass
-        return self.entries.setdefault(key, self._canonical(rule, scope))
+        return self.entries.setdefault(key, self.canonical(rule, scope))
 
-    def _canonical(self, rule: Rule, scope: Scope) -> Any:
+    def canonical(self, rule: Rule, scope: Scope) -> Any:
+        """A value that is certain to meet the rule."""
         if rule.value is not None:
             return self(rule.value, scope)
         _, f, *point, domain = rule.relation.args
