@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .language import sorts
-from .language.sorts import Dimension, Sort
+from .language.sorts import USUAL_SIZE, Dimension, Sort
 from .language.terms import Term, make, symbol
 
 
@@ -25,11 +25,11 @@ def Count(name: str) -> Term:
     return make("assuming", Integer(name), Integer(name) >= 1)
 
 
-def Vector(name: str, size: Dimension = "d") -> Term:
+def Vector(name: str, size: Dimension = USUAL_SIZE) -> Term:
     return symbol(name, sorts.vector(size))
 
 
-def Matrix(name: str, rows: Dimension = "d", columns: Dimension = "d") -> Term:
+def Matrix(name: str, rows: Dimension = USUAL_SIZE, columns: Dimension = USUAL_SIZE) -> Term:
     return symbol(name, sorts.matrix(rows, columns))
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import chain, islice, repeat
 
 from ..insight.repair import candidates
+from ..language.build import conjuncts
 from ..language.claim import Claim
 from ..language.substitution import rebuilt
 from ..language.terms import Term
@@ -135,7 +136,7 @@ def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]
             return
         if not (line.fails and other.fails and set(line.claim.symbols).issuperset(other.claim.goal.free)):
             continue
-        carried = Claim.of([*line.claim.given, other.claim.goal], line.claim.goal)
+        carried = Claim(tuple(dict.fromkeys([*line.claim.given, *conjuncts(other.claim.goal)])), line.claim.goal)
         searched = yield from judge.search(carried, None)
         if searched.instances and not searched.counterexample and (yield from judge.proves(carried, brief=True)):
             line.cause = other

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from . import sorts
-from .sorts import INTEGER, REAL, Dimension, Sort
+from .sorts import INTEGER, REAL, USUAL_SIZE, Dimension, Sort
 from .substitution import fresh, substitute
 from .terms import Eq, Operand, Term, as_term, make, number
 
@@ -122,15 +122,15 @@ def diag(v: Term) -> Term:
     return make("diag", v)
 
 
-def identity(size: Dimension = "d") -> Term:
+def identity(size: Dimension = USUAL_SIZE) -> Term:
     return make("identity", sort=sorts.matrix(size, size))
 
 
-def ones(size: Dimension = "d") -> Term:
+def ones(size: Dimension = USUAL_SIZE) -> Term:
     return make("ones", sort=sorts.vector(size))
 
 
-def basis(index: Operand, size: Dimension = "d") -> Term:
+def basis(index: Operand, size: Dimension = USUAL_SIZE) -> Term:
     return make("basis", as_term(index), sort=sorts.vector(size))
 
 

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 Dimension = str | int
 """A fixed size, or the name of a size that stands for every positive integer."""
 
+USUAL_SIZE = "d"
+"""The name of a size that the author leaves unnamed."""
+
 
 class ShapeError(TypeError):
     """A formula whose parts do not fit together. The message is written for its author."""
@@ -51,11 +54,11 @@ def _checked(*sizes: Dimension) -> tuple[Dimension, ...]:
     return sizes
 
 
-def vector(size: Dimension = "d") -> Sort:
+def vector(size: Dimension = USUAL_SIZE) -> Sort:
     return Sort("vector", _checked(size))
 
 
-def matrix(rows: Dimension = "d", columns: Dimension = "d") -> Sort:
+def matrix(rows: Dimension = USUAL_SIZE, columns: Dimension = USUAL_SIZE) -> Sort:
     return Sort("matrix", _checked(rows, columns))
 
 

@@ -44,7 +44,8 @@ def setting(claim: Claim, case: Case, evaluate: Evaluator) -> tuple[Shown, ...]:
     spaces = {node.sort.parts[0] for node in nodes if node.sort.kind == "element"}
     lines = [
         _equation(
-            symbol(name), _listed(list(map(_plainly, range(1, size + 1))), "{}") if name in spaces else _plainly(size)
+            fresh(name, REAL, *symbols),
+            _listed(list(map(_plainly, range(1, size + 1))), "{}") if name in spaces else _plainly(size),
         )
         for name, size in sizes.items()
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ...language.build import conjuncts
 from ...language.claim import Claim
@@ -11,7 +11,7 @@ from ...language.substitution import replace, substitute
 from ...language.terms import Eq, Term, subterms, symbol
 
 
-def claim(given: Iterable[Term], goal: Term) -> Claim:
+def claim(given: Iterable[Term], goal: Term, unwritten: Collection[str] = ()) -> Claim:
     """Like `Claim.of`. A family used only at numerals, as in μ₁ + μ₂, becomes separate symbols, and a symbol that
     was defined after it had been used is replaced by its definition."""
     statements = _separated([*(part for whole in given for part in conjuncts(whole)), goal])
@@ -22,7 +22,7 @@ def claim(given: Iterable[Term], goal: Term) -> Claim:
             statements = [substitute(statement, {letter: meaning}) for statement in statements]
         else:
             position += 1
-    return Claim.of(map(_unnamed, statements[:-1]), statements[-1])
+    return Claim.of(map(_unnamed, statements[:-1]), statements[-1], unwritten)
 
 
 def _is_tie(statement: Term) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, matrix, sequence, subset, vector
 from ...language.terms import Term, number
 from .scoping import joined
-from .syntax import NOTHING, Node, bare, head, is_iteration, is_letter, items
+from .syntax import NOTHING, Node, bare, head, is_iteration, is_letter, items, spelled
 from .table import Table, unstyled
 
 POINTS = "xywuvzθ"
@@ -207,6 +207,13 @@ def hypothesis(table: Table) -> Sort:
         return entry.term.sort.parts[0]
     is_abstract = GEOMETRIC not in table.hints and not any(initial(key) in "wθ" for key in table.hints)
     return element("H") if is_abstract else vector(table.dimension)
+
+
+def size_letters(nodes: Iterable[Node]) -> Iterable[str]:
+    """The letters that stand where a size can: in ℝᵐˣⁿ, I_d, x_d or at the top of a sum."""
+    for node in (node for top in nodes for node in top.walk()):
+        places = node.parts[1:2] if node.kind in ("power", "big") else node.indices if node.kind == "name" else ()
+        yield from (spelled(part) for place in places for part in place.walk() if part.kind == "name")
 
 
 def first_dimension(nodes: Iterable[Node]) -> str | None:

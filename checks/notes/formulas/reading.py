@@ -31,6 +31,7 @@ def foresee(formulas: Iterable[Formula], table: Table) -> None:
     chains = [chain(formula) for formula in formulas]
     hints.note(chains, table)
     table.recent = set()
+    table.size_letters.update(hints.size_letters(chains))
     table.sides.update(side for whole in chains for side in whole.parts[::2])
     if not any(dimensions(entry.term.sort) for entry in table.entries.values()):
         table.dimension = hints.first_dimension(chains) or table.dimension

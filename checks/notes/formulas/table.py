@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 
 from ...language import sorts
-from ...language.sorts import Dimension, Sort
+from ...language.sorts import USUAL_SIZE, Dimension, Sort
 from ...language.terms import Term, symbol
 from .syntax import Node
 
@@ -55,8 +55,10 @@ class Table:
     """The keys that were bound since `foresee` began this passage."""
     sides: set[Node] = field(default_factory=set)
     """The sides that `foresee` met, shared by every copy. A repair that agrees with one is likelier."""
-    dimension: Dimension = "d"
+    dimension: Dimension = USUAL_SIZE
     """The size of a vector that nothing else settles: that of the latest declaration."""
+    size_letters: set[str] = field(default_factory=set)
+    """The letters that the notes may have written as sizes, and have not since declared to be real numbers."""
     allows_reuse: bool = True
     """Whether a letter that does not fit its meaning may be read afresh, with a doubt."""
     matrix_norm: str | None = None
@@ -114,8 +116,15 @@ class Table:
         """Let a key be a new symbol. For a family, `sort` is that of one entry."""
         for size in sorts.dimensions(sort)[-1:] if certain else ():
             self.dimension = size
+        if certain:
+            self.size_letters.update(sorts.dimensions(sort))
+            self.size_letters -= {key} if sort == sorts.REAL else set()
         stem = key.rstrip("_^")
         return self.bind(key, symbol(stem.lstrip("\\"), sort if stem == key else sorts.sequence(sort)), certain=certain)
+
+    def own_letters(self) -> set[str]:
+        """Those that the notes introduce for something other than a size."""
+        return {key for key in self.entries if key in self} - self.size_letters
 
     def forget(self, key: str) -> None:
         self.entries.pop(key, None)

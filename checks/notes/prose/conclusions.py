@@ -48,7 +48,7 @@ def _hypotheses(scope: Scope, premises: tuple[Term, ...], reading: Reading) -> t
 
 
 def _claim(scope: Scope, given: list[Term], goal: Term) -> Claim:
-    return formulas.claim(_pruned([*given, *conventions(scope, given, goal)]), goal)
+    return formulas.claim(_pruned([*given, *conventions(scope, given, goal)]), goal, scope.table.own_letters())
 
 
 def _pruned(given: list[Term]) -> list[Term]:
