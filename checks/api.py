@@ -58,6 +58,7 @@ from .language.build import (
     trace,
 )
 from .language.claim import Claim
+from .language.occurrence import Occurrence
 from .language.sorts import ShapeError
 from .language.terms import Eq, Term, zero
 from .language.vocabulary import (
@@ -116,5 +117,5 @@ __all__ = [
     "Orthogonal", "PositiveDefinite", "PositiveSemidefinite", "PositiveSpectrum", "Smooth", "StrictlyConvex",
     "StronglyConvex", "Subgradient", "Symmetric", "TwiceDifferentiable", "Count", "Distribution", "Example",
     "Function", "Integer", "Loss", "Matrix", "Positive", "Real", "Sample", "Sequence", "Set", "Vector", "Refused",
-    "Slip", "Theorem", "algebra", "by", "calc", "have", "limit",
+    "Slip", "Theorem", "algebra", "by", "calc", "have", "limit", "Occurrence",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ from .language.build import TRUE, conjuncts
 from .language.claim import Claim
 from .language.display import Displayed
 from .language.location import Span
+from .language.occurrence import Finder
 from .language.printing import text
 from .language.sorts import ShapeError
 from .language.terms import Eq, Operand, Term, as_term, make
@@ -158,7 +159,13 @@ class Theorem(_Entry):
     tight_for: str = ""
     """The case of equality, in words."""
     automatic: bool = False
-    """Whether the prover should use this result on other claims."""
+    """Whether the prover should use this result wherever its hypotheses are known."""
+    on_request: Term | tuple[Term, ...] | None = None
+    """A shape, in the result's own symbols. The result is used when the prover asks about a term of that shape."""
+    instances: Finder | None = None
+    """Finds the result's instances in a goal, where no one shape describes them."""
+    headline: int = 0
+    """Its place among the library's main results, from 1. Those are tested hardest and shown first."""
     _verified: Fact | None = field(default=None, init=False, repr=False)
 
     @cached_property

@@ -42,4 +42,11 @@ def _place(entry: Theorem | Slip) -> tuple[bool, int, str, int]:
 @cache
 def lemmas() -> tuple[Theorem, ...]:
     """The results that the prover uses unasked."""
-    return tuple(entry for entry in library().values() if isinstance(entry, Theorem) and entry.automatic)
+    results = (entry for entry in library().values() if isinstance(entry, Theorem))
+    return tuple(one for one in results if one.automatic or one.on_request is not None or one.instances)
+
+
+def headlines() -> list[str]:
+    """The names of the main results, in their order."""
+    ranks = {name: entry.headline for name, entry in library().items() if isinstance(entry, Theorem) and entry.headline}
+    return sorted(ranks, key=ranks.__getitem__)

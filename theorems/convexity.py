@@ -13,6 +13,7 @@ squared_norm_strongly_convex = Theorem(
     claim=StronglyConvex(Lambda(x, λ*norm(x)**2), 2*λ),
     proof=have(Eq(λ*norm(α*x + (1 - α)*y)**2, α*λ*norm(x)**2 + (1 - α)*λ*norm(y)**2 - λ*α*(1 - α)*norm(x - y)**2)),
     tight_for="every x, y and α",
+    headline=2,
     intuition="""Along any line the squared norm is a parabola. A parabola sags below its chord by exactly the amount
         that strong convexity asks for, so the modulus 2λ cannot be raised.""",
 )
@@ -31,6 +32,7 @@ quadratic_growth = Theorem(
     proof=[chord, divided, have(f(x) - f(best) >= λ/2*norm(x - best)**2, limit(divided))],
     automatic=True,
     tight_for="f(x) = (λ/2)‖x − x*‖²",
+    headline=3,
     intuition="""A short step from the minimiser towards x cannot go down, yet strong convexity keeps it well below
         the chord. So the chord must rise steeply, and f lies above a parabola. No derivative is needed.""",
 )

@@ -7,6 +7,7 @@ exp_above_one_plus = Theorem(
     claim=1 + x <= exp(x),
     proof=algebra.saying("the gap falls until x = 0 and then rises"),
     automatic=True,
+    on_request=exp(x),
     tight_for="x = 0",
     intuition="""The line 1 + x touches the exponential at 0. The exponential bends upwards, so it never returns to
         the line.""",
@@ -29,6 +30,7 @@ log_below_minus_one = Theorem(
     claim=log(x) <= x - 1,
     proof=by(exp_above_one_plus, x=log(x)),
     automatic=True,
+    on_request=log(x),
     tight_for="x = 1",
     intuition="""This is 1 + t ≤ eᵗ seen in the mirror, with t = log x. The line x − 1 is the tangent at 1.""",
 )

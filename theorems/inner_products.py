@@ -34,7 +34,7 @@ inner_product_at_most_norms = Theorem(
 cauchy_schwarz = Theorem(
     claim=between(-norm(u)*norm(v), inner(u, v), norm(u)*norm(v)),
     proof=by(inner_product_at_most_norms, u=u, v=v) + by(inner_product_at_most_norms, u=-u, v=v),
-    automatic=True,
+    on_request=inner(u, v),
     tight_for="parallel vectors",
     intuition="""An inner product is the product of the lengths times the cosine of the angle. A cosine lies between
         −1 and 1, and reaches either end only for parallel vectors.""",
@@ -43,7 +43,7 @@ cauchy_schwarz = Theorem(
 cauchy_schwarz_in_size = Theorem(
     claim=abs(inner(u, v)) <= norm(u)*norm(v),
     proof=by(cauchy_schwarz),
-    automatic=True,
+    on_request=abs(inner(u, v)),
     tight_for="parallel vectors",
     intuition="""The bound holds on both sides, so it holds for the size. This is the form that a Lipschitz loss of a
         linear prediction needs.""",
@@ -55,7 +55,7 @@ triangle_inequality = Theorem(
         ("=", norm(u)**2 + 2*inner(u, v) + norm(v)**2,  algebra),
         ("≤", (norm(u) + norm(v))**2,                   by(cauchy_schwarz)),
     ),
-    automatic=True,
+    on_request=norm(u + v),
     tight_for="v a non-negative multiple of u",
     intuition="""A detour is never shorter than the straight path. After squaring, this is Cauchy–Schwarz for the cross
         term.""",
@@ -69,7 +69,7 @@ norm_of_sum = Theorem(
     given=[first <= last],
     claim=norm(total) <= Sum(i, first, last, norm(terms[i])),
     proof=[each_term, have(norm(total)**2 <= norm(total)*Sum(i, first, last, norm(terms[i])), by(each_term))],
-    automatic=True,
+    on_request=norm(total),
     tight_for="terms that all point the same way",
     intuition="""Measure every term along the direction of the sum. None reaches further that way than its own
         length.""",

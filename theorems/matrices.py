@@ -140,6 +140,7 @@ definite_invertible = Theorem(
     claim=Invertible(A),
     proof=by(PositiveDefinite(A)).saying("only 0 is sent to 0"),
     automatic=True,
+    on_request=Invertible(A),
     intuition="""If Ax = 0 then the quadratic form vanishes at x. A definite form vanishes only at 0.""",
 )
 
@@ -173,7 +174,7 @@ linear_system_solved = Theorem(
     given=[Invertible(A), Eq(A*x, y)],
     claim=Eq(x, inverse(A)*y),
     proof=by(Invertible(A)),
-    automatic=True,
+    on_request=Eq(x, inverse(A)*y),
     intuition="""Apply the inverse to both sides. An invertible system has just this one solution.""",
 )
 
@@ -192,7 +193,7 @@ inverse_is_unique = Theorem(
         invertible := have(Invertible(A),                 by(injective) + by(axioms.invertibility(A))),
         have(Eq(inverse(A), B),                           by(invertible) + by(product_associates, C=inverse(A))),
     ],
-    automatic=True,
+    on_request=Eq(inverse(A), B),
     intuition="""If B undoes A, then A sends only 0 to 0, and a square matrix like that has an inverse. To find an
         inverse it is enough to guess it and multiply.""",
 )

@@ -11,7 +11,7 @@ term_at_most_sum = Theorem(
         ("=", Sum(j, first, last, If(Eq(j, i), a[j], 0)),  algebra),
         ("≤", Sum(j, first, last, a[j]),                   by(nonnegative)),
     ),
-    automatic=True,
+    on_request=(Sum(j, first, last, a[j]), i),
     tight_for="all other terms 0",
     intuition="""Dropping the other terms can only lower the sum. Nothing is lost when they are all 0.""",
 )
@@ -26,6 +26,6 @@ geometric_sum = Theorem(
                         algebra.saying("induction on the number of terms"), where=i >= 0),
         have(Eq((1 - q)*Sum(j, first, last, q**j), q**first - q**(last + 1)), by(counted, last - first + 1)),
     ],
-    automatic=True,
+    on_request=Sum(j, first, last, q**j),
     intuition="""Multiplying by q moves every term one place along. In the difference, all but the two ends cancel.""",
 )

@@ -19,7 +19,7 @@ norm1_triangle_inequality = Theorem(
             ("=", norm1(u) + norm1(v),                   by(axioms.other_norms(u)) + by(axioms.other_norms(v))),
         ),
     ],
-    automatic=True,
+    on_request=norm1(u + v),
     tight_for="u and v with the same signs",
     intuition="""Each coordinate obeys the triangle inequality for numbers, and the 1-norm adds them up. Only
         coordinates of opposite signs lose anything.""",
@@ -55,7 +55,7 @@ spectral_triangle_inequality = Theorem(
     claim=spectral_norm(X + Y) <= spectral_norm(X) + spectral_norm(Y),
     proof=[summed, have(spectral_norm(X + Y) <= spectral_norm(X) + spectral_norm(Y),
                         by(summed) + by(spectral_norm_at_most, X=X + Y, α=spectral_norm(X) + spectral_norm(Y)))],
-    automatic=True,
+    on_request=spectral_norm(X + Y),
     tight_for="Y a positive multiple of X",
     intuition="""Apply the sum to the unit vector that it stretches most. Neither matrix stretches that vector by more
         than its own norm.""",
@@ -70,7 +70,7 @@ spectral_norm_of_product = Theorem(
     claim=spectral_norm(X*Z) <= spectral_norm(X)*spectral_norm(Z),
     proof=[composed, have(spectral_norm(X*Z) <= spectral_norm(X)*spectral_norm(Z),
                           by(composed) + by(spectral_norm_at_most, X=X*Z, α=spectral_norm(X)*spectral_norm(Z)))],
-    automatic=True,
+    on_request=spectral_norm(X*Z),
     tight_for="X = I",
     intuition="""Z stretches a vector by at most its norm, and X then does the same. The factors multiply.""",
 )

@@ -36,7 +36,7 @@ def from_parabola(a: Term, b: Term, c: Term, why: Reason) -> list[Line]:
 cauchy_schwarz_squared = Theorem(
     claim=inner(u, v)**2 <= norm(u)**2*norm(v)**2,
     proof=from_parabola(norm(u)**2, norm(v)**2, inner(u, v), algebra.saying("a square")),
-    automatic=True,
+    on_request=inner(u, v)**2,
     tight_for="parallel vectors",
     intuition="""The squared distance from u to the line through v cannot be negative. No square root is needed.""",
 )
@@ -48,7 +48,7 @@ cauchy_schwarz_semidefinite = Theorem(
     claim=inner(u, A*v)**2 <= inner(u, A*u)*inner(v, A*v),
     proof=from_parabola(inner(u, A*u), inner(v, A*v), inner(u, A*v),
                         by(PositiveSemidefinite(A), u - t*v) + by(PositiveSemidefinite(A), v)),
-    automatic=True,
+    on_request=inner(u, A*v)**2,
     tight_for="parallel vectors",
     intuition="""A semidefinite matrix defines an inner product in which some vectors have length 0. The usual argument
         never needed them not to.""",
@@ -61,7 +61,7 @@ each_index = have(Sum(i, first, last, norm(us[i] - t*vs[i])**2) >= 0)
 cauchy_schwarz_for_sums = Theorem(
     claim=sums[2]**2 <= sums[0]*sums[1],
     proof=[each_index, *from_parabola(sums[0], sums[1], sums[2], by(each_index, t))],
-    automatic=True,
+    on_request=sums[2]**2,
     tight_for="proportional sequences",
     intuition="""Stack the terms into two long vectors. Their inner product is the sum of the short ones.""",
 )
@@ -74,7 +74,7 @@ each_outcome = have(Expect(z, D, norm(U(z) - t*V(z))**2) >= 0)
 cauchy_schwarz_for_means = Theorem(
     claim=means[2]**2 <= means[0]*means[1],
     proof=[each_outcome, *from_parabola(means[0], means[1], means[2], by(each_outcome, t))],
-    automatic=True,
+    on_request=means[2]**2,
     tight_for="proportional random variables",
     intuition="""The mean of a product is an inner product between random variables. So a covariance is at most the
         product of the standard deviations.""",
@@ -87,7 +87,7 @@ squared_norm_of_many = Theorem(
     given=[first <= last],
     claim=norm(total)**2 <= count*Sum(i, first, last, norm(us[i])**2),
     proof=spread,
-    automatic=True,
+    on_request=norm(total)**2,
     tight_for="equal terms",
     intuition="""The difference between the two sides is the spread of the terms around their mean. A spread is a sum of
         squares.""",

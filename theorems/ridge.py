@@ -87,6 +87,7 @@ ridge_closed_form = Theorem(
         have(Eq(w, solution), (by(no_better, w) + by(axioms.definiteness(w, solution))).saying("their distance is 0"),
              where=Minimizer(w, F)),
     ],
+    headline=1,
     intuition="""The objective is a parabola in every direction, so expanding it around any point leaves no remainder.
         At the solution of the normal equations the linear term drops out, and what is left is at least λ‖w − ŵ‖².""",
 )

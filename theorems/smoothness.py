@@ -71,6 +71,7 @@ self_bounding = Theorem(
     ),
     automatic=True,
     tight_for="f(x) = (β/2)‖x − c‖²",
+    headline=4,
     intuition="""One gradient step lowers a smooth function by at least ‖∇f‖²/(2β). A function that is never negative
         has only f(x) to lose, so it is nearly flat wherever it is small.""",
 )

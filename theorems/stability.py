@@ -113,6 +113,7 @@ lipschitz_stability = Theorem(
     given=setting,
     claim=replace_one(A) <= 2*ρ**2/(λ*m),
     proof=[pointwise, have(replace_one(A) <= 2*ρ**2/(λ*m), by(pointwise).saying("the mean of the line above"))],
+    headline=5,
     intuition="""The penalty makes the objective strongly convex, so one example can barely move the minimiser. The
         bound holds for every sample, and so on average. The usual constant 2 is at least twice what is needed.""",
 )

@@ -18,13 +18,6 @@ from .tasks import Derived
 if TYPE_CHECKING:
     from ..theorem import Slip, Theorem
 
-HEADLINE_LEMMAS = (
-    "ridge_closed_form",
-    "squared_norm_strongly_convex",
-    "quadratic_growth",
-    "self_bounding",
-    "lipschitz_stability",
-)
 HEADLINE_INSTANCES = 100_000
 LIBRARY_SHARE = 10
 """The other library results are proved and many, so each gets one part in so many of the instances."""
@@ -51,15 +44,15 @@ def _derive(judge: Judge, theorem: Inherited[Theorem]) -> Plan[Derived]:
         return Derived(refusal=str(failure))
 
 
-def _instances(judge: Judge, library_name: str | None) -> int:
-    if library_name in HEADLINE_LEMMAS:
+def _instances(judge: Judge, theorem: Inherited[Theorem]) -> int:
+    if theorem.identity and theorem.value.headline:
         return max(judge.instances, HEADLINE_INSTANCES)
-    return max(1, judge.instances // LIBRARY_SHARE) if library_name else judge.instances
+    return max(1, judge.instances // LIBRARY_SHARE) if theorem.identity else judge.instances
 
 
 def _statement(judge: Judge, theorem: Inherited[Theorem], number: int) -> Plan[Result]:
     entry, built_in = theorem.value, theorem.identity is not None
-    searched = yield from judge.search(entry.statement, _instances(judge, theorem.identity))
+    searched = yield from judge.search(entry.statement, _instances(judge, theorem))
     derived = Derived() if searched.counterexample and not entry.steps else (yield from _derive(judge, theorem))
     decision = Decision(entry.statement, searched, derived.derivation)
     if decision.is_open and derived.step is not None and not built_in:

@@ -11,7 +11,7 @@ from ..kernel.certificate import Calculator, next_integer, square
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
 from ..kernel.words import AGGREGATES, chained, flipped
-from ..language.build import FALSE, Expect, Lambda, Max, between, inner, trace
+from ..language.build import FALSE, Expect, Max, between, inner, trace
 from ..language.sorts import INTEGER, REAL, Sort
 from ..language.substitution import plain
 from ..language.terms import Term, make, number, symbol
@@ -113,10 +113,9 @@ class Arithmetic:
             node.args[-1] for node in nodes if node.op in ("apply", "basis") and node.args[-1].sort == INTEGER
         )
         for total, index in product(sums[:4], indices):
-            variable, body, low, high = total.args
+            low, high = total.args[2:]
             if index not in self.problem.moving and algebra.decide(plain(between(low, index, high))):
-                terms = Lambda(variable, body)
-                if fact := lemmas.named(self.context, "term_at_most_sum", a=terms, i=index, k=low, n=high):
+                for fact in lemmas.about(self.context, total, index):
                     self.problem.add_fact(fact)
 
     def vectors(self) -> dict[Sort, list[Term]]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
-from ..language.build import Lambda, inner
+from ..language.build import Lambda, Sum, inner
 from ..language.calculus import NotDifferentiated
 from ..language.shapes import BINDERS
 from ..language.substitution import plain, substitute
@@ -69,7 +69,7 @@ def _series(context: Context, node: Term) -> Iterator[Fact | None]:
     index, body, low, high = node.args
     for part in subterms(body):
         if part.op == "pow" and part.args[1] is index and index not in part.args[0].free:
-            yield lemmas.named(context, "geometric_sum", q=part.args[0], k=low, n=high)
+            yield from lemmas.about(context, Sum(index, low, high, part))
 
 
 def _trace(context: Context, node: Term) -> Iterator[Fact | None]:

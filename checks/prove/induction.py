@@ -12,7 +12,7 @@ from ..kernel.obligations import side_conditions
 from ..language.build import ForAll, Implies
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, substitute
-from ..language.terms import Term, number, subterms
+from ..language.terms import Term, make, number, subterms
 from . import goals, inequalities, lemmas
 from .context import FULL, NORMAL, Context
 from .search.driver import PRODUCTS
@@ -78,7 +78,7 @@ def _step(context: Context, so_far: Fact, following: Term, k: Term) -> Fact | No
             known = [fact, so_far, *context.bare().relations]
             if factors[0].op == "exp":
                 size = goals.prove(context, earlier.args[1] >= 0, NORMAL)
-                known += filter(None, [size, lemmas.named(context, "exp_above_one_plus", x=change)])
+                known += filter(None, [size, *lemmas.about(context, make("exp", change))])
             if found := inequalities.linear(context, following, known, PRODUCTS):
                 return found
     return goals.prove(context.given(so_far), following, FULL)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from ..kernel import facts as rules
 from ..kernel.facts import Fact, Rejected
 from ..kernel.obligations import as_statement
 from ..language.build import And, ForAll, Lambda, conjuncts
 from ..language.claim import Claim
+from ..language.occurrence import Occurrence
 from ..language.sorts import ShapeError
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
@@ -23,21 +24,6 @@ _SPECIAL = frozenset(
     {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
 )
 """A lemma that speaks of one of these is of no use to a problem that does not."""
-PLACED = (
-    *(
-        "cauchy_schwarz",
-        "triangle_inequality",
-        "norm_of_sum",
-        "squared_norm_of_many",
-        "term_at_most_sum",
-        "geometric_sum",
-    ),
-    *("cauchy_schwarz_squared", "cauchy_schwarz_semidefinite", "cauchy_schwarz_for_sums", "cauchy_schwarz_for_means"),
-    *("norm1_triangle_inequality", "spectral_triangle_inequality", "spectral_norm_of_product"),
-    "cauchy_schwarz_in_size",
-    *("inverse_is_unique", "linear_system_solved", "regularised_gap_bound", "regularised_risk_bound"),
-)
-"""These would apply to everything, so the prover asks for them by name."""
 
 
 @cache
@@ -52,6 +38,11 @@ def _plain(claim: Claim) -> Claim:
 
 def statement_of(lemma: Lemma) -> Claim:
     return _plain(lemma.statement)
+
+
+def is_targeted(lemma: Lemma) -> bool:
+    """Whether a lemma says where it is wanted, since it would otherwise apply to everything."""
+    return not lemma.automatic and (lemma.on_request is not None or lemma.instances is not None)
 
 
 def blank(lemma: Lemma) -> Match:
@@ -184,7 +175,7 @@ def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
     """What the lemmas say of the functions, sets and matrices in the problem."""
     for lemma in context.session.lemmas:
         claim = statement_of(lemma)
-        if is_closure_rule(claim) or lemma.name in PLACED or not sightings.written.issuperset(_special_ops(claim)):
+        if is_closure_rule(claim) or is_targeted(lemma) or not sightings.written.issuperset(_special_ops(claim)):
             continue
         for anchor, match in _anchors(context, sightings, lemma):
             for complete, known in completions(context, claim.given, match):
@@ -242,16 +233,35 @@ def _either_order(statement: Term) -> Iterator[Term]:
             yield ForAll([y, x], body)
 
 
-def named(context: Context, name: str, /, **values: Term) -> Fact | None:
-    """The lemma of this name at these values, if the caller passed one."""
+def about(context: Context, *request: Term) -> list[Fact]:
+    """What the lemmas say whose `on_request` has the shape of these terms."""
+    found: list[Fact | None] = []
     for lemma in context.session.lemmas:
-        if lemma.name == name:
-            match: Match | None = blank(lemma)
-            for variable in (variable for variable in statement_of(lemma).symbols if variable.data in values):
-                match = match and match.extended(variable, plain(values[variable.data]))
-            ways = completions(context, statement_of(lemma).given, match) if match else ()
-            return next(filter(None, (used(context, lemma, complete, known=known) for complete, known in ways)), None)
-    return None
+        shapes = (lemma.on_request,) if isinstance(lemma.on_request, Term) else lemma.on_request or ()
+        if len(shapes) == len(request):
+            found.append(_matching(context, lemma, zip(shapes, request, strict=True)))
+    return list(filter(None, found))
+
+
+def self_placed(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
+    """The instances that lemmas find for themselves in one subterm of a goal."""
+    occurrence = Occurrence(term, goal, partial(properties.multiple_of_squared_norm, context))
+    for lemma in context.session.lemmas:
+        for values in lemma.instances(occurrence) if lemma.instances else ():
+            key = ("instance", lemma, *values.items())
+            if key not in context.tried:
+                context.tried.add(key)
+                pairs = [(s, values[s.data]) for s in statement_of(lemma).symbols if s.data in values]
+                yield from filter(None, [_matching(context, lemma, pairs)])
+
+
+def _matching(context: Context, lemma: Lemma, pairs: Iterable[tuple[Term, Term]]) -> Fact | None:
+    """The lemma where each of its patterns matches a term, if its conditions can be shown there."""
+    match: Match | None = blank(lemma)
+    for pattern, term in pairs:
+        match = match and match.extended(plain(pattern), plain(term))
+    ways = completions(context, statement_of(lemma).given, match) if match else ()
+    return next(filter(None, (used(context, lemma, complete, known=known) for complete, known in ways)), None)
 
 
 def _is_sample(symbol: Term) -> bool:

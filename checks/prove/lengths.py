@@ -1,4 +1,4 @@
-"""Where to use Cauchy–Schwarz and the triangle inequality: at the norms that a problem leaves unsquared."""
+"""Which inner products and lengths to ask the library about: those near the norms that a problem leaves unsquared."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from itertools import combinations, islice
 
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
-from ..language.build import Lambda, inner, norm
+from ..language.build import inner, norm
 from ..language.terms import Term
 from . import lemmas
 from .context import Context
@@ -34,8 +34,8 @@ def facts(context: Context, focus: Sequence[Term]) -> Iterator[Fact]:
         return
     present.update(dict.fromkeys([a for atom in present for a in atoms_of(algebra.squares.get(atom, ()))]))
     nodes = [node for statement in [*focus, *context.stated, *context.landmarks] for node in ground_subterms(statement)]
-    yield from filter(None, islice(_triangles(context, nodes, set(present)), PAIR_LIMIT))
-    yield from filter(None, islice(_angles(context, nodes, bare, set(present)), PAIR_LIMIT))
+    yield from islice(_triangles(context, nodes, set(present)), PAIR_LIMIT)
+    yield from islice(_angles(context, nodes, bare, set(present)), PAIR_LIMIT)
 
 
 def _is_new(context: Context, name: str, *vectors: Term) -> bool:
@@ -46,7 +46,7 @@ def _is_new(context: Context, name: str, *vectors: Term) -> bool:
     return is_new
 
 
-def _angles(context: Context, nodes: list[Term], bare: list[Term], present: set[int]) -> Iterator[Fact | None]:
+def _angles(context: Context, nodes: list[Term], bare: list[Term], present: set[int]) -> Iterator[Fact]:
     algebra = context.algebra
     pairs = [node.args for node in nodes if node.op == "inner"] + list(combinations(bare, 2))
     pairs += [(u, node.args[0]) for node in nodes if node.op == "norm" for u in bare[:3]]
@@ -57,12 +57,12 @@ def _angles(context: Context, nodes: list[Term], bare: list[Term], present: set[
             and present.issuperset(atoms_of(algebra.scalar(inner(u, v))))
             and _is_new(context, "angle", u, v)
         ):
-            yield lemmas.named(context, "cauchy_schwarz", u=u, v=v)
+            yield from lemmas.about(context, inner(u, v))
             if present.issuperset(atoms_of(algebra.scalar(abs(inner(u, v))))):
-                yield lemmas.named(context, "cauchy_schwarz_in_size", u=u, v=v)
+                yield from lemmas.about(context, abs(inner(u, v)))
 
 
-def _triangles(context: Context, nodes: list[Term], present: set[int]) -> Iterator[Fact | None]:
+def _triangles(context: Context, nodes: list[Term], present: set[int]) -> Iterator[Fact]:
     algebra = context.algebra
 
     def is_bare(v: Term) -> bool:
@@ -74,7 +74,7 @@ def _triangles(context: Context, nodes: list[Term], present: set[int]) -> Iterat
         for other in (v, -v) if u.sort == v.sort else ():
             if is_bare(u + other) and _is_new(context, "triangle", u, other, u + other):
                 for first, second in ((u, other), (u + other, -other), (u + other, -u)):
-                    yield lemmas.named(context, "triangle_inequality", u=first, v=second)
+                    yield from lemmas.about(context, norm(first + second))
     for whole in sides:
         if (
             whole.op == "add"
@@ -82,8 +82,7 @@ def _triangles(context: Context, nodes: list[Term], present: set[int]) -> Iterat
             and any(map(is_bare, whole.args))
             and _is_new(context, "triangle", *whole.args, whole)
         ):
-            yield lemmas.named(context, "triangle_inequality", u=whole.args[0], v=whole.args[1])
+            yield from lemmas.about(context, norm(whole))
     for node in nodes:
         if node.op == "sum" and node.sort.kind == "vector" and is_bare(node) and _is_new(context, "sum", node):
-            index, body, low, high = node.args
-            yield lemmas.named(context, "norm_of_sum", u=Lambda(index, body), k=low, n=high)
+            yield from lemmas.about(context, norm(node))

@@ -93,7 +93,7 @@ def _nearest(claim: Claim) -> Claim:
 
 def _without_lemmas(context: Context, goal: Term) -> Fact | None:
     session = context.session
-    everything, session.lemmas = session.lemmas, tuple(lemma for lemma in session.lemmas if lemma.name in lemmas.PLACED)
+    everything, session.lemmas = session.lemmas, tuple(filter(lemmas.is_targeted, session.lemmas))
     try:
         return goals.prove(context, goal, FULL)
     finally:

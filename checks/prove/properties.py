@@ -46,11 +46,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     elif name == "Finite":
         yield existence.finite(context, subject)
     elif name == "Invertible":
-        yield (
-            lemmas.named(context, "definite_invertible", A=subject)
-            if context.lookup(vocabulary.PositiveDefinite(subject))
-            else None
-        )
+        yield from lemmas.about(context, goal) if context.lookup(vocabulary.PositiveDefinite(subject)) else ()
         yield goals.detach(context, axioms.invertibility(subject), effort) if effort >= NORMAL else None
         return
     elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):

@@ -10,7 +10,6 @@ from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, power_of, scaled
 from ..kernel.signs import POSITIVE
 from ..language.build import exp, log
-from ..language.substitution import plain
 from ..language.terms import Term, make, number
 from . import goals, inequalities, lemmas
 from .context import NORMAL, QUICK, Context
@@ -89,8 +88,7 @@ def by_exponentials(context: Context, goal: Term, effort: int) -> Fact | None:
         or (fact := goals.prove(inside, make(goal.op, number(1), product), effort)) is None
     ):
         return None
-    tangent = lemmas.named(context, "log_below_minus_one", x=1 / product)
-    return tangent and inequalities.linear(context, goal, [fact, tangent], PRODUCTS)
+    return _with_logarithm(context, goal, fact, 1 / product)
 
 
 def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -106,5 +104,10 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
     if inside is None:
         return None
     fact = goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
-    tangent = fact and lemmas.named(context, "log_below_minus_one", x=plain(right / left))
-    return fact and tangent and inequalities.linear(context, goal, [fact, tangent], PRODUCTS)
+    return fact and _with_logarithm(context, goal, fact, right / left)
+
+
+def _with_logarithm(context: Context, goal: Term, fact: Fact, ratio: Term) -> Fact | None:
+    """The goal from a fact and the library's bounds on the logarithm of a ratio."""
+    bounds = lemmas.about(context, log(ratio))
+    return inequalities.linear(context, goal, [fact, *bounds], PRODUCTS) if bounds else None

@@ -31,6 +31,8 @@ _AMPLE = 400_000
 """The work allowed to one batch that is known to be worth it."""
 _CHECKS = 14
 """How many leads may go to the witness check and come to nothing."""
+_SAMPLE_SIZES = tuple(2**k - 1 for k in range(4, 10))
+"""Odd, so that two equally likely outcomes never tie."""
 
 
 @dataclass(frozen=True)
@@ -299,16 +301,16 @@ class Hunt:
         return False
 
     def _large_samples(self) -> bool:
-        """Without convexity, a minimiser can jump between two wells, which shows on average only in a large sample."""
+        """An average over samples may fail only from some size on, so follow the nearest misses as the size doubles."""
         plan = self.plan
         if not plan.sample_sizes or not plan.has_functions or not plan.objectives or plan.convex_functions:
             return False
-        trial = self.evaluate(Structure(1, 15, 1, Family.MIRRORED), 2048, _AMPLE)
+        trial = self.evaluate(Structure(1, _SAMPLE_SIZES[0], 1, Family.MIRRORED), 2048, _AMPLE)
         if trial is None:
             return False
         raw = trial.draws.raw(np.arange(2048))
         promising = raw[:, np.argsort(self.nearness(trial) + 1e-3 * complexity(raw).sum(0), kind="stable")[:24]]
-        for count in (101, 175, 401):
+        for count in _SAMPLE_SIZES[1:]:
             instances = self.evaluate(Structure(1, count, 1, Family.MIRRORED), promising, _AMPLE)
             if instances is None or self.follow(instances) or not (self.nearness(instances) < 0.5).any():
                 break

@@ -54,12 +54,12 @@ def lecture_page(report, tmp_path_factory):
 @pytest.fixture(scope="session")
 def library_page(report_cache, tmp_path_factory):
     from lemmacheck import check_library, write_report
-    from lemmacheck.judge.entries import HEADLINE_LEMMAS
+    from lemmacheck.theorems import headlines
 
     page = tmp_path_factory.mktemp("library") / "library.html"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LEMMACHECK_CACHE_DIR", report_cache)
-        write_report(check_library(*HEADLINE_LEMMAS, "descent_lemma"), page)
+        write_report(check_library(*headlines(), "descent_lemma"), page)
     return page
 
 

@@ -1,5 +1,5 @@
 import pytest
-from lemmacheck.judge.entries import HEADLINE_LEMMAS
+from lemmacheck.theorems import headlines
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 UNFOLD = "document.querySelectorAll('details').forEach(fold => fold.open = true)"
@@ -20,7 +20,7 @@ def slide(figure):
 
 def test_each_classic_picture_moves_with_its_slider(visit, library_page):
     page = visit(library_page)
-    for name in HEADLINE_LEMMAS:
+    for name in headlines():
         assert slide(page.locator(f"#{name} > figure")) == [True, True, True], name
 
 
@@ -76,7 +76,7 @@ def test_printing_draws_the_figures_that_were_never_scrolled_to(visit, library_p
     page = visit(library_page)
     drawn(page.locator("#ridge_closed_form > figure"))
     page.pdf()
-    assert page.locator(".entry > figure .js-plotly-plot").count() == len(HEADLINE_LEMMAS)
+    assert page.locator(".entry > figure .js-plotly-plot").count() == len(headlines())
 
 
 def test_the_page_reads_without_scripts(visit, lecture_page):

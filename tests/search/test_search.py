@@ -219,7 +219,8 @@ def test_stability_fails_without_convexity_for_one_sample():
 def test_stability_fails_without_convexity_on_average_for_a_large_sample():
     gap = b.Expect(S, b.iid(D, m), mean(ℓ(learnt(S), z)) - total(ℓ(learnt(S), S(j))) / m)
     found = search(Claim.of([*lipschitz_loss, *closed_convex], gap <= 2 * ρ**2 / (λ * m)))
-    assert {"m = 101", "m = 175", "m = 401"} & {line.text for line in found.witness.counterexample().setting}
+    [size] = [line.text for line in found.witness.counterexample().setting if line.text.startswith("m = ")]
+    assert int(size.removeprefix("m = ")) > 30
 
 
 @pytest.mark.parametrize(

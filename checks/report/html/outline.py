@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from os.path import abspath, commonpath, dirname, relpath
 from pathlib import Path
 
-from ...judge.entries import HEADLINE_LEMMAS
 from ...language.evidence import Shown
 from ...language.location import Span
 from ...result import Reading, Result, Run
@@ -147,7 +146,9 @@ class Outline:
 
     @property
     def headline(self) -> list[Entry]:
-        return [self.named[name] for name in HEADLINE_LEMMAS if self.run.library and name in self.named]
+        from ...theorems import headlines
+
+        return [self.named[name] for name in headlines() if name in self.named] if self.run.library else []
 
     def sections(self) -> list[Section]:
         """One for each file, without the entries that lead the page."""
