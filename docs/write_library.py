@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lemmacheck import Slip, Theorem
 from lemmacheck.language.printing import definitions, text
-from lemmacheck.theorems import library
+from lemmacheck.theorems import library, module_of
 
 PAGE = Path(__file__).with_name("library.md")
 
@@ -35,10 +35,6 @@ on the whole space.
 """
 
 
-def topic_of(entry: Theorem | Slip) -> str:
-    return Path(entry.span.file).stem
-
-
 def row(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
@@ -62,8 +58,8 @@ def sections() -> Iterator[str]:
     results = [entry for entry in library().values() if isinstance(entry, Theorem)]
     slips = [entry for entry in library().values() if isinstance(entry, Slip)]
     yield OPENING.format(results=len(results), slips=len(slips))
-    for topic in dict.fromkeys(map(topic_of, results)):
-        own = [one for one in results if topic_of(one) == topic]
+    for topic in dict.fromkeys(map(module_of, results)):
+        own = [one for one in results if module_of(one) == topic]
         yield f"## `{topic}`\n\n{sys.modules[f'lemmacheck.theorems.{topic}'].__doc__}\n"
         yield from abbreviations(own)
         yield table(("Result", "Claim", "Given", "Tight for"), (row(*stated(one), one.tight_for) for one in own))

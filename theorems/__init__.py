@@ -1,11 +1,11 @@
-"""The library: one topic a module. A new module here is found by itself."""
+"""The library: a folder for each part of the course, and a module for each topic. A new module is found by itself."""
 
 from __future__ import annotations
 
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from lemmacheck.theorem import Slip, Theorem, collect
 
@@ -29,13 +29,19 @@ CHAPTER = (
 def library() -> dict[str, Theorem | Slip]:
     """Every result and slip by name, in the order of a course."""
     entries: dict[str, Theorem | Slip] = {}
-    for module in iter_modules(__path__):
-        entries.update(collect(vars(import_module(f"{__name__}.{module.name}"))))
+    for module in walk_packages(__path__, f"{__name__}."):
+        entries.update(collect(vars(import_module(module.name))))
     return dict(sorted(entries.items(), key=lambda pair: _place(pair[1])))
 
 
+def module_of(entry: Theorem | Slip) -> str:
+    """Where an entry is written, as in `stability.oracle`."""
+    parts = Path(entry.span.file).relative_to(__path__[0]).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
+
+
 def _place(entry: Theorem | Slip) -> tuple[bool, int, str, int]:
-    topic = Path(entry.span.file).stem
+    topic = module_of(entry).rpartition(".")[2]
     return isinstance(entry, Slip), CHAPTER.index(topic) if topic in CHAPTER else len(CHAPTER), topic, entry.span.line
 
 

@@ -5,16 +5,17 @@ from lemmacheck import (
     dimension, eigenvalue, eigenvector, grad, identity, indicator, inner, inverse, named, norm, sign,
 )
 
-from . import halved_penalty, ridge
-from .convex_functions import difference_quotient_bound
+from .stability import halved_penalty
+from .regularisation import ridge
+from .convexity.convex_functions import difference_quotient_bound
 from .convexity import first_order_optimality, squared_norm_strongly_convex
-from .eigenbases import inverse_commutes_with_rotation
-from .generalisation import empirical_risk_unbiased, stability_bounds_gap
-from .losses import zero_one_loss_marks_mistakes
-from .notation import (
+from .matrices.eigenbases import inverse_commutes_with_rotation
+from .stability.generalisation import empirical_risk_unbiased, stability_bounds_gap
+from .regularisation.losses import zero_one_loss_marks_mistakes
+from .regularisation.notation import (
     A, C, F, L, S, Si, closed_convex, fresh, gap, i, j, ℓ, m, on_average, one_index, replace_one, u, v, w, z, β, λ, ρ,
 )
-from .ridge_spectrum import ridge_eigenvalue_shift
+from .regularisation.ridge_spectrum import ridge_eigenvalue_shift
 from .smoothness import gradient_change_squared, self_bounding
 from .stability import (
     convex_everywhere, distance_bound, lipschitz_stability, pointwise_stability, regularised_minimiser_exists,

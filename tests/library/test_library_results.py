@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from lemmacheck import Refused, Slip, Theorem
+from lemmacheck import Refused, Slip, Theorem, theorems
 from lemmacheck.judge.entries import HEADLINE_INSTANCES
 from lemmacheck.refute import search
 from lemmacheck.theorems import library
@@ -47,8 +47,8 @@ def test_every_entry_explains_itself_in_two_or_three_sentences():
 
 
 def test_no_two_entries_share_a_name():
-    folder = Path(library()["self_bounding"].span.file).parent
-    sources = (path.read_text(encoding="utf-8") for path in folder.glob("*.py"))
+    folder = Path(theorems.__file__).parent
+    sources = (path.read_text(encoding="utf-8") for path in folder.rglob("*.py"))
     written = [name for source in sources for name in re.findall(r"^(\w+) = (?:Theorem|Slip)\(", source, re.MULTILINE)]
     assert sorted(written) == sorted(library())
 

@@ -162,7 +162,7 @@ class Outline:
     def _section(self, file: str, entries: list[Entry]) -> Section:
         if not self.run.library:
             return Section(self._anchor(f"file-{self.file_names[file]}"), self.file_names[file], entries)
-        topic = Path(file).stem.replace("_", " ").capitalize()
+        topic = Path(file.removesuffix("__init__.py")).stem.replace("_", " ").capitalize()
         introduction = ast.get_docstring(ast.parse("\n".join(self.run.sources[file]))) or ""
         return Section(self._anchor(f"topic-{topic}"), topic, entries, introduction)
 

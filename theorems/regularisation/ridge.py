@@ -4,7 +4,7 @@ from lemmacheck import (
     grad, have, identity, inner, inverse, named, norm, outer, zero,
 )
 
-from .convexity import gradient_vanishes_at_minimiser
+from ..convexity import gradient_vanishes_at_minimiser
 from .notation import i, m, w, λ
 
 v, x, y = Vector("v"), Sequence("x", of=w), Sequence("y")

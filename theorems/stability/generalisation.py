@@ -1,7 +1,9 @@
 """Overfitting is instability. This holds for any algorithm and any loss, by renaming i.i.d. examples."""
 from lemmacheck import Eq, Function, Lambda, Real, Sum, Theorem, algebra, axioms, by, calc, have
 
-from .notation import E2, L_D, E, L, S, Si, fresh, gap, i, ℓ, m, on_average, one_index, replace_one, w, z
+from ..regularisation.notation import (
+    E2, L_D, E, L, S, Si, fresh, gap, i, ℓ, m, on_average, one_index, replace_one, w, z,
+)
 
 A, ε = Function("A", of=S, to=w), Real("ε")               # any algorithm at all
 g = Function("g", of=S)

@@ -5,7 +5,7 @@ from lemmacheck import (
 )
 
 from .curvature import convex_from_monotone_gradient
-from .inner_products import cauchy_schwarz
+from ..inequalities.inner_products import cauchy_schwarz
 
 w, v, x = Vector("w"), Vector("v"), Vector("x")
 b, s, t, α, ρ, β = Real("b"), Real("s"), Real("t"), Real("α"), Real("ρ"), Real("β")

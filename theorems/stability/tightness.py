@@ -4,9 +4,9 @@ from lemmacheck import (
     Theorem, Vector, algebra, argmin, by, calc, have, inner, named, norm, replaced,
 )
 
-from .convexity import gradient_vanishes_at_minimiser
-from .inner_products import cauchy_schwarz
-from .notation import i, j, m, one_index, w, β, λ, ρ
+from ..convexity import gradient_vanishes_at_minimiser
+from ..inequalities.inner_products import cauchy_schwarz
+from ..regularisation.notation import i, j, m, one_index, w, β, λ, ρ
 
 z, y, S = Vector("z"), Vector("y"), Sequence("S", of=w)
 bowl = Lambda(w, inner(z, w) + λ*norm(w)**2)

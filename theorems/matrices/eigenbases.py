@@ -5,7 +5,7 @@ from lemmacheck import (
     zero,
 )
 
-from .matrices import parseval, quadratic_form_in_eigenbasis, semidefinite_eigenvalues
+from . import parseval, quadratic_form_in_eigenbasis, semidefinite_eigenvalues
 
 A, V, D, c = Matrix("A"), Matrix("V"), Matrix("D"), Positive("c")
 x, y, j, d = Vector("x"), Vector("y"), Integer("j"), dimension("d")

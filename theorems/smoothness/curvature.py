@@ -4,7 +4,7 @@ from lemmacheck import (
     Theorem, TwiceDifferentiable, Vector, between, by, calc, grad, have, hessian, inner, norm,
 )
 
-from .inner_products import norm_of_sum, triangle_inequality
+from ..inequalities.inner_products import norm_of_sum, triangle_inequality
 
 f, g, C = Function("f"), Function("g"), Set("C")
 x, y, v, a, t, α, β, γ, μ = Vector("x"), Vector("y"), Vector("v"), *map(Real, "atαβγμ")

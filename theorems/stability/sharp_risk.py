@@ -6,9 +6,9 @@ from lemmacheck.language.sorts import function
 from lemmacheck.language.terms import subterms
 
 from .generalisation import gap_equals_stability
-from .notation import A, C, E, L, L_D, S, closed_convex, convex, gap, lipschitz, m, replace_one, w, λ, ρ
+from ..regularisation.notation import A, C, E, L, L_D, S, closed_convex, convex, gap, lipschitz, m, replace_one, w, λ, ρ
 from .oracle import expected_training_loss_bound
-from .stability import sharper_lipschitz_stability
+from . import sharper_lipschitz_stability
 
 
 def learners(found: Occurrence) -> Iterator[dict[str, Term]]:

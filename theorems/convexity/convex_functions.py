@@ -1,15 +1,14 @@
 """The working rules of convex functions: both conventions for the penalty, gradients, and Jensen's inequality."""
 from lemmacheck import (
     And, Convex, ConvexSet, Count, Differentiable, Distribution, Eq, Example, Expect, ForAll, Function, Iff, In,
-    Integer, Lambda, Minimizer, Positive, Real, Sequence, Set, Smooth, StronglyConvex, Subgradient, Sum, Theorem,
+    Integer, Lambda, Minimizer, Positive, Real, Sequence, Set, StronglyConvex, Subgradient, Sum, Theorem,
     Vector, algebra, axioms, between, by, calc, grad, have, inner, limit, norm,
 )
 
 from .combinations import moduli_add
-from .convexity import (
+from . import (
     first_order_condition, gradient_vanishes_at_minimiser, quadratic_growth, squared_norm_strongly_convex,
 )
-from .smoothness import smooth_convex_lower_bound
 
 f, g, C = Function("f"), Function("g"), Set("C")
 x, y, best = Vector("x"), Vector("y"), Vector("x*")
@@ -112,18 +111,6 @@ gradient_monotone = Theorem(
     tight_for="f(x) = (μ/2)‖x‖²",
     intuition="""Each point lies above the tangent at the other. Adding the two statements cancels the values, and says
         that the slope rises along every line, at rate μ or more.""",
-)
-
-co_coercivity = Theorem(
-    given=[Smooth(f, β), Convex(f)],
-    claim=inner(change, y - x) >= norm(change)**2/β,
-    proof=calc(inner(change, y - x),
-        ("≥", f(y) - f(x) + norm(change)**2/(2*β) - inner(grad(f, x), y - x),  by(smooth_convex_lower_bound, x=y, y=x)),
-        ("≥", norm(change)**2/β,                                               by(smooth_convex_lower_bound, x=x, y=y)),
-    ),
-    tight_for="f(x) = (β/2)‖x‖²",
-    intuition="""The gradient of a smooth convex function cannot just turn: a change in it must point partly along the
-        step that caused it. This is why gradient steps with η ≤ 2/β never pull two points apart.""",
 )
 
 ω, P, slope = Example("ω"), Distribution("P"), Vector("g")

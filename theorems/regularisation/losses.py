@@ -4,8 +4,8 @@ from lemmacheck import (
     between, by, calc, exp, grad, have, indicator, inner, log, named, norm, sign,
 )
 
-from .exponentials import exp_above_one_plus, exp_above_tangent
-from .linear_models import (
+from ..inequalities.exponentials import exp_above_one_plus, exp_above_tangent
+from ..smoothness.linear_models import (
     bounded_derivative_is_lipschitz, convex_from_second_derivative, convex_of_linear, high_midpoint_not_convex,
     lipschitz_of_linear, sharp_bend_not_smooth, smooth_of_linear, steep_chord_not_lipschitz,
 )

@@ -4,8 +4,8 @@ from lemmacheck import (
     calc, grad, have, inner, limit, norm, ones,
 )
 
-from .convexity import first_order_condition
-from .inner_products import cauchy_schwarz
+from ..convexity import first_order_condition
+from ..inequalities.inner_products import cauchy_schwarz
 
 f, x, y = Function("f"), Vector("x"), Vector("y")
 β, μ, t = Positive("β"), Real("μ"), Real("t")
@@ -90,6 +90,18 @@ smooth_convex_lower_bound = Theorem(
     tight_for="f(x) = (β/2)‖x‖²",
     intuition="""The parabola above f at y must clear the tangent plane at x. The more the two gradients differ, the
         higher the parabola has to start.""",
+)
+
+co_coercivity = Theorem(
+    given=[Smooth(f, β), Convex(f)],
+    claim=inner(change, y - x) >= norm(change)**2/β,
+    proof=calc(inner(change, y - x),
+        ("≥", f(y) - f(x) + norm(change)**2/(2*β) - inner(grad(f, x), y - x),  by(smooth_convex_lower_bound, x=y, y=x)),
+        ("≥", norm(change)**2/β,                                               by(smooth_convex_lower_bound, x=x, y=y)),
+    ),
+    tight_for="f(x) = (β/2)‖x‖²",
+    intuition="""The gradient of a smooth convex function cannot just turn: a change in it must point partly along the
+        step that caused it. This is why gradient steps with η ≤ 2/β never pull two points apart.""",
 )
 
 excess, slack = change - μ*h, f(y) - f(x) - inner(g, h) - μ/2 * norm(h)**2

@@ -5,7 +5,7 @@ from lemmacheck import (
     identity, inner, inverse, norm, outer, spectral_norm, trace,
 )
 
-from .inner_products import cauchy_schwarz
+from ..inequalities.inner_products import cauchy_schwarz
 
 A, B, x, y, j, d = Matrix("A"), Matrix("B"), Vector("x"), Vector("y"), Integer("j"), dimension("d")
 q, λ, an_index = eigenvector(A, j), eigenvalue(A, j), between(1, j, d)

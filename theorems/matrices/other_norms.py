@@ -4,7 +4,7 @@ from lemmacheck import (
     norm, norm1, spectral_norm,
 )
 
-from .inner_products import triangle_inequality
+from ..inequalities.inner_products import triangle_inequality
 
 u, v, j, d, α = Vector("u"), Vector("v"), Integer("j"), dimension("d"), Real("α")
 each_coordinate = have(abs(u[j] + v[j]) <= abs(u[j]) + abs(v[j]), where=between(1, j, d))

@@ -2,16 +2,16 @@
 from lemmacheck import Eq, ForAll, In, Theorem, algebra, by, calc, grad, have, inner, named, norm, zero
 
 from .generalisation import gap_equals_stability, misplaced_stability_vanishes
-from .inner_products import young
-from .norms import squared_norm_of_sum
-from .notation import (
+from ..inequalities.inner_products import young
+from ..inequalities.norms import squared_norm_of_sum
+from ..regularisation.notation import (
     E2, L_D, A, B, C, E, L, S, closed_convex, convex, fresh, gap, i, ℓ, m, nonnegative, on_average, one_index,
     replace_one, smooth, u, v, w, z, β, ε, λ,
 )
 from .oracle import expected_training_loss_bound
-from .regularisers import penalty_bounded
-from .smoothness import descent_lemma, self_bounding
-from .stability import one_growth, swing
+from ..regularisation.regularisers import penalty_bounded
+from ..smoothness import descent_lemma, self_bounding
+from . import one_growth, swing
 
 setting, strong_penalty = [convex, smooth, nonnegative, *closed_convex], λ >= 2*β/m
 g, g2 = named("g", grad(ℓ(S[i]), u)), named("g′", grad(ℓ(fresh), v))   # each output's slope on its own i-th example

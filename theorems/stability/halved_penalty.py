@@ -1,9 +1,9 @@
 """Stability in the other convention, where the penalty is (λ/2)‖w‖². Here the usual constants are sharp pointwise."""
 from lemmacheck import Lambda, StronglyConvex, Theorem, algebra, argmin, by, calc, have, named, norm
 
-from .convexity import quadratic_growth
-from .notation import C, L, S, Si, convex, fresh, i, ℓ, lipschitz, m, one_index, replace_one, w, λ, ρ
-from .stability import objective_strongly_convex, setting
+from ..convexity import quadratic_growth
+from ..regularisation.notation import C, L, S, Si, convex, fresh, i, ℓ, lipschitz, m, one_index, replace_one, w, λ, ρ
+from . import objective_strongly_convex, setting
 
 F = named("F", Lambda(S, Lambda(w, L(S)(w) + λ/2*norm(w)**2)))
 A = named("A", Lambda(S, argmin(F(S), C)))

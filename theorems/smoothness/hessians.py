@@ -4,8 +4,8 @@ from lemmacheck import (
     TwiceDifferentiable, Vector, between, by, grad, have, hessian, inner, limit, norm,
 )
 
-from .convex_functions import gradient_monotone
-from .inner_products import cauchy_schwarz
+from ..convexity.convex_functions import gradient_monotone
+from ..inequalities.inner_products import cauchy_schwarz
 from .linear_models import bounded_derivative_is_lipschitz
 
 f, x, y, v, α, β, μ = Function("f"), Vector("x"), Vector("y"), Vector("v"), *map(Real, "αβμ")

@@ -1,0 +1,1 @@
+"""The standard inequalities between numbers, sums and vectors."""
