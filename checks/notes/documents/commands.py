@@ -14,6 +14,8 @@ def named(names: str) -> frozenset[str]:
 
 
 RULE = r"\hrule"
+FAULTY = "wrong|false|incorrect|flawed|bogus|fake|faulty|erroneous|fallacious|buggy|untrue|invalid"
+"""Words by which notes disown a claim."""
 
 HEADINGS = {
     "\\" + name: level
@@ -39,12 +41,13 @@ SILENT = {
             appendix nonumber notag qedhere allowdisplaybreaks displaybreak pagebreak nopagebreak nobreak allowbreak
             leavevmode strut sloppy begingroup endgroup bgroup egroup footnotemark printbibliography onslide
             frontmatter mainmatter backmatter FloatBarrier endlecture hrulefill dotfill EndFor EndWhile EndIf ENDFOR
-            ENDWHILE ENDIF DontPrintSemicolon SetAlgoLined SetAlgoNoLine BlankLine / - @""",
+            ENDWHILE ENDIF DontPrintSemicolon SetAlgoLined SetAlgoNoLine BlankLine DIFaddbegin DIFaddend
+            DIFdelbegin DIFdelend DIFaddbeginFL DIFaddendFL DIFdelbeginFL DIFdelendFL / - @""",
             """cite citep citet citealp citeauthor citeyear parencite textcite autocite footcite nocite index vspace
             includegraphics color bibliography bibliographystyle title author date institute subtitle thanks todo
             pagestyle thispagestyle theoremstyle hypersetup usetheme usecolortheme usetikzlibrary tikzset lstset
             geometry graphicspath newcounter stepcounter refstepcounter phantom hphantom vphantom marginpar
-            lstinputlisting includepdf cline linespread framesubtitle note url sout Comment COMMENT tcp tcc
+            lstinputlisting includepdf cline linespread framesubtitle note url Comment COMMENT tcp tcc
             hyperlink hypertarget href textcolor colorbox scalebox raisebox rotatebox require""",
             """setlength addtolength setcounter addtocounter numberwithin fontsize rule setbeamertemplate
             setbeamercolor markboth resizebox fcolorbox multicolumn multirow colorlet""",
@@ -55,10 +58,17 @@ SILENT = {
 }
 """Commands that say nothing, with the number of arguments that go with them."""
 TRANSPARENT = named(
-    """textcolor colorbox fcolorbox scalebox resizebox raisebox boxed Aboxed fbox ensuremath alert only uncover visible
-    onslide smash mathclap mathllap mathrlap lefteqn shoveleft shoveright"""
+    """textcolor colorbox fcolorbox scalebox resizebox raisebox boxed Aboxed fbox ensuremath alert uncover visible
+    onslide smash mathclap mathllap mathrlap lefteqn shoveleft shoveright DIFadd DIFaddFL added chadded"""
 )
 """In a formula, their last argument stands for itself."""
+STRUCK = named("sout xout st textst cancel bcancel xcancel cancelto")
+"""They draw a line through their argument. In a formula it may be deleted, or may cancel against another part."""
+DELETED = named("DIFdel DIFdelFL deleted chdeleted invisible")
+REPLACEMENTS = named("replaced chreplaced")
+"""The new text, then the old."""
+TAKING_TURNS = {r"\only": 1, r"\alt": 2, r"\temporal": 3}
+"""Beamer's commands that put different text in one place on different slides, with their numbers of arguments."""
 
 CHARACTERS = {
     "\\" + name: text
@@ -103,7 +113,7 @@ _FIXED = (
     | REFERENCES
     | named(
         """item label tag caption footnote emph textbf textit text proof endproof qed qedhere par maketitle cite left
-        right frac sqrt sum [ ] ( ) \\ frametitle"""
+        right frac sqrt sum [ ] ( ) \\ frametitle DIFdel DIFdelFL DIFadd DIFaddFL deleted"""
     )
 )
 _FIXED_ENVIRONMENTS = DISPLAYS | INNER_DISPLAYS | FIGURES | {"itemize", "enumerate", "frame", "document"}

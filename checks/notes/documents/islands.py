@@ -31,7 +31,10 @@ _ISLAND = re.compile(
     |(?P<callout>\[!(?P<callout_kind>[A-Za-z]+)\][-+]?\ *(?P<callout_title>[^\n]*))
     |(?P<comment><!--)
     |(?P<percent>^%[^\n]*|%\ *lemmacheck:[^\n]*)
-    |(?P<script><(?P<element>script|style|pre)\b)
+    |(?P<script><(?P<element>(?:script|style|pre)\b|(?i:del|s|strike)(?=(?:\ [\w-]+=[^<>\n]{{0,200}})?>)
+        |span(?=\ [^<>\n]{{0,200}}line-through)))
+    |(?P<struck>\{{--(?s:.{{1,2000}}?)--\}}|\{{~~(?s:.{{0,2000}}?)~>|~~\}}
+        |~~(?![\s~])(?>(?:\$\$?[^$]{{1,2000}}\$\$?|[^~\n]|~(?!~)|\n(?![ >]*\n)){{1,2000}})~~)
     |(?P<include>\{{\{{<\ *include\ +(?P<file>"[^"\n]+"|'[^'\n]+'|[^\s>]+)\ *>\}}\}})
     |(?P<role>[{{:](?P<role_name>[a-z:]{{2,20}})[}}:]`(?P<target>[^`\n]{{1,300}})`)
     |\$`(?P<quoted>[^`]{{1,2000}})`\$
@@ -154,6 +157,9 @@ class Islands:
         closer = f"</{match['element']}>"
         end = self._find(closer, match.end())
         return match.end() if end < 0 else self._cover(match.start(), end + len(closer), [])
+
+    def _struck(self, match: re.Match[str]) -> int:
+        return self._cover(*match.span(), [])
 
     def _include(self, match: re.Match[str]) -> int:
         return self._cover(*match.span(), self._included(match["file"], match))

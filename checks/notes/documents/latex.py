@@ -11,11 +11,11 @@ from . import commands
 from .bare import is_symbol
 from .builder import Builder, Open
 from .kinds import block_named
-from .mathematics import formulas, skip_arguments, skip_overlay, take_formula
+from .mathematics import formulas, skip_arguments, skip_overlay, skip_struck, take_formula, take_replacement, take_turns
 from .model import Block, Kind, Math, Paragraph, Reference, Run
 from .statements import Boundary
 from .text import Origin
-from .tokens import Findings, Stream, Token, spelling, written_for
+from .tokens import LOST, Findings, Stream, Token, spelling, written_for
 
 _PLAIN = {"~": " ", "&": " ", "`": "'", "{": "", "}": ""}
 _END_OF_PROOF = re.compile(r"(?:\\(?:hfill|quad|qquad|[,; ])|[\s~])*(?:\\(?:(?:black)?square|Box|qedsymbol)|[□∎■◻])")
@@ -127,6 +127,24 @@ class _Reader:
                 stream.argument()
         elif token.text[1:].isalpha():
             self._write(token.text[1:], token)
+
+    def _struck(self, token: Token) -> None:
+        if token.text == r"\st" and not self.stream.sees("{"):  # Many authors' macro for "such that".
+            self._unknown(token)
+        else:
+            skip_struck(self.stream, token.text)
+
+    def _replaced(self, token: Token) -> None:
+        self.stream.push(take_replacement(self.stream))
+
+    def _taking_turns(self, token: Token) -> None:
+        """A whole block stands by itself. Part of a sentence would be read together with its alternatives."""
+        shown, lasts = take_turns(self.stream, token.text)
+        begun = (name.text for command, name in zip(shown, shown[2:], strict=False) if command.text == r"\begin")
+        if lasts or any(map(self._named, begun)):
+            self.stream.push(shown)
+        elif any(each.kind in ("text", "dollar") for each in shown):
+            self.stream.push(written_for(f"${LOST} = {LOST}$", self.stream.since(token)))
 
     def _space(self, token: Token) -> None:
         if token.text == "\\\\":
@@ -267,6 +285,9 @@ class _Reader:
         if named := self._named(name):
             kind, word = named
             title = stream.argument() if kind == "proof" and name.endswith("of") and stream.sees("{") else option
+            printed = self.context.theorems.get(name, "")
+            if re.search(commands.FAULTY, printed, re.IGNORECASE):  # "False Claim" says more than its kind does.
+                title = [*written_for(printed + ": ", origin), *(title or ())]
             return Open(environment, origin, kind, word, title=() if kind == "algorithm" else self._runs(title))
         if commands.LISTS.search(name):
             skip_arguments(stream, commands.ENVIRONMENT_ARGUMENTS.get(name, 0))
@@ -315,6 +336,9 @@ _HANDLERS: dict[str, Callable[[_Reader, Token], None]] = {
         (commands.HEADINGS, _Reader._heading),
         (commands.REFERENCES | {r"\hyperref"}, _Reader._reference),
         (commands.EMPHASIS | commands.EMPHASIS_SWITCHES, _Reader._emphasis),
+        (commands.STRUCK | commands.DELETED, _Reader._struck),
+        (commands.REPLACEMENTS, _Reader._replaced),
+        (commands.TAKING_TURNS, _Reader._taking_turns),
         (commands.END_OF_PROOF, _Reader._end_of_proof),
         (commands.PARAGRAPH_BREAKS, _Reader._break),
         (commands.SPACES | {r"\hspace", r"\vskip", r"\hskip", r"\kern"}, _Reader._space),

@@ -46,7 +46,7 @@ def take_formula(stream: Stream, opener: Token, closer: str, findings: Findings)
     end = next((index for index, token in enumerate(tokens) if token.kind == "par"), len(tokens))
     stream.push(tokens[end:])
     findings.report(opener.origin, "this formula is never closed, so the rest of its paragraph is not read")
-    return [made("text", LOST, opener.origin), *tokens[:end]]
+    return [_lost(opener.origin), *tokens[:end]]
 
 
 def _holds_text(before: Sequence[Token]) -> bool:
@@ -83,10 +83,23 @@ def formulas(
             if name == r"\begin":
                 environment = inner
                 skip_arguments(stream, commands.ENVIRONMENT_ARGUMENTS.get(inner, 0))
+        elif name in commands.STRUCK and (name != r"\st" or stream.sees("{")):
+            skip_struck(stream, name)
+            kept += written_for(name + "{}", stream.since(token))  # The parser stops here, and names the command.
+        elif name in commands.DELETED:
+            skip_struck(stream, name)
+        elif name in commands.TEXT_IN_MATH and _holds_only_a_deletion(stream):
+            stream.push(stream.argument())
+        elif name in commands.REPLACEMENTS:
+            stream.push([each for each in take_replacement(stream) if each.kind != "dollar"])
+        elif name in commands.TAKING_TURNS:
+            shown, lasts = take_turns(stream, name)
+            stream.push([each for each in shown if each.kind != "dollar"] if lasts else [_lost(stream.since(token))])
         elif name in commands.TRANSPARENT:
-            if not skip_overlay(stream).endswith("-") and name == r"\only":
-                kept.append(made("text", LOST, token.origin))  # It is one of several formulas that take turns.
+            skip_overlay(stream)
             skip_arguments(stream, commands.SILENT.get(name, 0))
+            if name.endswith("added"):
+                stream.option()
             if stream.sees("{") and not (kept and kept[-1].text in ("^", "_")):
                 stream.push([each for each in stream.argument() if each.kind != "dollar"])
         elif name in (r"\hspace", r"\footnote"):
@@ -118,6 +131,37 @@ def _finished(
         offset = min(max(offsets[index], 0), len(stripped))
         found[command == r"\label"].append(Mark(content, offset, origin.source.span(origin.start, origin.end)))
     yield replace(math, labels=tuple(found[True]), tags=tuple(found[False]))
+
+
+def _lost(origin: Origin) -> Token:
+    return made("text", LOST, origin)
+
+
+def _holds_only_a_deletion(stream: Stream) -> bool:
+    """As `\\text{\\sout{3}}` does. Taken for words, it would cut its formula in two."""
+    if [token.kind for token in stream.stack[:-3:-1]] != ["open", "command"]:
+        return False
+    return stream.stack[-2].text in commands.STRUCK | commands.REPLACEMENTS | commands.DELETED
+
+
+def skip_struck(stream: Stream, name: str) -> None:
+    skip_overlay(stream)
+    skip_arguments(stream, 2 if name == r"\cancelto" else 1)
+
+
+def take_replacement(stream: Stream) -> list[Token]:
+    """The new text of a tracked change."""
+    stream.option()
+    new = stream.argument()
+    stream.argument()
+    return new
+
+
+def take_turns(stream: Stream, name: str) -> tuple[list[Token], bool]:
+    """What an overlay command shows, and whether that stays to the last slide with nothing else in its place."""
+    slides = skip_overlay(stream)
+    shown = [token for _ in range(commands.TAKING_TURNS[name]) for token in stream.argument()]
+    return shown, name == r"\only" and slides.endswith("-")
 
 
 def skip_overlay(stream: Stream) -> str:

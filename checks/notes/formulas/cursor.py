@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..documents.tokens import LOST
 from .brackets import with_bars_paired
 from .syntax import Node, Unread
 from .tokens import NESTING_LIMIT, TOO_DEEP, Token
@@ -83,6 +84,8 @@ class Cursor:
             return Unread("conditioning is not read, and a bar with no partner may mark it")
         if token.kind == "text":
             return Unread(f"the words “{token.text.strip()}” stand inside the formula")
+        if token.text == LOST:
+            return Unread("part of the formula is lost, or changes between slides")
         return Unread(f"{token.text} is not understood" + ("" if token.kind == "unknown" else " here"))
 
 
