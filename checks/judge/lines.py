@@ -35,6 +35,10 @@ class Line:
     """Those of the latest try at a proof."""
     rests_on: tuple[Span, ...] = ()
     repair: Repair | None = None
+    is_link: bool = False
+    """Whether a repair has a neighbour in its chain to answer to."""
+    dependent: Span | None = None
+    """A line that holds, and would fail after the repair. The repair is then advice without edits."""
     cause: Line | None = None
 
     @property
@@ -115,6 +119,9 @@ class Line:
             result = Result(assertion.span, assertion.kind, "ill-formed", assertion.malformed)
         else:
             result = Result(assertion.span, assertion.kind, "unread", assertion.unread or "it could not be read")
+        if self.repair and self.dependent:
+            note = f"line {self.dependent.line} relies on this as it stands, so the repair is left out of the patch"
+            result = replace(result, notes=(*result.notes, note))
         return replace(
             result,
             label=assertion.label,

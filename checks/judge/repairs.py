@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, islice, repeat
 
-from ..insight.repair import candidates
+from ..insight.repair import candidates, signs_of_emptiness
 from ..language.build import conjuncts
 from ..language.claim import Claim
+from ..language.printing import text
 from ..language.substitution import rebuilt
 from ..language.terms import Term
-from ..notes.assertion import Variant
+from ..notes.assertion import Assertion, Variant
 from ..result import Reading, Repair
 from ..runner import Plan, ask
 from . import tasks
 from .decision import Judge
-from .lines import Line
+from .lines import MOST_ALTERNATIVES, Line
 
 BATCH = 24
 """Candidates are built and screened this many at a time, after two short batches of the likeliest."""
@@ -34,6 +35,7 @@ def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> P
     """
     if not judge.repair:
         return
+    line.is_link = bool(before or after)
     with suppress(Exception):  # a fault in building candidates costs the repair, never the finding
         yield from _mend(judge, line, before, after) if line.is_wrong else _mend_tentative(judge, line)
 
@@ -45,8 +47,10 @@ def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
     likeliest = islice(candidates(line.assertion), BATCH)
     edits = [variant for variant in likeliest if variant.edits and set(variant.claim.given) == set(line.claim.given)]
     index = yield from ask(tasks.first_standing, line.claim, tuple((edit.claim,) for edit in edits), judge.seed)
-    if index is not None and (yield from judge.proves(edits[index].claim, brief=True)):
-        line.repair = _repair(edits[index], proved=True)
+    if index is None or (yield from _is_empty(judge, line, edits[index].claim)):
+        return
+    if (yield from judge.proves(edits[index].claim, brief=True)) and (yield from _fits(judge, line, edits[index])):
+        line.repair = _repair(line, edits[index], proved=True)
 
 
 def _is_balanced(goal: Term) -> bool:
@@ -57,8 +61,44 @@ def _is_balanced(goal: Term) -> bool:
     return 2 * len(left & right) > max(len(left), len(right))
 
 
-def _repair(variant: Variant, proved: bool) -> Repair:
-    return Repair(variant.description, variant.edits, "proved" if proved else "tested", Reading.of(variant.claim))
+def _repair(line: Line, variant: Variant, proved: bool) -> Repair:
+    edits = () if line.dependent else variant.edits
+    return Repair(variant.description, edits, "proved" if proved else "tested", Reading.of(variant.claim))
+
+
+def _is_empty(judge: Judge, line: Line, mended: Claim) -> Plan[bool]:
+    signs = tuple(signs_of_emptiness(line.assertion.claim, mended, line.is_link))
+    return bool(signs) and (yield from ask(tasks.first_standing, None, signs, judge.seed)) is not None
+
+
+def _fits(judge: Judge, line: Line, variant: Variant) -> Plan[bool]:
+    """Make the edits and read the notes again. They must say what was meant, wherever that text is used.
+
+    Another line that held and now fails has carried the slip along. It becomes `line.dependent`.
+    """
+    line.dependent = None
+    if not variant.edits or line.assertion.revise is None:
+        return True
+    changes = line.assertion.revise(variant.edits)
+    own = [new for old, new in changes if old.span == line.assertion.span and new]
+    readings = (claim for new in own for claim in (new.claim, *new.alternatives) if claim)
+    # Letters that nothing declares may get other shapes, so only the written form is compared.
+    if text(variant.claim.goal) not in (text(claim.goal) for claim in readings):
+        return False
+    for old, new in changes:
+        if (yield from _holds(judge, old)) and not (yield from _holds(judge, new)):
+            if old.span == line.assertion.span:
+                return False
+            line.dependent = line.dependent or old.span
+    return True
+
+
+def _holds(judge: Judge, assertion: Assertion | None) -> Plan[bool]:
+    """Whether some reading of it passes the searches."""
+    for claim in (assertion.claim, *assertion.alternatives[:MOST_ALTERNATIVES]) if assertion else ():
+        if claim and not (yield from judge.first_look(claim)).fails:
+            return True
+    return False
 
 
 def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> Plan[None]:
@@ -70,7 +110,7 @@ def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> 
         return (*with_link_before(variant), *changed) if changed else ()
 
     if after and after.fails and after.is_wrong:
-        line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_after)
+        line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_after, after)
         if line.repair:
             after.cause = line
             return
@@ -91,8 +131,13 @@ def _neighbour(line: Line, variant: Variant, other: Line, side: int) -> tuple[Cl
 
 
 def _first_that_checks(
-    judge: Judge, line: Line, variants: Iterable[Variant], needs: Callable[[Variant], tuple[Claim, ...]]
+    judge: Judge,
+    line: Line,
+    variants: Iterable[Variant],
+    needs: Callable[[Variant], tuple[Claim, ...]],
+    after: Line | None = None,
 ) -> Plan[Repair | None]:
+    """`after` is the next link if the repair must mend that too. Its claim is then the last that `needs` gives."""
     options = ((variant, claims) for variant in variants if (claims := needs(variant)))
     batch: list[tuple[Variant, tuple[Claim, ...]]] = []
     decided, sizes = 0, chain((2, 6), repeat(BATCH))
@@ -103,6 +148,11 @@ def _first_that_checks(
             batch = []
             continue
         (variant, claims), batch = batch[index], batch[index + 1 :]
+        # A link that only drops a signed term is empty, but the edit that also mends the next one is not.
+        if (yield from _is_empty(judge, line, variant.claim)) and (
+            after is None or (yield from _is_empty(judge, after, claims[-1]))
+        ):
+            continue
         decided += 1
         # Once a false candidate has passed the quick search, the next is likely false too, and dear to try to prove.
         if decided > 1 and (yield from judge.search(variant.claim, judge.instances)).counterexample:
@@ -110,10 +160,10 @@ def _first_that_checks(
         decisions = []
         for claim in claims:
             decisions.append((yield from judge.first_look(claim)))
-        if all(decision.holds for decision in decisions):
+        if all(decision.holds for decision in decisions) and (yield from _fits(judge, line, variant)):
             # The repair of a mere warning is not worth a long proof.
             final = decisions[0] if line.is_doubted else (yield from judge.decide(variant.claim))
-            return _repair(variant, final.proved)
+            return _repair(line, variant, final.proved)
     return None
 
 
@@ -124,7 +174,7 @@ def _same_repair(line: Line, other: Line) -> bool:
     if line.repair.description != other.repair.description:
         return bool(line.repair.edits) and line.repair.edits == other.repair.edits
     share_a_side = line.fails and other.fails and not set(line.claim.goal.args).isdisjoint(other.claim.goal.args)
-    return share_a_side or line.repair.edits == other.repair.edits
+    return share_a_side or (line.repair.edits == other.repair.edits and not (line.dependent or other.dependent))
 
 
 def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -51,6 +51,10 @@ class Assertion:
     """The comment that would settle an unread or doubtful line."""
     variants: Callable[[], Iterator[Variant]] | None = field(default=None, compare=False)
     """Nearby claims, likeliest slip first, for the repair search."""
+    revise: Callable[[Sequence[Edit]], list[tuple[Assertion, Assertion | None]]] | None = field(
+        default=None, compare=False
+    )
+    """Reads the notes again with some edits made. It gives each assertion that changes, and what is left of it."""
 
 
 @dataclass(frozen=True)

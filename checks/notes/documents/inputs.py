@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ...language.location import Edit
 from ..assertion import Problem
 from . import limits, usual
 from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Recoded, Tree, Unreadable, read_source
@@ -19,9 +20,9 @@ _FORMULA = re.compile(r"^(?!.*\\(?:def|\w*command|\w*environment)\b)[^%\n]*?(?:\
 
 
 class Inputs:
-    def __init__(self, tree: Tree | None, findings: Findings) -> None:
+    def __init__(self, tree: Tree | None, findings: Findings, edits: Sequence[Edit] = ()) -> None:
         """Without a tree, as for notes given as a string, no file is read."""
-        self.tree, self.findings = tree, findings
+        self.tree, self.findings, self._edits = tree, findings, edits
         self.sources: dict[str, Source] = {}
         """The files whose text may be shown."""
         self.outside: dict[str, Origin] = {}
@@ -129,5 +130,5 @@ class Inputs:
                     raise Unreadable("it is already being read, so the inputs form a cycle")
                 if len(self._chains.get(asker.source, ())) > limits.INPUT_DEPTH:
                     raise Unreadable(f"inputs nest deeper than the limit of {limits.INPUT_DEPTH}")
-                return read_source(path)
+                return read_source(path).edited(self._edits)
         raise Unreadable("there is no such file")

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ...language.location import Span
+from ...language.location import Edit, Span
 from ..assertion import Problem
 from .expansion import Expander, usual_macros
 from .files import NOTE_SUFFIXES, TEX_SUFFIXES, Empty, Tree, Unreadable, read_source, source_of
@@ -21,19 +21,19 @@ from .text import Source, Text
 from .tokens import Comment, Findings, Token, lex, normalised
 
 
-def load(path: str | Path) -> Document:
+def load(path: str | Path, edits: Sequence[Edit] = ()) -> Document:
     """Never raises for bad input: a file that cannot be read gives a document with one fatal problem."""
     path = Path(path)
     try:
-        return _document(read_source(path), Tree(path))
+        return _document(read_source(path), Tree(path), edits)
     except Unreadable as reason:
         return _refused(str(path), reason)
 
 
-def parse(content: str, suffix: str = ".tex") -> Document:
+def parse(content: str, suffix: str = ".tex", edits: Sequence[Edit] = ()) -> Document:
     """Notes given as a string, in the format of `suffix`. They can read no file."""
     try:
-        return _document(source_of("notes" + suffix, content), None)
+        return _document(source_of("notes" + suffix, content), None, edits)
     except Unreadable as reason:
         return _refused("notes" + suffix, reason)
 
@@ -42,14 +42,15 @@ def _refused(name: str, reason: Unreadable) -> Document:
     return Document(problems=(Problem(Span(name, 1, 1, 1, 1), str(reason), fatal=not isinstance(reason, Empty)),))
 
 
-def _document(source: Source, tree: Tree | None) -> Document:
+def _document(source: Source, tree: Tree | None, edits: Sequence[Edit]) -> Document:
+    source = source.edited(edits)
     suffix = Path(source.name).suffix.lower()
     if suffix not in NOTE_SUFFIXES + TEX_SUFFIXES:
         raise Unreadable(f"notes must be in a file that ends in one of {', '.join(NOTE_SUFFIXES)}")
     if not source.content.strip():
         raise Empty("the file is empty")
     findings = Findings()
-    inputs = Inputs(tree, findings)
+    inputs = Inputs(tree, findings, edits)
     expander = Expander(inputs, usual_macros())
     text = inputs.add(source)
     is_latex = suffix in TEX_SUFFIXES or (suffix == ".txt" and r"\begin{document}" in source.content)

@@ -6,11 +6,14 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from ...language.location import Edit, Span
+
+_CALLED = re.compile(r"\\+(?:(?:begin|end)\{[^{}]*\}|[A-Za-z@]+\*?(?:\[\\+[bB]igg?\])?|.)|.", re.DOTALL)
+"""The name at the start of a macro call."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +31,20 @@ class Source:
         return Span(self.name, *self._position(start), *self._position(end))
 
     def excerpt(self, span: Span) -> str:
+        return self.content[self._slice(span)]
+
+    def edited(self, edits: Iterable[Edit]) -> Source:
+        """The file as it would be after those of the edits that are to it."""
+        own = sorted((edit for edit in edits if edit.span.file == self.name), key=lambda edit: edit.span)
+        content = self.content
+        for edit in reversed(own):
+            part = self._slice(edit.span)
+            content = content[: part.start] + edit.text + content[part.stop :]
+        return replace(self, content=content) if own else self
+
+    def _slice(self, span: Span) -> slice:
         starts = self._line_starts
-        return self.content[starts[span.line - 1] + span.column - 1 : starts[span.end_line - 1] + span.end_column - 1]
+        return slice(starts[span.line - 1] + span.column - 1, starts[span.end_line - 1] + span.end_column - 1)
 
     @property
     def is_json(self) -> bool:
@@ -162,7 +177,7 @@ class Text:
         """Whether editing `span(start, end)` changes these characters alone: they hold whole macro calls or none."""
         end = len(self.string) if end is None else end
         edited = self.origin(start, end)
-        if edited.source.is_json and "\n" in self.written(start, end):
+        if (edited.source.is_json and "\n" in self.written(start, end)) or self._hides_markup(start, end):
             return False
         outside = self.pieces(0, start) + self.pieces(end)
         return not any(
@@ -173,3 +188,37 @@ class Text:
             and (origin.verbatim or edited.start <= origin.start or origin.end < edited.end)
             for string, origin in outside
         )
+
+    def _hides_markup(self, start: int, end: int) -> bool:
+        """Whether the file holds more at `span(start, end)` than what made these characters, such as a comment."""
+        source, first, last, _ = self.origin(start, end)
+        rest = list(source.content[first:last])
+        for _, origin in self.pieces(start, end):
+            if origin.source is not source:
+                return True
+            called = None if origin.verbatim else _CALLED.match(source.content, origin.start, origin.end)
+            stop = called.end() if called else origin.end
+            rest[origin.start - first : stop - first] = " " * (stop - origin.start)
+        # Only the brackets around the arguments of macros may be left.
+        left = re.sub(r"[\s\[\]]", "", "".join(rest))
+        while "{}" in left:
+            left = left.replace("{}", "")
+        return bool(left)
+
+    def is_bare_argument(self, start: int, end: int) -> bool:
+        """Whether a macro takes these characters as an argument without braces, as in `\\norm x`."""
+        source, first, last, _ = self.origin(start, end)
+        return any(
+            not call.verbatim
+            and call.source is source
+            and call.start < first
+            and last <= call.end
+            and (before := source.content[call.start : first]).count("{") + before.count("[")
+            == before.count("}") + before.count("]")
+            for call in self.origins
+        )
+
+    def surroundings(self, start: int, end: int) -> tuple[str, str]:
+        """A little of what the author typed before and after `span(start, end)`."""
+        source, first, last, _ = self.origin(start, end)
+        return source.content[max(first - 40, 0) : first], source.content[last : last + 40]

@@ -42,8 +42,10 @@ def of_relation(sign: Node, neighbours: list[str]) -> Iterator[Rewrite]:
         )
     if relation in "<>":
         yield _edit(0.2, "allow equality", sign, _SIGNS["≤" if relation == "<" else "≥"])
-    for weaker in "≤≥" if relation == "=" else "":
-        yield _edit(4.5 if weaker in neighbours else 5.5, f"write {weaker} for =", sign, _SIGNS[weaker])
+    # Only in a chain that is a bound already does this leave its conclusion as strong as it was.
+    for weaker, strict in (("≤", "<"), ("≥", ">")):
+        if relation == "=" and (weaker in neighbours or strict in neighbours):
+            yield _edit(4.5, f"write {weaker} for =", sign, _SIGNS[weaker])
 
 
 class Slips:
@@ -201,7 +203,7 @@ class Slips:
             yield _edit(1.5, f"square {spelled(node)}", node, node, "^2")
             yield _edit(2.1, f"take the square root of {spelled(node)}", node, r"\sqrt{", node, "}")
         if sort is not None and sort.kind in ("matrix", "vector"):
-            yield _edit(2 if sort.kind == "matrix" else 4, f"transpose {spelled(node)}", node, node, r"^\top ")
+            yield _edit(2 if sort.kind == "matrix" else 4, f"transpose {spelled(node)}", node, node, r"^\top")
         if self._is_matrix(node):
             yield _edit(2.3, f"invert {spelled(node)}", node, node, "^{-1}")
 
@@ -244,7 +246,13 @@ class Slips:
                 if inner.text == "1"
                 else _edit(2, "change the sign of the exponent", exponent, inner)
             )
-        elif exponent.text != "2":
+            if inner.text in ("1", "2"):
+                other = "2" if inner.text == "1" else "1"
+                yield _edit(1.9, f"write -{other} for -{inner.text}", inner, other)
+        elif exponent.text == "2":
+            for cost, other in ((1.6, "4"), (3, "3")):
+                yield _edit(cost, f"write {other} for 2", exponent, other)
+        else:
             yield from _shifted(exponent, 1.9)
             yield _edit(2.5, "change the sign of the exponent", exponent, "-", *_bracketed(exponent))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -16,9 +17,10 @@ from ..documents.text import Text
 from .layout import split
 from .reading import relation
 from .slips import Part, Rewrite, Slips, of_relation, unsquared
-from .symbols import LETTERS, RELATIONS
+from .symbols import DROPPED_WITH_ARGUMENT, LETTERS, RELATIONS, TRANSPARENT
 from .syntax import Formula, Link, Malformed, Node, Unread, is_letter, name
 from .table import Reading, Table
+from .typesetting import faults
 
 REWRITE_LIMIT = 400
 SIZE_LIMIT = 1500
@@ -26,6 +28,9 @@ SIZE_LIMIT = 1500
 _QUOTED_LENGTH = 40
 _AGREEING_COST = 3.7
 _EDIT_SIZE = 5
+_LAYOUT = TRANSPARENT | DROPPED_WITH_ARGUMENT | {r"\overset", r"\underset", r"\stackrel", "\\\\", "&"}
+"""What the parser passes over. It is the author's all the same, so no edit may take it away."""
+_ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
 _COMMANDS = {
     letter: command for command, letter in reversed(LETTERS.items()) if command[0] == "\\" and not letter.isascii()
 }
@@ -118,6 +123,8 @@ def _balancings(text: str, side: Node) -> Iterator[Rewrite]:
 def _extent(text: str, node: Node) -> tuple[int, int]:
     """Where a node is written, inside the braces that make it an argument."""
     start, end = node.start, node.end
+    if node.kind == "relation" and (stacked := re.search(r"\{\s*(\\[a-zA-Z]+|\S)\s*\}$", text[start:end])):
+        return start + stacked.start(1), start + stacked.end(1)  # What is written over the sign stays.
     if node.kind == "character" or text[start : start + 1] + text[end - 1 : end] != "{}":
         return start, end
     depth = 0
@@ -130,47 +137,81 @@ def _extent(text: str, node: Node) -> tuple[int, int]:
 
 def _spelling(text: str, node: Node, parts: tuple[Part, ...], quote: Callable[[int, int], str]) -> str:
     result = ""
-    for part in parts:
+    for part, following in zip(parts, (*parts[1:], ""), strict=True):
         piece = part if isinstance(part, str) else quote(*_extent(text, part)) if part.end else _typed(part.text)
+        if isinstance(part, Node) and isinstance(following, str) and following.startswith("^"):
+            expanded = text[slice(*_extent(text, part))]
+            piece = f"({piece})" if faults(expanded + following) > faults(expanded) else piece
         runs_on = piece[:1].isalpha() and re.search(r"\\[a-zA-Z]+$|[a-zA-Z]$", result)
         result += " " * bool(runs_on) + piece
-    start, end = _extent(text, node)
+    start, _ = _extent(text, node)
     is_bare_argument = re.search(
         r"(?:[_^]|\\[dt]?frac\s*(?:\w|\\[a-zA-Z]+|\{[^{}]*\})?|\\sqrt)\s*$", text[max(start - 40, 0) : start]
     )
-    if is_bare_argument and node.kind != "character" and not re.fullmatch(r"\w|\\[a-zA-Z]+", result):
-        return "{" + result + "}"
-    joins_before = result[:1].isalpha() and re.search(r"\\[a-zA-Z]+$", text[max(start - 20, 0) : start])
-    joins_after = text[end : end + 1].isalpha() and re.search(r"\\[a-zA-Z]+$", result)
-    return " " * bool(joins_before) + result + " " * bool(joins_after)
+    return _as_argument(result) if is_bare_argument and node.kind != "character" else result
+
+
+def _as_argument(tex: str) -> str:
+    return tex if re.fullmatch(r"\w|\\[a-zA-Z]+", tex) else "{" + tex + "}"
+
+
+def _spaced(before: str, tex: str, after: str) -> str:
+    """With a space wherever a letter would run on into the name of a command."""
+    joins_before = (tex + after)[:1].isalpha() and _ENDS_IN_COMMAND.search(before[-40:])
+    joins_after = after[:1].isalpha() and _ENDS_IN_COMMAND.search(tex)
+    return " " * bool(joins_before) + tex + " " * bool(joins_after)
+
+
+def _rewritten(text: str, start: int, end: int, rewrite: Rewrite) -> str | None:
+    """A stretch of the text after the rewrite."""
+    written, position = "", start
+    for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start):
+        low, high = _extent(text, node)
+        if low < position or (low == high and not is_letter(node)):
+            return None
+        new = _spelling(text, node, parts, lambda a, b: text[a:b])
+        written += text[position:low] + _spaced(text[:low], new, text[high : high + 1])
+        position = high
+    return written + text[position:end]
 
 
 def _changed(text: str, side: Node, rewrite: Rewrite) -> Node | None:
     """The side as it reads after the rewrite."""
-    written, position = "", side.start
-    for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start):
-        start, end = _extent(text, node)
-        if start < position or (start == end and not is_letter(node)):
-            return None
-        written += text[position:start] + _spelling(text, node, parts, lambda a, b: text[a:b])
-        position = end
-    written += text[position : side.end]
     if side.kind == "relation":
-        return Node("relation", RELATIONS[written.strip("{} ")])
-    formulas = [piece for piece in split.__wrapped__(written) if isinstance(piece, Formula)]
+        return Node("relation", RELATIONS[str(rewrite.changes[0][1][0])])
+    written = _rewritten(text, side.start, side.end, rewrite)
+    formulas = [piece for piece in split.__wrapped__(written or "") if isinstance(piece, Formula)]
     return formulas[0].sides[0] if formulas and not formulas[0].links else None
 
 
+def _layout(tex: str) -> Counter[str]:
+    return Counter(found for found in re.findall(r"\\[a-zA-Z]+|\\.|&", tex) if found in _LAYOUT)
+
+
 def _edits(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
-    """The rewrite in the author's file, or nothing if it would have to reach inside a macro."""
+    """The rewrite in the author's file, or nothing if it would reach inside a macro, harm markup or upset TeX."""
     quoted = [part for _, parts in rewrite.changes for part in parts if isinstance(part, Node) and part.end]
     nodes = [node for node, _ in rewrite.changes]
     if not all(text.is_replaceable(*_extent(text.string, node)) for node in nodes + quoted):
         return ()
-    return tuple(
-        text.edit(*_extent(text.string, node), _spelling(text.string, node, parts, text.written))
-        for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start)
-    )
+    old, new = text.string, _rewritten(text.string, 0, len(text), rewrite)
+    if new is None or faults(new) > faults(old) or _layout(new) != _layout(old):
+        return ()
+    return tuple(_edit(text, *change) for change in sorted(rewrite.changes, key=lambda change: change[0].start))
+
+
+def _edit(text: Text, node: Node, parts: tuple[Part, ...]) -> Edit:
+    start, end = _extent(text.string, node)
+    new = _spelling(text.string, node, parts, text.written)
+    if text.is_bare_argument(start, end):
+        new = _as_argument(new)
+    # Markdown takes no formula to begin or end with a space.
+    if not new and end < len(text) and text.surroundings(start, end)[0].endswith("$"):
+        end += text.is_verbatim(end, end + 1) and text.string[end] == " "
+    if not new and start and text.surroundings(start, end)[1].startswith("$"):
+        start -= text.is_verbatim(start - 1, start) and text.string[start - 1] == " "
+    before, after = text.surroundings(start, end)
+    return text.edit(start, end, _spaced(before, new, after))
 
 
 def _described(text: Text, rewrite: Rewrite) -> str:
