@@ -12,6 +12,7 @@ from pathlib import Path
 from ..language.location import Edit
 from . import documents
 from .assertion import Assertion, Notes
+from .disowned import with_disowned_excused
 from .prose.discourse import assertions
 
 Loader = Callable[[Sequence[Edit]], documents.Document]
@@ -30,6 +31,7 @@ def read_text(text: str, suffix: str = ".tex") -> Notes:
 def _notes(load: Loader) -> Notes:
     document = load(())
     found, faults = assertions(document)
+    found = with_disowned_excused(found, document)
     revise = partial(_changes, load, found)
     revisable = tuple(replace(assertion, revise=revise) for assertion in found)
     return Notes(revisable, document.problems, document.lines(), tuple(faults), document.covers)
