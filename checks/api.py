@@ -89,6 +89,7 @@ from .language.vocabulary import (
     Symmetric,
     TwiceDifferentiable,
 )
+from .proofs import Refused, algebra, by, calc, have, limit
 from .symbols import (
     Count,
     Distribution,
@@ -104,7 +105,7 @@ from .symbols import (
     Set,
     Vector,
 )
-from .theorem import Refused, Slip, Theorem, algebra, by, calc, have, limit
+from .theorem import Slip, Theorem
 
 __all__ = [
     "Fraction", "axioms", "ceil", "floor", "And", "Exists", "Expect", "ForAll", "If", "Iff", "Implies", "In", "Inf",

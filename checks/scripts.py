@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .kernel import axioms
 from .kernel import facts as rules
@@ -17,11 +17,14 @@ from .language.claim import Claim
 from .language.sorts import widened
 from .language.substitution import plain, substitute
 from .language.terms import Eq, Term, number
-from .prove import Proof, goals, lemmas
+from .proofs import Citable, Limit, Line, Reason, Refused, words
+from .prove import Proof, lemmas
 from .prove.context import FULL, LOOKUP, NORMAL, Context
 from .prove.lemma import Lemma
 from .prove.proof import BUDGET, FAILURES, closing, opening, prove
-from .theorem import Limit, Line, Reason, Refused, Theorem, words
+
+if TYPE_CHECKING:
+    from .theorem import Theorem
 
 
 def derive(theorem: Theorem, library: tuple[Lemma, ...]) -> Proof:
@@ -65,9 +68,7 @@ class _Script:
             self.context.session.budget = BUDGET
             final = self.context.given(*self.shown.values())
             last = self.context.given(self.shown[self.theorem.lines[-1]])
-            fact = (
-                goals.prove(final, goal, LOOKUP) or goals.prove(last, goal, NORMAL) or goals.prove(final, goal, NORMAL)
-            )
+            fact = final.prove(goal, LOOKUP) or last.prove(goal, NORMAL) or final.prove(goal, NORMAL)
             awake = opening(self.claim, ()).facts.values()
             proof = closing(final.given(*awake), self.claim, fact) if fact else None
         except FAILURES:
@@ -101,11 +102,11 @@ class _Script:
         session = context.session
         session.budget = BUDGET
         session.lemmas = tuple(
-            source for source, _, symbols in link.reason.cited if isinstance(source, Theorem) and not symbols
+            source for source, _, symbols in link.reason.cited if isinstance(source, Citable) and not symbols
         )
         try:
             cited = list(self._cited(context, link.reason, goal, step))
-            fact = goals.prove(context.given(*cited), goal, FULL)
+            fact = context.given(*cited).prove(goal, FULL)
         except FAILURES as failure:
             raise Refused(f"this line does not follow from {words(link.reason)}", step) from failure
         finally:
@@ -118,7 +119,7 @@ class _Script:
     def _cited(self, context: Context, reason: Reason, goal: Term, step: int) -> Iterator[Fact]:
         for source, values, symbols in reason.cited:
             values = tuple(plain(self._stated_value(value)) for value in values)
-            if isinstance(source, Theorem):
+            if isinstance(source, Citable):
                 fact = self._theorem(context, source, symbols, goal, step)
             elif isinstance(source, Limit):
                 along = source.along and tuple(map(self._stated_value, source.along))
@@ -134,7 +135,7 @@ class _Script:
                     # The points that both lines speak of are most likely the same ones.
                     yield _at_names(context, fact, {_keyword(s): s for s in goal.free if not s.sort.is_scalar})
                 if fact.statement.op == "implies" and (values or isinstance(source, Fact)):
-                    fact = goals.detach(context, fact, NORMAL) or fact
+                    fact = context.detach(fact, NORMAL) or fact
             if fact is not None:
                 context = context.given(fact)
                 yield fact
@@ -145,9 +146,7 @@ class _Script:
     def _known(self, context: Context, source: Any, step: int) -> Fact:
         if isinstance(source, Fact):
             return source
-        fact = (
-            self.shown.get(source) if isinstance(source, Line) else goals.prove(context, self._stated(source), NORMAL)
-        )
+        fact = self.shown.get(source) if isinstance(source, Line) else context.prove(self._stated(source), NORMAL)
         if fact is None:
             raise Refused(
                 f"{'that line' if isinstance(source, Line) else source} is not a hypothesis or an earlier line", step
@@ -179,7 +178,7 @@ class _Script:
 def _at(context: Context, fact: Fact, values: tuple[Term, ...]) -> Fact:
     """Give values to a statement's variables, through its definition and any family that it ranges over."""
     for value in values:
-        fact = goals.detach(context, fact, NORMAL) or fact
+        fact = context.detach(fact, NORMAL) or fact
         while fact.statement.op in ("is", "and"):
             fact = axioms.unfold(fact) if fact.statement.op == "is" else rules.split(fact)[-1]
         fact = rules.instantiate(fact, value)
@@ -212,12 +211,12 @@ def _limit(context: Context, line: Fact, along: tuple[Term, ...] | None) -> Fact
         axiom = axioms.directional_derivative(α, f, x, h, value, rate, side) if along else axioms.limit(α, value, rate)
         wanted = conjuncts(axiom.statement.args[0])[-1]
         opened = context.assuming(wanted.args[1].args[0])
-        known = goals.detach(opened, rules.instantiate(line, α))
+        known = opened.detach(rules.instantiate(line, α))
         if known and opened.calculator.same(known.statement, wanted.args[1].args[1]):
             quotients = rules.discharge(
                 wanted.args[1].args[0], opened.calculator.convert(known, wanted.args[1].args[1])
             )
-            return goals.detach(context.given(rules.generalise(α, quotients), dormant=True), axiom)
+            return context.given(rules.generalise(α, quotients), dormant=True).detach(axiom)
     return None
 
 

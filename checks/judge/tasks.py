@@ -78,7 +78,7 @@ def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool
 
 @_rarely_collecting()
 def derive(theorem: Inherited[Any], lemmas: Lemmas | None) -> Derived:
-    from ..theorem import Refused
+    from ..proofs import Refused
 
     try:
         return Derived(theorem.value.derive(lemmas.value() if lemmas else ()).derivation())

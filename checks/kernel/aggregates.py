@@ -12,8 +12,8 @@ from ..language.build import FALSE, Expect, If, Sum, between, indicator
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, rebuilt, replace, substitute
 from ..language.terms import Eq, Term, number, subterms
-from . import algebra as normal_forms
 from . import words
+from .binders import canonical_variable
 from .polynomial import Monomial, constant, plus, power_of, powers, single, value_of
 from .signs import NONNEGATIVE, POSITIVE, UNKNOWN
 
@@ -121,7 +121,7 @@ def _of_monomial(algebra: Algebra, whole: Term, monomial: Monomial, word: Word, 
 
 def _atom(algebra: Algebra, term: Term, sign: int) -> Combination:
     variable, body, *limits = term.args
-    renamed = normal_forms.canonical_variable(variable, body)
+    renamed = canonical_variable(variable, body)
     atom = rebuilt(term, [renamed, algebra.normal(substitute(body, {variable: renamed})), *limits])
     if not term.sort.is_scalar:
         return {(atom,): constant(1)}

@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from copy import copy
 from fractions import Fraction
-from functools import lru_cache
 
 from ..language.build import FALSE, TRUE, Lambda, Not
 from ..language.calculus import NotDifferentiated, gradient
@@ -18,7 +17,8 @@ from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER, TRUTH, Sort, fits
 from ..language.substitution import plain, rebuilt, replace, substitute
 from ..language.terms import Term, make, number, subterms, symbol, zero
-from . import scalars, words
+from . import aggregates, scalars, words
+from .binders import canonical_variable
 from .polynomial import (
     Monomial,
     Polynomial,
@@ -39,20 +39,6 @@ RESERVED = ("#", "%")
 """Names of bound variables: # for the canonical ones, % for those opened together with their range."""
 
 REWRITABLE = frozenset({"symbol", "apply", "grad", "project", "argmin", "choice", "inf", "eigenvalue"})
-
-
-@lru_cache(maxsize=1 << 16)
-def _height(term: Term) -> int:
-    return max(map(_height, term.args), default=0) + (term.op in BINDERS)
-
-
-def canonical_variable(variable: Term, body: Term) -> Term:
-    """A name fixed by the body's shape, so that renaming a bound variable changes no normal form."""
-    taken = {free.data for free in body.free if free is not variable}
-    level = _height(body) + 1
-    while f"#{level}" in taken:
-        level += 1
-    return symbol(f"#{level}", variable.sort)
 
 
 class Algebra:
@@ -184,14 +170,22 @@ class Algebra:
         found = self._scalars.get(term)
         if found is None:
             self._on_work()
-            found = self._scalars[term] = scalars.expand(self, term)
+            found = self._scalars[term] = self._expand_scalar(term)
         return found
+
+    def _expand_scalar(self, term: Term) -> Polynomial:
+        if term.op in words.AGGREGATES:
+            return aggregates.expand(self, term).get((), {})
+        if term.op in words.MEASURES:
+            return words.measure(self, term)
+        return words.either(self, *term.args).get((), {}) if term.op == "if" else scalars.expand(self, term)
 
     def combination(self, term: Term) -> Combination:
         """A vector or matrix. A number is a multiple of the empty word."""
         found = self._combinations.get(term)
         if found is None:
-            found = self._combinations[term] = words.expand(self, term)
+            is_aggregate = term.op in words.AGGREGATES and not term.sort.is_scalar
+            found = self._combinations[term] = (aggregates if is_aggregate else words).expand(self, term)
         return found
 
     def gap(self, relation: Term) -> Polynomial:

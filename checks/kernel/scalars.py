@@ -1,4 +1,4 @@
-"""The normal form of a number."""
+"""The normal form of a number. Those made of vectors or of binders are left to `words` and `aggregates`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from ..language.build import Inf, Lambda, Not, exp, indicator, log, sqrt
 from ..language.sorts import INTEGER
 from ..language.substitution import fresh, plain
 from ..language.terms import Term, make, number
-from . import aggregates, words
 from .polynomial import (
     EXPONENT_LIMIT,
     Polynomial,
@@ -48,10 +47,6 @@ def expand(algebra: Algebra, term: Term) -> Polynomial:
             return algebra.times(scalar(a), scalar(b))
         case "div", (a, b):
             return algebra.times(scalar(a), reciprocal(algebra, b))
-        case "inner" | "trace" | "norm" | "norm1" | "norm_inf" | "spectral_norm", _:
-            return words.measure(algebra, term)
-        case "sum" | "expect" | "integral", _:
-            return aggregates.expand(algebra, term).get((), {})
         case "pow", (a, b):
             return _power(algebra, a, b)
         case "exp", (a,):
@@ -68,8 +63,6 @@ def expand(algebra: Algebra, term: Term) -> Polynomial:
             return scalar(a + b - make("max", a, b))
         case "max", (a, b):
             return _maximum(algebra, a, b)
-        case "if", (condition, a, b):
-            return words.either(algebra, condition, a, b).get((), {})
         case "sup", (f, domain):
             x = fresh("x", f.sort.parts[0], f)
             return scalar(plain(-Inf(Lambda(x, -f(x)), domain)))

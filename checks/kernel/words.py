@@ -14,7 +14,7 @@ from ..language.build import And, Lambda, between, dimension, grad, indicator, i
 from ..language.sorts import Sort
 from ..language.substitution import fresh, rebuilt, substitute
 from ..language.terms import Eq, Term, make, zero
-from . import aggregates, scalars
+from . import scalars
 from .polynomial import Polynomial, accumulate, common_powers, constant, plus, power_of, scaled, single, value_of
 from .signs import NONNEGATIVE, UNKNOWN
 
@@ -25,6 +25,7 @@ Word: TypeAlias = tuple[Term, ...]
 Combination: TypeAlias = dict[Word, Polynomial]
 
 AGGREGATES = ("sum", "expect", "integral")
+MEASURES = ("inner", "trace", "norm", "norm1", "norm_inf", "spectral_norm")
 
 
 def chained(factors: Sequence[Term]) -> Term:
@@ -88,8 +89,6 @@ def expand(algebra: Algebra, term: Term) -> Combination:
             return _inverse(algebra, a)
         case "if", (condition, a, b):
             return either(algebra, condition, a, b)
-        case "sum" | "expect" | "integral", _:
-            return aggregates.expand(algebra, term)
     resolved, is_atom = algebra.resolve(term)
     return _word(resolved) if is_atom else of(resolved)
 

@@ -42,6 +42,8 @@ class Property:
 
 
 PROPERTIES: dict[str, Property] = {}
+GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
+"""Properties of the form (function, constant, domain)."""
 
 
 def definition(statement: Term) -> Term | None:

@@ -15,9 +15,9 @@ from ..language.build import FALSE, Expect, Max, between, inner, trace
 from ..language.sorts import INTEGER, REAL, Sort
 from ..language.substitution import plain
 from ..language.terms import Term, make, number, symbol
-from . import goals, lemmas
+from . import lemmas, tactics
 from .context import Context
-from .search.driver import Search
+from .search.driver import LINEAR, Search
 from .search.rows import Form, Problem, Solution
 from .sightings import ground_subterms
 
@@ -152,7 +152,7 @@ class Arithmetic:
             for wrap in _readings(self.context, equation.statement.args[0], vectors, traces):
                 self._add(
                     plain(make("eq", *map(wrap, equation.statement.args))),
-                    partial(goals.congruent, self.context, equation, wrap),
+                    partial(tactics.congruent, self.context, equation, wrap),
                 )
 
     def add_squares(self) -> None:
@@ -263,3 +263,9 @@ def _bounds(op: str) -> list[Fact]:
             fact = rules.generalise(variable, fact)
         found.append(fact)
     return found
+
+
+def linear(context: Context, goal: Term, facts: Sequence[Fact], level: int = LINEAR) -> Fact | None:
+    """The goal from these facts alone."""
+    arithmetic = Arithmetic(context, goal, facts)
+    return next(filter(None, map(arithmetic.prove, range(level + 1))), None)

@@ -22,7 +22,7 @@ from ..language.build import FALSE, Expect, Sum, norm
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, rebuilt, substitute
 from ..language.terms import Term, make, number, subterms
-from . import existence, goals, instances, sidework
+from . import existence, instances, sidework
 from .arithmetic import Arithmetic, Average
 from .context import FULL, QUICK, Context
 from .search.driver import LINEAR, PAIRS, PRODUCTS, SQUARES
@@ -83,7 +83,7 @@ def _openings(
         variable = context.session.fresh(binder.args[0].data, binder.args[0].sort)
         shape = rebuilt(binder, [variable, number(0), *binder.args[2:]])
         room = axioms.positivity(shape, True).statement.args[0]
-        if room.op == "and" and not goals.prove(context, room.args[-1], QUICK):
+        if room.op == "and" and not context.prove(room.args[-1], QUICK):
             continue
         inside = context.given(rules.assume(axioms.within(shape, variable)), derived=True)
         level = Level(shape, tuple(_bodies(inside, focus, shape)))
@@ -268,7 +268,7 @@ def _exchanges(context: Context, focus: list[Term], level: Level) -> Iterator[Fa
             body = substitute(atom.args[1].args[1], {atom.args[0]: sample, atom.args[1].args[0]: draw})
             if level.variable not in atom.free:
                 mean = Expect(sample, atom.args[2], Expect(draw, atom.args[1].args[2], body))
-                yield from filter(None, [goals.detach(context, axioms.exchangeability(mean, level.variable))])
+                yield from filter(None, [context.detach(axioms.exchangeability(mean, level.variable))])
 
 
 def _average(levels: tuple[Level, ...], body: Term) -> Average:
@@ -322,7 +322,7 @@ def _replay(
         )
         axiom = axioms.positivity(level.total(fact.statement.args[1]), True)
         around = outer.assuming(*(axioms.within(other.binder, other.variable) for other in levels[:position]))
-        lifted = goals.detach(around.given(everywhere, dormant=True), axiom)
+        lifted = around.given(everywhere, dormant=True).detach(axiom)
         if lifted is None:
             return None
         fact = lifted

@@ -15,7 +15,7 @@ from ..language.calculus import NotDifferentiated
 from ..language.sorts import REAL
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
-from . import goals, sidework
+from . import sidework, tactics
 from .context import FULL, NORMAL, QUICK, Context
 
 DERIVATIVE_LIMIT = 3
@@ -80,13 +80,13 @@ def _anchors(context: Context, gap: Term, x: Term) -> Iterator[Term]:
 
 def from_anchor(context: Context, goal: Term, x: Term, anchor: Term) -> Fact | None:
     gap = context.algebra.normal(goal.args[1] - goal.args[0])
-    at_anchor = goals.prove(context, substitute(gap, {x: anchor}) >= 0, NORMAL)
+    at_anchor = context.prove(substitute(gap, {x: anchor}) >= 0, NORMAL)
     if at_anchor is None:
         return None
 
     def on_it(inside: Context) -> Fact | None:
         same = rules.antisymmetry(rules.assume(x <= anchor), rules.assume(anchor <= x))
-        return goals.prove(inside.given(same, at_anchor), goal, NORMAL)
+        return inside.given(same, at_anchor).prove(goal, NORMAL)
 
     def at_most(inside: Context) -> Fact | None:
         return _split(inside, goal, x < anchor, lambda left: _away(left, goal, gap, x, anchor, at_anchor, -1), on_it)
@@ -94,11 +94,11 @@ def from_anchor(context: Context, goal: Term, x: Term, anchor: Term) -> Fact | N
     return _split(context, goal, anchor < x, lambda right: _away(right, goal, gap, x, anchor, at_anchor, 1), at_most)
 
 
-def _split(context: Context, goal: Term, test: Term, then: goals.Attempt, otherwise: goals.Attempt) -> Fact | None:
+def _split(context: Context, goal: Term, test: Term, then: tactics.Attempt, otherwise: tactics.Attempt) -> Fact | None:
     attempts = iter((then, otherwise))
     branches = []
     for case, attempt in zip((test, rules.negation(test)), attempts, strict=True):
-        absurd = goals.prove(context, rules.negation(case), QUICK)
+        absurd = context.prove(rules.negation(case), QUICK)
         branch = (
             rules.cases(rules.contradiction(absurd, rules.assume(case)), [], goal)
             if absurd
@@ -120,7 +120,7 @@ def _away(
         theorem = axioms.mean_value(t, substitute(gap, {x: t}), low, high)
     except NotDifferentiated:
         return None
-    if (exists := goals.detach(context, theorem, NORMAL)) is None:
+    if (exists := context.detach(theorem, NORMAL)) is None:
         return None
     slope = exists.statement.args[1].args[-1].args[1].args[0]
     growing = plain(
@@ -130,7 +130,7 @@ def _away(
     inside.newest = (t,)
     inside = sidework.settled(inside, [slope], QUICK)
     wanted = growing.args[1].args[1]
-    if (sign := goals.prove(inside, inside.algebra.normal(wanted), FULL)) is None:
+    if (sign := inside.prove(inside.algebra.normal(wanted), FULL)) is None:
         return None
     sign = inside.calculator.convert(sign, wanted)
     everywhere = rules.generalise(t, rules.discharge(growing.args[1].args[0], sign))

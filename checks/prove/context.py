@@ -33,6 +33,9 @@ class Exhausted(Exception):
 class Session:
     lemmas: tuple[Lemma, ...]
     budget: int
+    prove: Callable[[Context, Term, int], Fact | None]
+    grades: Callable[[Context, str, Term, Term | None], Iterator[Fact]]
+    """The search is recursive. These two lead back to its top, so that no method imports its own caller."""
     names: set[str] = field(default_factory=set)
     answers: dict[Any, Fact | None] = field(default_factory=dict)
     borrowed: dict[Term, tuple[Lemma, Any, Any]] = field(default_factory=dict)
@@ -147,6 +150,17 @@ class Context:
             new.facts[fact.statement] = fact
             new._file(fact, True, False)
         return new
+
+    def prove(self, goal: Term, effort: int) -> Fact | None:
+        """A fact whose statement is exactly the goal, in plain form."""
+        return self.session.prove(self, goal, effort)
+
+    def detach(self, implication: Fact, effort: int = QUICK) -> Fact | None:
+        """The conclusion of an implication, if its condition can be shown."""
+        if implication.statement.op != "implies":
+            return implication
+        condition = self.prove(implication.statement.args[0], effort)
+        return condition and rules.modus_ponens(implication, condition)
 
     def assuming(self, *statements: Term, sign: bool = False) -> Context:
         return self.given(*map(rules.assume, statements), sign=sign)

@@ -14,7 +14,7 @@ from ..language.sorts import INTEGER, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, make, number, subterms, zero
 from ..language.vocabulary import Minimizer
-from . import goals, inequalities, properties
+from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context
 from .sightings import ground_subterms
 
@@ -42,7 +42,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
         guesses.append(context.session.fresh("z", variable.sort))
     for level in range(QUICK, min(effort, NORMAL) + 1):
         for guess in [guess for guess in dict.fromkeys(guesses) if fits(guess.sort, variable.sort)][:14]:
-            if fact := goals.prove(context, plain(substitute(body, {variable: guess})), level):
+            if fact := context.prove(plain(substitute(body, {variable: guess})), level):
                 return rules.exhibit(goal, guess, fact)
     return None
 
@@ -59,19 +59,19 @@ def limits(domain: Term) -> tuple[Term, Term] | None:
 
 def finite(context: Context, domain: Term) -> Fact | None:
     ends = limits(domain)
-    return ends and goals.detach(context, axioms.finite_range(domain, *ends))
+    return ends and context.detach(axioms.finite_range(domain, *ends))
 
 
 def minimiser(context: Context, f: Term, domain: Term) -> Fact | None:
     """That argmin f is a minimiser."""
-    if fact := goals.prove(context, Minimizer(argmin(f, domain), f, domain), LOOKUP) if f.op != "lambda" else None:
+    if fact := context.prove(Minimizer(argmin(f, domain), f, domain), LOOKUP) if f.op != "lambda" else None:
         return fact
-    if fact := goals.detach(context, axioms.finite_minimum(f, domain)):
+    if fact := context.detach(axioms.finite_minimum(f, domain)):
         return fact
     if f.sort.parts[0].is_linear and f.sort.parts[0] != INTEGER:
-        for grade in properties.grades(context, "StronglyConvex", f, universe(f.sort.parts[0])):
+        for grade in context.session.grades(context, "StronglyConvex", f, universe(f.sort.parts[0])):
             inside = context.given(grade, dormant=True)
-            if fact := goals.detach(inside, axioms.existence_of_minimisers(f, grade.statement.args[1], domain)):
+            if fact := inside.detach(axioms.existence_of_minimisers(f, grade.statement.args[1], domain)):
                 return fact
     return None
 
@@ -84,12 +84,12 @@ def infimum(context: Context, f: Term, domain: Term) -> Iterator[Fact]:
     attained = attained or minimiser(context, f, domain)
     if attained is None and ("bounded below", wanted) not in context.tried:
         context.tried.add(("bounded below", wanted))
-        yield from filter(None, [goals.detach(context, axioms.infimum(f, domain, number(0)), NORMAL)])
+        yield from filter(None, [context.detach(axioms.infimum(f, domain, number(0)), NORMAL)])
     if attained is None:
         return
     point, f, domain = attained.statement.args
     inside = context.given(attained, derived=True)
-    if bounds := goals.detach(inside, axioms.infimum(f, domain, plain(f(point)))):
+    if bounds := inside.detach(axioms.infimum(f, domain, plain(f(point)))):
         # The place of a finite minimum would only add points. `bound_infimum` gives the other direction.
         yield from rules.split(bounds)[1:] if point.sort == INTEGER and point.op == "argmin" else (attained, bounds)
 
@@ -106,16 +106,16 @@ def bound_infimum(context: Context, goal: Term, effort: int) -> Fact | None:
         if atom.op == "inf" and algebra.signs.of(weight) == POSITIVE:
             bound = algebra.normal(atom - algebra.written(gap) / algebra.written(weight))
             if atom not in set(subterms(bound)) and (
-                fact := goals.detach(context, axioms.infimum(atom.args[0], atom.args[1], bound), effort)
+                fact := context.detach(axioms.infimum(atom.args[0], atom.args[1], bound), effort)
             ):
-                return inequalities.linear(context, goal, rules.split(fact)[:1])
+                return linear(context, goal, rules.split(fact)[:1])
     return None
 
 
 def membership(context: Context, goal: Term) -> Fact | None:
     """That an iterate lies in a set: it is the first, or the update rule put it there."""
     point, domain = goal.args
-    if point.op == "project" and (nearest := goals.detach(context, axioms.nearest_point(*point.args))):
+    if point.op == "project" and (nearest := context.detach(axioms.nearest_point(*point.args))):
         inside = rules.split(axioms.unfold(nearest))[0]
         return context.calculator.convert(inside, goal) if context.calculator.same(inside.statement, goal) else None
     if point.op != "apply" or point.args[1].sort != INTEGER or ("membership", goal) in context.tried:
@@ -134,8 +134,8 @@ def membership(context: Context, goal: Term) -> Fact | None:
         step = rules.instantiate(rule, context.algebra.normal(index + variable - update.args[0].args[1]))
 
         def later(inside: Context, step: Fact = step) -> Fact | None:
-            equation = goals.detach(inside, step)
-            moved = equation and goals.prove(inside, plain(In(equation.statement.args[1], domain)), QUICK)
+            equation = inside.detach(step)
+            moved = equation and inside.prove(plain(In(equation.statement.args[1], domain)), QUICK)
             return moved and equation and inside.given(equation).calculator.convert(moved, goal)
 
         for first in (
@@ -143,7 +143,7 @@ def membership(context: Context, goal: Term) -> Fact | None:
             for s in context.facts
             if s.op == "member" and s.args[0].op == "apply" and s.args[0].args[0] is point.args[0]
         ):
-            at_start = goals.prove(context.assuming(index <= first), Eq(index, first), QUICK)
+            at_start = context.assuming(index <= first).prove(Eq(index, first), QUICK)
             if first.op != "number" or at_start is None:
                 continue
             if start := context.given(at_start).lookup(goal):

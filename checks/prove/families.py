@@ -8,7 +8,6 @@ from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..language.sorts import fits
 from ..language.terms import Term
-from . import goals
 from .context import Context
 from .matching import Match
 
@@ -33,7 +32,7 @@ def instances(context: Context, wanted: Term, subject_only: bool = False) -> Ite
         if fact.statement.op == "forall" and values and fits(values[0].sort, fact.statement.args[0].sort):
             yield from reached(rules.instantiate(fact, values[0]), values[1:])
         elif fact.statement.op == "implies":
-            yield from reached(goals.detach(context, fact), values)
+            yield from reached(context.detach(fact), values)
         elif fact.statement.op == "and":
             yield from (found for part in rules.split(fact) for found in reached(part, values))
         elif fact.statement.data == wanted.data and fact.statement.op == wanted.op:

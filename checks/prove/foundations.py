@@ -13,7 +13,7 @@ from ..language.shapes import BINDERS
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms, zero
 from ..language.vocabulary import Differentiable
-from . import existence, goals, lemmas
+from . import existence, lemmas
 from .context import LOOKUP, Context
 from .sightings import Sightings, place
 
@@ -45,7 +45,7 @@ def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:
 
 
 def _projection(context: Context, node: Term) -> Iterator[Fact | None]:
-    yield goals.detach(context, axioms.nearest_point(*node.args))
+    yield context.detach(axioms.nearest_point(*node.args))
 
 
 def _minimiser(context: Context, node: Term) -> Iterator[Fact | None]:
@@ -88,12 +88,12 @@ def _spectrum(context: Context, node: Term) -> Iterator[Fact | None]:
     if ("spectrum", node.args[0]) not in context.tried:
         context.tried.add(("spectrum", node.args[0]))
         # Only the eigenvector equations. The library's lemmas say the rest more briefly.
-        whole = goals.detach(context, axioms.spectral_theorem(node.args[0]))
+        whole = context.detach(axioms.spectral_theorem(node.args[0]))
         yield whole and rules.split(whole)[0]
 
 
 def _hessian(context: Context, node: Term) -> Iterator[Fact | None]:
-    yield goals.detach(context, axioms.twice_differentiable(*node.args), LOOKUP)
+    yield context.detach(axioms.twice_differentiable(*node.args), LOOKUP)
 
 
 def _rounding(context: Context, node: Term) -> Iterator[Fact | None]:
@@ -111,8 +111,8 @@ def _integral(context: Context, node: Term) -> Iterator[Fact | None]:
     for part in subterms(plain(substitute(body, {variable: t}))):
         if part.op == "grad" and t in part.args[1].free and t not in part.args[0].free:
             try:
-                yield goals.detach(
-                    context, axioms.fundamental_theorem_of_calculus(t, plain(part.args[0](part.args[1])), low, high)
+                yield context.detach(
+                    axioms.fundamental_theorem_of_calculus(t, plain(part.args[0](part.args[1])), low, high)
                 )
             except NotDifferentiated:
                 continue
@@ -174,5 +174,5 @@ def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]
             key = ("supporting plane", f, context.algebra.normal(point))
             if (is_mean or is_combination) and key not in context.tried and not context.lookup(Differentiable(f)):
                 context.tried.add(key)
-                if plane := goals.detach(context, axioms.supporting_hyperplane(f, point)):
+                if plane := context.detach(axioms.supporting_hyperplane(f, point)):
                     yield rules.choose(plane)

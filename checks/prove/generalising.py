@@ -9,7 +9,6 @@ from ..language.build import FALSE
 from ..language.sorts import REAL
 from ..language.substitution import replace
 from ..language.terms import Term, subterms
-from . import goals
 from .context import Context
 from .sightings import ground_subterms
 
@@ -42,7 +41,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     parts = [part for part in dict.fromkeys(_compounds(goal)) if part.sort.is_scalar]
     letters = {part: context.session.fresh("t", REAL) for part in parts}
     general = replace(goal, letters)
-    if not _is_arithmetic(general) or (fact := goals.prove(context.bare(), general, effort)) is None:
+    if not _is_arithmetic(general) or (fact := context.bare().prove(general, effort)) is None:
         return None
     for letter in reversed(letters.values()):
         fact = rules.generalise(letter, fact)

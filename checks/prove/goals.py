@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..language.build import FALSE, TRUE, inner
 from ..language.substitution import plain, substitute
-from ..language.terms import Eq, Term
-from . import existence, inequalities, placed, properties, sidework
+from ..language.terms import Term
+from . import existence, inequalities, instances, placed, properties
+from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context, from_absurdity
-
-Attempt = Callable[[Context], Fact | None]
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
-    """A fact whose statement is exactly the goal, in plain form."""
     goal = plain(goal)
     context.session.spend(1)
     if goal is TRUE:
@@ -63,32 +59,11 @@ def prove_all(context: Context, goals: tuple[Term, ...], effort: int) -> Fact | 
     return rules.conjoin(*facts)
 
 
-def detach(context: Context, implication: Fact, effort: int = QUICK) -> Fact | None:
-    """The conclusion of an implication, if its condition can be shown."""
-    if implication.statement.op != "implies":
-        return implication
-    condition = prove(context, implication.statement.args[0], effort)
-    return condition and rules.modus_ponens(implication, condition)
-
-
-def by_cases(context: Context, disjunction: Fact, goal: Term, attempt: Attempt) -> Fact | None:
-    branches = []
-    for case in disjunction.statement.args:
-        inside = context.assuming(case, sign=case.op in ("le", "lt", "not"))
-        inside.splits += 1
-        absurd = prove(context, rules.negation(case), QUICK) if case.op in ("le", "lt") else None
-        branch = rules.cases(rules.contradiction(absurd, rules.assume(case)), [], goal) if absurd else attempt(inside)
-        if branch is None:
-            return None
-        branches.append(branch)
-    return rules.cases(disjunction, branches, goal)
-
-
 def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
     left, right = goal.args
     if left.sort.is_scalar:
         if effort >= NORMAL:
-            context = sidework.prepared(context, goal)
+            context = instances.prepared(context, goal)
             if found := context.lookup(goal):
                 return found
         below = prove(context, left <= right, effort)
@@ -98,20 +73,20 @@ def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
         return None
     if found := context.session.within(0.5, lambda: placed.solved_system(context, goal, effort)):
         return found
-    context = sidework.prepared(context, goal)
+    context = instances.prepared(context, goal)
     if found := context.lookup(goal):
         return found
     same_action = axioms.extensionality(left, right)
     if left.sort.kind == "matrix":
-        return detach(context, same_action, effort)
+        return context.detach(same_action, effort)
     u = context.session.fresh("u", left.sort)
     probes = inner(u, left), inner(u, right)
-    below = inequalities.linear(context, probes[0] <= probes[1], context.relations)
-    above = below and inequalities.linear(context, probes[1] <= probes[0], context.relations)
+    below = linear(context, probes[0] <= probes[1], context.relations)
+    above = below and linear(context, probes[1] <= probes[0], context.relations)
     if above and below:
         wanted = same_action.statement.args[0]
         return rules.modus_ponens(same_action, rules.generalise(u, rules.antisymmetry(below, above), as_stated=wanted))
-    found = detach(context, axioms.definiteness(left, right), effort) or detach(context, same_action, effort)
+    found = context.detach(axioms.definiteness(left, right), effort) or context.detach(same_action, effort)
     absurd = None if found else prove(context.assuming(rules.negation(goal)), FALSE, NORMAL)
     return found or (absurd and rules.by_contradiction(goal, absurd))
 
@@ -123,7 +98,7 @@ def _denial(context: Context, goal: Term, inside: Term, effort: int) -> Fact | N
     if inside.op == "eq" and inside.args[0].sort.is_scalar:
         for small, large in (inside.args[::-1], inside.args):
             if strict := prove(context, small < large, min(effort, NORMAL)):
-                absurd = inequalities.linear(context, FALSE, [strict, rules.assume(inside)])
+                absurd = linear(context, FALSE, [strict, rules.assume(inside)])
                 return absurd and rules.by_contradiction(goal, absurd)
     if inside.op == "not" or effort == QUICK:
         return None
@@ -138,11 +113,3 @@ def _either(context: Context, goal: Term, options: tuple[Term, ...], effort: int
     denied = rules.assume(rules.negation(goal))
     absurd = prove(context.given(denied), FALSE, effort)
     return absurd and rules.by_contradiction(goal, absurd)
-
-
-def congruent(context: Context, equation: Fact, wrap: Callable[[Term], Term]) -> Fact:
-    """Both sides of an equation, with the same thing done to them."""
-    left = equation.statement.args[0]
-    hole = context.session.fresh("h", equation.statement.args[1].sort if left.sort.kind == "integer" else left.sort)
-    before = plain(wrap(left))
-    return rules.rewrite(equation, hole, Eq(before, wrap(hole)), context.calculator.evident(Eq(before, before)))

@@ -13,7 +13,8 @@ from ..language.build import ForAll, Implies
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms
-from . import goals, inequalities, lemmas
+from . import lemmas
+from .arithmetic import linear
 from .context import FULL, NORMAL, Context
 from .search.driver import PRODUCTS
 
@@ -74,14 +75,14 @@ def _step(context: Context, so_far: Fact, following: Term, k: Term) -> Fact | No
         # A factor exp(−ck) most often comes from 1 − c ≤ exp(−c).
         ratio = 1 + change if factors[0].op == "exp" else factors[0].args[0] ** change
         contracts = following.args[0] <= context.algebra.normal(ratio) * earlier.args[0]
-        if fact := context.session.within(0.4, lambda: goals.prove(context, contracts, NORMAL)):
+        if fact := context.session.within(0.4, lambda: context.prove(contracts, NORMAL)):
             known = [fact, so_far, *context.bare().relations]
             if factors[0].op == "exp":
-                size = goals.prove(context, earlier.args[1] >= 0, NORMAL)
+                size = context.prove(earlier.args[1] >= 0, NORMAL)
                 known += filter(None, [size, *lemmas.about(context, make("exp", change))])
-            if found := inequalities.linear(context, following, known, PRODUCTS):
+            if found := linear(context, following, known, PRODUCTS):
                 return found
-    return goals.prove(context.given(so_far), following, FULL)
+    return context.given(so_far).prove(following, FULL)
 
 
 def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | None:
@@ -97,7 +98,7 @@ def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | N
     up_to_n = plain(Implies(k <= n, ForAll(loose, substitute(goal, {n: k}))))
     principle = axioms.induction(k, start, up_to_n)
     base, step = principle.statement.args[0].args[0], principle.statement.args[0].args[-1]
-    if (first := goals.prove(context, base, NORMAL)) is None:
+    if (first := context.prove(base, NORMAL)) is None:
         return None
     condition, following = step.args[1].args
     # What was derived about the last iterate would only crowd the step.
@@ -105,13 +106,11 @@ def by_induction(context: Context, goal: Term, n: Term, start: Term) -> Fact | N
         f for f in context.relations if f.statement in context.stated or not _has_point_at(f.statement, n)
     ]
     inside = context.given(rules.assume(condition), rules.assume(following.args[0]), derived=True)
-    so_far = goals.detach(inside, rules.split(rules.assume(condition))[-1])
+    so_far = inside.detach(rules.split(rules.assume(condition))[-1])
     onward = so_far and _step(inside, so_far, following.args[1], k)
     if onward is None:
         return None
     every_step = rules.generalise(k, rules.discharge(condition, rules.discharge(following.args[0], onward)))
-    reached = goals.detach(
-        context, rules.instantiate(rules.modus_ponens(principle, rules.conjoin(first, every_step)), n)
-    )
-    at_n = reached and goals.detach(context, reached)
+    reached = context.detach(rules.instantiate(rules.modus_ponens(principle, rules.conjoin(first, every_step)), n))
+    at_n = reached and context.detach(reached)
     return at_n and context.calculator.convert(rules.instantiate(at_n, *loose), goal)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
@@ -15,16 +15,15 @@ from . import (
     existence,
     families,
     generalising,
-    goals,
     induction,
     instances,
     plausible,
     reshaping,
-    sidework,
     splitting,
+    tactics,
     termwise,
 )
-from .arithmetic import Arithmetic
+from .arithmetic import Arithmetic, linear
 from .context import FULL, QUICK, Context, from_absurdity
 from .search.driver import HIGHER_PRODUCTS, LINEAR, PAIRS, PRODUCTS, SQUARES
 
@@ -39,7 +38,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
             return context.calculator.convert(fact, goal)
     narrow = context.given()
     narrow.is_narrow, narrow.held_back = True, False
-    narrow = sidework.prepared(narrow, goal)
+    narrow = instances.prepared(narrow, goal)
     if found := from_absurdity(narrow, goal) or narrow.lookup(goal):
         return found
     if narrow.held_back:
@@ -54,12 +53,6 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if narrow.held_back:
         context = instances.saturated(context, [goal])
     return next(filter(None, _attempts(context, goal, effort)), None)
-
-
-def linear(context: Context, goal: Term, facts: Sequence[Fact], level: int = LINEAR) -> Fact | None:
-    """The goal from these facts alone."""
-    arithmetic = Arithmetic(context, goal, facts)
-    return next(filter(None, map(arithmetic.prove, range(level + 1))), None)
 
 
 def _quickly(context: Context, goal: Term) -> Fact | None:
@@ -110,7 +103,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     if goal is not FALSE and goal.args[0].op == "abs" and goal.args[1].op != "sqrt":
         yield reshaping.by_both_signs(context, goal, effort)
     elif (disjunction := splitting.choice(context, goal)) is not None:
-        yield goals.by_cases(context, disjunction, goal, lambda inside: goals.prove(inside, goal, effort))
+        yield tactics.by_cases(context, disjunction, goal, lambda inside: inside.prove(goal, effort))
         if disjunction.rule == "excluded middle":
             return  # every other method has failed on one of the cases
     share = context.session.within

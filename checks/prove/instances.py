@@ -15,9 +15,9 @@ from ..language.build import conjuncts, grad, indicator
 from ..language.sorts import INTEGER, REAL, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
-from . import foundations, goals, lemmas, lengths, placed, sidework
+from . import foundations, lemmas, lengths, placed, sidework
 from .arithmetic import positive_form
-from .context import LOOKUP, QUICK, Context
+from .context import LOOKUP, NORMAL, QUICK, Context
 from .sightings import Sightings, place
 
 ROUNDS = 5
@@ -69,6 +69,12 @@ def _offset(point: Term, variable: Term) -> int | None:
         ):
             return -int(step.data)
     return 0 if point is variable else None
+
+
+def prepared(context: Context, goal: Term) -> Context:
+    context = sidework.settled(context.given(), [goal, *context.stated], QUICK)
+    context = saturated(context, [goal])
+    return sidework.settled(context, [goal, *context.stated], NORMAL)
 
 
 def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Hashable, Term]] = ()) -> Context:
@@ -127,7 +133,7 @@ def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterato
                 continue
             context.session.spend(4)
             instance = rules.instantiate(universal, *values)
-            fact = goals.detach(context, instance, QUICK if shaping or len(values) < 2 else LOOKUP)
+            fact = context.detach(instance, QUICK if shaping or len(values) < 2 else LOOKUP)
             fact = fact or _guarded(context, instance)
             if fact is not None:
                 added = _new_norms(sightings, fact.statement)
@@ -161,7 +167,7 @@ def _guarded(context: Context, instance: Fact) -> Fact | None:
         return None
     goal = Eq(indicator(tests[0]) * (equation.args[0] - equation.args[1]), 0)
     distinct = context.assuming(tests[0], sign=True)
-    if (holds := goals.detach(distinct, instance)) is None:
+    if (holds := distinct.detach(instance)) is None:
         return None
     same = context.assuming(tests[0].args[0])
     branches = [distinct.calculator.convert(holds, goal), same.lookup(goal)]

@@ -8,13 +8,13 @@ from functools import cache, partial
 from ..kernel import facts as rules
 from ..kernel.facts import Fact, Rejected
 from ..kernel.obligations import as_statement
-from ..language.build import And, ForAll, Lambda, conjuncts
+from ..language.build import And, ForAll, Lambda, conjuncts, inner
 from ..language.claim import Claim
 from ..language.occurrence import Occurrence
 from ..language.sorts import ShapeError
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
-from . import goals, properties
+from ..language.vocabulary import GRADED
 from .context import QUICK, Context
 from .lemma import Lemma
 from .matching import Match
@@ -79,9 +79,7 @@ def specialised(
                 postponed.append(condition)
                 conditions.append(condition)
             elif (
-                shown := at_hand.get(condition)
-                or _from(context, known, condition)
-                or goals.prove(context, condition, effort)
+                shown := at_hand.get(condition) or _from(context, known, condition) or context.prove(condition, effort)
             ) is None:
                 return None
             else:
@@ -120,7 +118,7 @@ def completions(
 
 
 def _matched(match: Match, condition: Term, fact: Fact) -> Match | None:
-    if condition.op == "is" and not match.open_variables(condition.args[0]) and condition.data in properties.GRADED:
+    if condition.op == "is" and not match.open_variables(condition.args[0]) and condition.data in GRADED:
         found = match.extended(condition.args[1], fact.statement.args[1])
         return found and found.extended(condition.args[2], fact.statement.args[2])
     if condition.op == "forall":
@@ -141,11 +139,7 @@ def _property_in(condition: Term) -> Term | None:
 def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
     wanted = _property_in(condition)
     assert wanted is not None
-    if (
-        wanted.data not in properties.GRADED
-        or match.open_variables(wanted.args[0])
-        or match.open_variables(wanted.args[2])
-    ):
+    if wanted.data not in GRADED or match.open_variables(wanted.args[0]) or match.open_variables(wanted.args[2]):
         if condition.op == "is":
             yield from (
                 fact
@@ -153,19 +147,21 @@ def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
                 if fact.statement.data == wanted.data
                 and (
                     match.open_variables(wanted.args[0])
-                    or wanted.data not in properties.GRADED
+                    or wanted.data not in GRADED
                     or match.applied(wanted.args[0]) is fact.statement.args[0]
                 )
             )
     elif condition.op == "is":
-        yield from properties.grades(context, wanted.data, match.applied(wanted.args[0]), match.applied(wanted.args[2]))
+        yield from context.session.grades(
+            context, wanted.data, match.applied(wanted.args[0]), match.applied(wanted.args[2])
+        )
     else:
         variable, body = condition.args
         index = context.session.fresh(variable.data, match.retyped(variable).sort)
         at_index = Match(match.variables | {variable}, {**match.values, variable: index}, match.sorts, match.sizes)
         where = at_index.applied(body.args[0]) if body.op == "implies" else And()
         inside = context.assuming(where)
-        for fact in properties.grades(
+        for fact in context.session.grades(
             inside, wanted.data, at_index.applied(wanted.args[0]), at_index.applied(wanted.args[2])
         ):
             yield rules.generalise(index, rules.discharge(where, fact))
@@ -199,7 +195,7 @@ def is_closure_rule(claim: Claim) -> bool:
     """Whether a lemma concludes a property that is worth showing only when it is asked for."""
     if claim.goal.op != "is" or _spelled_out(claim) is not None:
         return False
-    return claim.goal.data in (*properties.GRADED, "Invertible") or claim.goal.args[0].op != "symbol"
+    return claim.goal.data in (*GRADED, "Invertible") or claim.goal.args[0].op != "symbol"
 
 
 def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[tuple[object, Match]]:
@@ -245,7 +241,7 @@ def about(context: Context, *request: Term) -> list[Fact]:
 
 def self_placed(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
     """The instances that lemmas find for themselves in one subterm of a goal."""
-    occurrence = Occurrence(term, goal, partial(properties.multiple_of_squared_norm, context))
+    occurrence = Occurrence(term, goal, partial(multiple_of_squared_norm, context))
     for lemma in context.session.lemmas:
         for values in lemma.instances(occurrence) if lemma.instances else ():
             key = ("instance", lemma, *values.items())
@@ -253,6 +249,14 @@ def self_placed(context: Context, term: Term, goal: Term) -> Iterator[Fact]:
                 context.tried.add(key)
                 pairs = [(s, values[s.data]) for s in statement_of(lemma).symbols if s.data in values]
                 yield from filter(None, [_matching(context, lemma, pairs)])
+
+
+def multiple_of_squared_norm(context: Context, f: Term) -> Term:
+    """The constant in front of ‖x‖² in f(x)."""
+    algebra, x = context.algebra, context.session.fresh("x", f.sort.parts[0])
+    [unit] = algebra.scalar(inner(x, x))
+    rest = {m - unit: size for m, size in algebra.scalar(plain(f(x))).items()}
+    return algebra.written({m: size for m, size in rest.items() if x not in algebra.written({m: size}).free})
 
 
 def _matching(context: Context, lemma: Lemma, pairs: Iterable[tuple[Term, Term]]) -> Fact | None:

@@ -10,7 +10,7 @@ from ..kernel.words import chained
 from ..language.build import Sum, inner, norm
 from ..language.substitution import plain
 from ..language.terms import Eq, Term, make, number, subterms
-from . import goals, lemmas
+from . import lemmas
 from .context import Context
 from .sightings import ground_subterms
 
@@ -93,7 +93,7 @@ def solved_system(context: Context, goal: Term, effort: int) -> Fact | None:
     if factors[0].op != "inverse" or x.sort.kind != "vector":
         return None
     matrix, target = factors[0].args[0], chained(factors[1:])
-    system = goals.prove(context, Eq(matrix * x, target), effort)
+    system = context.prove(Eq(matrix * x, target), effort)
     if system is None:
         return None
     facts = lemmas.about(context.given(system, dormant=True), Eq(x, factors[0] * target))

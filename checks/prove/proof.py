@@ -16,7 +16,7 @@ from ..language.evidence import Derivation
 from ..language.sorts import ShapeError, dimensions, sequence, vector
 from ..language.substitution import TooLarge
 from ..language.terms import Term, subterms
-from . import goals, invariants, lemmas, placed, sidework
+from . import goals, invariants, lemmas, placed, properties, sidework
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
 
@@ -53,14 +53,14 @@ def opening(claim: Claim, library: Iterable[Lemma], budget: int = BUDGET, dorman
         for node in subterms(*claim.given, claim.goal)
         if node.op in ("symbol", "dimension") and (node in claim.symbols or not node.free)
     }
-    context = Context(Session(tuple(library), budget, names))
+    context = Context(Session(tuple(library), budget, goals.prove, properties.grades, names))
     return context.given(*map(rules.assume, [*claim.given, *presuppositions(claim)]), dormant=dormant)
 
 
 def closing(context: Context, claim: Claim, fact: Fact, premises: Sequence[Claim] = ()) -> Proof | None:
     """Show that the goal is defined, verify the lemmas that were used, and put it all to the kernel."""
     context.session.budget = max(context.session.budget, BUDGET // 2)
-    defined = goals.prove(context, side_conditions(claim.plain().goal), NORMAL)
+    defined = context.prove(side_conditions(claim.plain().goal), NORMAL)
     if defined is None:
         return None
     return Proof(accept(claim, _repaid(context, fact), _repaid(context, defined), premises))
@@ -95,7 +95,7 @@ def _without_lemmas(context: Context, goal: Term) -> Fact | None:
     session = context.session
     everything, session.lemmas = session.lemmas, tuple(filter(lemmas.is_targeted, session.lemmas))
     try:
-        return goals.prove(context, goal, FULL)
+        return context.prove(goal, FULL)
     finally:
         session.lemmas = everything
 
@@ -112,7 +112,7 @@ def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact |
         if found := context.session.within(0.4, lambda: _without_lemmas(alone, goal)):
             return found
         context = context.given(*earlier, derived=True)
-    return goals.prove(context, goal, FULL)
+    return context.prove(goal, FULL)
 
 
 def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], budget: int) -> Proof | None:

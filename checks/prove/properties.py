@@ -13,12 +13,11 @@ from ..language.build import Lambda, Not, indicator, inner
 from ..language.calculus import NotDifferentiated
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms, zero
-from . import existence, families, goals, inequalities, lemmas
+from ..language.vocabulary import GRADED
+from . import existence, families, lemmas
+from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS
-
-GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
-"""Properties of the form (function, constant, domain)."""
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -47,7 +46,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield existence.finite(context, subject)
     elif name == "Invertible":
         yield from lemmas.about(context, goal) if context.lookup(vocabulary.PositiveDefinite(subject)) else ()
-        yield goals.detach(context, axioms.invertibility(subject), effort) if effort >= NORMAL else None
+        yield context.detach(axioms.invertibility(subject), effort) if effort >= NORMAL else None
         return
     elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
@@ -57,7 +56,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     if (name == "StronglyConvex" or is_a_curve) and effort >= NORMAL and not is_composed:
         yield from _by_derivatives(context, goal, effort)
     if vocabulary.definition(goal) is not None and (effort >= NORMAL or name not in GRADED):
-        yield goals.detach(context, axioms.fold(goal), effort)
+        yield context.detach(axioms.fold(goal), effort)
 
 
 def _by_derivatives(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
@@ -96,7 +95,7 @@ def _differentiable(context: Context, goal: Term, effort: int) -> Fact | None:
         smooth = next(grades(context, "Smooth", f, None), None)
         return smooth and rules.split(axioms.unfold(smooth))[0]
     try:
-        return goals.detach(context, axioms.chain_rule(f), min(effort, QUICK))
+        return context.detach(axioms.chain_rule(f), min(effort, QUICK))
     except NotDifferentiated:
         return None
 
@@ -182,26 +181,18 @@ def _affine(term: Term, x: Term) -> Term:
     return make("add", moving, rest)
 
 
-def multiple_of_squared_norm(context: Context, f: Term) -> Term:
-    """The constant in front of ‖x‖² in f(x)."""
-    algebra, x = context.algebra, context.session.fresh("x", f.sort.parts[0])
-    [unit] = algebra.scalar(inner(x, x))
-    rest = {m - unit: size for m, size in algebra.scalar(plain(f(x))).items()}
-    return algebra.written({m: size for m, size in rest.items() if x not in algebra.written({m: size}).free})
-
-
 def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """The modulus of an explicit function is read from its multiple of ‖x‖², and then proved."""
     calls = (node for node in subterms(f) if node.op == "apply" and node.args[1].sort.is_linear)
     if name != "StronglyConvex" or any(f.args[0] in node.args[1].free for node in calls):
         return None
-    modulus = context.algebra.normal(2 * multiple_of_squared_norm(context, f))
+    modulus = context.algebra.normal(2 * lemmas.multiple_of_squared_norm(context, f))
     goal = make("is", f, modulus, domain, data=name)
     inside = context.bare()
     inside.inferred[name, f, domain, False] = None
     if any(node.op in ("log", "exp", "sqrt", "div") and f.args[0] in node.args[-1].free for node in subterms(f)):
         return prove(inside, goal, NORMAL)
-    return goals.detach(inside, axioms.fold(goal), NORMAL)
+    return inside.detach(axioms.fold(goal), NORMAL)
 
 
 def _adapted(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | None:
@@ -229,7 +220,7 @@ def _in_step(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | No
         return inside and rules.generalise(opened, inside, as_stated=goal)
     if goal.op == "implies":
         context = context.assuming(goal.args[0])
-        instance = goals.detach(context, fact)
+        instance = context.detach(fact)
         inside = instance and _in_step(context, instance, goal.args[1], effort)
         return inside and rules.discharge(goal.args[0], inside)
     if context.calculator.same(known, goal):
@@ -237,4 +228,4 @@ def _in_step(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | No
     if goal.op != "le" or known.op != "le":
         return None
     short = [other for other in context.relations if other.statement.size < 30]
-    return inequalities.linear(context, goal, [fact, *short], PRODUCTS if effort >= NORMAL else LINEAR)
+    return linear(context, goal, [fact, *short], PRODUCTS if effort >= NORMAL else LINEAR)

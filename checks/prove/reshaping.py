@@ -11,7 +11,8 @@ from ..kernel.polynomial import atoms_of, power_of, scaled
 from ..kernel.signs import POSITIVE
 from ..language.build import exp, log
 from ..language.terms import Term, make, number
-from . import goals, inequalities, lemmas
+from . import lemmas
+from .arithmetic import linear
 from .context import NORMAL, QUICK, Context
 from .search.driver import PRODUCTS
 
@@ -44,10 +45,8 @@ def by_squaring(context: Context, goal: Term) -> Fact | None:
         or (inside := _once(context, "squaring")) is None
     ):
         return None
-    room = goals.prove(context, right >= 0, QUICK) or inequalities.linear(
-        context, number(0) <= right, context.relations
-    )
-    squared = room and goals.prove(inside, make(goal.op, left**2, right**2), NORMAL)
+    room = context.prove(right >= 0, QUICK) or linear(context, number(0) <= right, context.relations)
+    squared = room and inside.prove(make(goal.op, left**2, right**2), NORMAL)
     if room is None or squared is None:
         return None
     denied = rules.assume(rules.negation(goal))
@@ -65,7 +64,7 @@ def by_both_signs(context: Context, goal: Term, effort: int) -> Fact | None:
     branches = []
     either = rules.excluded_middle(inside >= 0)
     for case, side in zip(either.statement.args, (inside, -inside), strict=True):
-        if (fact := goals.prove(context, make(goal.op, side, right), effort)) is None:
+        if (fact := context.prove(make(goal.op, side, right), effort)) is None:
             return None
         settled = context.assuming(case, sign=True)
         branches.append(settled.calculator.convert(fact, goal))
@@ -83,10 +82,7 @@ def by_exponentials(context: Context, goal: Term, effort: int) -> Fact | None:
     if not logarithms or not is_plain or (inside := _once(context, "exp and log")) is None:
         return None
     product = algebra.normal(exp(algebra.written(scaled(gap, 1 / min(abs(gap[m]) for m in logarithms)))))
-    if (
-        algebra.sign(product) != POSITIVE
-        or (fact := goals.prove(inside, make(goal.op, number(1), product), effort)) is None
-    ):
+    if algebra.sign(product) != POSITIVE or (fact := inside.prove(make(goal.op, number(1), product), effort)) is None:
         return None
     return _with_logarithm(context, goal, fact, 1 / product)
 
@@ -103,11 +99,11 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
         inside = _once(inside.bare(), "exp and log")  # what was derived for the powers is of no use for the logarithms
     if inside is None:
         return None
-    fact = goals.prove(inside, make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
+    fact = inside.prove(make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
     return fact and _with_logarithm(context, goal, fact, right / left)
 
 
 def _with_logarithm(context: Context, goal: Term, fact: Fact, ratio: Term) -> Fact | None:
     """The goal from a fact and the library's bounds on the logarithm of a ratio."""
     bounds = lemmas.about(context, log(ratio))
-    return inequalities.linear(context, goal, [fact, *bounds], PRODUCTS) if bounds else None
+    return linear(context, goal, [fact, *bounds], PRODUCTS) if bounds else None

@@ -1,4 +1,4 @@
-"""What is done before an inequality is attacked: side conditions first, then instances."""
+"""Showing the signs and inverses that let normal forms handle a formula."""
 
 from __future__ import annotations
 
@@ -11,15 +11,8 @@ from ..language.calculus import NotDifferentiated, gradient
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number
 from ..language.vocabulary import Invertible
-from . import goals, instances
-from .context import NORMAL, QUICK, Context
+from .context import QUICK, Context
 from .sightings import ground_subterms
-
-
-def prepared(context: Context, goal: Term) -> Context:
-    context = settled(context.given(), [goal, *context.stated], QUICK)
-    context = instances.saturated(context, [goal])
-    return settled(context, [goal, *context.stated], NORMAL)
 
 
 def settled(context: Context, statements: Iterable[Term], effort: int, alone: bool = False) -> Context:
@@ -29,23 +22,23 @@ def settled(context: Context, statements: Iterable[Term], effort: int, alone: bo
     """
     nodes = dict.fromkeys(node for statement in statements for node in ground_subterms(statement))
     for node in sorted(nodes, key=lambda node: node.key):
-        for wish in _wishes(context, node):
-            if wish in context.facts:
+        for condition in _conditions(context, node):
+            if condition in context.facts:
                 break
-            if ("wish", wish, effort, alone) in context.tried:
+            if ("condition", condition, effort, alone) in context.tried:
                 continue
-            context.tried.add(("wish", wish, effort, alone))
-            is_about_numbers = alone or all(free.sort.is_scalar for free in wish.free)
+            context.tried.add(("condition", condition, effort, alone))
+            is_about_numbers = alone or all(free.sort.is_scalar for free in condition.free)
             attempt = partial(
-                goals.prove, context.bare() if is_about_numbers and effort > QUICK else context, wish, effort
+                (context.bare() if is_about_numbers and effort > QUICK else context).prove, condition, effort
             )
             if fact := context.session.within(0.2, attempt):
-                context = context.given(fact, derived=True, sign=wish.op != "is")
+                context = context.given(fact, derived=True, sign=condition.op != "is")
                 break
     return context
 
 
-def _wishes(context: Context, node: Term) -> Iterator[Term]:
+def _conditions(context: Context, node: Term) -> Iterator[Term]:
     """What would let normal forms handle a node, best first."""
     nought, algebra = number(0), context.algebra
     match node:

@@ -9,7 +9,7 @@ from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
 from ..language.build import FALSE
 from ..language.terms import Term, number, subterms
-from . import goals, inequalities
+from .arithmetic import linear
 from .context import NORMAL, Context
 from .search.driver import SQUARES
 
@@ -63,10 +63,10 @@ def on_the_boundary(context: Context, goal: Term) -> Fact | None:
         if context.algebra.decide(left < right) is not None:
             continue
         inside = context.assuming(left < right, sign=True)
-        if (strictly := inequalities.linear(inside, goal, inside.relations, SQUARES)) is None:
+        if (strictly := linear(inside, goal, inside.relations, SQUARES)) is None:
             continue
         level = context.given(rules.antisymmetry(fact, rules.assume(right <= left)))
         level.splits += 1
-        if on_it := goals.prove(level, goal, NORMAL):
+        if on_it := level.prove(goal, NORMAL):
             return rules.cases(rules.excluded_middle(left < right), [strictly, on_it], goal)
     return None

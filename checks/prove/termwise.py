@@ -8,7 +8,6 @@ from ..kernel.facts import Fact
 from ..kernel.words import AGGREGATES
 from ..language.substitution import plain, rebuilt, substitute
 from ..language.terms import Term, make, number, subterms
-from . import goals
 from .averaging import Level
 from .context import Context
 
@@ -70,10 +69,10 @@ def _prove(context: Context, goal: Term, effort: int) -> Fact | None:
         return None
     inside = context.given(rules.assume(where := axioms.within(level.binder, variable)), derived=True)
     inside.tried.add("termwise")
-    if (fact := goals.prove(inside, left <= right, effort)) is None:
+    if (fact := inside.prove(left <= right, effort)) is None:
         return None
     everywhere = rules.generalise(
         variable, rules.discharge(where, inside.calculator.convert(fact, number(0) <= right - left))
     )
-    lifted = goals.detach(context.given(everywhere, dormant=True), axiom)
+    lifted = context.given(everywhere, dormant=True).detach(axiom)
     return lifted and context.calculator.convert(lifted, goal)
