@@ -19,7 +19,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from lemmacheck import Theorem, check
-from lemmacheck.checking import session
+from lemmacheck.commands.checking import session
+from lemmacheck.commands.settings import Settings
 from lemmacheck.language.claim import Claim
 from lemmacheck.language.printing import text
 from lemmacheck.language.shapes import BINDERS
@@ -29,8 +30,7 @@ from lemmacheck.language.terms import Term, make, number, subterms
 from lemmacheck.prove import prove
 from lemmacheck.refute import DEFAULT, QUICK, search
 from lemmacheck.report.terminal import ProgressBar
-from lemmacheck.runner import Failed, Plan, ask
-from lemmacheck.settings import Settings
+from lemmacheck.runtime.runner import Failed, Plan, ask
 from lemmacheck.theorems import lemmas, library
 
 BOTH = "both proved and refuted"

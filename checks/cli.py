@@ -14,8 +14,8 @@ import click
 from . import __version__
 
 if TYPE_CHECKING:
+    from .commands.settings import Settings
     from .result import Run
-    from .settings import Settings
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -34,8 +34,8 @@ class Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
             status = PIPE_CLOSED
         except Exception as error:
-            from .runner import describe
-            from .settings import UserError
+            from .commands.settings import UserError
+            from .runtime.runner import describe
 
             _complain("error", str(error) if isinstance(error, UserError | OSError) else describe(error))
             status = FAILED
@@ -70,13 +70,13 @@ floor_option = click.option(
 
 
 def _settings(near: Path, options: dict[str, Any]) -> Settings:
-    from .settings import Settings
+    from .commands.settings import Settings
 
     return Settings.near(near).updated(options)
 
 
 def _check(settings: Settings, paths: tuple[Path, ...], force_exclude: bool = False) -> Run:
-    from .checking import check_all
+    from .commands.checking import check_all
     from .report.terminal import ProgressBar
 
     with ProgressBar() as progress:
@@ -84,7 +84,7 @@ def _check(settings: Settings, paths: tuple[Path, ...], force_exclude: bool = Fa
 
 
 def _library(settings: Settings, names: tuple[str, ...]) -> Run:
-    from .checking import run_library
+    from .commands.checking import run_library
     from .report.terminal import ProgressBar
 
     with ProgressBar() as progress:
@@ -165,7 +165,7 @@ def library(names: tuple[str, ...], **options: Any) -> int:
 @running_options
 def explain(target: str, **options: Any) -> int:
     """Show one result in full: its proof or counterexample, which hypotheses it needs, and its best constant."""
-    from .explaining import explanations
+    from .commands.explaining import explanations
     from .report.terminal import ProgressBar, Row, write
 
     with ProgressBar() as progress:
@@ -184,8 +184,8 @@ def explain(target: str, **options: Any) -> int:
 @running_options
 def report(paths: tuple[Path, ...], output: str, title: str | None, explain: bool, **options: Any) -> int:
     """Write one self-contained web page about the given notes, or with no path, about the library."""
+    from .commands.reporting import page_path, write_page
     from .report import terminal, text
-    from .reporting import page_path, write_page
 
     page, settings = page_path(output), _settings(paths[0] if paths else Path(), options)
     run = _check(settings, paths) if paths else _library(settings, ())

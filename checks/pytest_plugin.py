@@ -40,7 +40,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Item | None:
-    theorem = sys.modules.get(f"{__package__}.theorem")
+    theorem = sys.modules.get(f"{__package__}.authoring.theorem")
     if theorem and isinstance(obj, theorem.Theorem | theorem.Slip) and Path(obj.span.file) == collector.path:
         return TheoremItem.from_parent(collector, name=name, entry=obj)
     return None
@@ -50,9 +50,9 @@ def _course(config: pytest.Config) -> _Course | None:
     if not (config.getoption("lemmacheck_notes") or config.getini("lemmacheck_notes")):
         return None
     if _COURSE not in config.stash:
-        from .checking import read_notes
+        from .commands.checking import read_notes
+        from .commands.settings import Settings
         from .notes.documents.files import NOTE_SUFFIXES
-        from .settings import Settings
 
         # `testpaths` says where the Python tests are, and the notes are seldom among them.
         arguments = ["."] * (config.args_source is pytest.Config.ArgsSource.TESTPATHS) + config.args
@@ -120,8 +120,8 @@ class TheoremItem(pytest.Item):
         self.entry = entry
 
     def runtest(self) -> None:
-        from .checking import check
-        from .theorem import collect
+        from .authoring.theorem import collect
+        from .commands.checking import check
 
         assert self.parent is not None
         if _RUN not in self.parent.stash:  # one set of workers serves the whole module
@@ -152,7 +152,7 @@ class NotesFile(pytest.File):
 
     @cached_property
     def run(self) -> Run:
-        from .checking import check
+        from .commands.checking import check
 
         return check(self.path)
 

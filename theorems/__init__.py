@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import walk_packages
 
-from lemmacheck.theorem import Slip, Theorem, collect
+from lemmacheck.authoring.theorem import Slip, Theorem, collect
 
 CHAPTER = (
     "regularisers",

@@ -14,7 +14,7 @@ from ..language.sorts import INTEGER
 from ..language.substitution import plain
 from ..language.terms import Term, make, subterms
 from ..language.tidying import Factors
-from ..runner import Plan
+from ..runtime.runner import Plan
 from . import tasks
 from .answers import Need
 from .inquiry import Inquiry, attempt

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
+from ..authoring.theorem import Theorem
 from ..judge.decision import Decision, Judge
 from ..judge.tasks import Searched, derive
 from ..language.claim import Claim
@@ -13,8 +14,7 @@ from ..language.evidence import Counterexample, Derivation
 from ..language.shapes import COMPARISONS
 from ..language.substitution import plain, rebuilt
 from ..result import Result
-from ..runner import Failed, Inherited, Plan, ask
-from ..theorem import Theorem
+from ..runtime.runner import Failed, Inherited, Plan, ask
 
 T = TypeVar("T")
 Library: TypeAlias = Mapping[str, Inherited[Theorem]]

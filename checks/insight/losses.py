@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..language.claim import Claim
 from ..language.shapes import COMPARISONS
 from ..result import Result
-from ..runner import Plan
+from ..runtime.runner import Plan
 from . import tasks
 from .answers import Losses
 from .inquiry import Inquiry, attempt

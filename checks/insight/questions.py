@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 
 from ..judge.decision import Judge
 from ..result import Result, Run
-from ..runner import Plan, Runner
+from ..runtime.runner import Plan, Runner
 from .answers import Insight
 from .foundations import earlier_lines, foundations
 from .hypotheses import need

@@ -8,7 +8,7 @@ from math import ceil, floor, isfinite, log10
 
 from ..language.evidence import Counterexample, Derivation
 from ..language.printing import shown, text
-from ..runner import Plan
+from ..runtime.runner import Plan
 from . import tasks
 from .answers import Bound, Sharpness, Standing
 from .constants import Constant, Family, family

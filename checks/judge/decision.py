@@ -9,7 +9,7 @@ from ..language.claim import Claim
 from ..language.evidence import Derivation
 from ..language.location import Span
 from ..result import Kind, Reading, Result
-from ..runner import Failed, Plan, ask
+from ..runtime.runner import Failed, Plan, ask
 from . import tasks
 from .tasks import Lemmas, Searched
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..notes.assertion import Assertion
 from ..result import Result
-from ..runner import Failed, Inherited, Plan, ask
+from ..runtime.runner import Failed, Inherited, Plan, ask
 from . import tasks
 from .decision import Decision, Judge
 from .lines import Line
@@ -16,7 +16,7 @@ from .repairs import mend
 from .tasks import Derived
 
 if TYPE_CHECKING:
-    from ..theorem import Slip, Theorem
+    from ..authoring.theorem import Slip, Theorem
 
 HEADLINE_INSTANCES = 100_000
 LIBRARY_SHARE = 10
@@ -25,7 +25,7 @@ LIBRARY_SHARE = 10
 
 def plans(judge: Judge, entries: Iterable[Theorem | Slip], library: bool = False) -> Iterator[Plan[Result]]:
     """One plan for each statement, followed by one for each of its steps."""
-    from ..theorem import Slip
+    from ..authoring.theorem import Slip
 
     for number, entry in enumerate(entries):
         if isinstance(entry, Slip):

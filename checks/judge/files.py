@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ..notes.assertion import Assertion
 from ..result import Result
-from ..runner import Plan, Runner
+from ..runtime.runner import Plan, Runner
 from . import premises, repairs
 from .decision import Judge
 from .lines import Line

@@ -13,7 +13,7 @@ from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms
 from ..notes.assertion import Assertion
 from ..result import Repair, Result
-from ..runner import Plan
+from ..runtime.runner import Plan
 from .decision import Decision, Judge
 
 MOST_ALTERNATIVES = 4

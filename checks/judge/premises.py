@@ -8,7 +8,7 @@ from itertools import groupby
 from ..language.claim import Claim
 from ..language.printing import shown
 from ..language.terms import make
-from ..runner import Plan
+from ..runtime.runner import Plan
 from .decision import Judge
 from .lines import Line
 

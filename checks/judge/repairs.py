@@ -14,7 +14,7 @@ from ..language.substitution import rebuilt
 from ..language.terms import Term
 from ..notes.assertion import Assertion, Variant
 from ..result import Reading, Repair
-from ..runner import Plan, ask
+from ..runtime.runner import Plan, ask
 from . import tasks
 from .decision import Judge
 from .lines import MOST_ALTERNATIVES, Line

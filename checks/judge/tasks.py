@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Derivation
-from ..runner import Inherited
+from ..runtime.runner import Inherited
 
 Lemmas: TypeAlias = Inherited[Callable[[], Any]]
 """Loads the library theorems that the prover may cite."""
@@ -78,7 +78,7 @@ def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool
 
 @_rarely_collecting()
 def derive(theorem: Inherited[Any], lemmas: Lemmas | None) -> Derived:
-    from ..proofs import Refused
+    from ..authoring.proofs import Refused
 
     try:
         return Derived(theorem.value.derive(lemmas.value() if lemmas else ()).derivation())

@@ -16,10 +16,10 @@ from ..language.sorts import INTEGER, REAL, Sort
 from ..language.substitution import plain
 from ..language.terms import Term, make, number, symbol
 from . import lemmas, tactics
+from .call_sites import ground_subterms
 from .context import Context
 from .search.driver import LINEAR, Search
 from .search.rows import Form, Problem, Solution
-from .sightings import ground_subterms
 
 GENERATOR_LIMIT = 12
 

@@ -22,12 +22,12 @@ from ..language.build import FALSE, Expect, Sum, norm
 from ..language.sorts import INTEGER
 from ..language.substitution import plain, rebuilt, substitute
 from ..language.terms import Term, make, number, subterms
-from . import existence, instances, sidework
+from . import definedness, existence, instances
 from .arithmetic import Arithmetic, Average
+from .call_sites import ground_subterms
 from .context import FULL, QUICK, Context
 from .search.driver import LINEAR, PAIRS, PRODUCTS, SQUARES
 from .search.rows import Solution
-from .sightings import ground_subterms
 
 DEPTH_LIMIT = 3
 MEAN_LIMIT = 80
@@ -92,8 +92,8 @@ def _openings(
         seen = [goal, *(body for other in deeper for body in other.bodies)]
         # The ends of a telescoping sum of function values are points to use what is known of the function.
         seen += [level.total(body) for body in level.bodies if _is_a_difference_of_values(body)]
-        inside = sidework.settled(inside, level.bodies, QUICK)
-        inside = sidework.settled(instances.saturated(inside, seen), level.bodies, QUICK)
+        inside = definedness.settled(inside, level.bodies, QUICK)
+        inside = definedness.settled(instances.saturated(inside, seen), level.bodies, QUICK)
         # The instances may have brought in further sums.
         later = (body for body in _bodies(inside, focus, shape) if variable in body.free)
         deeper = (*levels, Level(shape, tuple(dict.fromkeys([*level.bodies, *later]))))

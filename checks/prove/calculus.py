@@ -15,7 +15,7 @@ from ..language.calculus import NotDifferentiated
 from ..language.sorts import REAL
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number, subterms
-from . import sidework, tactics
+from . import definedness, tactics
 from .context import FULL, NORMAL, QUICK, Context
 
 DERIVATIVE_LIMIT = 3
@@ -128,7 +128,7 @@ def _away(
     )
     inside = context.assuming(growing.args[1].args[0])
     inside.newest = (t,)
-    inside = sidework.settled(inside, [slope], QUICK)
+    inside = definedness.settled(inside, [slope], QUICK)
     wanted = growing.args[1].args[1]
     if (sign := inside.prove(inside.algebra.normal(wanted), FULL)) is None:
         return None

@@ -15,8 +15,8 @@ from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, make, number, subterms, zero
 from ..language.vocabulary import Minimizer
 from .arithmetic import linear
+from .call_sites import ground_subterms
 from .context import LOOKUP, NORMAL, QUICK, Context
-from .sightings import ground_subterms
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:

@@ -9,8 +9,8 @@ from ..language.build import FALSE
 from ..language.sorts import REAL
 from ..language.substitution import replace
 from ..language.terms import Term, subterms
+from .call_sites import ground_subterms
 from .context import Context
-from .sightings import ground_subterms
 
 
 def _is_arithmetic(term: Term) -> bool:

@@ -8,7 +8,7 @@ from ..kernel.facts import Fact
 from ..language.build import FALSE, TRUE, inner
 from ..language.substitution import plain, substitute
 from ..language.terms import Term
-from . import existence, inequalities, instances, placed, properties
+from . import existence, inequalities, instances, lemma_requests, properties
 from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context, from_absurdity
 
@@ -71,7 +71,7 @@ def _equation(context: Context, goal: Term, effort: int) -> Fact | None:
         return above and below and rules.antisymmetry(below, above)
     if left.sort.kind not in ("vector", "matrix") or effort < NORMAL:
         return None
-    if found := context.session.within(0.5, lambda: placed.solved_system(context, goal, effort)):
+    if found := context.session.within(0.5, lambda: lemma_requests.solved_system(context, goal, effort)):
         return found
     context = instances.prepared(context, goal)
     if found := context.lookup(goal):

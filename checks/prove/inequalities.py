@@ -11,13 +11,13 @@ from ..language.build import FALSE
 from ..language.terms import Term, subterms
 from . import (
     averaging,
+    backward_chaining,
     calculus,
     existence,
-    families,
     generalising,
     induction,
     instances,
-    plausible,
+    numeric_filter,
     reshaping,
     splitting,
     tactics,
@@ -29,11 +29,11 @@ from .search.driver import HIGHER_PRODUCTS, LINEAR, PAIRS, PRODUCTS, SQUARES
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
-    if plausible.is_hopeless(context, goal):
+    if numeric_filter.is_hopeless(context, goal):
         return None
     if effort == QUICK:
         return _quickly(context, goal)
-    for fact in families.instances(context, goal):
+    for fact in backward_chaining.instances(context, goal):
         if context.calculator.same(fact.statement, goal):
             return context.calculator.convert(fact, goal)
     narrow = context.given()

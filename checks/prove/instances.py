@@ -15,10 +15,10 @@ from ..language.build import conjuncts, grad, indicator
 from ..language.sorts import INTEGER, REAL, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
-from . import foundations, lemmas, lengths, placed, sidework
+from . import axiom_instances, definedness, lemma_requests, lemmas, norm_bounds
 from .arithmetic import positive_form
+from .call_sites import Sightings, place
 from .context import LOOKUP, NORMAL, QUICK, Context
-from .sightings import Sightings, place
 
 ROUNDS = 5
 INSTANCE_LIMIT = 42
@@ -72,9 +72,9 @@ def _offset(point: Term, variable: Term) -> int | None:
 
 
 def prepared(context: Context, goal: Term) -> Context:
-    context = sidework.settled(context.given(), [goal, *context.stated], QUICK)
+    context = definedness.settled(context.given(), [goal, *context.stated], QUICK)
     context = saturated(context, [goal])
-    return sidework.settled(context, [goal, *context.stated], NORMAL)
+    return definedness.settled(context, [goal, *context.stated], NORMAL)
 
 
 def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Hashable, Term]] = ()) -> Context:
@@ -85,7 +85,7 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         for key, point in extra:
             sightings.add(key, point)
         # Whatever changes normal forms or names new points comes first, so that the rest is made only once.
-        shaping = [*foundations.facts(context, sightings), *_instances(context, sightings, shaping=True)]
+        shaping = [*axiom_instances.facts(context, sightings), *_instances(context, sightings, shaping=True)]
         shaping = shaping or list(lemmas.consequences(context, sightings))
         if not shaping:
             break
@@ -93,7 +93,7 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         named = [fact.statement for fact in shaping if fact.statement.op not in ("forall", "implies")]
         context.landmarks += named
         sources += named
-        context = sidework.settled(context, named, QUICK)
+        context = definedness.settled(context, named, QUICK)
     else:
         context = context.given(*lemmas.consequences(context, Sightings(context.algebra, sources)), derived=True)
         sightings = Sightings(context.algebra, sources)
@@ -103,7 +103,7 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         context = context.given(*found, derived=True)
         if len(context.universals) == known:
             break
-    found = [*lengths.facts(context, focus), *placed.facts(context, focus)]
+    found = [*norm_bounds.facts(context, focus), *lemma_requests.facts(context, focus)]
     return context.given(*found, derived=True)
 
 

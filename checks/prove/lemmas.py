@@ -15,10 +15,10 @@ from ..language.sorts import ShapeError
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
 from ..language.vocabulary import GRADED
+from .call_sites import Sightings, place
 from .context import QUICK, Context
 from .lemma import Lemma
 from .matching import Match
-from .sightings import Sightings, place
 
 _SPECIAL = frozenset(
     {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}

@@ -16,7 +16,7 @@ from ..language.evidence import Derivation
 from ..language.sorts import ShapeError, dimensions, sequence, vector
 from ..language.substitution import TooLarge
 from ..language.terms import Term, subterms
-from . import goals, invariants, lemmas, placed, properties, sidework
+from . import definedness, goals, invariants, lemma_requests, lemmas, properties
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
 
@@ -34,13 +34,13 @@ class Proof(Displayed):
     """The author's own lines, with the reasons given for them."""
 
     def derivation(self) -> Derivation:
-        from .telling import tell
+        from .presentation import tell
 
         return tell(self.proved, self.written)
 
     def statements(self) -> tuple[Term, ...]:
         """What each line of the derivation says."""
-        from .telling import told
+        from .presentation import told
 
         return tuple(line.statement for line in told(self.proved, self.written))
 
@@ -119,10 +119,10 @@ def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], b
     """Notes hand a line every standing assumption, and most lines need few, so those few are tried first."""
     whole, near = opening(claim, library, budget), _nearest(claim)
     goal = claim.plain().goal
-    whole = whole.given(*placed.guessed_inverses(whole, goal), derived=True)
+    whole = whole.given(*lemma_requests.guessed_inverses(whole, goal), derived=True)
     with suppress(*FAILURES):
         whole = whole.given(*invariants.facts(whole, goal), derived=True)
-    whole = sidework.settled(whole, [goal], NORMAL, alone=True)
+    whole = definedness.settled(whole, [goal], NORMAL, alone=True)
     if len(near.given) < len(claim.plain().given) and not premises:
         context = opening(near, whole.session.lemmas, budget // 4)
         with suppress(*FAILURES):

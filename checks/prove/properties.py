@@ -14,7 +14,7 @@ from ..language.calculus import NotDifferentiated
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms, zero
 from ..language.vocabulary import GRADED
-from . import existence, families, lemmas
+from . import backward_chaining, existence, lemmas
 from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS
@@ -25,7 +25,7 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
 
 
 def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
-    for fact in families.instances(context, goal):
+    for fact in backward_chaining.instances(context, goal):
         yield _if_same(context, fact, goal)
     if goal.op == "member":
         yield existence.membership(context, goal) if effort > LOOKUP else None
@@ -108,7 +108,7 @@ def grades(context: Context, name: str, f: Term, domain: Term | None, guess: boo
         for s, fact in context.facts.items()
         if s.op == "is" and s.data == name and context.algebra.normal(s.args[0]) is subject
     ]
-    stated = stated or list(families.instances(context, make("is", f, data=name), subject_only=True))
+    stated = stated or list(backward_chaining.instances(context, make("is", f, data=name), subject_only=True))
     for fact in sorted(stated, key=lambda fact: fact.statement.args[1] is number(0)):
         _, constant, own = fact.statement.args
         wanted = make("is", f, constant, own if domain is None else domain, data=name)

@@ -1,8 +1,8 @@
 """The untrusted search for counterexamples."""
 
-from .hunt import DEFAULT, QUICK, Search, search
+from .driver import DEFAULT, QUICK, Search, search
+from .measurements import Tightest, measure, tightest
 from .profiles import Profile, profile
 from .strategies import strategy
-from .study import Tightest, measure, tightest
 
 __all__ = ["DEFAULT", "QUICK", "Profile", "Search", "Tightest", "measure", "profile", "search", "strategy", "tightest"]

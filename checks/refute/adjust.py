@@ -13,7 +13,7 @@ from ..language.terms import Term, number
 from ..witness.values import Law
 from .arrays import Array, dot, length, lifted, quotient, reflection, stacked, transposed
 from .draws import Draws
-from .forms import as_region
+from .explicit_forms import as_region
 from .matrices import matrix
 from .solving import Condition, degree_in, is_affine, solutions
 from .tables import Table, coordinates, rank, reshaped

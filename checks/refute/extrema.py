@@ -13,7 +13,7 @@ from ..witness.numbers import Undefined
 from ..witness.rules import limits
 from ..witness.scopes import Closure, Scope
 from .arrays import Array, Unsupported, lifted, stacked
-from .forms import as_region, as_spline
+from .explicit_forms import as_region, as_spline
 from .splines import Region, minimiser
 from .tables import applied, coordinates, reshaped
 

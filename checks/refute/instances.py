@@ -17,16 +17,16 @@ from ..witness.values import Law
 from . import adjust, functions
 from .arrays import Array, TooCostly, Unsupported, least_eigenvalue, lifted, reflection, stacked
 from .batch import Batch
+from .constraints import grant, wishes_in
 from .draws import Draws, Family
+from .explicit_forms import as_spline
 from .extrema import extremum
-from .forms import as_spline
 from .functions import Wishes
 from .margins import SLACK, bindings
 from .plan import Demand, Plan, head
 from .solving import Condition
 from .splines import Region, Spline
 from .tables import Lookup, Stack, Table, coordinates, reshaped
-from .wishes import grant, wishes_in
 
 Changes = Mapping[Term, Callable[[Any], Any]]
 """For some symbols, what to make of the value that was built."""

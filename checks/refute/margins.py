@@ -19,8 +19,8 @@ from ..witness.scopes import Closure, Scope, slope
 from ..witness.symmetry import every_sample, is_sample
 from . import arrays
 from .arrays import Array, Unsupported, largest
+from .explicit_forms import as_spline
 from .extrema import extremum
-from .forms import as_spline
 from .splines import Region, Spline
 from .tables import coordinates, rank, reshaped
 

@@ -16,7 +16,7 @@ from ..witness.cases import Case
 from ..witness.check import size_names, spaces
 from ..witness.rules import Limits, Rule, is_discrete, limits, offset, quantified, readings, rules_in
 from ..witness.symmetry import is_sample
-from .wishes import is_wish, wishes_in
+from .constraints import is_wish, wishes_in
 
 
 class Demand(NamedTuple):

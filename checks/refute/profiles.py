@@ -23,11 +23,11 @@ from ..witness.evaluate import Evaluator
 from ..witness.numbers import Exhausted, Meter, Undecided
 from .arrays import Array, lifted
 from .draws import Family, Structure
-from .hunt import QUICK, Hunt, Lead
-from .moves import complexity
+from .driver import QUICK, Hunt, Lead
+from .local_search import complexity
+from .measurements import Survey, values_of
 from .rounding import exact_instances
 from .structures import relevant
-from .study import Survey, values_of
 from .tables import Table
 
 POINTS = 81

@@ -14,7 +14,7 @@ from ..language.terms import subterms
 from ..witness.cases import cases
 from ..witness.values import Law
 from .draws import Structure
-from .hunt import DEFAULT, Hunt, search
+from .driver import DEFAULT, Hunt, search
 from .instances import Instances
 from .splines import Spline
 from .structures import structures, whole_numbers

@@ -6,8 +6,8 @@ import json
 from typing import Any
 
 from ..language.evidence import Shown
-from ..plain_data import encode
 from ..result import Result, Run
+from ..runtime.plain_data import encode
 from .summary import advice, severity
 
 

@@ -38,11 +38,11 @@ from lemmacheck import (
     sqrt,
 )
 from lemmacheck.cli import main
-from lemmacheck.explaining import insights
+from lemmacheck.commands.explaining import insights
+from lemmacheck.commands.settings import Settings, UserError
 from lemmacheck.language.evidence import Derivation
 from lemmacheck.language.location import Span
 from lemmacheck.result import Result, Run
-from lemmacheck.settings import Settings, UserError
 
 a, b, x, y, f = Real("a"), Real("b"), Vector("x"), Vector("y"), Function("f")
 β, λ, ρ, m = Positive("β"), Positive("λ"), Positive("ρ"), Count("m")

@@ -68,7 +68,7 @@ def test_moved_lines_hit_the_cache_and_nothing_heavy_is_imported(lemmacheck, not
     lemmacheck("check", "notes.tex")
     notes.write_text("\n\n" + NOTES)
     modules = imported_by("-m", "lemmacheck", "check", "notes.tex")
-    assert "lemmacheck.checking" in modules
+    assert "lemmacheck.commands.checking" in modules
     assert not HEAVY & modules
     assert results(lemmacheck("check", "notes.tex", "--format=json"))[1]["repair_edits"][0]["line"] == 9
 

@@ -5,14 +5,14 @@ from itertools import count
 
 import pytest
 from lemmacheck import Claim, Eq, Function, Positive, Real, Smooth, Theorem, Vector, algebra, check, grad, inner, norm
-from lemmacheck.checking import session
+from lemmacheck.commands.checking import session
+from lemmacheck.commands.settings import Settings
 from lemmacheck.judge import premises, tasks
 from lemmacheck.judge.files import judge_files
 from lemmacheck.judge.lines import Line
 from lemmacheck.language.evidence import Derivation
 from lemmacheck.language.location import Edit, Span
 from lemmacheck.notes import Assertion, Variant
-from lemmacheck.settings import Settings
 
 a, b, k, c = Real("a"), Real("b"), Real("k"), Positive("c")
 TRUE, FALSE = 2 * a * b <= a**2 + b**2, 3 * a * b <= a**2 + b**2

@@ -5,10 +5,10 @@ import tomllib
 from dataclasses import fields
 from pathlib import Path
 
+from lemmacheck.commands.settings import Settings
 from lemmacheck.language.location import Span
 from lemmacheck.report.json_output import as_data
 from lemmacheck.result import RULES, Result
-from lemmacheck.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs" / "usage.md").read_text(encoding="utf-8")

@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from lemmacheck.cache import LIBRARIES, Cache, digest
 from lemmacheck.language.claim import Claim
 from lemmacheck.language.evidence import Shown
 from lemmacheck.language.sorts import INTEGER
 from lemmacheck.language.terms import symbol
-from lemmacheck.runner import Failed, Inherited, Runner, ask
-from lemmacheck.workers import MOST_KEPT
+from lemmacheck.runtime.cache import LIBRARIES, Cache, digest
+from lemmacheck.runtime.runner import Failed, Inherited, Runner, ask
+from lemmacheck.runtime.workers import MOST_KEPT
 
 
 def doubled(word: str) -> tuple[Shown, ...]:
@@ -121,7 +121,7 @@ def test_an_interrupt_ends_busy_workers_at_once():
 
 STUCK = """
 import os, signal, sys
-from lemmacheck.runner import Failed, Runner, ask
+from lemmacheck.runtime.runner import Failed, Runner, ask
 
 def stuck(number: int) -> int:
     os.write(1, b".")
@@ -195,7 +195,7 @@ def test_the_timeout_does_not_run_between_calls():
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_answers_are_not_shared_between_versions_of_a_library(tmp_path, library):
     def folder():
-        script = "import pathlib, sys, lemmacheck.cache as c; print(c.Cache(pathlib.Path(sys.argv[1])).folder)"
+        script = "import pathlib, sys, lemmacheck.runtime.cache as c; print(c.Cache(pathlib.Path(sys.argv[1])).folder)"
         environment = os.environ | {"PYTHONPATH": str(tmp_path)}
         return subprocess.check_output([sys.executable, "-c", script, tmp_path], env=environment)
 

@@ -1,5 +1,5 @@
 import pytest
-from lemmacheck.settings import Settings, UserError
+from lemmacheck.commands.settings import Settings, UserError
 
 
 def test_the_nearest_file_with_settings_wins(course):

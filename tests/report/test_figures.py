@@ -22,8 +22,8 @@ from lemmacheck import (
     grad,
     norm,
 )
+from lemmacheck.commands.settings import UserError
 from lemmacheck.report.html.classics import parabola_below
-from lemmacheck.settings import UserError
 from lemmacheck.theorems import library
 
 x, a = Real("x"), Positive("a")

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lemmacheck import Real, Sum, Vector, norm
+from lemmacheck.authoring.symbols import Count, Integer
 from lemmacheck.language.printing import shown
 from lemmacheck.report.html import graph
 from lemmacheck.report.html.mathml import typeset
 from lemmacheck.report.html.outline import Entry
-from lemmacheck.symbols import Count, Integer
 from lemmacheck.theorems import library
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)

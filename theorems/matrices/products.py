@@ -4,7 +4,7 @@ from lemmacheck import (
     PositiveSemidefinite, Real, Sequence, Sum, Term, Theorem, Vector, algebra, axioms, between, by, calc, dimension,
     have, inner, inverse, limit, norm, norm1, norm_inf,
 )
-from lemmacheck.proofs import Line, Reason
+from lemmacheck.authoring.proofs import Line, Reason
 
 from . import definite_invertible
 from ..inequalities.means import term_at_most_sum

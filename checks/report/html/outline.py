@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from os.path import abspath, commonpath, dirname, relpath
 from pathlib import Path
 
+from ...authoring.theorem import Theorem
 from ...language.evidence import Shown
 from ...language.location import Span
 from ...result import Reading, Result, Run
-from ...theorem import Theorem
 
 _WORST_FIRST = ("refuted", "ill-formed", "suspect", "unchecked", "tested", "proved")
 

@@ -6,18 +6,18 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..authoring.theorem import Slip, Theorem
+from ..language.claim import Claim
+from ..report.html.chart import Figure
+from ..report.html.figures import figure_of
+from ..result import Result, Run
+from ..runtime.runner import Failed, Plan, Progress, ask
 from .checking import session
 from .explaining import insights
-from .language.claim import Claim
-from .report.html.chart import Figure
-from .report.html.figures import figure_of
-from .result import Result, Run
-from .runner import Failed, Plan, Progress, ask
 from .settings import Settings, UserError
-from .theorem import Slip, Theorem
 
 if TYPE_CHECKING:
-    from .prove import Proof
+    from ..prove import Proof
 
 
 def page_path(path: str | os.PathLike[str]) -> Path:
@@ -40,7 +40,7 @@ def write_report(
 def write_page(
     run: Run, page: Path, title: str | None, explain: bool, settings: Settings, progress: Progress | None = None
 ) -> None:
-    from .report.html.page import render
+    from ..report.html.page import render
 
     judged = {
         result.claim: bool(result.counterexample) for result in run if result.claim and result.verdict != "unchecked"
@@ -80,9 +80,9 @@ def figure(
 
 def sympy_steps(subject: Theorem | Proof | Result | Claim) -> list[Any]:
     """Each line of the derivation that the kernel accepts, as a SymPy expression. Raises Refused if there is none."""
-    from .language.symbolic import to_sympy
-    from .prove import Proof
-    from .theorems import lemmas
+    from ..language.symbolic import to_sympy
+    from ..prove import Proof
+    from ..theorems import lemmas
 
     if not isinstance(subject, Theorem | Proof):
         claim = _claim(subject)

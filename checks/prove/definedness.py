@@ -11,8 +11,8 @@ from ..language.calculus import NotDifferentiated, gradient
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number
 from ..language.vocabulary import Invertible
+from .call_sites import ground_subterms
 from .context import QUICK, Context
-from .sightings import ground_subterms
 
 
 def settled(context: Context, statements: Iterable[Term], effort: int, alone: bool = False) -> Context:

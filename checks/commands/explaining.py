@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from ..authoring.theorem import Slip, Theorem
+from ..insight.answers import Foundations, Insight, Need, Sharpness
+from ..insight.questions import QUESTIONS, Question, answer
+from ..language.claim import Claim
+from ..language.display import Displayed
+from ..report import explanation, terminal
+from ..result import Result, Run
+from ..runtime.runner import Inherited, Progress
 from .checking import check_all, results_at, run_library, session
-from .insight.answers import Foundations, Insight, Need, Sharpness
-from .insight.questions import QUESTIONS, Question, answer
-from .language.claim import Claim
-from .language.display import Displayed
-from .report import explanation, terminal
-from .result import Result, Run
-from .runner import Inherited, Progress
 from .settings import Settings, UserError
-from .theorem import Slip, Theorem
 
 Subject: TypeAlias = str | Theorem | Slip | Claim
 """A string is a library result's name, or FILE:LINE. Of several claims on one line, a finding comes first."""
@@ -94,7 +94,7 @@ def insights(
     progress: Progress | None = None,
 ) -> list[Insight]:
     """The answers for some of a run's results, in their order."""
-    from .theorems import library
+    from ..theorems import library
 
     theorems = {
         name: Inherited(entry, identity=name) for name, entry in library().items() if isinstance(entry, Theorem)

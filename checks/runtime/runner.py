@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
+from ..language.substitution import TooLarge
 from .cache import Cache, digest
-from .language.substitution import TooLarge
 from .plain_data import decode, encode, hints
 from .workers import MEMORY_LIMIT, Failed, Workers
 

@@ -11,8 +11,8 @@ from ..language.build import Sum, inner, norm
 from ..language.substitution import plain
 from ..language.terms import Eq, Term, make, number, subterms
 from . import lemmas
+from .call_sites import ground_subterms
 from .context import Context
-from .sightings import ground_subterms
 
 
 def facts(context: Context, focus: Sequence[Term]) -> Iterator[Fact]:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from .language.build import TRUE
-from .language.location import Span
-from .language.sorts import ShapeError
-from .language.terms import Eq, Operand, Term, as_term, make
+from ..language.build import TRUE
+from ..language.location import Span
+from ..language.sorts import ShapeError
+from ..language.terms import Eq, Operand, Term, as_term, make
 
 if TYPE_CHECKING:
     pass

@@ -17,7 +17,7 @@ from ..witness.rules import quantified
 from .arrays import Array, TooCostly, Unsupported
 from .draws import Draws, Family, Structure, palettes
 from .instances import Changes, Instances
-from .moves import complexity, mutated, shrunk
+from .local_search import complexity, mutated, shrunk
 from .plan import plan_for
 from .rounding import exact_instances
 from .structures import LARGE, SMALL, drive, relevant

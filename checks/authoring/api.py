@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from .kernel import axioms
-from .language.build import (
+from ..kernel import axioms
+from ..language.build import (
     And,
     Exists,
     Expect,
@@ -57,11 +57,11 @@ from .language.build import (
     sqrt,
     trace,
 )
-from .language.claim import Claim
-from .language.occurrence import Occurrence
-from .language.sorts import ShapeError
-from .language.terms import Eq, Term, zero
-from .language.vocabulary import (
+from ..language.claim import Claim
+from ..language.occurrence import Occurrence
+from ..language.sorts import ShapeError
+from ..language.terms import Eq, Term, zero
+from ..language.vocabulary import (
     Closed,
     Concave,
     Continuous,

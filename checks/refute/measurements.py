@@ -17,10 +17,10 @@ from ..witness.display import setting
 from ..witness.evaluate import Evaluator
 from ..witness.numbers import Meter, Undecided, Undefined, enclosure, is_zero
 from .arrays import Array, TooCostly, Unsupported
-from .hunt import DEFAULT, QUICK, Hunt, Lead
+from .driver import DEFAULT, QUICK, Hunt, Lead
 from .instances import Instances
+from .local_search import shrunk
 from .margins import sides
-from .moves import shrunk
 from .rounding import exact_instances
 from .structures import SMALL, relevant
 

@@ -12,22 +12,22 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import python_claims
-from .cache import Cache, default_folder
-from .judge import entries, tasks
-from .judge.decision import Judge
-from .judge.files import judge_files, with_remarks_on_proofs
-from .judge.repeats import place_of, without_repeats
-from .language.claim import Claim
-from .language.location import Span
-from .notes import Assertion, Notes, Problem, read
-from .notes.documents import Found, find_notes, looks_like_root
-from .result import Result, Run
-from .runner import Inherited, Progress, Runner, describe
+from ..authoring import python_files
+from ..judge import entries, tasks
+from ..judge.decision import Judge
+from ..judge.files import judge_files, with_remarks_on_proofs
+from ..judge.repeats import place_of, without_repeats
+from ..language.claim import Claim
+from ..language.location import Span
+from ..notes import Assertion, Notes, Problem, read
+from ..notes.documents import Found, find_notes, looks_like_root
+from ..result import Result, Run
+from ..runtime.cache import Cache, default_folder
+from ..runtime.runner import Inherited, Progress, Runner, describe
 from .settings import Settings, UserError
 
 if TYPE_CHECKING:
-    from .theorem import Slip, Theorem
+    from ..authoring.theorem import Slip, Theorem
 
 
 def check(*subjects: str | os.PathLike[str] | Theorem | Slip | Claim, **settings: Any) -> Run:
@@ -43,7 +43,7 @@ def check_library(*names: str, **settings: Any) -> Run:
 
 
 def _lemmas() -> tuple[Theorem, ...]:
-    from .theorems import lemmas
+    from ..theorems import lemmas
 
     return lemmas()
 
@@ -57,7 +57,7 @@ def session(settings: Settings, progress: Progress | None = None) -> Iterator[tu
 
 
 def run_library(settings: Settings, names: Iterable[str] = (), progress: Progress | None = None) -> Run:
-    from .theorems import library
+    from ..theorems import library
 
     known = library()
     for name in names:
@@ -87,7 +87,7 @@ def check_all(
     paths, written = list(dict.fromkeys(paths)), list(written)
     skipped = [path for path in paths if force_exclude and not os.path.isdir(path) and settings.excludes(path)]
     paths = [path for path in paths if path not in skipped]
-    scripts = {path: python_claims.load(path) for path in paths if path.suffix == ".py" and not path.is_dir()}
+    scripts = {path: python_files.load(path) for path in paths if path.suffix == ".py" and not path.is_dir()}
     documents, found = read_notes([path for path in paths if path not in scripts], settings)
     for path in skipped:
         if not any(os.path.realpath(path) in notes.covers for notes in documents.values()):

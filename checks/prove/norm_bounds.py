@@ -10,8 +10,8 @@ from ..kernel.polynomial import atoms_of
 from ..language.build import inner, norm
 from ..language.terms import Term
 from . import lemmas
+from .call_sites import ground_subterms
 from .context import Context
-from .sightings import ground_subterms
 
 PAIR_LIMIT = 10
 

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .language.build import TRUE, conjuncts
-from .language.claim import Claim
-from .language.display import Displayed
-from .language.location import Span
-from .language.occurrence import Finder
-from .language.printing import text
-from .language.sorts import ShapeError
-from .language.terms import Term
+from ..language.build import TRUE, conjuncts
+from ..language.claim import Claim
+from ..language.display import Displayed
+from ..language.location import Span
+from ..language.occurrence import Finder
+from ..language.printing import text
+from ..language.sorts import ShapeError
+from ..language.terms import Term
 from .proofs import Citable, Line, Reason, Refused, here, words
 
 if TYPE_CHECKING:
-    from .kernel.facts import Fact
-    from .prove import Proof
-    from .prove.lemma import Lemma
+    from ..kernel.facts import Fact
+    from ..prove import Proof
+    from ..prove.lemma import Lemma
 
 
 @dataclass(frozen=True)
@@ -86,12 +86,12 @@ class Theorem(_Entry, Citable):
         )
 
     def derive(self, lemmas: Iterable[Lemma] = ()) -> Proof:
-        from .scripts import derive
+        from .proof_checker import derive
 
         return derive(self, tuple(lemmas))
 
     def verified(self) -> Fact:
-        from .scripts import closed
+        from .proof_checker import closed
 
         if self._verified is None:
             try:

@@ -14,8 +14,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from .language.claim import Claim
-from .language.terms import Term
+from ..language.claim import Claim
+from ..language.terms import Term
 
 KEPT_FOR = 14 * 24 * 3600
 """Seconds after its last use at which another version's answers are deleted."""
@@ -58,10 +58,10 @@ def _release(library: str) -> list[object]:
 @cache
 def program_digest() -> str:
     """Changes with any edit to the program or its library, released or not, and with Python or any of `LIBRARIES`."""
-    library = find_spec(f"{__package__}.theorems")
+    library = find_spec("..theorems", __package__)
     assert library and library.origin
     state = hashlib.blake2b(ascii([sys.version, *map(_release, LIBRARIES)]).encode(), digest_size=16)
-    for path in sorted({*Path(__file__).parent.rglob("*.py"), *Path(library.origin).parent.rglob("*.py")}):
+    for path in sorted({*Path(__file__).parents[1].rglob("*.py"), *Path(library.origin).parent.rglob("*.py")}):
         state.update(path.read_bytes())
     return state.hexdigest()
 

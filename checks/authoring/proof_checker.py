@@ -5,23 +5,23 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
-from .kernel import axioms
-from .kernel import facts as rules
-from .kernel.certificate import Summand
-from .kernel.facts import Fact
-from .kernel.obligations import presuppositions
-from .language.build import And, Implies, conjuncts
-from .language.claim import Claim
-from .language.sorts import widened
-from .language.substitution import plain, substitute
-from .language.terms import Eq, Term, number
+from ..kernel import axioms
+from ..kernel import facts as rules
+from ..kernel.certificate import Summand
+from ..kernel.facts import Fact
+from ..kernel.obligations import presuppositions
+from ..language.build import And, Implies, conjuncts
+from ..language.claim import Claim
+from ..language.sorts import widened
+from ..language.substitution import plain, substitute
+from ..language.terms import Eq, Term, number
+from ..prove import Proof, lemmas
+from ..prove.context import FULL, LOOKUP, NORMAL, Context
+from ..prove.lemma import Lemma
+from ..prove.proof import BUDGET, FAILURES, closing, opening, prove
 from .proofs import Citable, Limit, Line, Reason, Refused, words
-from .prove import Proof, lemmas
-from .prove.context import FULL, LOOKUP, NORMAL, Context
-from .prove.lemma import Lemma
-from .prove.proof import BUDGET, FAILURES, closing, opening, prove
 
 if TYPE_CHECKING:
     from .theorem import Theorem
@@ -102,7 +102,7 @@ class _Script:
         session = context.session
         session.budget = BUDGET
         session.lemmas = tuple(
-            source for source, _, symbols in link.reason.cited if isinstance(source, Citable) and not symbols
+            source for source, _, symbols in link.reason.cited if _is_theorem(source) and not symbols
         )
         try:
             cited = list(self._cited(context, link.reason, goal, step))
@@ -119,7 +119,7 @@ class _Script:
     def _cited(self, context: Context, reason: Reason, goal: Term, step: int) -> Iterator[Fact]:
         for source, values, symbols in reason.cited:
             values = tuple(plain(self._stated_value(value)) for value in values)
-            if isinstance(source, Citable):
+            if _is_theorem(source):
                 fact = self._theorem(context, source, symbols, goal, step)
             elif isinstance(source, Limit):
                 along = source.along and tuple(map(self._stated_value, source.along))
@@ -173,6 +173,10 @@ class _Script:
         if symbols:
             raise Refused(f"the hypotheses of {theorem.name} have not been shown", step)
         return None
+
+
+def _is_theorem(source: object) -> TypeGuard[Theorem]:
+    return isinstance(source, Citable)
 
 
 def _at(context: Context, fact: Fact, values: tuple[Term, ...]) -> Fact:

@@ -10,17 +10,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .language.claim import Claim
-from .language.location import Span
-from .language.sorts import ShapeError
-from .notes.assertion import Problem
-from .result import Result
+from ..language.claim import Claim
+from ..language.location import Span
+from ..language.sorts import ShapeError
+from ..notes.assertion import Problem
+from ..result import Result
+from . import api
 from .theorem import Slip, Theorem, collect
 
 
@@ -112,7 +112,7 @@ def _record(
         claims.broken.append(Result(span, "statement", "ill-formed", str(error), label))
     else:
         message = traceback.format_exception_only(error)[-1].strip()
-        if missing and (nearest := get_close_matches(missing, import_module(".api", __package__).__all__, 1)):
+        if missing and (nearest := get_close_matches(missing, api.__all__, 1)):
             message += f"; did you mean `{nearest[0]}`?" if nearest[0] != missing else "; import it from lemmacheck"
         claims.problems.append(Problem(span, message, fatal=True))
     unbuilt.update(dict.fromkeys(names, unbuilt.get(missing or "", span.line)))

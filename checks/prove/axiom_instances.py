@@ -14,8 +14,8 @@ from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms, zero
 from ..language.vocabulary import Differentiable
 from . import existence, lemmas
+from .call_sites import Sightings, place
 from .context import LOOKUP, Context
-from .sightings import Sightings, place
 
 
 def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:

@@ -16,7 +16,7 @@ from ..language.vocabulary import definition
 from ..witness.rules import quantified
 from ..witness.scopes import Scope, differentiated
 from .batch import Batch
-from .forms import as_region
+from .explicit_forms import as_region
 from .functions import Wishes
 from .solving import is_affine
 from .splines import Region, Spline

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .language import sorts
-from .language.sorts import USUAL_SIZE, Dimension, Sort
-from .language.terms import Term, make, symbol
+from ..language import sorts
+from ..language.sorts import USUAL_SIZE, Dimension, Sort
+from ..language.terms import Term, make, symbol
 
 
 def Real(name: str) -> Term:

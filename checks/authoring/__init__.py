@@ -1,0 +1,1 @@
+"""Claims and proofs written in Python."""
