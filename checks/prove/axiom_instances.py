@@ -14,12 +14,12 @@ from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms, zero
 from ..language.vocabulary import Differentiable
 from . import existence, lemmas
-from .call_sites import Sightings, place
+from .call_sites import CallSites, place
 from .context import LOOKUP, Context
 
 
-def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:
-    for node in list(sightings.nodes):
+def facts(context: Context, sites: CallSites) -> Iterator[Fact]:
+    for node in list(sites.nodes):
         source = _SOURCES.get(node.op)
         if (
             source is None
@@ -40,8 +40,8 @@ def facts(context: Context, sightings: Sightings) -> Iterator[Fact]:
         if not found and node.op in ("argmin", "inf"):
             context.tried.discard(key)  # another way of writing it may show more
         yield from found
-    yield from _coordinates(context, sightings)
-    yield from _supporting_planes(context, sightings)
+    yield from _coordinates(context, sites)
+    yield from _supporting_planes(context, sites)
 
 
 def _projection(context: Context, node: Term) -> Iterator[Fact | None]:
@@ -139,15 +139,15 @@ _SOURCES: dict[str, Callable[[Context, Term], Iterator[Fact | None]]] = {
 }
 
 
-def _coordinates(context: Context, sightings: Sightings) -> Iterator[Fact]:
+def _coordinates(context: Context, sites: CallSites) -> Iterator[Fact]:
     """Once coordinates are mentioned, write the inner products in them too."""
-    everything = [node for whole in sightings.of("sum", "forall", "inner") for node in subterms(whole)] * (
-        "trace" not in sightings.written
+    everything = [node for whole in sites.of("sum", "forall", "inner") for node in subterms(whole)] * (
+        "trace" not in sites.written
     )
     sorts = {node.sort for node in everything if node.op == "basis"}
     if not sorts:
         return
-    pairs = [node.args for node in sightings.of("inner")] + [node.args * 2 for node in sightings.of("norm")]
+    pairs = [node.args for node in sites.of("inner")] + [node.args * 2 for node in sites.of("norm")]
     for u, v in pairs:
         key = ("coordinates", context.algebra.normal(inner(u, v)))
         if u.sort in sorts and "basis" not in (u.op, v.op) and key not in context.tried:
@@ -155,9 +155,9 @@ def _coordinates(context: Context, sightings: Sightings) -> Iterator[Fact]:
             yield axioms.coordinates(u, v)
 
 
-def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]:
+def _supporting_planes(context: Context, sites: CallSites) -> Iterator[Fact]:
     """A subgradient at a mean or a combination of points gives every form of Jensen's inequality."""
-    is_finite = sightings.written.isdisjoint(("sum", "expect", "integral")) and all(
+    is_finite = sites.written.isdisjoint(("sum", "expect", "integral")) and all(
         p.statement.data == "StronglyConvex" for p in context.properties
     )
     for fact in list(context.properties):
@@ -165,12 +165,12 @@ def _supporting_planes(context: Context, sightings: Sightings) -> Iterator[Fact]
         if fact.statement.data != "StronglyConvex" or fact.statement.args[2].op != "universe" or f.op == "lambda":
             continue
         found = place(f(zero(f.sort.parts[0])))
-        for point in sightings.at(found[0]) if found else ():
+        for point in sites.at(found[0]) if found else ():
             is_mean = any(node.op in ("sum", "expect", "integral") for node in subterms(point)) and point.op not in (
                 "argmin",
                 "apply",
             )
-            is_combination = is_finite and 3 <= len(sightings.at(found[0])) <= 5  # type: ignore[index]
+            is_combination = is_finite and 3 <= len(sites.at(found[0])) <= 5  # type: ignore[index]
             key = ("supporting plane", f, context.algebra.normal(point))
             if (is_mean or is_combination) and key not in context.tried and not context.lookup(Differentiable(f)):
                 context.tried.add(key)

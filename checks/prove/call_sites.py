@@ -58,7 +58,7 @@ def _places(statement: Term) -> tuple[tuple[Hashable, Term], ...]:
     return tuple(found for node in subterms(statement) if (found := place(node)) and found[1] in ground)
 
 
-class Sightings:
+class CallSites:
     def __init__(self, algebra: Algebra, statements: Iterable[Term]) -> None:
         self.algebra = algebra
         self.nodes: dict[Term, None] = {}

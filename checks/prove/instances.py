@@ -17,7 +17,7 @@ from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
 from . import axiom_instances, definedness, lemma_requests, lemmas, norm_bounds
 from .arithmetic import positive_form
-from .call_sites import Sightings, place
+from .call_sites import CallSites, place
 from .context import LOOKUP, NORMAL, QUICK, Context
 
 ROUNDS = 5
@@ -81,12 +81,12 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
     """The context with the instances that bear on these formulas."""
     sources = [*focus, *context.stated, *context.landmarks]
     for _ in range(ROUNDS):
-        sightings = Sightings(context.algebra, sources)
+        sites = CallSites(context.algebra, sources)
         for key, point in extra:
-            sightings.add(key, point)
+            sites.add(key, point)
         # Whatever changes normal forms or names new points comes first, so that the rest is made only once.
-        shaping = [*axiom_instances.facts(context, sightings), *_instances(context, sightings, shaping=True)]
-        shaping = shaping or list(lemmas.consequences(context, sightings))
+        shaping = [*axiom_instances.facts(context, sites), *_instances(context, sites, shaping=True)]
+        shaping = shaping or list(lemmas.consequences(context, sites))
         if not shaping:
             break
         context = context.given(*shaping, derived=True)
@@ -95,11 +95,11 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         sources += named
         context = definedness.settled(context, named, QUICK)
     else:
-        context = context.given(*lemmas.consequences(context, Sightings(context.algebra, sources)), derived=True)
-        sightings = Sightings(context.algebra, sources)
+        context = context.given(*lemmas.consequences(context, CallSites(context.algebra, sources)), derived=True)
+        sites = CallSites(context.algebra, sources)
     for _ in range(2):
         known = len(context.universals)
-        found = list(_instances(context, sightings, shaping=False))
+        found = list(_instances(context, sites, shaping=False))
         context = context.given(*found, derived=True)
         if len(context.universals) == known:
             break
@@ -119,15 +119,15 @@ def _is_shaping(statement: Term) -> bool:
     return statement.size < 9 and len(calls) == 1 and calls[0].args[1].sort == INTEGER and calls[0] in statement.args
 
 
-def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterator[Fact]:
+def _instances(context: Context, sites: CallSites, shaping: bool) -> Iterator[Fact]:
     for universal in list(context.universals):
         statement = universal.statement
         if _is_shaping(statement) != shaping or positive_form(statement) is not None:
             continue
         if context.is_narrow and _pairs_numbers(pattern(statement)):
-            context.held_back = context.held_back or any(_choices(context, sightings, pattern(statement)))
+            context.held_back = context.held_back or any(_choices(context, sites, pattern(statement)))
             continue
-        for values in islice(_choices(context, sightings, pattern(statement)), INSTANCE_LIMIT):
+        for values in islice(_choices(context, sites, pattern(statement)), INSTANCE_LIMIT):
             key = (statement, *map(context.algebra.normal, values))
             if key in context.tried:
                 continue
@@ -136,7 +136,7 @@ def _instances(context: Context, sightings: Sightings, shaping: bool) -> Iterato
             fact = context.detach(instance, QUICK if shaping or len(values) < 2 else LOOKUP)
             fact = fact or _guarded(context, instance)
             if fact is not None:
-                added = _new_norms(sightings, fact.statement)
+                added = _new_norms(sites, fact.statement)
                 if context.is_narrow and len(added) == 1 and added[0].args[0].op == "add":
                     context.held_back = True
                     continue
@@ -174,23 +174,23 @@ def _guarded(context: Context, instance: Fact) -> Fact | None:
     return branches[1] and rules.cases(rules.excluded_middle(tests[0]), [*filter(None, branches)], goal)
 
 
-def _new_norms(sightings: Sightings, statement: Term) -> list[Term]:
+def _new_norms(sites: CallSites, statement: Term) -> list[Term]:
     """The norms in an inequality that the problem never leaves unsquared."""
-    indices = atoms_of(sightings.algebra.gap(statement)) if statement.op == "le" else []
-    atoms = (sightings.algebra.atoms[index] for index in indices)
-    return [atom for atom in atoms if atom.op == "norm" and atom not in sightings.unsquared]
+    indices = atoms_of(sites.algebra.gap(statement)) if statement.op == "le" else []
+    atoms = (sites.algebra.atoms[index] for index in indices)
+    return [atom for atom in atoms if atom.op == "norm" and atom not in sites.unsquared]
 
 
-def _choices(context: Context, sightings: Sightings, found: Pattern) -> Iterator[tuple[Term, ...]]:
+def _choices(context: Context, sites: CallSites, found: Pattern) -> Iterator[tuple[Term, ...]]:
     options: list[list[Term | None]] = []
     for variable, triggers in zip(found.variables, found.triggers, strict=True):
-        points = [p for key, offset in triggers for p in _shifted(sightings, key, offset, found.is_definition)]
+        points = [p for key, offset in triggers for p in _shifted(sites, key, offset, found.is_definition)]
         if not triggers and variable.sort == REAL and len(found.variables) > 1:
             options.append([None])
             continue
         if not triggers:
-            points = sightings.points(variable.sort)[: 7 if len(found.variables) == 1 else 4]
-        options.append([*sightings.distinct(point for point in points if fits(point.sort, variable.sort))])
+            points = sites.points(variable.sort)[: 7 if len(found.variables) == 1 else 4]
+        options.append([*sites.distinct(point for point in points if fits(point.sort, variable.sort))])
     for values in product(*options):
         points = [value for value in values if value is not None and value.sort.is_linear and value.sort != INTEGER]
         if (
@@ -200,13 +200,13 @@ def _choices(context: Context, sightings: Sightings, found: Pattern) -> Iterator
         ):
             continue
         if None in values:
-            yield from _solved(context, sightings, found, values)
+            yield from _solved(context, sites, found, values)
         else:
             yield values  # type: ignore[misc]
 
 
-def _shifted(sightings: Sightings, key: Hashable, offset: int, is_definition: bool) -> Iterator[Term]:
-    seen, algebra = sightings.at(key), sightings.algebra
+def _shifted(sites: CallSites, key: Hashable, offset: int, is_definition: bool) -> Iterator[Term]:
+    seen, algebra = sites.at(key), sites.algebra
     for point in seen:
         if not offset:
             yield point
@@ -220,7 +220,7 @@ def _shifted(sightings: Sightings, key: Hashable, offset: int, is_definition: bo
 
 
 def _solved(
-    context: Context, sightings: Sightings, found: Pattern, values: tuple[Term | None, ...]
+    context: Context, sites: CallSites, found: Pattern, values: tuple[Term | None, ...]
 ) -> Iterator[tuple[Term, ...]]:
     """Choose the one open weight so that a point such as αx + (1 − α)y is one that the problem mentions."""
     if values.count(None) > 1 or not found.compound:
@@ -235,7 +235,7 @@ def _solved(
         )
 
     start, slope = at(number(0)), algebra.combination(at(number(1)) - at(number(0)))
-    for target in sightings.at(key):
+    for target in sites.at(key):
         if target in values or not slope:
             continue
         moved = algebra.combination(target - start)
@@ -253,18 +253,16 @@ def _solved(
 
 def with_auxiliary_points(context: Context, goal: Term) -> Context | None:
     """Also use what is known at 0, at the plain symbols, and one gradient step from each point."""
-    sightings, extra = Sightings(context.algebra, [goal, *context.stated]), []
+    sites, extra = CallSites(context.algebra, [goal, *context.stated]), []
     for fact in context.properties:
         if fact.statement.data == "Smooth":
             f, bound, _ = fact.statement.args
             if (found := place(grad(f, zero(f.sort.parts[0])))) is not None:
-                extra += [(found[0], x - grad(f, x) / bound) for x in sightings.at(found[0])[:2]]
+                extra += [(found[0], x - grad(f, x) / bound) for x in sites.at(found[0])[:2]]
         elif fact.statement.data == "Minimizer" and fact.statement.args[0].sort.is_linear:
             point, f, _ = fact.statement.args
             keys = [found[0] for node in subterms(plain(f(point))) if (found := place(node)) and found[1] is point]
-            extra += [
-                (key, x) for key in [*keys, "member"] for x in [zero(point.sort), *sightings.points(point.sort)[:3]]
-            ]
+            extra += [(key, x) for key in [*keys, "member"] for x in [zero(point.sort), *sites.points(point.sort)[:3]]]
     if not extra:
         return None
     wider = saturated(context.given(), [goal], extra)

@@ -15,7 +15,7 @@ from ..language.sorts import ShapeError
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
 from ..language.vocabulary import GRADED
-from .call_sites import Sightings, place
+from .call_sites import CallSites, place
 from .context import QUICK, Context
 from .lemma import Lemma
 from .matching import Match
@@ -167,13 +167,13 @@ def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
             yield rules.generalise(index, rules.discharge(where, fact))
 
 
-def consequences(context: Context, sightings: Sightings) -> Iterator[Fact]:
+def consequences(context: Context, sites: CallSites) -> Iterator[Fact]:
     """What the lemmas say of the functions, sets and matrices in the problem."""
     for lemma in context.session.lemmas:
         claim = statement_of(lemma)
-        if is_closure_rule(claim) or is_targeted(lemma) or not sightings.written.issuperset(_special_ops(claim)):
+        if is_closure_rule(claim) or is_targeted(lemma) or not sites.written.issuperset(_special_ops(claim)):
             continue
-        for anchor, match in _anchors(context, sightings, lemma):
+        for anchor, match in _anchors(context, sites, lemma):
             for complete, known in completions(context, claim.given, match):
                 key = (lemma.name, anchor, *(fact.statement for fact in known))
                 if key in context.tried or (key, len(context.facts)) in context.tried:
@@ -198,7 +198,7 @@ def is_closure_rule(claim: Claim) -> bool:
     return claim.goal.data in (*GRADED, "Invertible") or claim.goal.args[0].op != "symbol"
 
 
-def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[tuple[object, Match]]:
+def _anchors(context: Context, sites: CallSites, lemma: Lemma) -> Iterator[tuple[object, Match]]:
     """A lemma is tried for each known fact like its first property, or else for each sort of what it calls."""
     claim, start = statement_of(lemma), blank(lemma)
     first = _spelled_out(claim)
@@ -217,7 +217,7 @@ def _anchors(context: Context, sightings: Sightings, lemma: Lemma) -> Iterator[t
                 yield fact.statement, match
     elif calls:
         key, variable = min(calls, key=lambda call: (call[0] not in _SPECIAL, call[1].size))
-        for sort, point in {point.sort: point for point in sightings.at(key)}.items():
+        for sort, point in {point.sort: point for point in sites.at(key)}.items():
             if match := start.extended(variable, point):
                 yield sort, Match(match.variables, {}, match.sorts, match.sizes)
 

@@ -17,13 +17,13 @@ from ..witness.rules import quantified
 from ..witness.scopes import Scope, differentiated
 from .batch import Batch
 from .explicit_forms import as_region
-from .functions import Wishes
+from .functions import Requirements
 from .solving import is_affine
 from .splines import Region, Spline
 from .tables import coordinates
 
 
-class Wish(NamedTuple):
+class Constraint(NamedTuple):
     target: Term
     kind: str
     """The name of a property in the vocabulary, or of a bound."""
@@ -47,18 +47,18 @@ def _is_function(term: Term) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
+def constraints_in(hypothesis: Term) -> tuple[Constraint, ...]:
     variables, guards, body = quantified(hypothesis)
     if body.op == "is" and (_is_function(f := body.args[0]) or f.sort.kind == "set"):
         domain = None if body.args[-1].op == "universe" else body.args[-1]
         if body.data in _OF_FUNCTIONS and (f.sort.parts[1] == REAL or body.data == "Lipschitz"):
-            return (Wish(f, body.data, body.args[1], domain),)
+            return (Constraint(f, body.data, body.args[1], domain),)
         if body.data in _BARE | _OF_SETS and f.op != "set_of":
-            return (Wish(f, body.data, body.args[-1] if body.data == "Diameter" else TRUE),)
+            return (Constraint(f, body.data, body.args[-1] if body.data == "Diameter" else TRUE),)
         if body.data == "Nonnegative":
-            return (Wish(f, "floor", number(0), domain),)
+            return (Constraint(f, "floor", number(0), domain),)
     if body.data in ("StronglyConvex", "Concave") and body.op == "is" and body.args[0].op == "lambda":
-        return wishes_in(plain(ForAll(variables, cast(Term, definition(body)), And(*guards))))
+        return constraints_in(plain(ForAll(variables, cast(Term, definition(body)), And(*guards))))
     if body.op == "eq" and not variables:
         for call, value in (body.args, body.args[::-1]):
             if (
@@ -67,23 +67,25 @@ def wishes_in(hypothesis: Term) -> tuple[Wish, ...]:
                 and call.sort == REAL
                 and not value.free + call.args[1].free
             ):
-                return (Wish(f, "value", value, points=(call.args[1],)),)
+                return (Constraint(f, "value", value, points=(call.args[1],)),)
     for x in variables[::-1]:
         if x.sort.kind in ("real", "vector", "matrix"):
             inside = [guard for guard in guards if x in guard.free]
             named = len(inside) == 1 and inside[0].op == "member" and inside[0].args[0] is x
             domain = inside[0].args[1] if named else SetOf(x, And(*inside)) if inside else None
-            found = [wish._replace(domain=domain) for wish in _pointwise(body, x)]
+            found = [constraint._replace(domain=domain) for constraint in _pointwise(body, x)]
             if named and body.op == "le" and body.args[0].op in ("norm", "abs") and body.args[0].args[0] is x:
-                found = [Wish(inside[0].args[1], "radius", body.args[1])]
+                found = [Constraint(inside[0].args[1], "radius", body.args[1])]
             others = {variable for variable in variables if variable.sort.kind not in ("integer", "element")}
-            if found and all(others.isdisjoint(wish.bound.free) and x not in wish.target.free for wish in found):
+            if found and all(
+                others.isdisjoint(constraint.bound.free) and x not in constraint.target.free for constraint in found
+            ):
                 return tuple(found)
     points = tuple(variable for variable in variables if variable.sort.kind in ("real", "vector"))
     return tuple(_between_points(body, points)) if 2 <= len(points) <= 3 and body.op == "le" else ()
 
 
-def _between_points(body: Term, points: tuple[Term, ...]) -> Iterator[Wish]:
+def _between_points(body: Term, points: tuple[Term, ...]) -> Iterator[Constraint]:
     """Definitions that are spelt out: of a Lipschitz function or gradient, of convexity, of the descent bound."""
     calls = [
         node
@@ -98,14 +100,14 @@ def _between_points(body: Term, points: tuple[Term, ...]) -> Iterator[Wish]:
         for kind, call in (("Lipschitz", "apply"), ("Smooth", "grad"))[: 1 + (f.sort.parts[1] == REAL)]:
             a, b = make(call, f, x), make(call, f, y)
             if left in (norm(a - b), norm(b - a)) and set(points).isdisjoint(right.args[0].free):
-                yield Wish(f, kind, right.args[0])
+                yield Constraint(f, kind, right.args[0])
     elif f.sort.parts[1] == REAL and f.sort.parts[0].kind != "matrix":
         stand_in = fresh("f", f.sort, body)
         if is_affine(replace(right - left, {f: stand_in}), stand_in):
-            yield Wish(f, "between points", right - left, points=points)
+            yield Constraint(f, "between points", right - left, points=points)
 
 
-def _pointwise(body: Term, x: Term) -> list[Wish]:
+def _pointwise(body: Term, x: Term) -> list[Constraint]:
     """Bounds at every x on the value, the slope or the curvature."""
 
     def of(term: Term) -> tuple[Term, int] | None:
@@ -128,14 +130,14 @@ def _pointwise(body: Term, x: Term) -> list[Wish]:
         low, high = low.args[0] if low.args[0].op in ("norm", "abs") else abs(low.args[0]), sqrt(high)
     if low.op in ("norm", "abs", "spectral_norm") and (found := of(low.args[0])):
         f, order = found
-        both = [Wish(f, "floor", -high), Wish(f, "ceiling", high)]
-        return both if order == 0 else [Wish(f, ("Lipschitz", "Smooth")[order - 1], high)]
+        both = [Constraint(f, "floor", -high), Constraint(f, "ceiling", high)]
+        return both if order == 0 else [Constraint(f, ("Lipschitz", "Smooth")[order - 1], high)]
     for side, bound, kinds in (
         (low, high, ("ceiling", "", "bends at most")),
         (high, low, ("floor", "", "StronglyConvex")),
     ):
         if (found := of(side)) and kinds[found[1]] and bound.sort.is_scalar and found[0] not in bound.free:
-            return [Wish(found[0], kinds[found[1]], bound)]
+            return [Constraint(found[0], kinds[found[1]], bound)]
     return []
 
 
@@ -147,58 +149,58 @@ def _multiple_of_identity(a: Term) -> Term:
     return a.args[0] if a.op == "mul" and a.args[1].op == "identity" and a.args[0].sort.is_scalar else a
 
 
-def is_wish(hypothesis: Term) -> tuple[Term, bool] | None:
+def constrained(hypothesis: Term) -> tuple[Term, bool] | None:
     """The function or set that a hypothesis is about, and whether building it is sure to meet the hypothesis."""
-    found = wishes_in(hypothesis)
+    found = constraints_in(hypothesis)
     if not found:
         return None
     doubtful = quantified(hypothesis).body.op == "lt" or found[0].kind in ("value", "between points")
     return found[0].target, not doubtful
 
 
-def grant(wishes: Wishes, wish: Wish, batch: Batch, scope: Scope) -> None:
-    """Add one wish to those for a function."""
-    if wish.kind == "between points":
-        return _grant_between_points(wishes, wish, batch, scope)
-    bound = 0.0 if wish.bound is TRUE else batch(wish.bound, scope)
-    domain = Region() if wish.domain is None else as_region(batch, batch(wish.domain, scope))
-    wishes.derivatives = max(wishes.derivatives, _DERIVATIVES.get(wish.kind, -1))
-    match wish.kind:
+def impose(wanted: Requirements, constraint: Constraint, batch: Batch, scope: Scope) -> None:
+    """Add one constraint to those for a function."""
+    if constraint.kind == "between points":
+        return _impose_between_points(wanted, constraint, batch, scope)
+    bound = 0.0 if constraint.bound is TRUE else batch(constraint.bound, scope)
+    domain = Region() if constraint.domain is None else as_region(batch, batch(constraint.domain, scope))
+    wanted.derivatives = max(wanted.derivatives, _DERIVATIVES.get(constraint.kind, -1))
+    match constraint.kind:
         case "StronglyConvex" | "StrictlyConvex":
-            wishes.bound_below(bound)
-            wishes.strictly |= wish.kind == "StrictlyConvex"
+            wanted.bound_below(bound)
+            wanted.strictly |= constraint.kind == "StrictlyConvex"
         case "Concave" | "bends at most":
-            wishes.bound_above(bound)
+            wanted.bound_above(bound)
         case "Smooth":
-            wishes.bound_below(-bound)
-            wishes.bound_above(bound)
+            wanted.bound_below(-bound)
+            wanted.bound_above(bound)
         case "Lipschitz" if not domain.is_everything:
-            wishes.slope_limits.append((bound, domain))
+            wanted.slope_limits.append((bound, domain))
         case "Lipschitz":
-            wishes.steepest = bound if wishes.steepest is None else np.minimum(wishes.steepest, bound)
+            wanted.steepest = bound if wanted.steepest is None else np.minimum(wanted.steepest, bound)
         case "floor":
-            wishes.floors.append((bound, domain))
+            wanted.floors.append((bound, domain))
         case "ceiling":
-            wishes.ceiling = bound
+            wanted.ceiling = bound
         case "value":
-            wishes.values.append((coordinates(batch(wish.points[0], scope), wish.points[0].sort), bound))
+            wanted.values.append((coordinates(batch(constraint.points[0], scope), constraint.points[0].sort), bound))
     return None
 
 
-def _grant_between_points(wishes: Wishes, wish: Wish, batch: Batch, scope: Scope) -> None:
+def _impose_between_points(wanted: Requirements, constraint: Constraint, batch: Batch, scope: Scope) -> None:
     """An inequality between points that is linear in f bounds its curvature. The bound is where c‖x‖²/2 meets it."""
-    for k, point in enumerate(wish.points):
-        place = (0.0, 1.0, 0.5)[k] if point.sort == wish.target.sort.parts[0] else 0.5
+    for k, point in enumerate(constraint.points):
+        place = (0.0, 1.0, 0.5)[k] if point.sort == constraint.target.sort.parts[0] else 0.5
         scope = Scope(point, place * np.eye(batch.shape(point.sort)[0])[0] if point.sort.parts else place, scope)
-    size = (batch.shape(wish.target.sort.parts[0]) or (1,))[0]
-    f = fresh("f", wish.target.sort, wish.bound)
-    gap = replace(wish.bound, {wish.target: f})
+    size = (batch.shape(constraint.target.sort.parts[0]) or (1,))[0]
+    f = fresh("f", constraint.target.sort, constraint.bound)
+    gap = replace(constraint.bound, {constraint.target: f})
     flat, bent = (batch(gap, Scope(f, Spline(c * np.eye(size), np.zeros(size), 0.0), scope)) for c in (0, 1))
-    wishes.derivatives = max(wishes.derivatives, 0)
+    wanted.derivatives = max(wanted.derivatives, 0)
     if np.all(bent > flat):
-        wishes.bound_below(flat / (flat - bent))
+        wanted.bound_below(flat / (flat - bent))
     elif np.all(bent < flat):
-        wishes.bound_above(flat / (flat - bent))
+        wanted.bound_above(flat / (flat - bent))
 
 
 _DERIVATIVES = {

@@ -54,7 +54,7 @@ def search(claim: Claim, seed: int = 0, instances: int = DEFAULT, shrink: bool =
         return Search(0, reason=str(error))
     results = []
     for case in parts:
-        results.append(Hunt(claim, case, seed, instances, shrink).run())
+        results.append(Searcher(claim, case, seed, instances, shrink).run())
         if results[-1].witness is not None:
             return results[-1]
     # Each part of the goal must have been tried, unless its own condition never arises.
@@ -72,7 +72,7 @@ class Lead(NamedTuple):
     raw: Array
 
 
-class Hunt:
+class Searcher:
     """The search on one case. Work is counted in operations, so that the seed fixes the outcome."""
 
     def __init__(self, claim: Claim, case: Case, seed: int, instances: int, shrink: bool = True) -> None:

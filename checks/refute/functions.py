@@ -21,7 +21,7 @@ _BACKWARD = -_FORWARD
 
 
 @dataclass
-class Wishes:
+class Requirements:
     """What the hypotheses ask of one function. None means no bound."""
 
     least_curvature: Array | None = None
@@ -59,28 +59,28 @@ class Wishes:
         self.most_curvature = curvature if old is None else np.minimum(old, curvature)
 
 
-def function(draws: Draws, wishes: Wishes, size: int) -> Spline:
-    rests = wishes.is_bounded_below or wishes.levels
-    curved = wishes.least_curvature is not None and np.any(wishes.least_curvature > 0)
-    if wishes.slope_limits and wishes.steepest is None and not curved and draws.structure.family != Family.POLYNOMIAL:
-        wishes.steepest, wishes.slope_limits = wishes.slope_limits[0][0], wishes.slope_limits[1:]
+def function(draws: Draws, wanted: Requirements, size: int) -> Spline:
+    rests = wanted.is_bounded_below or wanted.levels
+    curved = wanted.least_curvature is not None and np.any(wanted.least_curvature > 0)
+    if wanted.slope_limits and wanted.steepest is None and not curved and draws.structure.family != Family.POLYNOMIAL:
+        wanted.steepest, wanted.slope_limits = wanted.slope_limits[0][0], wanted.slope_limits[1:]
     if size == 1:
-        f = _profile(draws, wishes, wishes.steepest, draws.structure.knots, rests)
+        f = _profile(draws, wanted, wanted.steepest, draws.structure.knots, rests)
     else:
-        f = _separable(draws, wishes, size, rests)
-    for bound, domain in wishes.slope_limits:
+        f = _separable(draws, wanted, size, rests)
+    for bound, domain in wanted.slope_limits:
         f.linear = f.linear + lifted(np.where(_steepest_within(f, domain) <= bound * (1 + 1e-12), 0, np.nan))
-    if wishes.floors:
+    if wanted.floors:
         lows = [
-            f.lowest if region.is_everything else minimiser(f, region, np.zeros(size)) for _, region in wishes.floors
+            f.lowest if region.is_everything else minimiser(f, region, np.zeros(size)) for _, region in wanted.floors
         ]
-        lifts = [floor - f(low) for (floor, _), low in zip(wishes.floors, lows, strict=True)]
-        f.constant = f.constant + stacked(lifts).max(0) + (draws.size() if wishes.ceiling is None else 0)
-    elif wishes.values:
-        f.constant = f.constant + wishes.values[0][1] - f(wishes.values[0][0])
-    elif wishes.ceiling is None:
+        lifts = [floor - f(low) for (floor, _), low in zip(wanted.floors, lows, strict=True)]
+        f.constant = f.constant + stacked(lifts).max(0) + (draws.size() if wanted.ceiling is None else 0)
+    elif wanted.values:
+        f.constant = f.constant + wanted.values[0][1] - f(wanted.values[0][0])
+    elif wanted.ceiling is None:
         f.constant = f.constant + np.round(draws.signed_fraction() * 2) / 2
-    return f if wishes.ceiling is None else _under(f, wishes, draws, size)
+    return f if wanted.ceiling is None else _under(f, wanted, draws, size)
 
 
 def _steepest_within(f: Spline, domain: Region) -> Array:
@@ -99,29 +99,29 @@ def _steepest_within(f: Spline, domain: Region) -> Array:
     ).max(0)
 
 
-def _under(f: Spline, wishes: Wishes, draws: Draws, size: int) -> Spline:
+def _under(f: Spline, wanted: Requirements, draws: Draws, size: int) -> Spline:
     """Flatten a function towards its floor, or lower it, until it stays under its ceiling."""
     if size > 1:
-        f = Spline(None, 0 * f.linear, wishes.floors[0][0] if wishes.floors else 0.0)
+        f = Spline(None, 0 * f.linear, wanted.floors[0][0] if wanted.floors else 0.0)
     top = f.constant if size > 1 else f(minimiser(f.scaled(-1.0), Region(), np.zeros(1)))
-    if not wishes.floors:
-        f.constant = f.constant + wishes.ceiling - top - draws.size()
+    if not wanted.floors:
+        f.constant = f.constant + wanted.ceiling - top - draws.size()
         return f
-    floor = wishes.floors[0][0]
-    factor = np.minimum(1, (wishes.ceiling - floor) / np.maximum(top - floor, 1e-12))
+    floor = wanted.floors[0][0]
+    factor = np.minimum(1, (wanted.ceiling - floor) / np.maximum(top - floor, 1e-12))
     flattened = f.scaled(factor)
     flattened.constant = flattened.constant + floor * (1 - factor)
     return flattened
 
 
-def _separable(draws: Draws, wishes: Wishes, size: int, rests: bool) -> Spline:
+def _separable(draws: Draws, wanted: Requirements, size: int, rests: bool) -> Spline:
     axes = reflection(draws.number(size))
-    shares = None if wishes.steepest is None else np.abs(reflection(draws.number(size))[..., 0])
+    shares = None if wanted.steepest is None else np.abs(reflection(draws.number(size))[..., 0])
     quadratic, linear, constant, lowest, hinges = 0.0, 0.0, 0.0, 0.0, []
     for k in range(size):
-        steepest = None if shares is None else wishes.steepest * shares[..., k]
-        knots = draws.structure.knots if k < (1 if wishes.in_objective else 2) else 0
-        profile, axis = _profile(draws, wishes, steepest, knots, rests), axes[..., k]
+        steepest = None if shares is None else wanted.steepest * shares[..., k]
+        knots = draws.structure.knots if k < (1 if wanted.in_objective else 2) else 0
+        profile, axis = _profile(draws, wanted, steepest, knots, rests), axes[..., k]
         if profile.quadratic is not None:
             quadratic = quadratic + outer(axis, axis) * profile.quadratic
         linear, constant = linear + axis * profile.linear, constant + profile.constant
@@ -148,35 +148,35 @@ def _curvature(draws: Draws, low: Array | None, high: Array | None, strictly: bo
     return low + np.where(low <= high, high - low, np.nan) * (np.abs(place) + (strictly & (place == 0)))
 
 
-def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, rests: bool) -> Spline:
+def _profile(draws: Draws, wanted: Requirements, steepest: Array | None, count: int, rests: bool) -> Spline:
     """A function on the line. If it `rests`, it is stationary somewhere."""
-    family, low, high = draws.structure.family, wishes.least_curvature, wishes.most_curvature
-    level = steepest is not None or wishes.ceiling is not None
-    if wishes.derivatives >= 2 or (family == Family.POLYNOMIAL and not wishes.in_objective):
+    family, low, high = draws.structure.family, wanted.least_curvature, wanted.most_curvature
+    level = steepest is not None or wanted.ceiling is not None
+    if wanted.derivatives >= 2 or (family == Family.POLYNOMIAL and not wanted.in_objective):
         if high is None and not level and count:
-            return _polynomial(draws, wishes, count)
-        if wishes.derivatives >= 2:
-            if count and not level and not wishes.in_objective and (wishes.convex or not wishes.is_bounded_below):
-                return _cubic(draws, wishes, rests)
+            return _polynomial(draws, wanted, count)
+        if wanted.derivatives >= 2:
+            if count and not level and not wanted.in_objective and (wanted.convex or not wanted.is_bounded_below):
+                return _cubic(draws, wanted, rests)
             count = 0
-    kinked = wishes.derivatives < 1
+    kinked = wanted.derivatives < 1
     knots = _ascending([draws.number() for _ in range(count)])
-    straight = kinked and count and family in (Family.KINKED, Family.MIRRORED) and not wishes.strictly
-    if straight and steepest is not None and low is None and high is None and not rests and wishes.ceiling is None:
+    straight = kinked and count and family in (Family.KINKED, Family.MIRRORED) and not wanted.strictly
+    if straight and steepest is not None and low is None and high is None and not rests and wanted.ceiling is None:
         slopes = draws.signed_fraction(count + 1) * lifted(np.where(steepest < 0, np.nan, steepest))
         kinks = [Hinge(_FORWARD, knot, 1, slopes[:, k + 1] - slopes[:, k]) for k, knot in enumerate(knots)]
         return Spline(None, slopes[:, :1], 0.0, kinks)
     if straight:
         bends = [low if low is not None else high if high is not None else 0.0] * (count + 1)
-    elif family == Family.KINKED and count == 2 and low is not None and high is not None and not wishes.strictly:
+    elif family == Family.KINKED and count == 2 and low is not None and high is not None and not wanted.strictly:
         # Huber's function, the worst case of most first-order methods.
         bends = [0.0 if level else low, np.where(low <= high, high, np.nan), 0.0 if level else low]
     else:
         bends = [
-            0.0 if level and k in (0, count) else _curvature(draws, low, high, wishes.strictly)
+            0.0 if level and k in (0, count) else _curvature(draws, low, high, wanted.strictly)
             for k in range(count + 1)
         ]
-    if wishes.is_bounded_below and not wishes.convex:
+    if wanted.is_bounded_below and not wanted.convex:
         bends[0], bends[-1] = np.abs(bends[0]), np.abs(bends[-1])
     hinges = []
     for k, knot in enumerate(knots):
@@ -188,8 +188,8 @@ def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, r
     flat = np.ndim(bends[0]) == 0 and bends[0] == 0
     f = Spline(None if flat else lifted(np.asarray(bends[0], dtype=float), 2), np.zeros(1), 0.0, hinges)
     centre = lifted(draws.number())
-    if wishes.ceiling is not None:
-        _level_out(f, knots, wishes)
+    if wanted.ceiling is not None:
+        _level_out(f, knots, wanted)
     elif rests or (count and level):
         # Measured from a knot, the plainest centre is the kink itself.
         centre = (
@@ -201,38 +201,38 @@ def _profile(draws: Draws, wishes: Wishes, steepest: Array | None, count: int, r
     if rests:
         f.constant, f.lowest = -f(centre), centre
     if steepest is not None:
-        f = _no_steeper(f, knots, steepest * draws.share(), wishes)
-    if wishes.is_bounded_below and not wishes.convex and count:
+        f = _no_steeper(f, knots, steepest * draws.share(), wanted)
+    if wanted.is_bounded_below and not wanted.convex and count:
         f.lowest = minimiser(f, Region(), centre)
     if (
-        wishes.derivatives < 0
+        wanted.derivatives < 0
         and family == Family.MIXED
         and count
-        and not (rests or wishes.in_objective or wishes.floors)
+        and not (rests or wanted.in_objective or wanted.floors)
     ):
-        f.hinges.append(Hinge(_FORWARD, knots[0], 0, draws.number() if wishes.ceiling is None else 0.0 * knots[0]))
+        f.hinges.append(Hinge(_FORWARD, knots[0], 0, draws.number() if wanted.ceiling is None else 0.0 * knots[0]))
     return f
 
 
-def _level_out(f: Spline, knots: list[Array], wishes: Wishes) -> None:
+def _level_out(f: Spline, knots: list[Array], wanted: Requirements) -> None:
     """Make a profile that starts level end level too, so that it is bounded."""
-    if wishes.derivatives >= 1 or wishes.least_curvature is not None or wishes.most_curvature is not None:
+    if wanted.derivatives >= 1 or wanted.least_curvature is not None or wanted.most_curvature is not None:
         f.hinges = []
     elif knots:
         f.hinges.append(Hinge(_FORWARD, knots[-1] + 1, 1, -f.gradient(lifted(knots[-1] + 1))[..., 0]))
 
 
-def _no_steeper(f: Spline, knots: list[Array], bound: Array, wishes: Wishes) -> Spline:
+def _no_steeper(f: Spline, knots: list[Array], bound: Array, wanted: Requirements) -> Spline:
     """Scale a profile so that its steepest slope is the bound. Where curvature is bounded too, stretch it instead."""
     places = [lifted(knot) for knot in knots] or [np.zeros(1)]
     slopes = [
-        f.gradient(place, lean)[..., 0] for place in places for lean in (0.0, 1.0)[: 1 + (wishes.derivatives < 1)]
+        f.gradient(place, lean)[..., 0] for place in places for lean in (0.0, 1.0)[: 1 + (wanted.derivatives < 1)]
     ]
     steepest = np.abs(stacked(slopes)).max(0)
     factor = np.where(bound < 0, np.nan, bound) / np.where(steepest > 1e-12, steepest, 1)
-    if wishes.least_curvature is not None:
-        factor = np.where(wishes.least_curvature > 0, np.nan, factor)
-    if wishes.most_curvature is None and (wishes.least_curvature is None or wishes.convex):
+    if wanted.least_curvature is not None:
+        factor = np.where(wanted.least_curvature > 0, np.nan, factor)
+    if wanted.most_curvature is None and (wanted.least_curvature is None or wanted.convex):
         scaled = f.scaled(factor)
         scaled.lowest = f.lowest
         return scaled
@@ -242,9 +242,9 @@ def _no_steeper(f: Spline, knots: list[Array], bound: Array, wishes: Wishes) -> 
     return Spline(f.quadratic, f.linear * lifted(factor), f.constant * factor**2, hinges, lowest)
 
 
-def _cubic(draws: Draws, wishes: Wishes, rests: bool) -> Spline:
+def _cubic(draws: Draws, wanted: Requirements, rests: bool) -> Spline:
     """A profile whose curvature moves steadily from one value to another."""
-    first, last = (_curvature(draws, wishes.least_curvature, wishes.most_curvature, wishes.strictly) for _ in range(2))
+    first, last = (_curvature(draws, wanted.least_curvature, wanted.most_curvature, wanted.strictly) for _ in range(2))
     start, width, centre = draws.number(), draws.positive(), lifted(draws.number())
     rate = (last - first) / (6 * width)
     f = Spline(
@@ -255,18 +255,18 @@ def _cubic(draws: Draws, wishes: Wishes, rests: bool) -> Spline:
     return f
 
 
-def _polynomial(draws: Draws, wishes: Wishes, count: int) -> Spline:
+def _polynomial(draws: Draws, wanted: Requirements, count: int) -> Spline:
     """A quadratic plus cubic or quartic growth on either side of a centre, which is its minimiser if it has one."""
     centre, degree = draws.number(), 3 + count % 2
-    upright = wishes.least_curvature is not None or wishes.has_minimum or bool(wishes.floors)
-    bend = _curvature(draws, wishes.least_curvature, None, strictly=False)
-    bend = np.maximum(bend, 0) if wishes.has_minimum or wishes.floors else bend
-    weight = draws.positive if wishes.strictly else draws.size if upright else draws.number
+    upright = wanted.least_curvature is not None or wanted.has_minimum or bool(wanted.floors)
+    bend = _curvature(draws, wanted.least_curvature, None, strictly=False)
+    bend = np.maximum(bend, 0) if wanted.has_minimum or wanted.floors else bend
+    weight = draws.positive if wanted.strictly else draws.size if upright else draws.number
     right = weight()
     left = right if count == 1 else weight()
-    tilt = 0.0 if wishes.has_minimum or wishes.floors or wishes.levels else draws.number()
+    tilt = 0.0 if wanted.has_minimum or wanted.floors or wanted.levels else draws.number()
     hinges = [Hinge(_FORWARD, centre, degree, right), Hinge(_BACKWARD, -centre, degree, left)]
-    lowest = lifted(centre) if wishes.has_minimum or wishes.floors or wishes.levels else None
+    lowest = lifted(centre) if wanted.has_minimum or wanted.floors or wanted.levels else None
     return Spline(lifted(bend, 2), lifted(tilt - bend * centre), bend * centre**2 / 2, hinges, lowest)
 
 

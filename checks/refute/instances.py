@@ -17,11 +17,11 @@ from ..witness.values import Law
 from . import adjust, functions
 from .arrays import Array, TooCostly, Unsupported, least_eigenvalue, lifted, reflection, stacked
 from .batch import Batch
-from .constraints import grant, wishes_in
+from .constraints import constraints_in, impose
 from .draws import Draws, Family
 from .explicit_forms import as_spline
 from .extrema import extremum
-from .functions import Wishes
+from .functions import Requirements
 from .margins import SLACK, bindings
 from .plan import Demand, Plan, head
 from .solving import Condition
@@ -229,8 +229,8 @@ class Instances:
         member, bounds = sort.parts[0], {}
         anchor = None
         for demand, scope, _ in demands:
-            for wish in wishes_in(demand.hypothesis):
-                bounds[wish.kind] = self.batch(wish.bound, scope)
+            for constraint in constraints_in(demand.hypothesis):
+                bounds[constraint.kind] = self.batch(constraint.bound, scope)
             match demand.relation:
                 case Term("member", (point, whole)) if whole is demand.stand_in and whole not in point.free:
                     anchor = anchor if demand.variables else coordinates(self.batch(point, scope), member)
@@ -324,31 +324,33 @@ class Instances:
 
     def _spline(self, symbol: Term, sort: Sort, demands: list[Bound]) -> Spline | Stack:
         batch, (argument, result) = self.batch, sort.parts
-        wishes = Wishes(derivatives=self.plan.derivatives.get(symbol, -1), levels=symbol in self.plan.level_functions)
+        wanted = Requirements(
+            derivatives=self.plan.derivatives.get(symbol, -1), levels=symbol in self.plan.level_functions
+        )
         for demand, scope, bound in demands:
             left = tuple(v for v in demand.variables if v not in bound and is_discrete(v))
             for inner in bindings(batch, left, (), scope) if left else [scope]:
-                for wish in wishes_in(demand.hypothesis):
-                    grant(wishes, wish, batch, inner)
-        wishes.values = [(coordinates(point, argument), value) for point, value in wishes.values]
+                for constraint in constraints_in(demand.hypothesis):
+                    impose(wanted, constraint, batch, inner)
+        wanted.values = [(coordinates(point, argument), value) for point, value in wanted.values]
         for objective, domain in self.plan.objectives:
             alone = head(objective)[0] is symbol and domain.op == "universe"
-            wishes.has_minimum |= alone
-            wishes.in_objective |= symbol in objective.free and not alone
+            wanted.has_minimum |= alone
+            wanted.in_objective |= symbol in objective.free and not alone
         size = int(np.prod(batch.shape(argument)))
         batch.spend(size * (25 + 25 * self.draws.structure.knots))
         if result == REAL:
-            return functions.function(self.draws, wishes, size)
+            return functions.function(self.draws, wanted, size)
         shape = batch.shape(result)
         count = int(np.prod(shape))
         if count == 1:
-            return Stack([functions.function(self.draws, wishes, size)], shape)
+            return Stack([functions.function(self.draws, wanted, size)], shape)
         if count > 36:
             raise Unsupported("a function with so many outputs")
         matrix = self.draws.number(count, size)
-        if wishes.steepest is not None:
+        if wanted.steepest is not None:
             turns = [reflection(self.draws.number(max(count, size))) for _ in range(2)]
-            matrix = (turns[0] * self.draws.share(max(count, size))[:, None]) @ turns[1] * lifted(wishes.steepest, 2)
+            matrix = (turns[0] * self.draws.share(max(count, size))[:, None]) @ turns[1] * lifted(wanted.steepest, 2)
         return Stack([Spline(None, matrix[:, k, :size], self.draws.number()) for k in range(count)], shape)
 
 

@@ -17,7 +17,7 @@ from ..witness.display import setting
 from ..witness.evaluate import Evaluator
 from ..witness.numbers import Meter, Undecided, Undefined, enclosure, is_zero
 from .arrays import Array, TooCostly, Unsupported
-from .driver import DEFAULT, QUICK, Hunt, Lead
+from .driver import DEFAULT, QUICK, Lead, Searcher
 from .instances import Instances
 from .local_search import shrunk
 from .margins import sides
@@ -25,7 +25,7 @@ from .rounding import exact_instances
 from .structures import SMALL, relevant
 
 
-class Survey(Hunt):
+class Survey(Searcher):
     """Looks for the largest ratio of the two sides, and takes no interest in whether it passes 1."""
 
     def follow(self, instances: Instances, rough: bool = False) -> bool:
@@ -89,11 +89,11 @@ def tightest(claim: Claim, seed: int = 0, instances: int = DEFAULT) -> Tightest 
 
 def measure(claim: Claim, terms: Sequence[Term], seed: int = 0, instances: int = QUICK) -> np.ndarray:
     """The value of each number-valued term, in rows, at valid instances, in columns. NaN where it has none."""
-    hunt = Hunt(claim, cases(claim)[-1], seed, instances)
-    structures = list(dict.fromkeys(relevant(structure, hunt.plan) for structure in SMALL))
+    searcher = Searcher(claim, cases(claim)[-1], seed, instances)
+    structures = list(dict.fromkeys(relevant(structure, searcher.plan) for structure in SMALL))
     columns = [np.empty((len(terms), 0))]
     for structure in structures:
-        batch = hunt.evaluate(structure, max(1, instances // len(structures)))
+        batch = searcher.evaluate(structure, max(1, instances // len(structures)))
         if batch is not None and (valid := np.isfinite(batch.margin)).any():
             columns.append(np.array([values_of(batch, term)[valid] for term in terms]).reshape(len(terms), -1))
     return np.concatenate(columns, axis=1)

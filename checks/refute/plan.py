@@ -16,7 +16,7 @@ from ..witness.cases import Case
 from ..witness.check import size_names, spaces
 from ..witness.rules import Limits, Rule, is_discrete, limits, offset, quantified, readings, rules_in
 from ..witness.symmetry import is_sample
-from .constraints import is_wish, wishes_in
+from .constraints import constrained, constraints_in
 
 
 class Demand(NamedTuple):
@@ -56,7 +56,7 @@ class Plan:
         self.checked: list[Term] = []
         """The hypotheses that construction does not guarantee."""
         waiting = sorted(case.given, key=lambda hypothesis: hypothesis.op != "forall")
-        for claim in (self._as_wish, self._as_rule):
+        for claim in (self._as_constraint, self._as_rule):
             waiting = [hypothesis for hypothesis in waiting if not claim(hypothesis)]
         for hypothesis in waiting:
             self._as_adjustment(hypothesis)
@@ -168,8 +168,12 @@ class Plan:
 
     @cached_property
     def convex_functions(self) -> set[Term]:
-        wishes = (wish for hypothesis in self.case.given for wish in wishes_in(hypothesis))
-        return {head(wish.target)[0] for wish in wishes if wish.kind in ("StronglyConvex", "StrictlyConvex")}
+        wanted = (constraint for hypothesis in self.case.given for constraint in constraints_in(hypothesis))
+        return {
+            head(constraint.target)[0]
+            for constraint in wanted
+            if constraint.kind in ("StronglyConvex", "StrictlyConvex")
+        }
 
     @cached_property
     def level_functions(self) -> set[Term]:
@@ -219,12 +223,12 @@ class Plan:
         self._needs[symbol].update(others)
         return True
 
-    def _as_wish(self, hypothesis: Term) -> bool:
+    def _as_constraint(self, hypothesis: Term) -> bool:
         """Properties of functions and sets."""
-        wish = is_wish(hypothesis)
-        if wish is None:
+        constraint = constrained(hypothesis)
+        if constraint is None:
             return False
-        target, certain = wish
+        target, certain = constraint
         variables = quantified(hypothesis).variables
         simple = all(step in variables or set(variables).isdisjoint(step.free) for step in head(target)[1])
         if not simple or not self._give(hypothesis, target, hypothesis):

@@ -23,7 +23,7 @@ from ..witness.evaluate import Evaluator
 from ..witness.numbers import Exhausted, Meter, Undecided
 from .arrays import Array, lifted
 from .draws import Family, Structure
-from .driver import QUICK, Hunt, Lead
+from .driver import QUICK, Lead, Searcher
 from .local_search import complexity
 from .measurements import Survey, values_of
 from .rounding import exact_instances
@@ -71,10 +71,10 @@ def profile(
     plottable = [c for c in cases(claim) if c.goal.op in ("le", "lt", "eq") and c.goal.args[0].sort.is_linear]
     for instances in {True: (QUICK, 100_000), None: (QUICK + 1,), False: ()}[fails]:
         for case in plottable:
-            hunt = Hunt(claim, case, seed, instances)
-            hunt.explore()
-            if hunt.found is not None:
-                sweeps = _sweeps(Survey(claim, case, seed, QUICK), [hunt.simplest_found()[0]], along)
+            searcher = Searcher(claim, case, seed, instances)
+            searcher.explore()
+            if searcher.found is not None:
+                sweeps = _sweeps(Survey(claim, case, seed, QUICK), [searcher.simplest_found()[0]], along)
                 return _first_drawn(sweeps, slider, stay=True)
     if fails or not plottable:
         return None

@@ -14,7 +14,7 @@ from ..language.terms import subterms
 from ..witness.cases import cases
 from ..witness.values import Law
 from .draws import Structure
-from .driver import DEFAULT, Hunt, search
+from .driver import DEFAULT, Searcher, search
 from .instances import Instances
 from .splines import Spline
 from .structures import structures, whole_numbers
@@ -40,13 +40,13 @@ def strategy(claim: Claim) -> SearchStrategy[dict[str, Any]]:
 
     def build(drawn: tuple[Structure, int, int]) -> dict[str, Any] | None:
         structure, seed, start = drawn
-        instances = Hunt(claim, case, seed, DEFAULT).evaluate(structure, _ROWS)
+        instances = Searcher(claim, case, seed, DEFAULT).evaluate(structure, _ROWS)
         if instances is None or not (valid := np.flatnonzero(np.isfinite(instances.margin))).size:
             return None
         return _instance(claim, instances, valid[start % len(valid)])
 
     drawn = strategies.tuples(
-        structures(Hunt(claim, case, 0, 1).plan), whole_numbers(0, 4095), whole_numbers(0, _ROWS - 1)
+        structures(Searcher(claim, case, 0, 1).plan), whole_numbers(0, 4095), whole_numbers(0, _ROWS - 1)
     )
     return drawn.map(build).filter(lambda instance: instance is not None)  # type: ignore[return-value]
 
