@@ -33,7 +33,7 @@ from lemmacheck.kernel.algebra import Algebra
 from lemmacheck.language.substitution import plain
 from lemmacheck.language.terms import number
 from lemmacheck.language.tidying import gap, tidied
-from lemmacheck.prove import prove, telling
+from lemmacheck.prove import presentation, prove
 from lemmacheck.theorems import lemmas, library
 
 a, b, x, y, f = Real("a"), Real("b"), Vector("x"), Vector("y"), Function("f")
@@ -82,7 +82,7 @@ def test_a_point_that_exists_is_named_before_it_is_used():
 
 @pytest.mark.parametrize("claim", [YOUNG, DOMINANCE], ids=["young", "dominance"])
 def test_the_parts_as_shown_add_up_to_the_gap(claim):
-    [line] = telling.told(prove(claim, lemmas()).proved)
+    [line] = presentation.told(prove(claim, lemmas()).proved)
     total = sum((part.weight * gap(part.statement) for part in line.parts), number(0))
     assert line.parts[-1].left_over
     assert Algebra(claim.plain().given).decide(plain(Eq(total, gap(claim.goal))))
@@ -103,8 +103,8 @@ def test_a_written_proof_shows_the_lines_of_its_author():
 
 
 def test_a_fault_in_the_telling_does_not_cost_the_proof(monkeypatch):
-    monkeypatch.setattr(telling.Narration, "lines", lambda self: 1 / 0)
-    assert [line.reason for line in told(YOUNG).lines] == [telling.UNTOLD]
+    monkeypatch.setattr(presentation.Narration, "lines", lambda self: 1 / 0)
+    assert [line.reason for line in told(YOUNG).lines] == [presentation.UNTOLD]
 
 
 def combined(parts):
