@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
+from ..language.build import Lambda
 from ..language.calculus import NotDifferentiated
 from ..language.shapes import BINDERS
 from ..language.sorts import INTEGER, Sort
@@ -375,6 +376,8 @@ class _Tail:
                 analysis.minimum(self.evaluate, member, domain, Scope(member, value, self.evaluate.root)).some_point()
             return ANY
         self._closed_and_convex(domain, moving)
+        if f.op == "lambda" and f.args[1].op in ("norm", "abs"):
+            f = Lambda(f.args[0], f.args[1] ** 2)  # a distance is least where its square is
         _require(self._curvature_of(f, moving) == STRONGLY_CONVEX)
         return ANY
 

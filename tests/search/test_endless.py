@@ -97,6 +97,10 @@ HONEST = {
     "an explicit objective": (step(h * grad(logistic, x(k))), moves),
     "online descent": ([*always(say.Smooth(losses(k), 1)), *step(grad(losses(k), x(k)) / k)], moves),
     "projected descent": ([*closed_convex, *always(Eq(x(k + 1), b.project(K, x(k) - h * g(k))))], moves),
+    "a nearest point": (
+        [*closed_convex, *always(Eq(x(k + 1), b.argmin(b.Lambda(w, norm(x(k) - h * g(k) - w)), K)))],
+        moves,
+    ),
     "subgradients": ([say.Convex(f), *always(say.Subgradient(g(k), f, x(k))), *step(h * g(k))], moves),
     "momentum": (always(Eq(x(k + 2), x(k + 1) - g(k) + (k - 1) / (k + 2) * (x(k + 1) - x(k)))), moves),
     "adaptive steps": (step(g(k) / b.sqrt(squares)), moves),
