@@ -23,7 +23,7 @@ from lemmacheck.commands.checking import session
 from lemmacheck.commands.settings import Settings
 from lemmacheck.language.claim import Claim
 from lemmacheck.language.printing import text
-from lemmacheck.language.shapes import BINDERS
+from lemmacheck.language.registry import BINDERS
 from lemmacheck.language.sorts import ShapeError
 from lemmacheck.language.substitution import plain, rebuilt, replace
 from lemmacheck.language.terms import Term, make, number, subterms

@@ -11,13 +11,11 @@ from ..kernel.algebra import Algebra
 from ..language import vocabulary
 from ..language.build import conjuncts, sqrt
 from ..language.claim import Claim
-from ..language.shapes import COMPARISONS
+from ..language.registry import PROPERTIES
 from ..language.sorts import REAL
 from ..language.substitution import fresh, plain, rebuilt, substitute
-from ..language.terms import Term, make, number, subterms
+from ..language.terms import COMPARISONS, Term, make, number, subterms
 from ..language.tidying import Factors, is_parameter, summands, tidied, total
-
-_GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
 
 
 @dataclass(frozen=True, order=True)
@@ -99,7 +97,7 @@ def _with_letter(goal: Term, letter: Term, given: tuple[Term, ...]) -> tuple[Ter
     if goal.op in ("forall", "implies"):
         inside = _with_letter(args[1], letter, given)
         return inside and (rebuilt(goal, [args[0], inside[0]]), inside[1])
-    if goal.op == "is" and goal.data in _GRADED and Factors.of(args[1]).coefficient > 0:
+    if goal.op == "is" and PROPERTIES[goal.data].graded and Factors.of(args[1]).coefficient > 0:
         args[1], stated = _scaled(args[1], letter)
         return rebuilt(goal, args), stated
     if goal.op not in COMPARISONS:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..kernel.obligations import presuppositions, side_conditions
-from ..language import vocabulary
 from ..language.build import And, Ne, conjuncts
 from ..language.claim import Claim
 from ..language.printing import shown, text
+from ..language.registry import OPERATORS
 from ..language.sorts import INTEGER
 from ..language.substitution import plain
 from ..language.terms import Term, make, subterms
@@ -97,16 +97,7 @@ def _factorwise(conditions: list[Term]) -> Iterator[Term]:
 def _conventions(statement: Term) -> Iterator[Term]:
     """What a gradient, a projection, a minimiser or an eigenvalue takes for granted."""
     for node in subterms(statement):
-        subject = node.args[node.op == "argmin"] if node.args else node
-        if not set(statement.free).issuperset(subject.free):
-            continue
-        if node.op == "grad" and subject.op != "lambda":
-            yield vocabulary.Differentiable(subject)
-        elif node.op == "hessian" and subject.op != "lambda":
-            yield vocabulary.TwiceDifferentiable(subject)
-        elif node.op == "project":
-            yield from (vocabulary.ConvexSet(subject), vocabulary.Closed(subject), vocabulary.Nonempty(subject))
-        elif node.op == "argmin" and subject.op == "symbol" and subject.sort.parts[0].kind == "vector":
-            yield from (vocabulary.Closed(subject), vocabulary.Nonempty(subject))
-        elif node.op in ("eigenvalue", "eigenvector"):
-            yield vocabulary.Symmetric(subject)
+        presumes = OPERATORS[node.op].presumes
+        for presumed in presumes(*node.args) if presumes else ():
+            if set(statement.free).issuperset(presumed.free):
+                yield presumed

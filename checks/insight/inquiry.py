@@ -11,8 +11,8 @@ from ..judge.decision import Decision, Judge
 from ..judge.tasks import Searched, derive
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Derivation
-from ..language.shapes import COMPARISONS
 from ..language.substitution import plain, rebuilt
+from ..language.terms import COMPARISONS
 from ..result import Result
 from ..runtime.runner import Failed, Inherited, Plan, ask
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..language.claim import Claim
-from ..language.shapes import COMPARISONS
+from ..language.terms import COMPARISONS
 from ..result import Result
 from ..runtime.runner import Plan
 from . import tasks

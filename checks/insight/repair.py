@@ -10,10 +10,9 @@ from ..language import vocabulary
 from ..language.build import ForAll, In
 from ..language.claim import Claim
 from ..language.printing import text
-from ..language.shapes import COMPARISONS
 from ..language.sorts import INTEGER, REAL, function
 from ..language.substitution import fresh
-from ..language.terms import Eq, Term, make, number, subterms
+from ..language.terms import COMPARISONS, Eq, Term, make, number, subterms
 from ..notes.assertion import Assertion, Variant
 
 CANDIDATE_LIMIT = 150

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from ..language.build import FALSE, TRUE, Lambda, Not
 from ..language.calculus import NotDifferentiated, gradient
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS, OPERATORS
 from ..language.sorts import INTEGER, TRUTH, Sort, fits
 from ..language.substitution import plain, rebuilt, replace, substitute
 from ..language.terms import Term, make, number, subterms, symbol, zero
@@ -37,8 +37,6 @@ from .words import Combination
 
 RESERVED = ("#", "%")
 """Names of bound variables: # for the canonical ones, % for those opened together with their range."""
-
-REWRITABLE = frozenset({"symbol", "apply", "grad", "project", "argmin", "choice", "inf", "eigenvalue"})
 
 
 class Algebra:
@@ -101,7 +99,7 @@ class Algebra:
             case Term("eq", (Term("mul") as left, Term("identity"))):
                 for pair in words.lone_pair(self.combination(left)):
                     self.cancelling.update([pair, words.flipped(self, pair)])
-            case Term("eq", (left, right)) if left.op in REWRITABLE and fits(right.sort, left.sort):
+            case Term("eq", (left, right)) if OPERATORS[left.op].rewritable and fits(right.sort, left.sort):
                 self._values.setdefault(self._with_normal_parts(left), right)
             case _:
                 self._truths.add(self.normal(statement))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.terms import Term, symbol
 
 

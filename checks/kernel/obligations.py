@@ -7,12 +7,12 @@ from dataclasses import InitVar, dataclass
 from functools import lru_cache
 
 from ..language import vocabulary
-from ..language.build import TRUE, And, ForAll, Implies, In, Max, Min, Ne, Or, between, inner
+from ..language.build import TRUE, And, ForAll, Implies, In, Max, Min, between, inner
 from ..language.claim import Claim
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS, OPERATORS
 from ..language.sorts import INTEGER, Sort
 from ..language.substitution import fresh, plain, substitute
-from ..language.terms import Term, number, subterms
+from ..language.terms import Term, subterms
 from .algebra import Algebra
 from .facts import Fact, negation, require
 from .polynomial import powers
@@ -75,26 +75,13 @@ def _parts(statement: Term) -> tuple[Term, ...]:
 
 
 def _side_condition(term: Term) -> Term:
-    match term:
-        case Term("div", (_, bottom)) if bottom.op != "number" or bottom is number(0):
-            return Ne(bottom, 0)
-        case Term("log", (a,)):
-            return a > 0
-        case Term("sqrt", (a,)):
-            return a >= 0
-        case Term("pow", (base, Term("number") as exponent)) if exponent.data >= 0:
-            return TRUE if exponent.sort == INTEGER else base >= 0
-        case Term("pow", (base, exponent)) if exponent.sort == INTEGER:
-            return Or(exponent >= 0, Ne(base, 0))
-        case Term("pow", (base, exponent)):
-            return Or(base > 0, And(base >= 0, exponent > 0))
-        case Term("inverse", (a,)):
-            return vocabulary.Invertible(a)
-    return TRUE
+    domain = OPERATORS[term.op].domain
+    condition = domain(*term.args) if domain else None
+    return TRUE if condition is None else condition
 
 
 def side_conditions(term: Term) -> Term:
-    """That no division, root, logarithm, power or inverse in the term is undefined."""
+    """That every operator in the term is used within its domain."""
     return _gathered(term, _side_condition, granted=False)
 
 

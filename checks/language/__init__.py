@@ -1,1 +1,6 @@
-"""Terms, shapes, the vocabulary and claims: what every other part reads."""
+"""Terms, and one record for each operator and each property."""
+
+from . import operators, vocabulary
+
+# Importing them fills the registry, without which no term can be built or printed.
+__all__ = ["operators", "vocabulary"]

@@ -1,4 +1,4 @@
-"""The two ways of writing mathematics, Unicode and LaTeX: their symbols, and how each keeps a name safe."""
+"""The two ways of writing mathematics, Unicode and LaTeX: their punctuation, and how each keeps a name safe."""
 
 from __future__ import annotations
 
@@ -6,56 +6,19 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
-_FORMS = {
+Form: TypeAlias = tuple[str, ...]
+"""A format string for Unicode, and one for LaTeX."""
+
+_SHARED_FORMS: dict[str, Form] = {
     "brackets": ("({})", r"\left({}\right)"),
     "minus": ("−", "-"),
     "times": ("·", r"\cdot "),
     "space": (" ", r"\,"),
     "blank": ("·", r"\cdot "),
-    "le": ("≤", r"\le"),
-    "lt": ("<", "<"),
-    "ge": ("≥", r"\ge"),
-    "gt": (">", ">"),
-    "eq": ("=", "="),
     "member": ("∈", r"\in"),
-    "not eq": ("≠", r"\ne"),
-    "not member": ("∉", r"\notin"),
-    "pi": ("π", r"\pi "),
-    "zero": ("0", "0"),
-    "ones": ("𝟏", r"\mathbf{{1}}"),
-    "identity": ("I", "I"),
-    "reals": ("ℝ", r"\mathbb{{R}}"),
-    "integers": ("ℤ", r"\mathbb{{Z}}"),
-    "abs": ("|{}|", r"\left|{}\right|"),
-    "norm": ("‖{}‖", r"\left\|{}\right\|"),
-    "norm1": ("‖{}‖₁", r"\left\|{}\right\|_{{1}}"),
-    "norm_inf": ("‖{}‖_∞", r"\left\|{}\right\|_{{\infty}}"),
-    "spectral_norm": ("‖{}‖₂", r"\left\|{}\right\|_{{2}}"),
-    "frobenius": ("‖{}‖_F", r"\left\|{}\right\|_{{F}}"),
-    "floor": ("⌊{}⌋", r"\left\lfloor {}\right\rfloor "),
-    "ceil": ("⌈{}⌉", r"\left\lceil {}\right\rceil "),
-    "inner": ("⟨{}, {}⟩", r"\left\langle {}, {}\right\rangle "),
-    "indicator": ("𝟙[{}]", r"\mathbf{{1}}\left[{}\right]"),
-    "entry": ("{}[{}]", r"{}\left[{}\right]"),
-    "replaced": ("{}[{} ← {}]", r"{}\left[{} \leftarrow {}\right]"),
     "call": ("{}({})", "{}({})"),
-    "set_of": ("{{{} : {}}}", r"\left\{{{} : {}\right\}}"),
-    "cases": ("{{{}}}", r"\begin{{cases}}{}\end{{cases}}"),
-    "case": ("{} {}", "{} & {}"),
-    "next case": ("; ", r" \\ "),
-    "lambda": ("{} ↦ {}", r"{} \mapsto {}"),
-    "draw": ("{}∼{}", r"{} \sim {}"),
-    "expect": ("{}[{}]", r"{}\left[{}\right]"),
-    "E": ("E", r"\mathbb{{E}}"),
-    "nabla": ("∇", r"\nabla "),
-    "sum": ("Σ", r"\sum"),
-    "product": ("∏", r"\prod"),
-    "integral": ("∫", r"\int"),
-    "project": ("Π", r"\Pi"),
-    "eigenvalue": ("λ", r"\lambda"),
-    "eigenvector": ("u", "u"),
-    "transposed": ("ᵀ", r"^{{\top}}"),
     "operator": ("{}", r"\operatorname{{{}}}"),
 }
 
@@ -75,8 +38,8 @@ class Notation:
     script: Callable[[str, str], str]
     """Writes a subscript or a superscript, given `_` or `^`."""
 
-    def __call__(self, form: str, *parts: str) -> str:
-        return _FORMS[form][self.column].format(*parts)
+    def __call__(self, form: Form | str, *parts: str) -> str:
+        return (_SHARED_FORMS[form] if isinstance(form, str) else form)[self.column].format(*parts)
 
 
 def _unicode_script(mark: str, content: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import lru_cache
 
-from .shapes import BINDERS
+from .registry import BINDERS, OPERATORS
 from .sorts import ShapeError, Sort, fits
 from .terms import Term, make, symbol
 
@@ -85,17 +85,15 @@ def replace(term: Term, values: Mapping[Term, Term]) -> Term:
 
 @lru_cache(maxsize=1 << 16)
 def plain(term: Term) -> Term:
-    """The same formula with no abbreviation, no ≥ or >, and every call of an explicit function written out."""
+    """The same formula with every defined operator, such as ≥, and every call of an explicit function written out."""
     if not term.args:
         return term
-    if term.op in ("named", "assuming"):
-        return plain(term.args[0])
+    if definition := OPERATORS[term.op].definition:
+        return plain(definition(*term.args))
     args = [plain(arg) for arg in term.args]
     if sum(arg.size for arg in args) > TERM_SIZE_LIMIT:
         raise TooLarge(f"with its definitions written out, the formula is past the limit of {TERM_SIZE_LIMIT} symbols")
     match term.op, args:
-        case "ge" | "gt", [left, right]:
-            return make("le" if term.op == "ge" else "lt", right, left)
         case ("apply", [Term("lambda", (variable, body)), value]) | (
             "member",
             [value, Term("set_of", (variable, body))],

@@ -2,44 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import sympy
 from sympy.logic.boolalg import Boolean
 
 from .claim import Claim
+from .registry import BINDERS, OPERATORS
 from .sorts import INTEGER, TRUTH
 from .terms import Term
-
-_UNEVALUATED: dict[str, Callable[..., Any]] = {
-    op: partial(constructor, evaluate=False)
-    for op, constructor in {
-        "add": sympy.Add,
-        "mul": sympy.Mul,
-        "neg": partial(sympy.Mul, -1),
-        "pow": sympy.Pow,
-        "abs": sympy.Abs,
-        "exp": sympy.exp,
-        "log": sympy.log,
-        "sqrt": sympy.sqrt,
-        "sin": sympy.sin,
-        "cos": sympy.cos,
-        "sign": sympy.sign,
-        "floor": sympy.floor,
-        "ceil": sympy.ceiling,
-        "max": sympy.Max,
-        "min": sympy.Min,
-        "le": sympy.Le,
-        "lt": sympy.Lt,
-        "ge": sympy.Ge,
-        "gt": sympy.Gt,
-        "eq": sympy.Eq,
-        "not": sympy.Not,
-        "implies": sympy.Implies,
-    }.items()
-}
 
 
 class Holds(Boolean):
@@ -53,6 +24,9 @@ def to_sympy(value: Term | Claim) -> Any:
     """Vectors and matrices become symbols that do not commute; ⟨·,·⟩, ‖·‖, ∇ and E become undefined functions."""
     if isinstance(value, Claim):
         return sympy.Implies(sympy.And(*map(to_sympy, value.given)), to_sympy(value.goal), evaluate=False)
+    operator = OPERATORS[value.op]
+    if operator.definition and not operator.sympy:
+        return to_sympy(operator.definition(*value.args))
     match value:
         case Term("number"):
             return sympy.Rational(value.data.numerator, value.data.denominator)
@@ -60,8 +34,6 @@ def to_sympy(value: Term | Claim) -> Any:
             return sympy.pi
         case Term("zero"):
             return sympy.S.Zero
-        case Term("named" | "assuming", (inside, *_)):
-            return to_sympy(inside)
         case Term("dimension"):
             return sympy.Symbol(value.data, integer=True, positive=True)
         case Term("symbol" | "ones" | "identity" | "universe"):
@@ -77,9 +49,14 @@ def to_sympy(value: Term | Claim) -> Any:
 
 
 def _compound(term: Term, args: list[Any]) -> Any:
+    if name := OPERATORS[term.op].sympy:
+        if term.op in BINDERS:
+            variable, body, *limits = args
+            return getattr(sympy, name)(body, (variable, *limits))
+        return getattr(sympy, name)(*args, evaluate=False)
     match term.op, args:
-        case op, _ if op in _UNEVALUATED:
-            return _UNEVALUATED[op](*args)
+        case "neg", [inside]:
+            return sympy.Mul(-1, inside, evaluate=False)
         case "div", [top, bottom]:
             return sympy.Mul(top, sympy.Pow(bottom, -1, evaluate=False), evaluate=False)
         case "inverse", [matrix]:
@@ -90,9 +67,6 @@ def _compound(term: Term, args: list[Any]) -> Any:
             return sympy.Piecewise((then, condition), (otherwise, True), evaluate=False)
         case "lambda", [variable, body]:
             return sympy.Lambda(variable, body)
-        case "sum" | "product" | "integral" as op, [variable, body, low, high]:
-            series = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}[op]
-            return series(body, (variable, low, high))
     if term.sort == TRUTH:
         return Holds(sympy.Symbol(term.data or term.op), *args)
     return sympy.Function(term.op, **_assumptions(term))(*args)

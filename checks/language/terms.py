@@ -13,7 +13,9 @@ from functools import lru_cache
 from typing import Any, NoReturn, TypeAlias
 from weakref import WeakValueDictionary
 
-from .shapes import BINDERS, result_sort
+from .notation import LATEX, UNICODE
+from .printer import Printer
+from .registry import BINDERS, OPERATORS
 from .sorts import INTEGER, REAL, ShapeError, Sort
 
 Operand: TypeAlias = "Term | int | Fraction"
@@ -123,18 +125,13 @@ class Term:
         return _intern, (self.op, self.args, self.data, self.sort)
 
     def __repr__(self) -> str:
-        from .printing import text
-
-        return text(self)
+        return Printer(UNICODE).at(self)
 
     def _repr_latex_(self) -> str:
-        from .printing import latex
-
-        return rf"$\displaystyle {latex(self)}$"
+        return rf"$\displaystyle {Printer(LATEX).at(self)}$"
 
 
-# These carry their sort, since their arguments do not settle it.
-SORTED_OPS = frozenset({"symbol", "number", "dimension", "pi", "zero", "ones", "identity", "basis", "universe"})
+COMPARISONS = frozenset({"le", "lt", "ge", "gt"})
 
 
 def make(op: str, *args: Term, data: Any = None, sort: Sort | None = None) -> Term:
@@ -143,20 +140,29 @@ def make(op: str, *args: Term, data: Any = None, sort: Sort | None = None) -> Te
         raise ShapeError(f"only a plain letter can be bound, not {args[0]}")
     if op == "basis" and args[0].sort != INTEGER:
         raise ShapeError(f"a coordinate is counted by an integer, not by {args[0].sort}")
-    return _intern(op, args, data, sort if op in SORTED_OPS else None)
+    return _intern(op, args, data, sort)
 
 
 _FILLERS = [vars(Term)[name].__set__ for name in Term.__slots__[:-1]]
 
 
+def _result_sort(op: str, sorts: tuple[Sort, ...]) -> Sort:
+    operator = OPERATORS[op]
+    found = operator.shape(sorts) if operator.shape else None
+    if found is None:
+        verb = operator.verb or f"apply {op.replace('_', ' ')} to"
+        raise ShapeError(f"cannot {verb} {' and '.join(map(str, sorts))}")
+    return found
+
+
 @lru_cache(maxsize=1 << 12)
 def _signature(op: str, sorts: tuple[Sort, ...], data: Any, sort: Sort | None) -> tuple[Sort, int]:
     """A node's sort, and a number that stands for everything about it but its arguments."""
-    return sort or result_sort(op, sorts, data), zlib.crc32(f"{op} {data} {sort!r}".encode(errors="replace"))
+    return sort or _result_sort(op, sorts), zlib.crc32(f"{op} {data} {sort!r}".encode(errors="replace"))
 
 
 def _intern(op: str, args: tuple[Term, ...], data: Any, sort: Sort | None) -> Term:
-    identity = (op, args, data, sort if op in SORTED_OPS else None)
+    identity = (op, args, data, None if OPERATORS[op].shape else sort)
     term = _shared.get(identity)
     if term is not None:
         return term

@@ -7,7 +7,7 @@ without one are primitive, and only axioms and certified constructors speak of t
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Any
 
 from .build import (
     And,
@@ -28,22 +28,10 @@ from .build import (
     norm,
     ones,
 )
+from .registry import PROPERTIES, Property
 from .sorts import INTEGER, REAL, ShapeError, Sort, vector
 from .substitution import fresh
 from .terms import Eq, Operand, Term, as_term, make
-
-
-@dataclass(frozen=True)
-class Property:
-    name: str
-    phrase: str
-    """How it is said, with {0}, {1}, ... for its arguments. A last argument that is a set is its domain."""
-    definition: Callable[..., Term | None]
-
-
-PROPERTIES: dict[str, Property] = {}
-GRADED = ("StronglyConvex", "Lipschitz", "Smooth")
-"""Properties of the form (function, constant, domain)."""
 
 
 def definition(statement: Term) -> Term | None:
@@ -52,16 +40,17 @@ def definition(statement: Term) -> Term | None:
 
 
 def _property(
-    phrase: str, on_a_domain: int | None = None
+    phrase: str, on_a_domain: int | None = None, **fields: Any
 ) -> Callable[[Callable[..., Term | None]], Callable[..., Term]]:
     """Register a definition and return the constructor of its statements.
 
-    `on_a_domain` is the position of the function whose whole space is the default for the last argument.
+    `on_a_domain` is the position of the function whose whole space is the default for the last argument. The other
+    keywords are fields of its record.
     """
 
     def register(define: Callable[..., Term | None]) -> Callable[..., Term]:
         name, arity = define.__name__, define.__code__.co_argcount
-        PROPERTIES[name] = Property(name, phrase, define)
+        PROPERTIES[name] = Property(name, phrase, define, **fields)
 
         def state(*operands: Operand, on: Term | None = None) -> Term:
             args = [as_term(operand) for operand in operands]
@@ -98,7 +87,7 @@ def _direction(a: Term) -> Term:
 # Functions
 
 
-@_property("{0} is {1}-strongly convex", on_a_domain=0)
+@_property("{0} is {1}-strongly convex", on_a_domain=0, at_zero="{0} is convex", graded=True, derivatives=0)
 def StronglyConvex(f: Term, modulus: Term, domain: Term) -> Term:
     x, y, inside = _points(domain, f, modulus)
     α = fresh("α", REAL, f, modulus, domain)
@@ -110,13 +99,13 @@ def Convex(f: Term, on: Term | None = None) -> Term:
     return StronglyConvex(f, 0, on=on)
 
 
-@_property("{0} is concave", on_a_domain=0)
+@_property("{0} is concave", on_a_domain=0, derivatives=0)
 def Concave(f: Term, domain: Term) -> Term:
     x, _, _ = _points(domain, f)
     return Convex(Lambda(x, -f(x)), domain)
 
 
-@_property("{0} is strictly convex", on_a_domain=0)
+@_property("{0} is strictly convex", on_a_domain=0, derivatives=0)
 def StrictlyConvex(f: Term, domain: Term) -> Term:
     x, y, inside = _points(domain, f)
     α = fresh("α", REAL, f, domain)
@@ -124,28 +113,28 @@ def StrictlyConvex(f: Term, domain: Term) -> Term:
     return And(Convex(f, domain), ForAll([x, y, α], below, where=And(inside, Ne(x, y), α > 0, α < 1)))
 
 
-@_property("{0} is {1}-Lipschitz", on_a_domain=0)
+@_property("{0} is {1}-Lipschitz", on_a_domain=0, graded=True, derivatives=0)
 def Lipschitz(f: Term, bound: Term, domain: Term) -> Term:
     x, y, inside = _points(domain, f, bound)
     return ForAll([x, y], norm(f(x) - f(y)) <= bound * norm(x - y), where=inside)
 
 
-@_property("{0} is differentiable")
+@_property("{0} is differentiable", derivatives=1)
 def Differentiable(f: Term) -> None:
     grad(f, _points(domain_of(f))[0])
 
 
-@_property("{0} is twice continuously differentiable")
+@_property("{0} is twice continuously differentiable", derivatives=2)
 def TwiceDifferentiable(f: Term) -> None:
     Differentiable(f)
 
 
-@_property("{0} is continuous")
+@_property("{0} is continuous", derivatives=0)
 def Continuous(f: Term) -> None:
     Differentiable(f)
 
 
-@_property("{0} is {1}-smooth", on_a_domain=0)
+@_property("{0} is {1}-smooth", on_a_domain=0, graded=True, derivatives=1)
 def Smooth(f: Term, bound: Term, domain: Term) -> Term:
     x, y, inside = _points(domain, f, bound)
     return And(Differentiable(f), ForAll([x, y], norm(grad(f, x) - grad(f, y)) <= bound * norm(x - y), where=inside))
@@ -157,7 +146,7 @@ def Nonnegative(f: Term, domain: Term) -> Term:
     return ForAll(x, f(x) >= 0, where=In(x, domain))
 
 
-@_property("{0} minimises {1}", on_a_domain=1)
+@_property("{0} minimises {1}", on_a_domain=1, preposition="over")
 def Minimizer(point: Term, f: Term, domain: Term) -> Term:
     x, _, _ = _points(domain, f, point)
     return And(In(point, domain), ForAll(x, f(point) <= f(x), where=In(x, domain)))

@@ -9,7 +9,7 @@ from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..language.build import Lambda, Sum, inner
 from ..language.calculus import NotDifferentiated
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms, zero
 from ..language.vocabulary import Differentiable

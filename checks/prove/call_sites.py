@@ -6,28 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
 
 from ..kernel.algebra import Algebra
+from ..language.registry import OPERATORS
 from ..language.sorts import Sort
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
 
 POINT_LIMIT = 7
-_WATCHED = frozenset(
-    {
-        "norm",
-        "norm1",
-        "norm_inf",
-        "spectral_norm",
-        "trace",
-        "det",
-        "inverse",
-        "exp",
-        "log",
-        "sqrt",
-        "sin",
-        "cos",
-        "basis",
-    }
-)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -48,7 +32,7 @@ def place(node: Term) -> tuple[Hashable, Term] | None:
         return (node.args[0], -1), node.args[1]
     if node.op == "member":
         return "member", node.args[0]
-    return (node.op, node.args[0]) if node.op in _WATCHED else None
+    return (node.op, node.args[0]) if OPERATORS[node.op].triggers else None
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,11 +9,12 @@ from typing import Any
 
 from ..kernel import axioms
 from ..kernel import facts as rules
-from ..kernel.algebra import REWRITABLE, Algebra
+from ..kernel.algebra import Algebra
 from ..kernel.certificate import Calculator, next_integer
 from ..kernel.facts import Fact
 from ..language import vocabulary
 from ..language.build import FALSE, Or, inner
+from ..language.registry import OPERATORS
 from ..language.sorts import INTEGER, REAL, Sort, fits
 from ..language.substitution import fresh, plain, substitute
 from ..language.terms import Eq, Term, subterms, symbol
@@ -214,7 +215,7 @@ class Context:
             ]
         for atom, value in options:
             if (
-                atom.op not in REWRITABLE
+                not OPERATORS[atom.op].rewritable
                 or not fits(value.sort, atom.sort)
                 or (atom.op == "grad" and atom.args[0].op == "lambda")
             ):

@@ -8,10 +8,10 @@ from functools import cache
 from itertools import islice, product
 
 from ..kernel import facts as rules
-from ..kernel.algebra import REWRITABLE
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
 from ..language.build import conjuncts, grad, indicator
+from ..language.registry import OPERATORS
 from ..language.sorts import INTEGER, REAL, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
@@ -42,7 +42,9 @@ def pattern(statement: Term) -> Pattern:
         variables.append(statement.args[0])
         statement = statement.args[1]
     body = statement.args[1] if statement.op == "implies" else statement
-    is_definition = body.op == "eq" and body.args[0].op in REWRITABLE and set(variables) <= set(body.args[0].free)
+    is_definition = (
+        body.op == "eq" and OPERATORS[body.args[0].op].rewritable and set(variables) <= set(body.args[0].free)
+    )
     places = [found for node in subterms(body.args[0] if is_definition else body) if (found := place(node))]
     places = [
         (key, point)

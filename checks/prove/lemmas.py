@@ -11,24 +11,19 @@ from ..kernel.obligations import as_statement
 from ..language.build import And, ForAll, Lambda, conjuncts, inner
 from ..language.claim import Claim
 from ..language.occurrence import Occurrence
+from ..language.registry import OPERATORS, PROPERTIES
 from ..language.sorts import ShapeError
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
-from ..language.vocabulary import GRADED
 from .call_sites import CallSites, place
 from .context import QUICK, Context
 from .lemma import Lemma
 from .matching import Match
 
-_SPECIAL = frozenset(
-    {"eigenvalue", "trace", "det", "spectral_norm", "norm1", "norm_inf", "hessian", "log", "exp", "sin", "cos"}
-)
-"""A lemma that speaks of one of these is of no use to a problem that does not."""
-
 
 @cache
 def _special_ops(claim: Claim) -> frozenset[str]:
-    return _SPECIAL.intersection(node.op for node in subterms(claim.goal))
+    return frozenset(node.op for node in subterms(claim.goal) if OPERATORS[node.op].specialised)
 
 
 @cache
@@ -118,7 +113,7 @@ def completions(
 
 
 def _matched(match: Match, condition: Term, fact: Fact) -> Match | None:
-    if condition.op == "is" and not match.open_variables(condition.args[0]) and condition.data in GRADED:
+    if condition.op == "is" and not match.open_variables(condition.args[0]) and PROPERTIES[condition.data].graded:
         found = match.extended(condition.args[1], fact.statement.args[1])
         return found and found.extended(condition.args[2], fact.statement.args[2])
     if condition.op == "forall":
@@ -139,7 +134,8 @@ def _property_in(condition: Term) -> Term | None:
 def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
     wanted = _property_in(condition)
     assert wanted is not None
-    if wanted.data not in GRADED or match.open_variables(wanted.args[0]) or match.open_variables(wanted.args[2]):
+    is_graded = PROPERTIES[wanted.data].graded
+    if not is_graded or match.open_variables(wanted.args[0]) or match.open_variables(wanted.args[2]):
         if condition.op == "is":
             yield from (
                 fact
@@ -147,7 +143,7 @@ def _offers(context: Context, condition: Term, match: Match) -> Iterator[Fact]:
                 if fact.statement.data == wanted.data
                 and (
                     match.open_variables(wanted.args[0])
-                    or wanted.data not in GRADED
+                    or not is_graded
                     or match.applied(wanted.args[0]) is fact.statement.args[0]
                 )
             )
@@ -195,7 +191,7 @@ def is_closure_rule(claim: Claim) -> bool:
     """Whether a lemma concludes a property that is worth showing only when it is asked for."""
     if claim.goal.op != "is" or _spelled_out(claim) is not None:
         return False
-    return claim.goal.data in (*GRADED, "Invertible") or claim.goal.args[0].op != "symbol"
+    return PROPERTIES[claim.goal.data].graded or claim.goal.data == "Invertible" or claim.goal.args[0].op != "symbol"
 
 
 def _anchors(context: Context, sites: CallSites, lemma: Lemma) -> Iterator[tuple[object, Match]]:
@@ -216,7 +212,7 @@ def _anchors(context: Context, sites: CallSites, lemma: Lemma) -> Iterator[tuple
             if fact.statement.data == first.data and (match := start.extended(first, fact.statement)):
                 yield fact.statement, match
     elif calls:
-        key, variable = min(calls, key=lambda call: (call[0] not in _SPECIAL, call[1].size))
+        key, variable = min(calls, key=lambda call: (not OPERATORS[str(call[0])].specialised, call[1].size))
         for sort, point in {point.sort: point for point in sites.at(key)}.items():
             if match := start.extended(variable, point):
                 yield sort, Match(match.variables, {}, match.sorts, match.sizes)

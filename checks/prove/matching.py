@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 
 from ..kernel.facts import resorted
 from ..language.build import Lambda
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS, OPERATORS
 from ..language.sorts import INTEGER, Dimension, Sort
 from ..language.substitution import plain, substitute
 from ..language.terms import Term
-
-_ON_NUMBERS = {"norm": "abs", "inner": "mul"}
 
 
 @dataclass
@@ -71,7 +69,7 @@ class Match:
                 term = plain(Lambda(argument, term))
             escapes = any(variable in term.free for variable in bound.values())
             return not escapes and self._same_sort(head.sort, term.sort) and self.values.setdefault(head, term) is term
-        if term.op not in (pattern.op, _ON_NUMBERS.get(pattern.op)) or len(pattern.args) != len(term.args):
+        if term.op not in (pattern.op, OPERATORS[pattern.op].on_numbers) or len(pattern.args) != len(term.args):
             return False
         if pattern.op in BINDERS:
             inside = {**bound, pattern.args[0]: term.args[0]}

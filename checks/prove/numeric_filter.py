@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
+from ..language.registry import OPERATORS
 from ..language.sorts import INTEGER
 from ..language.terms import Term, subterms
 from .context import Context
@@ -15,23 +15,16 @@ from .context import Context
 POINTS = 256
 MARGIN = 1e-7
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": lambda *parts: reduce(np.add, parts),
-    "neg": np.negative,
-    "mul": np.multiply,
-    "div": np.divide,
-    "pow": np.float_power,
-    "abs": np.abs,
-    "max": np.maximum,
-    "min": np.minimum,
-    **{name: getattr(np, name) for name in ("exp", "log", "sqrt", "sin", "cos")},
-}
+
+def _applied(op: str, args: list[Any]) -> Any:
+    function = getattr(np, OPERATORS[op].numpy)
+    return reduce(function, args) if args[1:] else function(*args)
 
 
 def _is_numeric(relation: Term) -> bool:
     nodes = subterms(*relation.args)
     return relation.op in ("le", "lt") and all(
-        n.sort.is_scalar and n.op in (*_OPERATIONS, "symbol", "number") for n in nodes
+        n.sort.is_scalar and (OPERATORS[n.op].numpy or n.op in ("symbol", "number")) for n in nodes
     )
 
 
@@ -55,7 +48,7 @@ def is_hopeless(context: Context, goal: Term) -> bool:
 
     def value(term: Term) -> Any:
         if term not in values:
-            values[term] = float(term.data) if term.op == "number" else _OPERATIONS[term.op](*map(value, term.args))
+            values[term] = float(term.data) if term.op == "number" else _applied(term.op, [*map(value, term.args)])
         return values[term]
 
     def excess(relation: Term) -> Any:

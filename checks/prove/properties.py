@@ -11,9 +11,9 @@ from ..kernel.facts import Fact
 from ..language import vocabulary
 from ..language.build import Lambda, Not, indicator, inner
 from ..language.calculus import NotDifferentiated
+from ..language.registry import OPERATORS, PROPERTIES
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, make, number, subterms, zero
-from ..language.vocabulary import GRADED
 from . import backward_chaining, existence, lemmas
 from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context
@@ -31,6 +31,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield existence.membership(context, goal) if effort > LOOKUP else None
         return
     name, subject = goal.data, goal.args[0]
+    is_graded = PROPERTIES[name].graded
     if name == "Differentiable":
         yield _differentiable(context, goal, effort)
     elif name == "Closed" and subject.op == "universe":
@@ -48,21 +49,21 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
         yield from lemmas.about(context, goal) if context.lookup(vocabulary.PositiveDefinite(subject)) else ()
         yield context.detach(axioms.invertibility(subject), effort) if effort >= NORMAL else None
         return
-    elif name in GRADED and (effort >= NORMAL or subject.op != "lambda"):
+    elif is_graded and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
             yield _adapted(context, fact, goal, min(effort, NORMAL))
-    is_a_curve = name in GRADED and subject.op == "lambda" and subject.args[0].sort.is_scalar
+    is_a_curve = is_graded and subject.op == "lambda" and subject.args[0].sort.is_scalar
     is_composed = subject.op == "lambda" and _called(subject)
     if (name == "StronglyConvex" or is_a_curve) and effort >= NORMAL and not is_composed:
         yield from _by_derivatives(context, goal, effort)
-    if vocabulary.definition(goal) is not None and (effort >= NORMAL or name not in GRADED):
+    if vocabulary.definition(goal) is not None and (effort >= NORMAL or not is_graded):
         yield context.detach(axioms.fold(goal), effort)
 
 
 def _by_derivatives(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
     """Through a lemma such as the second-derivative test."""
     f = goal.args[0]
-    is_kinked = any(node.op in ("abs", "max", "min", "if", "norm1", "norm_inf") for node in subterms(f))
+    is_kinked = any(OPERATORS[node.op].kinked for node in subterms(f))
     if is_kinked or ("backward", goal) in context.tried:
         return
     inside = context.given()

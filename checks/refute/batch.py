@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..language.calculus import NotDifferentiated
+from ..language.registry import OPERATORS
 from ..language.sorts import Sort
 from ..language.terms import Term
 from ..witness.numbers import Undefined
@@ -27,10 +28,6 @@ from .splines import Region, Spline
 from .tables import applied, coordinates, rank, reshaped, selected
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(24)
-
-
-def _real(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
-    return lambda x: function(x + 0.0)
 
 
 def _rounded(function: Callable[[Array], Array], nudge: float) -> Callable[[Array], Array]:
@@ -62,11 +59,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "sign": lambda x: np.sign(x * (np.abs(x) > 1e-13)),
     "floor": _rounded(np.floor, 1e-11),
     "ceil": _rounded(np.ceil, -1e-11),
-    "exp": _real(np.exp),
     "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
-    "sqrt": _real(np.sqrt),
-    "sin": _real(np.sin),
-    "cos": _real(np.cos),
     "pi": lambda: np.pi,
     "inner": arrays.dot,
     "outer": arrays.outer,
@@ -191,6 +184,8 @@ class Batch:
                 return self._integral(term, scope)
             case "inf" | "sup" | "argmin" | "project":
                 return extrema.value(self, term, scope)
+        if name := OPERATORS[op].numpy:
+            return getattr(np, name)(*[self(arg, scope) + 0.0 for arg in args])
         if term.sort.kind == "truth":
             return margins.margin(self, term, scope)
         raise Unsupported(f"the operation {op}")

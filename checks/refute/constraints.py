@@ -1,4 +1,4 @@
-"""The hypotheses that a function or a set can be built to meet. A new class of functions is one more case here."""
+"""The hypotheses that a function or a set can be built to meet."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ..language.build import TRUE, And, ForAll, SetOf, norm, sqrt
+from ..language.registry import PROPERTIES
 from ..language.sorts import REAL
 from ..language.substitution import fresh, plain, replace
 from ..language.terms import Term, make, number, subterms
@@ -33,8 +34,6 @@ class Constraint(NamedTuple):
     points: tuple[Term, ...] = ()
 
 
-_OF_FUNCTIONS = {"StronglyConvex", "Smooth", "Lipschitz"}
-_BARE = {"Concave", "StrictlyConvex", "Continuous", "Differentiable", "TwiceDifferentiable"}
 _OF_SETS = {"ConvexSet", "Closed", "Nonempty", "Finite", "Diameter"}
 
 
@@ -51,9 +50,10 @@ def constraints_in(hypothesis: Term) -> tuple[Constraint, ...]:
     variables, guards, body = quantified(hypothesis)
     if body.op == "is" and (_is_function(f := body.args[0]) or f.sort.kind == "set"):
         domain = None if body.args[-1].op == "universe" else body.args[-1]
-        if body.data in _OF_FUNCTIONS and (f.sort.parts[1] == REAL or body.data == "Lipschitz"):
+        record = PROPERTIES[body.data]
+        if record.graded and (f.sort.parts[1] == REAL or body.data == "Lipschitz"):
             return (Constraint(f, body.data, body.args[1], domain),)
-        if body.data in _BARE | _OF_SETS and f.op != "set_of":
+        if (body.data in _OF_SETS or (record.derivatives is not None and not record.graded)) and f.op != "set_of":
             return (Constraint(f, body.data, body.args[-1] if body.data == "Diameter" else TRUE),)
         if body.data == "Nonnegative":
             return (Constraint(f, "floor", number(0), domain),)
@@ -158,13 +158,19 @@ def constrained(hypothesis: Term) -> tuple[Term, bool] | None:
     return found[0].target, not doubtful
 
 
+def _derivatives(kind: str) -> int:
+    """How many continuous derivatives a function needs to meet a constraint. With −1 it may jump."""
+    needed = PROPERTIES[kind].derivatives if kind in PROPERTIES else 2 if kind == "bends at most" else None
+    return -1 if needed is None else needed
+
+
 def impose(wanted: Requirements, constraint: Constraint, batch: Batch, scope: Scope) -> None:
     """Add one constraint to those for a function."""
     if constraint.kind == "between points":
         return _impose_between_points(wanted, constraint, batch, scope)
     bound = 0.0 if constraint.bound is TRUE else batch(constraint.bound, scope)
     domain = Region() if constraint.domain is None else as_region(batch, batch(constraint.domain, scope))
-    wanted.derivatives = max(wanted.derivatives, _DERIVATIVES.get(constraint.kind, -1))
+    wanted.derivatives = max(wanted.derivatives, _derivatives(constraint.kind))
     match constraint.kind:
         case "StronglyConvex" | "StrictlyConvex":
             wanted.bound_below(bound)
@@ -201,10 +207,3 @@ def _impose_between_points(wanted: Requirements, constraint: Constraint, batch: 
         wanted.bound_below(flat / (flat - bent))
     elif np.all(bent < flat):
         wanted.bound_above(flat / (flat - bent))
-
-
-_DERIVATIVES = {
-    **dict.fromkeys(("StronglyConvex", "StrictlyConvex", "Concave", "Lipschitz", "Continuous"), 0),
-    **dict.fromkeys(("Smooth", "Differentiable"), 1),
-    **dict.fromkeys(("TwiceDifferentiable", "bends at most"), 2),
-}

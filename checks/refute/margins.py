@@ -10,6 +10,7 @@ import numpy as np
 
 from ..language.build import ForAll, In, Not
 from ..language.calculus import NotDifferentiated
+from ..language.registry import PROPERTIES
 from ..language.sorts import INTEGER
 from ..language.substitution import plain
 from ..language.terms import Term, subterms
@@ -190,7 +191,7 @@ def _property(batch: Batch, statement: Term, scope: Scope) -> Array:
             values = arrays.eigenvalues(batch(subject, scope))
             return np.where(largest(values.imag, 1) > 1e-7, -1.0, values.real.min(-1) - 1e-7)
         case "Continuous" | "Differentiable" | "TwiceDifferentiable":
-            order = ("Continuous", "Differentiable", "TwiceDifferentiable").index(name)
+            order = PROPERTIES[name].derivatives or 0
             try:
                 rough = [hinge for hinge in as_spline(batch, batch(subject, scope)).hinges if hinge.degree <= order]
             except Unsupported:

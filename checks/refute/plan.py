@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..language.build import FALSE, And, Lambda, SetOf, universe
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.sorts import INTEGER
 from ..language.substitution import fresh, plain, replace
 from ..language.terms import Term, number, subterms

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from ..language.build import FALSE, And, ForAll, Lambda, conjuncts
 from ..language.claim import Claim
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.sorts import INTEGER
 from ..language.substitution import fresh, plain, replace, substitute
 from ..language.terms import Term, number, subterms
@@ -43,7 +43,7 @@ def _opened(given: tuple[Term, ...], goal: Term) -> Iterator[tuple[tuple[Term, .
         case Term("and", parts) if parts:
             for part in parts:
                 yield from _opened(given, part)
-        case Term("named" | "assuming", (inside, *_)):
+        case Term("named" | "assuming" | "described", (inside, *_)):
             yield from _opened(given, inside)
         case Term("implies", (condition, conclusion)):
             yield from _opened((*given, condition), conclusion)

@@ -17,7 +17,7 @@ from gmpy2 import mpq
 
 from ..language.build import Lambda
 from ..language.calculus import NotDifferentiated
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.sorts import INTEGER, Sort
 from ..language.substitution import fresh, plain, substitute
 from ..language.terms import Term, number

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from gmpy2 import mpq
 
 from ..language.build import And, ForAll, Not, conjuncts
+from ..language.registry import PROPERTIES
 from ..language.sorts import INTEGER
 from ..language.substitution import fresh, plain, replace
 from ..language.terms import Term
@@ -163,9 +164,6 @@ def with_stand_in(rule: Rule) -> tuple[Term, Term]:
     return stand_in, replace(rule.relation, {rule.target: stand_in})
 
 
-_ORDERS = {"Continuous": 0, "Differentiable": 1, "TwiceDifferentiable": 2}
-
-
 def _property(evaluate: Evaluator, statement: Term, scope: Scope) -> bool:
     name, args = statement.data, statement.args
     values = [evaluate(arg, scope) for arg in args]
@@ -192,7 +190,7 @@ def _property(evaluate: Evaluator, statement: Term, scope: Scope) -> bool:
         case "Continuous" | "Differentiable" | "TwiceDifferentiable":
             spline = analysis.as_spline(evaluate, values[0], args[0].sort.parts[0])
             # The spline of an explicit function has one hinge of each degree at a knot, so none cancels another.
-            regular = spline.has_continuous_derivatives(_ORDERS[name])
+            regular = spline.has_continuous_derivatives(PROPERTIES[name].derivatives or 0)
             return regular if isinstance(values[0], Closure) else _certainly(regular)
         case "StronglyConvex" | "StrictlyConvex" | "Smooth" | "Lipschitz" if args[0].sort.parts[1].is_scalar:
             return _certainly(_has_shape(evaluate, statement, values))

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..language.build import TRUE, And, Implies, conjuncts, sqrt
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.sorts import INTEGER, fits
 from ..language.terms import Term, number, subterms
 from .symmetry import is_sample

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement, pairwise, product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from ..language.shapes import BINDERS
+from ..language.registry import BINDERS
 from ..language.sorts import INTEGER, Sort
 from ..language.terms import Term, number, subterms
 from .numbers import Undefined, is_rational

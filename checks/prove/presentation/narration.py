@@ -11,8 +11,7 @@ from ...kernel.obligations import Proved
 from ...kernel.signs import POSITIVE
 from ...language.build import FALSE, And, conjuncts
 from ...language.printing import text
-from ...language.shapes import COMPARISONS
-from ...language.terms import Term, number, subterms
+from ...language.terms import COMPARISONS, Term, number, subterms
 from ...language.tidying import is_parameter
 from .sums import Part, WeightedSum, denies
 from .wording import Wording

@@ -8,7 +8,7 @@ from itertools import chain, count
 from ...kernel.algebra import RESERVED, Algebra
 from ...language.build import norm
 from ...language.claim import Claim
-from ...language.shapes import BINDERS
+from ...language.registry import BINDERS
 from ...language.substitution import plain, rebuilt, substitute
 from ...language.terms import Eq, Term, make, number, subterms, symbol
 from ...language.tidying import tidied
