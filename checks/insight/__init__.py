@@ -1,1 +1,1 @@
-"""What lies beyond a verdict: repairs, sharp constants and needed hypotheses."""
+"""What lies beyond a verdict: sharp constants and needed hypotheses."""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import chain, islice, repeat
 
-from ..insight.repair import candidates, signs_of_emptiness
 from ..language.build import conjuncts
 from ..language.claim import Claim
 from ..language.printing import text
@@ -18,6 +17,7 @@ from ..runtime.runner import Plan, ask
 from . import tasks
 from .decision import Judge
 from .lines import MOST_ALTERNATIVES, Line
+from .repair_candidates import candidates, signs_of_emptiness
 
 BATCH = 24
 """Candidates are built and screened this many at a time, after two short batches of the likeliest."""

@@ -5,7 +5,7 @@ import subprocess
 from itertools import islice
 
 import pytest
-from lemmacheck.insight.repair import CANDIDATE_LIMIT, candidates
+from lemmacheck.judge.repair_candidates import CANDIDATE_LIMIT, candidates
 from lemmacheck.notes import documents, formulas
 from lemmacheck.notes.assertion import Assertion
 
