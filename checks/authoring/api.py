@@ -90,6 +90,7 @@ from ..language.vocabulary import (
     TwiceDifferentiable,
 )
 from .proofs import Refused, algebra, by, calc, have, limit
+from .properties import define
 from .symbols import (
     Count,
     Distribution,
@@ -98,6 +99,7 @@ from .symbols import (
     Integer,
     Loss,
     Matrix,
+    Point,
     Positive,
     Real,
     Sample,
@@ -118,5 +120,5 @@ __all__ = [
     "Orthogonal", "PositiveDefinite", "PositiveSemidefinite", "PositiveSpectrum", "Smooth", "StrictlyConvex",
     "StronglyConvex", "Subgradient", "Symmetric", "TwiceDifferentiable", "Count", "Distribution", "Example",
     "Function", "Integer", "Loss", "Matrix", "Positive", "Real", "Sample", "Sequence", "Set", "Vector", "Refused",
-    "Slip", "Theorem", "algebra", "by", "calc", "have", "limit", "Occurrence",
+    "Slip", "Theorem", "algebra", "by", "calc", "have", "limit", "Occurrence", "Point", "define",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..language import sorts
+from ..language.build import domain_of
 from ..language.sorts import USUAL_SIZE, Dimension, Sort
 from ..language.terms import Term, make, symbol
 
@@ -45,6 +46,11 @@ def _sort(like: Term | None, default: Sort) -> Sort:
 def Function(name: str, of: Term | None = None, to: Term | None = None) -> Term:
     """A function of things like `of` (a vector, by default) to things like `to` (a number)."""
     return symbol(name, sorts.function(_sort(of, sorts.vector()), _sort(to, sorts.REAL)))
+
+
+def Point(name: str, of: Term) -> Term:
+    """Something that the function `of` can be called on."""
+    return symbol(name, domain_of(of).sort.parts[0])
 
 
 def Loss(name: str) -> Term:

@@ -70,7 +70,7 @@ class Property:
     graded: bool = False
     """Whether its arguments are (function, constant, domain)."""
     derivatives: int | None = None
-    """How many continuous derivatives a function is built with in order to have it."""
+    """How many continuous derivatives a function is built with to have it. A primitive property asserts just that."""
 
 
 OPERATORS: dict[str, Operator] = {}
