@@ -1,3 +1,3 @@
-from .cli import program
+from .commands.cli import program
 
 program()

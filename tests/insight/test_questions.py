@@ -37,7 +37,7 @@ from lemmacheck import (
     replaced,
     sqrt,
 )
-from lemmacheck.cli import main
+from lemmacheck.commands.cli import main
 from lemmacheck.commands.explaining import insights
 from lemmacheck.commands.settings import Settings, UserError
 from lemmacheck.language.evidence import Derivation

@@ -1,6 +1,6 @@
 import pytest
 from click.testing import CliRunner
-from lemmacheck.cli import main
+from lemmacheck.commands.cli import main
 
 
 @pytest.fixture(autouse=True)

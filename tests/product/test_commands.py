@@ -81,7 +81,7 @@ def test_an_edited_macro_gets_no_stale_verdict(lemmacheck, notes):
 
 def test_help_imports_none_of_the_checker():
     ours = {name for name in imported_by("-m", "lemmacheck", "--help") if name.startswith("lemmacheck")}
-    assert ours == {"lemmacheck", "lemmacheck.cli"}
+    assert ours == {"lemmacheck", "lemmacheck.commands", "lemmacheck.commands.cli"}
 
 
 def test_a_missing_file_fails_the_run_and_the_rest_is_checked(lemmacheck, notes):
@@ -210,7 +210,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_process():
 
 
 def run_pytest(*arguments):
-    plugin = ["-p", "lemmacheck.pytest_plugin", "-p", "no:cacheprovider"]
+    plugin = ["-p", "lemmacheck.commands.pytest_plugin", "-p", "no:cacheprovider"]
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     command = [sys.executable, "-m", "pytest", "-v", *plugin, *arguments]
     return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
@@ -261,5 +261,6 @@ def test_pytest_takes_a_line_once_and_names_what_it_cannot_read(notes, course):
 
 def test_the_plugin_leaves_unrelated_runs_alone(notes, course):
     loaded = "sorted(name for name in sys.modules if 'lemmacheck.' in name)"
-    (course / "test_other.py").write_text(f"import sys\ndef test(): assert {loaded} == ['lemmacheck.pytest_plugin']")
+    plugin = ["lemmacheck.commands", "lemmacheck.commands.pytest_plugin"]
+    (course / "test_other.py").write_text(f"import sys\ndef test(): assert sorted({loaded}) == {plugin}")
     assert "= 1 passed" in run_pytest()

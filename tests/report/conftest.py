@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 from click.testing import CliRunner
-from lemmacheck.cli import main
+from lemmacheck.commands.cli import main
 
 LECTURE = r"""\documentclass{article}
 \begin{document}

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from .language.location import Span
-    from .notes import Notes
-    from .notes.documents import Found
-    from .result import Result, Run
+    from ..language.location import Span
+    from ..notes import Notes
+    from ..notes.documents import Found
+    from ..result import Result, Run
 
 
 @dataclass
@@ -40,7 +40,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Item | None:
-    theorem = sys.modules.get(f"{__package__}.authoring.theorem")
+    theorem = sys.modules.get("lemmacheck.authoring.theorem")
     if theorem and isinstance(obj, theorem.Theorem | theorem.Slip) and Path(obj.span.file) == collector.path:
         return TheoremItem.from_parent(collector, name=name, entry=obj)
     return None
@@ -50,9 +50,9 @@ def _course(config: pytest.Config) -> _Course | None:
     if not (config.getoption("lemmacheck_notes") or config.getini("lemmacheck_notes")):
         return None
     if _COURSE not in config.stash:
-        from .commands.checking import read_notes
-        from .commands.settings import Settings
-        from .notes.documents.files import NOTE_SUFFIXES
+        from ..notes.documents.files import NOTE_SUFFIXES
+        from .checking import read_notes
+        from .settings import Settings
 
         # `testpaths` says where the Python tests are, and the notes are seldom among them.
         arguments = ["."] * (config.args_source is pytest.Config.ArgsSource.TESTPATHS) + config.args
@@ -86,8 +86,8 @@ def _is_ignored(path: Path, config: pytest.Config) -> bool:
 def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
     if (course := _course(config)) is None:
         return []
-    from .report.summary import counted
-    from .report.terminal import printable
+    from ..report.summary import counted
+    from ..report.terminal import printable
 
     tops = [path for path in course.paths if set(path.parents).isdisjoint(course.paths)]
     within = ", ".join(map(relpath, tops)) or "the paths given"
@@ -102,8 +102,8 @@ def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
 
 
 def _conclude(results: list[Result], run: Run, failing: tuple[str, ...]) -> None:
-    from .report.terminal import as_text
-    from .report.text import diagnostic
+    from ..report.terminal import as_text
+    from ..report.text import diagnostic
 
     if findings := [result for result in results if result.level in failing]:
         pytest.fail("\n\n".join(as_text(diagnostic(finding, run.sources)) for finding in findings), pytrace=False)
@@ -120,8 +120,8 @@ class TheoremItem(pytest.Item):
         self.entry = entry
 
     def runtest(self) -> None:
-        from .authoring.theorem import collect
-        from .commands.checking import check
+        from ..authoring.theorem import collect
+        from .checking import check
 
         assert self.parent is not None
         if _RUN not in self.parent.stash:  # one set of workers serves the whole module
@@ -136,7 +136,7 @@ class TheoremItem(pytest.Item):
 
 class NotesFile(pytest.File):
     def collect(self) -> list[pytest.Item]:
-        from .judge.repeats import place_of
+        from ..judge.repeats import place_of
 
         course = self.config.stash[_COURSE]
         if (notes := course.documents.get(self.path)) is None:
@@ -152,7 +152,7 @@ class NotesFile(pytest.File):
 
     @cached_property
     def run(self) -> Run:
-        from .commands.checking import check
+        from .checking import check
 
         return check(self.path)
 
@@ -167,7 +167,7 @@ class LineItem(pytest.Item):
         self.place = place
 
     def runtest(self) -> None:
-        from .judge.repeats import place_of
+        from ..judge.repeats import place_of
 
         run = self.parent.run
         on_line = [result for result in run if result.span.line == self.place.line]

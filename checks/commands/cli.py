@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from . import __version__
+from .. import __version__
 
 if TYPE_CHECKING:
-    from .commands.settings import Settings
-    from .result import Run
+    from ..result import Run
+    from .settings import Settings
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -34,8 +34,8 @@ class Commands(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails again
             status = PIPE_CLOSED
         except Exception as error:
-            from .commands.settings import UserError
-            from .runtime.runner import describe
+            from ..runtime.runner import describe
+            from .settings import UserError
 
             _complain("error", str(error) if isinstance(error, UserError | OSError) else describe(error))
             status = FAILED
@@ -43,7 +43,7 @@ class Commands(click.Group):
 
 
 def _complain(level: str, message: str) -> None:
-    from .report.terminal import COLOURS, Row, write
+    from ..report.terminal import COLOURS, Row, write
 
     write([Row(level, f": {message}", COLOURS[level])], sys.stderr)
 
@@ -70,29 +70,29 @@ floor_option = click.option(
 
 
 def _settings(near: Path, options: dict[str, Any]) -> Settings:
-    from .commands.settings import Settings
+    from .settings import Settings
 
     return Settings.near(near).updated(options)
 
 
 def _check(settings: Settings, paths: tuple[Path, ...], force_exclude: bool = False) -> Run:
-    from .commands.checking import check_all
-    from .report.terminal import ProgressBar
+    from ..report.terminal import ProgressBar
+    from .checking import check_all
 
     with ProgressBar() as progress:
         return check_all(settings, paths, progress=progress, force_exclude=force_exclude)
 
 
 def _library(settings: Settings, names: tuple[str, ...]) -> Run:
-    from .commands.checking import run_library
-    from .report.terminal import ProgressBar
+    from ..report.terminal import ProgressBar
+    from .checking import run_library
 
     with ProgressBar() as progress:
         return run_library(settings, names, progress)
 
 
 def _print(run: Run, format: str, verbose: bool = False) -> int:
-    from .report import github, json_output, summary, table, terminal, text
+    from ..report import github, json_output, summary, table, terminal, text
 
     if format == "json":
         print(json_output.render(run), flush=True)
@@ -106,7 +106,7 @@ def _print(run: Run, format: str, verbose: bool = False) -> int:
 
 
 def _print_patch(run: Run) -> int:
-    from .report import patch, terminal, text
+    from ..report import patch, terminal, text
 
     content, left_out = patch.render(run)
     if sys.stdout.isatty():
@@ -165,8 +165,8 @@ def library(names: tuple[str, ...], **options: Any) -> int:
 @running_options
 def explain(target: str, **options: Any) -> int:
     """Show one result in full: its proof or counterexample, which hypotheses it needs, and its best constant."""
-    from .commands.explaining import explanations
-    from .report.terminal import ProgressBar, Row, write
+    from ..report.terminal import ProgressBar, Row, write
+    from .explaining import explanations
 
     with ProgressBar() as progress:
         found = explanations(target, options, progress=progress)
@@ -184,8 +184,8 @@ def explain(target: str, **options: Any) -> int:
 @running_options
 def report(paths: tuple[Path, ...], output: str, title: str | None, explain: bool, **options: Any) -> int:
     """Write one self-contained web page about the given notes, or with no path, about the library."""
-    from .commands.reporting import page_path, write_page
-    from .report import terminal, text
+    from ..report import terminal, text
+    from .reporting import page_path, write_page
 
     page, settings = page_path(output), _settings(paths[0] if paths else Path(), options)
     run = _check(settings, paths) if paths else _library(settings, ())
