@@ -5,22 +5,22 @@ from lemmacheck import (
     dimension, eigenvalue, eigenvector, grad, identity, indicator, inner, inverse, named, norm, sign,
 )
 
-from .stability import halved_penalty
-from .regularisation import ridge
-from .convexity.convex_functions import difference_quotient_bound
 from .convexity import first_order_optimality, squared_norm_strongly_convex
+from .convexity.convex_functions import difference_quotient_bound
 from .matrices.eigenbases import inverse_commutes_with_rotation
-from .stability.generalisation import empirical_risk_unbiased, stability_bounds_gap
+from .regularisation import ridge
 from .regularisation.losses import zero_one_loss_marks_mistakes
 from .regularisation.notation import (
     A, C, F, L, S, Si, closed_convex, fresh, gap, i, j, ℓ, m, on_average, one_index, replace_one, u, v, w, z, β, λ, ρ,
 )
 from .regularisation.ridge_spectrum import ridge_eigenvalue_shift
 from .smoothness import gradient_change_squared, self_bounding
+from .stability import halved_penalty
 from .stability import (
     convex_everywhere, distance_bound, lipschitz_stability, pointwise_stability, regularised_minimiser_exists,
     replace_one_lemma, setting,
 )
+from .stability.generalisation import empirical_risk_unbiased, stability_bounds_gap
 
 f, x, y, best, α = Function("f"), Vector("x"), Vector("y"), Vector("x*"), Real("α")
 

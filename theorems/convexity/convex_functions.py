@@ -5,10 +5,10 @@ from lemmacheck import (
     Vector, algebra, axioms, between, by, calc, grad, have, inner, limit, norm,
 )
 
-from .combinations import moduli_add
 from . import (
     first_order_condition, gradient_vanishes_at_minimiser, quadratic_growth, squared_norm_strongly_convex,
 )
+from .combinations import moduli_add
 
 f, g, C = Function("f"), Function("g"), Set("C")
 x, y, best = Vector("x"), Vector("y"), Vector("x*")

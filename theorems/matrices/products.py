@@ -6,8 +6,8 @@ from lemmacheck import (
 )
 from lemmacheck.authoring.proofs import Line, Reason
 
-from . import definite_invertible
 from ..inequalities.means import term_at_most_sum
+from . import definite_invertible
 
 a, b, c, t, α, u, v = *map(Real, "abctα"), Vector("u"), Vector("v")
 small = And(α > 0, α < 1)

@@ -4,11 +4,11 @@ from lemmacheck import (
     eigenvalue, have, identity, inner, norm, spectral_norm, trace,
 )
 
+from ..inequalities.means import term_at_most_sum
 from . import (
     rayleigh_bounds, semidefinite_eigenvalues, trace_at_most_greatest_eigenvalue, trace_is_sum_of_eigenvalues,
     trace_of_semidefinite_product,
 )
-from ..inequalities.means import term_at_most_sum
 from .products import from_parabola
 
 A, B, x, j, d = Matrix("A"), Matrix("B"), Vector("x"), Integer("j"), dimension("d")

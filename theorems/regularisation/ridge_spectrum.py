@@ -4,8 +4,8 @@ from lemmacheck import (
     eigenvalue, eigenvector, have, inner, inverse, norm, outer,
 )
 
-from ..matrices.eigenbases import eigenvalue_shift, shifted_inverse_in_eigenbasis, spectral_decomposition
 from ..matrices import semidefinite_eigenvalues
+from ..matrices.eigenbases import eigenvalue_shift, shifted_inverse_in_eigenbasis, spectral_decomposition
 from .notation import i, j, m, λ
 from .ridge import A, M, ridge_matrix_lower_bound, v, x
 

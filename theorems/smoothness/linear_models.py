@@ -4,8 +4,8 @@ from lemmacheck import (
     algebra, between, by, calc, grad, have, inner, norm,
 )
 
-from .curvature import convex_from_monotone_gradient
 from ..inequalities.inner_products import cauchy_schwarz
+from .curvature import convex_from_monotone_gradient
 
 w, v, x = Vector("w"), Vector("v"), Vector("x")
 b, s, t, α, ρ, β = Real("b"), Real("s"), Real("t"), Real("α"), Real("ρ"), Real("β")

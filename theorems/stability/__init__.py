@@ -3,9 +3,9 @@ from lemmacheck import (
     Convex, Eq, Exists, ForAll, Lambda, Minimizer, StronglyConvex, Theorem, algebra, axioms, by, calc, have, norm,
 )
 
+from ..convexity import quadratic_growth, squared_norm_strongly_convex
 from ..convexity.combinations import modulus_scales, sum_strongly_convex
 from ..convexity.convex_functions import adding_convex_keeps_modulus
-from ..convexity import quadratic_growth, squared_norm_strongly_convex
 from ..regularisation.notation import (
     A, C, F, L, S, Si, closed_convex, convex, fresh, i, ℓ, lipschitz, m, one_index, replace_one, u, v, w, z, λ, ρ,
 )

@@ -1,10 +1,10 @@
 """From stability to learning: the risk of the regularised minimiser against that of any fixed predictor."""
 from lemmacheck import Eq, ForAll, In, Inf, Real, Theorem, algebra, by, calc, have, norm, sqrt
 
-from .generalisation import empirical_risk_unbiased, stability_bounds_gap
 from ..regularisation.notation import L_D, A, B, C, E, L, S, gap, m, replace_one, w, ε, λ, ρ
 from ..regularisation.regularisers import penalty_bounded, training_loss_bound
 from . import lipschitz_stability, setting
+from .generalisation import empirical_risk_unbiased, stability_bounds_gap
 
 rate = Real("ε")
 each_sample = have(L(S)(A(S)) <= L(S)(w) + λ*norm(w)**2, by(training_loss_bound))

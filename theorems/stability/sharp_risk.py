@@ -5,10 +5,10 @@ from lemmacheck import In, Occurrence, Term, Theorem, by, calc, norm
 from lemmacheck.language.sorts import function
 from lemmacheck.language.terms import subterms
 
-from .generalisation import gap_equals_stability
 from ..regularisation.notation import A, C, E, L, L_D, S, closed_convex, convex, gap, lipschitz, m, replace_one, w, λ, ρ
-from .oracle import expected_training_loss_bound
 from . import sharper_lipschitz_stability
+from .generalisation import gap_equals_stability
+from .oracle import expected_training_loss_bound
 
 
 def learners(found: Occurrence) -> Iterator[dict[str, Term]]:

@@ -1,17 +1,17 @@
 """A smooth non-negative loss need not be Lipschitz, but its slope is small wherever its value is. That is enough."""
 from lemmacheck import Eq, ForAll, In, Theorem, algebra, by, calc, grad, have, inner, named, norm, zero
 
-from .generalisation import gap_equals_stability, misplaced_stability_vanishes
 from ..inequalities.inner_products import young
 from ..inequalities.norms import squared_norm_of_sum
 from ..regularisation.notation import (
     E2, L_D, A, B, C, E, L, S, closed_convex, convex, fresh, gap, i, ℓ, m, nonnegative, on_average, one_index,
     replace_one, smooth, u, v, w, z, β, ε, λ,
 )
-from .oracle import expected_training_loss_bound
 from ..regularisation.regularisers import penalty_bounded
 from ..smoothness import descent_lemma, self_bounding
 from . import one_growth, swing
+from .generalisation import gap_equals_stability, misplaced_stability_vanishes
+from .oracle import expected_training_loss_bound
 
 setting, strong_penalty = [convex, smooth, nonnegative, *closed_convex], λ >= 2*β/m
 g, g2 = named("g", grad(ℓ(S[i]), u)), named("g′", grad(ℓ(fresh), v))   # each output's slope on its own i-th example

@@ -4,14 +4,14 @@ from lemmacheck import (
     Vector, algebra, axioms, between, by, calc, grad, have, inner, limit, named, norm, replaced,
 )
 
-from .generalisation import misplaced_stability_vanishes, replaced_sample_is_iid, risk_is_loss_on_left_out_example
 from ..inequalities.inner_products import young
 from ..regularisation.notation import (
     E2, L_D, A, C, D, E, F, S, Si, closed_convex, convex, fresh, gap, i, j, ℓ, m, one_index, smooth, u, v, w, z, β, λ,
 )
-from .smooth_losses import g, g2, move, setting, smooth_swing_bound, training
 from ..smoothness import self_bounding
 from . import swing
+from .generalisation import misplaced_stability_vanishes, replaced_sample_is_iid, risk_is_loss_on_left_out_example
+from .smooth_losses import g, g2, move, setting, smooth_swing_bound, training
 
 R, p, x, y, μ, α = Function("R"), Function("p"), Vector("x"), Vector("y"), Real("μ"), Real("α")
 optimal, curved, mixed = Minimizer(x, Lambda(w, R(w) + p(w)), on=C), StronglyConvex(R, μ, on=C), α*y + (1 - α)*x
