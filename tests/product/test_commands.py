@@ -262,5 +262,5 @@ def test_pytest_takes_a_line_once_and_names_what_it_cannot_read(notes, course):
 def test_the_plugin_leaves_unrelated_runs_alone(notes, course):
     loaded = "sorted(name for name in sys.modules if 'lemmacheck.' in name)"
     plugin = ["lemmacheck.commands", "lemmacheck.commands.pytest_plugin"]
-    (course / "test_other.py").write_text(f"import sys\ndef test(): assert sorted({loaded}) == {plugin}")
+    (course / "test_other.py").write_text(f"import sys\ndef test(): assert {loaded} == {plugin}")
     assert "= 1 passed" in run_pytest()
