@@ -42,7 +42,7 @@ def losses_of_chain(whole: Claim, links: tuple[tuple[Term, str], ...], seed: int
 
 def losses_of_sum(claim: Claim, lemmas: Lemmas, seed: int) -> Losses | None:
     from ..prove import prove
-    from ..prove.telling import told
+    from ..prove.presentation import told
 
     proof = prove(claim, lemmas.value())
     parts = told(proof.proved)[-1].decisive if proof else ()
