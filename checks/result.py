@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple, get_args
 
@@ -12,10 +12,10 @@ from .language.claim import Claim
 from .language.display import Displayed
 from .language.evidence import Counterexample, Derivation, Shown
 from .language.location import Edit, Span
-from .language.printing import definitions, shown
-from .notes.assertion import Problem
+from .language.printing import definitions, shown, text
+from .notes.assertion import Assertion, Problem
 
-Verdict = Literal["proved", "tested", "refuted", "ill-formed", "suspect", "unchecked"]
+Verdict = Literal["proved", "follows", "tested", "refuted", "ill-formed", "suspect", "unchecked"]
 Kind = Literal["statement", "step", "slip"]
 Level = Literal["pass", "error", "warning", "unchecked"]
 
@@ -31,6 +31,7 @@ class Rule(NamedTuple):
 
 RULES = {
     "proved": Rule("proved", "pass"),
+    "follows": Rule("follows", "pass"),
     "tested": Rule("tested", "pass"),
     "known-slip": Rule("refuted", "pass"),
     "false-statement": Rule("refuted", "error"),
@@ -56,6 +57,10 @@ class Reading:
     definitions: tuple[Shown, ...] = ()
     sides: tuple[Shown, ...] = ()
     """The left and right of the goal, if it is a relation."""
+    places: tuple[Span | None, ...] = ()
+    """Where the notes state each hypothesis."""
+    guessed: tuple[int, ...] = ()
+    """The positions of the hypotheses that are guesses."""
 
     @staticmethod
     def of(claim: Claim) -> Reading:
@@ -67,8 +72,25 @@ class Reading:
         except RecursionError:
             return Reading(Shown("a formula nested too deeply to print", r"\ldots"))
 
+    def placed(self, assertion: Assertion, claim: Claim) -> Reading:
+        """With the place of each hypothesis, and with the guesses marked."""
+        spans = {text(term): span for term, span in assertion.places} if self.given else {}
+        firm = (assertion.firm or claim).given
+        guessed = tuple(n for n, term in enumerate(claim.given[: len(self.given)]) if term not in firm)
+        return replace(self, places=tuple(spans.get(part.text) for part in self.given), guessed=guessed)
+
+    @property
+    def stated(self) -> tuple[Shown, ...]:
+        """The hypotheses that are no guesses."""
+        return tuple(part for n, part in enumerate(self.given) if n not in self.guessed)
+
+    @property
+    def guesses(self) -> tuple[Shown, ...]:
+        return tuple(self.given[n] for n in self.guessed)
+
     def __str__(self) -> str:
-        clauses = [("", [self.goal]), (", given ", self.given), (", where ", self.definitions)]
+        words = ("", ", given ", ", guessing ", ", where ")
+        clauses = zip(words, ((self.goal,), self.stated, self.guesses, self.definitions), strict=True)
         return "".join(word + "; ".join(part.text for part in parts) for word, parts in clauses if parts)
 
 
@@ -102,6 +124,8 @@ class Result(Displayed):
     notes: tuple[str, ...] = ()
     remedy: str | None = None
     """The comment in the notes that would settle an unchecked or suspect line."""
+    origin: Span | None = None
+    """Where the doubt about an unchecked or suspect line arose."""
     caused_by: Span | None = None
     """The place of the earlier finding that this one follows from."""
     rests_on: tuple[Span, ...] = ()
@@ -141,6 +165,8 @@ class Run(Displayed):
     """Whether these are the built-in results, where anything short of a proof is a failure."""
     excluded: tuple[str, ...] = ()
     """The notes and folders that a walk passed over because the settings exclude them."""
+    ignored: tuple[Span, ...] = ()
+    """The assertions that `ignore` comments silence."""
     from_python: bool = False
     """Whether some claims were written in Python, where being unchecked is no fault of the reader."""
     fail_under: float = 0

@@ -110,9 +110,15 @@ def check_all(
         tuple({(place_of(problem.span), problem.message): problem for problem in problems}.values()),
         sources,
         excluded=tuple(map(str, found.excluded)),
+        ignored=ignored_in(documents.values()),
         from_python=bool(claims or any(from_python)),
         fail_under=settings.fail_under,
     )
+
+
+def ignored_in(documents: Iterable[Notes]) -> tuple[Span, ...]:
+    """The assertions that comments silence. One in a file that is input twice counts once."""
+    return tuple({place_of(each.span): each.span for notes in documents for each in notes.ignored}.values())
 
 
 def results_at(run: Run, path: Path, line: int) -> list[Result]:
@@ -124,6 +130,8 @@ def results_at(run: Run, path: Path, line: int) -> list[Result]:
     for problem in run.problems:
         if problem.fatal:
             raise UserError(f"{problem.span.file}: {problem.message}")
+    if any(Path(span.file).resolve() == path.resolve() and span.line <= line <= span.end_line for span in run.ignored):
+        raise UserError(f"an `ignore` comment silences line {line} of {path}")
     lines = sorted({result.span.line for result in in_file}, key=lambda other: (abs(other - line), other))[:3]
     nearest = f"; the nearest are at lines {', '.join(map(str, sorted(lines)))}" if lines else ""
     raise UserError(f"{path} asserts nothing at line {line}{nearest}")
@@ -142,7 +150,7 @@ def read_notes(paths: list[Path], settings: Settings) -> tuple[dict[Path, Notes]
     @cache
     def notes_of(file: Path) -> Notes:
         """A file that is named must be readable. One that a folder merely holds gets a warning if it is not."""
-        notes = _read(file)
+        notes = read_file(file, settings)
         if os.path.realpath(file) in named:
             return notes
         return replace(notes, problems=tuple(replace(problem, fatal=False) for problem in notes.problems))
@@ -165,8 +173,14 @@ def read_notes(paths: list[Path], settings: Settings) -> tuple[dict[Path, Notes]
     return documents, found
 
 
-def _read(path: Path) -> Notes:
+def read_file(path: Path, settings: Settings) -> Notes:
+    """One file of notes, with the prover at hand to tell whether their definitions are the usual ones."""
+
+    def proves(claim: Claim) -> bool:
+        with session(settings) as (runner, judge):
+            return runner.run([judge.proves(claim, brief=True)], "reading")[0]
+
     try:
-        return read(path)
+        return read(path, proves)
     except Exception as error:  # the other files are still checked
         return Notes(problems=(Problem(Span(str(path), 1, 1, 1, 1), describe(error), fatal=True),))

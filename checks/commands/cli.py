@@ -200,6 +200,28 @@ def report(paths: tuple[Path, ...], output: str, title: str | None, explain: boo
     return run.exit_status
 
 
+@main.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", help="How to print.  [default: text]")
+def read(file: Path, format: str) -> int:
+    """Print how FILE is understood, and judge nothing.
+
+    It lists each declaration, definition, hypothesis and assertion with its line and scope, and what was not read.
+    """
+    from ..report import terminal, understanding
+    from .checking import read_file
+    from .settings import UserError
+
+    if os.path.isdir(file):
+        raise UserError(f"{file} is a folder; name one file of notes in it")
+    notes = read_file(file, _settings(file, {}))
+    if format == "json":
+        print(understanding.as_json(notes), flush=True)
+    else:
+        terminal.write(understanding.render(notes))
+    return FAILED * any(problem.fatal for problem in notes.problems)
+
+
 def program() -> None:
     """The command in a process of its own, which keeps nearly all that it makes and so has little garbage to find."""
     gc.set_threshold(100_000)

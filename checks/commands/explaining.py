@@ -54,7 +54,7 @@ def sharp_constant(subject: Subject, **settings: Any) -> Sharpness | None:
 
 
 def rests_on(subject: Subject, **settings: Any) -> Foundations | None:
-    """The earlier lines, lemmas and axioms behind a claim's proof. None if it is not proved."""
+    """The earlier lines, lemmas and axioms behind a claim's proof. None unless it is proved or follows."""
     return _first(explanations(subject, settings, [])).insight.foundations
 
 

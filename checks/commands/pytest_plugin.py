@@ -88,10 +88,13 @@ def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
         return []
     from ..report.summary import counted
     from ..report.terminal import printable
+    from .checking import ignored_in
 
     tops = [path for path in course.paths if set(path.parents).isdisjoint(course.paths)]
     within = ", ".join(map(relpath, tops)) or "the paths given"
     lines = [f"collected {counted(len(course.collected), 'document')} of notes in {within}"]
+    if ignored := ignored_in(course.documents[path] for path in course.collected):
+        lines.append(f"{counted(len(ignored), 'claim')} ignored by comments")
     problems = [*course.found.problems, *(problem for notes in course.documents.values() for problem in notes.problems)]
     lines += dict.fromkeys(f"{relpath(each.span.file)}:{each.span.line}: {each.message}" for each in problems)
     lines += [f"{relpath(path)}: skipped: the settings exclude it" for path in course.found.excluded]

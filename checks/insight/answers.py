@@ -64,7 +64,7 @@ class Foundations:
     """All that a proof rests on, besides the kernel's rules of logic and algebra."""
 
     lines: tuple[Support, ...] = ()
-    """Earlier proved lines of the same notes, each named by its place."""
+    """Earlier lines of the same notes, each named by its place. One that is not proved says so."""
     lemmas: tuple[Support, ...] = ()
     axioms: tuple[Support, ...] = ()
 

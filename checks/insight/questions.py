@@ -42,7 +42,7 @@ def answer(
 
 
 def _plans(judge: Judge, run: Run, result: Result, library: Library) -> dict[Question, list[Plan[Any]]]:
-    if result.claim is None or result.verdict not in ("proved", "tested", "refuted"):
+    if result.claim is None or result.verdict not in ("proved", "follows", "tested", "refuted"):
         return {}
     steps = tuple(run.steps_of(result)) if result.kind == "statement" else ()
     inquiry = Inquiry(judge, result.claim, result, steps, tuple(earlier_lines(result, run)), library)

@@ -91,7 +91,7 @@ class Judge:
             return Searched(reason=str(failure), stopped=True)
 
     def prove(self, decision: Decision, premises: tuple[Claim, ...] = (), brief: bool = False) -> Plan[Decision]:
-        """The caller guarantees that the kernel has proved every premise."""
+        """The proof is only as good as the premises, which the caller answers for."""
         try:
             derivation = yield from ask(tasks.prove, decision.claim, self.lemmas, premises, brief)
         except Failed as failure:
@@ -119,6 +119,8 @@ class Judge:
     def last_try(self, decision: Decision, premises: tuple[Claim, ...] = ()) -> Plan[Decision]:
         """The prover with its whole budget. Failing at that is the dearest work there is."""
         decision = yield from self.prove(decision, premises)
+        if premises and decision.holds and not decision.proved:
+            decision = yield from self.prove(decision, ())  # Premises that do not help use up the budget.
         return (yield from self.look_for_contradiction(decision)) if decision.proved else decision
 
     def look_for_contradiction(self, decision: Decision) -> Plan[Decision]:

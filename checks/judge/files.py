@@ -12,6 +12,7 @@ from ..runtime.runner import Plan, Runner
 from . import premises, repairs
 from .decision import Judge
 from .lines import Line
+from .verdicts import result_of
 
 MOST_USES_OF_A_STRAY = 2
 """A chain counts once."""
@@ -20,8 +21,8 @@ MOST_USES_OF_A_STRAY = 2
 def judge_files(runner: Runner, judge: Judge, files: Sequence[Sequence[Assertion]]) -> list[list[Result]]:
     all_lines = [[Line(assertion) for assertion in assertions] for assertions in files]
     retries = [("proving", _second_tries)] * premises.ROUNDS
-    stages = [("checking", _first_tries), *retries, ("repairing", _long_work), *retries]
-    for label, stage in [*stages, ("tracing", _causes)]:
+    stages = [("checking", _first_tries), *retries, ("repairing", _long_work), *retries, ("proving", _on_trust)]
+    for label, stage in [*stages, ("tracing", _causes), ("weighing", _guesses)]:
         runner.run([plan for lines in all_lines for plan in stage(judge, lines)], label)
     return [with_remarks_on_proofs(_results(lines)) for lines in all_lines]
 
@@ -39,6 +40,13 @@ def _second_tries(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
             proved = premises.available(lines, index)
             if proved and tuple(proved) != line.premises:
                 yield premises.retry(judge, line, proved)
+
+
+def _on_trust(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    for index, line in enumerate(lines):
+        trusted = premises.available(lines, index, on_trust=True) if line.deserves_retry else []
+        if not all(other.proved for other in trusted):
+            yield premises.retry(judge, line, trusted)
 
 
 def _long_work(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
@@ -60,7 +68,7 @@ def _repairs(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
         return lines[index] if linked else None
 
     for index, line in enumerate(lines):
-        if line.is_wrong or (line.fails and line.assertion.kind == "step"):
+        if line.is_wrong or line.is_refuted:
             before = link(index - 1, line)  # whether it holds is settled now, since a last try may change that
             yield repairs.mend(judge, line, before if before and before.holds else None, link(index + 1, line))
 
@@ -74,15 +82,19 @@ def _causes(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
             yield repairs.trace_cause(judge, line, findings[max(0, index - repairs.MOST_CAUSES) : index])
 
 
+def _guesses(judge: Judge, lines: list[Line]) -> Iterator[Plan[None]]:
+    return (line.drop_guesses(judge) for line in lines if line.proved and line.assertion.firm and not line.reread)
+
+
 def _results(lines: list[Line]) -> list[Result]:
     """An error is never folded under a mere warning, and what is folded hangs from the first finding."""
     results: dict[int, Result] = {}
     for line in lines:
         if line.cause:
             line.cause = line.cause.cause or line.cause
-            if results[id(line.cause)].level != "error" and line.result().level == "error":
+            if results[id(line.cause)].level != "error" and result_of(line).level == "error":
                 line.cause = None
-        results[id(line)] = line.result()
+        results[id(line)] = result_of(line)
     return list(results.values())
 
 

@@ -1,4 +1,4 @@
-"""One line of notes: its claim is decided, then weighed against the doubts about its reading."""
+"""One line of notes, and the evidence about it that has been gathered."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 
 from ..language.claim import Claim
 from ..language.location import Span
-from ..language.printing import text
 from ..language.sorts import fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, subterms
-from ..notes.assertion import Assertion
-from ..result import Repair, Result
+from ..notes.assertion import Assertion, Doubt, Weight
+from ..result import Repair
 from ..runtime.runner import Plan
 from .decision import Decision, Judge
 
@@ -28,7 +27,17 @@ class Line:
     decision: Decision | None = None
     reread: bool = False
     """Whether the first reading failed, and the decision is about another."""
-    undecided_reading: bool = False
+    void: Doubt | None = None
+    """Why its counterexample says nothing: it breaks a hypothesis that may be in force."""
+    unsettled: Doubt | None = None
+    """Another reading, which could not be decided."""
+    guessed: tuple[Term, ...] = ()
+    """The guesses that its proof needs."""
+    is_on_trust: bool = False
+    """Whether its proof uses a line that is only tested."""
+    is_out_of_line: bool = False
+    """Whether the lines before and after it agree with each other, and not with it."""
+    shows_repair: bool = True
     stray: tuple[Term, Term] | None = None
     """A letter that the notes never introduce, and the one in scope that makes the line check."""
     premises: tuple[Line, ...] = ()
@@ -54,9 +63,26 @@ class Line:
         return self.decision is not None and self.decision.fails
 
     @property
+    def is_refuted(self) -> bool:
+        return self.fails and self.void is None
+
+    @property
     def is_doubted(self) -> bool:
         assertion = self.assertion
-        return bool(assertion.tentative or assertion.doubts or assertion.ambiguities or assertion.undeclared)
+        return assertion.is_doubted(Weight.READING) or bool(assertion.undeclared)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether its sides have much the same letters. Some edit makes almost any other condition true."""
+        if self.claim.goal.op not in ("le", "lt", "ge", "gt", "eq"):
+            return False
+        left, right = (set(side.free) for side in self.claim.goal.args)
+        return 2 * len(left & right) > max(len(left), len(right))
+
+    @property
+    def is_tentative(self) -> bool:
+        """Whether a failure alone says nothing."""
+        return self.assertion.is_doubted(Weight.HYPOTHESIS)
 
     @property
     def deserves_retry(self) -> bool:
@@ -67,13 +93,13 @@ class Line:
     def deserves_long_proof(self) -> bool:
         """Not if no proof would count, nor for an aside that may be no assertion."""
         assertion = self.assertion
-        is_aside = assertion.tentative and assertion.statement is None
-        return self.deserves_retry and not (assertion.ambiguities or is_aside)
+        is_aside = self.is_tentative and assertion.statement is None
+        return self.deserves_retry and not (assertion.is_doubted(Weight.MEANING) or is_aside)
 
     @property
     def is_wrong(self) -> bool:
         """Whether it will be reported as an error or a warning that a repair might mend."""
-        return bool(self.assertion.malformed) or (self.fails and bool(self.repair or not self.assertion.tentative))
+        return bool(self.assertion.malformed) or (self.is_refuted and bool(self.repair or not self.is_tentative))
 
     @property
     def claim(self) -> Claim:
@@ -87,15 +113,39 @@ class Line:
         self.decision = yield from judge.first_look(assertion.claim)
         if not self.fails:
             return
-        self.undecided_reading = len(assertion.alternatives) > MOST_ALTERNATIVES
+        is_unsettled = len(assertion.alternatives) > MOST_ALTERNATIVES
         for alternative in assertion.alternatives[:MOST_ALTERNATIVES]:
             other = yield from judge.first_look(alternative)
             if other.holds:
                 self.decision, self.reread = other, True
                 return
-            self.undecided_reading |= not other.fails
-        if not (assertion.doubts or assertion.ambiguities or assertion.tentative or self.undecided_reading):
+            is_unsettled |= not other.fails
+        if is_unsettled:
+            self.unsettled = Doubt(Weight.READING, "it has another reading, which could not be decided")
+        if assertion.fullest:
+            yield from self._try_every_hypothesis(judge, assertion.fullest)
+        if not (assertion.is_doubted(Weight.READING) or self.unsettled or self.void):
             yield from self._look_for_stray(judge, rare_letters)
+
+    def _try_every_hypothesis(self, judge: Judge, fullest: Claim) -> Plan[None]:
+        decision = yield from judge.first_look(fullest)
+        doubt = self.assertion.possible
+        if doubt and decision.holds:
+            self.void = doubt
+        elif doubt and not (decision.fails or decision.contradictory):
+            self.unsettled = replace(doubt, weight=Weight.HYPOTHESIS if self.is_tentative else Weight.READING)
+
+    def drop_guesses(self, judge: Judge) -> Plan[None]:
+        """Find which guesses the proof needs, and try for one that needs none."""
+        firm, decision = self.assertion.firm, self.decision
+        assert firm and decision and decision.derivation
+        unused = decision.derivation.unused
+        needed = [term for n, term in enumerate(self.claim.given) if term not in firm.given and n not in unused]
+        if needed and not (yield from judge.search(firm, None)).counterexample:
+            premises = tuple(other.claim for other in self.premises if other.assertion.span in self.rests_on)
+            better = yield from judge.prove(replace(decision, claim=firm, derivation=None), premises, brief=True)
+            self.decision, needed = (better, []) if better.proved else (decision, needed)
+        self.guessed = tuple(needed)
 
     def _look_for_stray(self, judge: Judge, rare_letters: set[Term]) -> Plan[None]:
         """A letter that many lines use was introduced in a way that we missed, so only a rare one can be stray."""
@@ -110,59 +160,6 @@ class Line:
                 if decision.proved or (decision.holds and claim.goal.op == "eq"):
                     self.stray = stray, meant
                     return
-
-    def result(self) -> Result:
-        assertion = self.assertion
-        if self.decision is not None:
-            result = self._weighed(self.decision.result(assertion.span, assertion.kind))
-        elif assertion.malformed:
-            result = Result(assertion.span, assertion.kind, "ill-formed", assertion.malformed)
-        else:
-            result = Result(assertion.span, assertion.kind, "unread", assertion.unread or "it could not be read")
-        if self.repair and self.dependent:
-            note = f"line {self.dependent.line} relies on this as it stands, so the repair is left out of the patch"
-            result = replace(result, notes=(*result.notes, note))
-        return replace(
-            result,
-            label=assertion.label,
-            statement=assertion.statement,
-            repair=self.repair,
-            rests_on=self.rests_on if result.derivation else (),
-            remedy=assertion.remedy if result.verdict in ("suspect", "unchecked") else None,
-            caused_by=self.cause.assertion.span if self.cause else None,
-        )
-
-    def _weighed(self, result: Result) -> Result:
-        assertion = self.assertion
-        ambiguities = list(assertion.ambiguities)
-        if self.reread and assertion.claim:
-            if set(assertion.claim.given).issuperset(self.claim.given):
-                result = replace(result, notes=(*result.notes, f"it fails if read as {text(assertion.claim.goal)}"))
-            else:
-                ambiguities.append("it fails without hypotheses that the notes may not mean")
-        if result.is_finding and assertion.tentative and not self.repair:
-            return replace(result, rule="undecided", message=assertion.tentative, counterexample=None)
-        if result.verdict == "proved" and ambiguities:
-            doubt = "; ".join(ambiguities)
-            if not result.instances:
-                return replace(result, rule="undecided", message=f"it holds as read, but {doubt}", derivation=None)
-            return replace(result, rule="tested", derivation=None, notes=(*result.notes, f"not proved, since {doubt}"))
-        if result.verdict != "refuted":
-            return result
-        if self.stray:
-            stray, meant = map(text, self.stray)
-            message = f"{stray} is never introduced, and with {meant} in its place the line checks"
-            return replace(result, rule="stray-letter", message=message, counterexample=None)
-        doubts = [doubt for doubt in (assertion.tentative, *assertion.ambiguities, *assertion.doubts) if doubt]
-        if self.undecided_reading:
-            doubts.append("it has another reading, which could not be decided")
-        if doubts:
-            return replace(result, rule="doubtful-reading", message=f"this fails as read, but {'; '.join(doubts)}")
-        if assertion.undeclared:
-            letters = ", ".join(map(text, assertion.undeclared))
-            message = f"this fails for some value of {letters}, which the notes never introduce"
-            return replace(result, rule="undeclared-symbol", message=message)
-        return result
 
 
 def _stand_ins(claim: Claim, stray: Term, undeclared: tuple[Term, ...]) -> Iterator[Term]:

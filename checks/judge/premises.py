@@ -21,14 +21,25 @@ LOOK_BACK = 80
 _CHAINS = {"le": ("lt", "le", "eq"), "ge": ("gt", "ge", "eq")}
 
 
-def available(lines: Sequence[Line], index: int) -> list[Line]:
-    """The proved lines that a line may rest on. A step never gets the statement that it helps to prove."""
+def _may_support(other: Line, line: Line, on_trust: bool) -> bool:
+    """A step may take on trust a line that passed every test. A statement needs the kernel's word."""
+    if on_trust and line.assertion.kind == "step":
+        return other.holds and not other.is_doubted or other.proved
+    return other.proved and not other.is_on_trust
+
+
+def available(lines: Sequence[Line], index: int, on_trust: bool = False) -> list[Line]:
+    """The lines that a line may rest on. A step never gets the statement that it helps to prove."""
     line = lines[index]
     number, kind = line.assertion.statement, line.assertion.kind
-    earlier = [other for other in lines[max(0, index - LOOK_BACK) : index] if other.proved]
+    earlier = [other for other in lines[max(0, index - LOOK_BACK) : index] if _may_support(other, line, on_trust)]
     if kind == "statement" and number is not None:
         later = lines[index + 1 : index + 1 + LOOK_BACK]
-        earlier += [o for o in later if o.proved and (o.assertion.statement, o.assertion.kind) == (number, "step")]
+        earlier += [
+            o
+            for o in later
+            if _may_support(o, line, False) and (o.assertion.statement, o.assertion.kind) == (number, "step")
+        ]
     own = [o for o in earlier if o.assertion.statement == number and (o.assertion.kind == "step" or kind != "step")]
     others = [o for o in earlier if o.assertion.statement != number]
     letters = set(line.claim.goal.free)
@@ -53,8 +64,9 @@ def retry(judge: Judge, line: Line, proved: list[Line], last: bool = False) -> P
     if line.decision.derivation and (used := line.decision.derivation.premises):
         from ..kernel.obligations import as_statement
 
-        behind = (other for claim, lines in origins.items() if shown(as_statement(claim)) in used for other in lines)
+        behind = [other for claim, lines in origins.items() if shown(as_statement(claim)) in used for other in lines]
         line.rests_on = tuple(sorted({other.assertion.span for other in behind}))
+        line.is_on_trust = any(other.is_on_trust or not other.proved for other in behind)
 
 
 def end_to_end(links: Sequence[Claim]) -> Claim | None:

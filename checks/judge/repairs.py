@@ -10,13 +10,13 @@ from ..language.build import conjuncts
 from ..language.claim import Claim
 from ..language.printing import text
 from ..language.substitution import rebuilt
-from ..language.terms import Term
-from ..notes.assertion import Assertion, Variant
+from ..notes.assertion import Assertion, Variant, Weight
 from ..result import Reading, Repair
 from ..runtime.runner import Plan, ask
 from . import tasks
 from .decision import Judge
 from .lines import MOST_ALTERNATIVES, Line
+from .premises import end_to_end
 from .repair_candidates import candidates, signs_of_emptiness
 
 BATCH = 24
@@ -33,8 +33,9 @@ def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> P
 
     The link `before` is given only if it holds.
     """
-    if not judge.repair:
-        return
+    doubt, line.shows_repair = line.assertion.doubt, judge.repair
+    if not (judge.repair or (doubt and doubt.weight is Weight.NARRATION)):
+        return  # Where a repair is evidence, it is sought though it is not shown.
     line.is_link = bool(before or after)
     with suppress(Exception):  # a fault in building candidates costs the repair, never the finding
         yield from _mend(judge, line, before, after) if line.is_wrong else _mend_tentative(judge, line)
@@ -42,7 +43,7 @@ def mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> P
 
 def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
     """A line that may be no assertion at all earns a warning only if one likely edit makes it provable."""
-    if not _is_balanced(line.claim.goal):
+    if not line.is_balanced:
         return
     likeliest = islice(candidates(line.assertion), BATCH)
     edits = [variant for variant in likeliest if variant.edits and set(variant.claim.given) == set(line.claim.given)]
@@ -51,14 +52,6 @@ def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
         return
     if (yield from judge.proves(edits[index].claim, brief=True)) and (yield from _fits(judge, line, edits[index])):
         line.repair = _repair(line, edits[index], proved=True)
-
-
-def _is_balanced(goal: Term) -> bool:
-    """Whether its sides have much the same letters. Some edit makes almost any other condition true."""
-    if goal.op not in _RELATIONS:
-        return False
-    left, right = (set(side.free) for side in goal.args)
-    return 2 * len(left & right) > max(len(left), len(right))
 
 
 def _repair(line: Line, variant: Variant, proved: bool) -> Repair:
@@ -115,6 +108,9 @@ def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> 
             after.cause = line
             return
     line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_before)
+    skipping = end_to_end([line.claim, after.claim]) if line.fails and after and after.is_refuted else None
+    if skipping and not line.repair:
+        line.is_out_of_line = yield from judge.proves(skipping, brief=True)
 
 
 def _neighbour(line: Line, variant: Variant, other: Line, side: int) -> tuple[Claim, ...]:

@@ -4,11 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import IntEnum
+from typing import TYPE_CHECKING, Literal
 
 from ..language.claim import Claim
 from ..language.location import Edit, Span
 from ..language.terms import Term
+
+if TYPE_CHECKING:
+    from .discourse.nodes import Node
+
+
+class Weight(IntEnum):
+    """How much a doubt counts against a verdict. docs/notes.md has the table."""
+
+    NARRATION = 0
+    """Words nearby were not read. A failure is an error only if a small edit mends it."""
+    READING = 1
+    """The reading took a liberty. A failure is at most a warning."""
+    HYPOTHESIS = 2
+    """A hypothesis may be missing. A failure is a warning only if a small edit makes the line provable."""
+    MEANING = 3
+    """The line may say something else. It is neither proved nor refuted."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    weight: Weight
+    cause: str
+    span: Span | None = None
+    """Where it arose, if not on the line itself."""
+    letters: tuple[str, ...] = ()
+    """Those that an `assume` comment would have to speak of."""
+    comment: str = ""
+    """What such a comment would say, where that is known."""
+
+
+def arbitrary(letters: Sequence[str]) -> str:
+    """The words of a comment which says that nothing more is assumed of some letters."""
+    return f"${', '.join(letters)}$ {'are' if letters[1:] else 'is'} arbitrary"
 
 
 @dataclass(frozen=True)
@@ -28,33 +62,44 @@ class Assertion:
     kind: Literal["statement", "step"]
     label: str | None = None
     claim: Claim | None = None
-    unread: str | None = None
+    """With every hypothesis that is firm or likely."""
+    unread: Doubt | None = None
     """Why there is no claim, when the fault may be ours."""
     malformed: str | None = None
     """Why there is no claim, when the fault is certainly in the notes."""
-    doubts: tuple[str, ...] = ()
-    """Why a failure may be a misreading. With any, a counterexample gives `suspect`."""
-    ambiguities: tuple[str, ...] = ()
-    """Unread words that may change what a symbol means. With any, nothing is `proved` or `refuted`."""
-    tentative: str | None = None
-    """Why a failure would say nothing about the notes: the line may be a condition, or rests on an unread
-    definition. It can be `proved` or `tested`, but a counterexample gives `unchecked` with this reason."""
+    doubts: tuple[Doubt, ...] = ()
+    firm: Claim | None = None
+    """The claim without the hypotheses that are guesses, if it has any."""
+    guesses: tuple[Doubt, ...] = ()
+    """The guesses that are part of its terms, and cannot be left out."""
+    fullest: Claim | None = None
+    """The claim with every hypothesis that may be in force, if there are more. A counterexample must meet them too."""
+    possible: Doubt | None = None
+    """It names the first of those hypotheses."""
     alternatives: tuple[Claim, ...] = ()
     """Other fair readings. The line is refuted only if all of them fail."""
+    places: tuple[tuple[Term, Span], ...] = ()
+    """Where the notes state each hypothesis."""
     undeclared: tuple[Term, ...] = ()
     """Symbols of the claim that the notes never introduce."""
     statement: int | None = None
     """The number of the statement that this is part of, or whose proof it stands in."""
     chain: int | None = None
     """The number of the chain that this is a link of."""
-    remedy: str | None = None
-    """The comment that would settle an unread or doubtful line."""
     variants: Callable[[], Iterator[Variant]] | None = field(default=None, compare=False)
     """Nearby claims, likeliest slip first, for the repair search."""
     revise: Callable[[Sequence[Edit]], list[tuple[Assertion, Assertion | None]]] | None = field(
         default=None, compare=False
     )
     """Reads the notes again with some edits made. It gives each assertion that changes, and what is left of it."""
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """The heaviest."""
+        return max(self.doubts, key=lambda doubt: doubt.weight, default=None)
+
+    def is_doubted(self, weight: Weight) -> bool:
+        return any(doubt.weight >= weight for doubt in self.doubts)
 
 
 @dataclass(frozen=True)
@@ -80,3 +125,7 @@ class Notes:
     """Bugs in the reader. Each cost one sentence, which is reported as unread. The fuzzer and the tests raise them."""
     covers: frozenset[str] = frozenset()
     """The real paths of the files that were read as text, and so need no reading of their own."""
+    ignored: tuple[Assertion, ...] = ()
+    """Those that an `ignore` comment silences."""
+    nodes: tuple[Node, ...] = field(default=(), compare=False)
+    """All that the notes declare, define, assume and assert, in order."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..language.location import Span
-from .assertion import Assertion
+from .assertion import Assertion, Doubt, Weight
 from .documents import Block, Document, Math, Paragraph, Prose, Run, span_of, walk
 from .documents.commands import FAULTY
 
@@ -89,8 +89,10 @@ def with_disowned_excused(assertions: list[Assertion], document: Document) -> li
     def excused(assertion: Assertion) -> Assertion:
         reason = next((why for span, why in marked[assertion.span.file] if _overlap(span, assertion.span)), None)
         if reason and assertion.malformed and reason == _MARKED:
-            return replace(assertion, malformed=None, unread=reason)
-        return replace(assertion, tentative=reason, variants=None) if reason and assertion.claim else assertion
+            return replace(assertion, malformed=None, unread=Doubt(Weight.MEANING, reason))
+        if not (reason and assertion.claim):
+            return assertion
+        return replace(assertion, doubts=(Doubt(Weight.HYPOTHESIS, reason), *assertion.doubts), variants=None)
 
     return [excused(assertion) for assertion in assertions]
 

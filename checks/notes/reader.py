@@ -2,43 +2,126 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+from ..language.claim import Claim
 from ..language.location import Edit
 from . import documents
-from .assertion import Assertion, Notes
+from .assertion import Assertion, Doubt, Notes, Weight, arbitrary
+from .discourse.nodes import Asserted, Node
+from .discourse.walk import discourse
 from .disowned import with_disowned_excused
-from .prose.discourse import assertions
+from .elaboration.claims import Elaborator, imbalance
+from .elaboration.setting import Prover
 
 Loader = Callable[[Sequence[Edit]], documents.Document]
+MOST_REPEATS_OF_A_SLIP = 3
 
 
-def read(path: str | Path) -> Notes:
-    """Read a file of notes. A file that cannot be read gives a fatal problem, and never an exception."""
-    return _notes(partial(documents.load, Path(path)))
+def read(path: str | Path, proves: Prover | None = None) -> Notes:
+    """Read a file of notes. A file that cannot be read gives a fatal problem, and never an exception.
+
+    `proves` tells whether a definition in the notes is the usual one. Without it, their own always stands.
+    """
+    return _notes(partial(documents.load, Path(path)), proves)
 
 
-def read_text(text: str, suffix: str = ".tex") -> Notes:
+def read_text(text: str, suffix: str = ".tex", proves: Prover | None = None) -> Notes:
     """Read notes that are held in a string, in the format that the suffix names."""
-    return _notes(partial(documents.parse, text, suffix))
+    return _notes(partial(documents.parse, text, suffix), proves)
 
 
-def _notes(load: Loader) -> Notes:
+def _notes(load: Loader, proves: Prover | None) -> Notes:
+    answers: dict[Claim, bool] = {}
+
+    def remembering(claim: Claim) -> bool:
+        if claim not in answers:
+            answers[claim] = proves is not None and proves(claim)
+        return answers[claim]
+
     document = load(())
-    found, faults = assertions(document)
-    found = with_disowned_excused(found, document)
-    revise = partial(_changes, load, found)
-    revisable = tuple(replace(assertion, revise=revise) for assertion in found)
-    return Notes(revisable, document.problems, document.lines(), tuple(faults), document.covers)
+    nodes, found, faults = _understood(document, remembering)
+    # A repair is tried while the prover is busy, so it goes by the answers that are known.
+    revise = partial(_changes, load, found, lambda claim: answers.get(claim, False))
+    assertions = tuple(replace(assertion, revise=revise) for assertion in with_disowned_excused(found, document))
+    heard, ignored = _split_by_comments(assertions, document.directives)
+    return Notes(heard, document.problems, document.lines(), tuple(faults), document.covers, ignored, tuple(nodes))
 
 
-def _changes(load: Loader, before: list[Assertion], edits: Sequence[Edit]) -> list[tuple[Assertion, Assertion | None]]:
-    after, _ = assertions(load(edits))
+def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node], list[Assertion], list[Exception]]:
+    nodes, faults = discourse(document)
+    elaborator = Elaborator(proves)
+    found: list[Assertion] = []
+    for node in nodes:
+        try:
+            found += elaborator.assertions(node) if isinstance(node, Asserted) else _unbalanced(node)
+        except Exception as error:  # Whatever the fault, it must cost this line alone.
+            faults.append(error)
+            if isinstance(node, Asserted):
+                found += elaborator.assertions(
+                    replace(node, unread=Doubt(Weight.MEANING, f"lemmacheck failed on it with {error!r}"))
+                )
+    return nodes, _with_habits(list({(each.span, each.claim): each for each in found}.values())), faults
+
+
+def _unbalanced(node: Node) -> Iterator[Assertion]:
+    """Brackets must balance in a definition or a goal as much as in a claim."""
+    logic = getattr(node, "logic", None)
+    for maths in (maths for maths in logic.mentions() if maths.run.display) if logic else ():
+        for link in maths.formula.links:
+            if fault := imbalance(maths, link):
+                yield Assertion(maths.text.span(link.start, link.end), "step", malformed=fault)
+
+
+def _with_habits(assertions: list[Assertion]) -> list[Assertion]:
+    """What many lines do is no slip: we missed where the letter was introduced, or was given another shape."""
+    uses = Counter(symbol for assertion in assertions for symbol in assertion.undeclared)
+    faults = Counter(a.malformed for a in assertions if a.malformed and "bracket" not in a.malformed)
+
+    def weighed(assertion: Assertion) -> Assertion:
+        if assertion.malformed and faults[assertion.malformed] > MOST_REPEATS_OF_A_SLIP:
+            return replace(assertion, malformed=None, unread=Doubt(Weight.MEANING, assertion.malformed))
+        habitual = [s.data for s in assertion.undeclared if uses[s] > MOST_REPEATS_OF_A_SLIP or "*" in s.data]
+        if not habitual or assertion.kind != "step":
+            return assertion
+        doubt = Doubt(
+            Weight.HYPOTHESIS,
+            f"we did not find what {habitual[0]} stands for",
+            None,
+            (habitual[0],),
+            arbitrary(habitual[:1]),
+        )
+        return replace(assertion, doubts=(*assertion.doubts, doubt))
+
+    return [weighed(assertion) for assertion in assertions]
+
+
+def _split_by_comments(
+    assertions: tuple[Assertion, ...], directives: tuple[documents.Directive, ...]
+) -> tuple[tuple[Assertion, ...], tuple[Assertion, ...]]:
+    """`ignore` at the end of a line silences that line, and on its own line the next line that asserts."""
+    starts = sorted({(assertion.span.file, assertion.span.line) for assertion in assertions})
+    silent = set()
+    for directive in (directive for directive in directives if directive.command == "ignore"):
+        place = (directive.span.file, directive.span.line)
+        following = [start for start in starts[bisect_left(starts, place) :][:1] if start[0] == place[0]]
+        silent.update([place] if directive.trailing else following)
+    is_silent = [any((a.span.file, n) in silent for n in range(a.span.line, a.span.end_line + 1)) for a in assertions]
+    pairs = list(zip(assertions, is_silent, strict=True))
+    return tuple(a for a, is_ignored in pairs if not is_ignored), tuple(a for a, is_ignored in pairs if is_ignored)
+
+
+def _changes(
+    load: Loader, before: list[Assertion], proves: Prover, edits: Sequence[Edit]
+) -> list[tuple[Assertion, Assertion | None]]:
+    _, after, _ = _understood(load(edits), proves)
     said, says = ([(each.claim, each.malformed) for each in found] for found in (before, after))
     if len(before) == len(after):
         return [(old, new) for old, new, was, now in zip(before, after, said, says, strict=True) if was != now]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from ..insight.answers import Foundations, Insight, Losses, Need, Sharpness
 from ..language.evidence import Counterexample, Derivation
 from ..result import Result, Run
-from .summary import MARKS, counted, place
+from .summary import MARKS, counted, place, with_lines
 from .terminal import COLOURS, Row, padded, width
 from .text import diagnostic, excerpt, sides
 
@@ -29,8 +29,10 @@ def render(result: Result, run: Run, insight: Insight) -> Iterator[Row]:
     if not run.library and not result.is_finding:
         margin = " " * max(2, len(str(result.span.end_line)))
         yield from excerpt(result.span, run.sources.get(result.span.file, ()), margin, COLOURS[result.level])
-    if reading := result.reading:
-        yield from section("Given", (hypothesis.text for hypothesis in reading.given))
+    if result.reading:
+        reading = with_lines(result.reading, result.span)
+        yield from section("Given", (hypothesis.text for hypothesis in reading.stated))
+        yield from section("Guessing", (hypothesis.text for hypothesis in reading.guesses))
         yield from section("Where", (definition.text for definition in reading.definitions))
         yield from section("Claim", [reading.goal.text])
     yield from section("Why" if result.kind != "slip" else "The slip", textwrap.wrap(result.intuition, PAGE_WIDTH))

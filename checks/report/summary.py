@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import floor
 
+from ..language.evidence import Shown
 from ..language.location import Span
 from ..notes.assertion import Problem
-from ..result import Repair, Result, Run
+from ..result import Reading, Repair, Result, Run
 
-MARKS = {"proved": "✓", "tested": "~", "refuted": "✗", "ill-formed": "✗", "suspect": "?", "unchecked": "-"}
+MARKS = {
+    "proved": "✓",
+    "follows": "→",
+    "tested": "~",
+    "refuted": "✗",
+    "ill-formed": "✗",
+    "suspect": "?",
+    "unchecked": "-",
+}
 
 
 def place(span: Span) -> str:
@@ -21,6 +31,17 @@ def counted(number: int, noun: str) -> str:
 
 def severity(problem: Problem) -> str:
     return "error" if problem.fatal else "warning"
+
+
+def with_lines(reading: Reading, own: Span) -> Reading:
+    """With the line of each hypothesis that the notes state elsewhere."""
+
+    def noted(part: Shown, span: Span | None) -> Shown:
+        if span is None or (span.file, span.line) == (own.file, own.line):
+            return part
+        return replace(part, text=f"{part.text} [{'line ' if span.file == own.file else span.file + ':'}{span.line}]")
+
+    return replace(reading, given=tuple(map(noted, reading.given, reading.places))) if reading.places else reading
 
 
 def setting(result: Result) -> str:
@@ -46,12 +67,13 @@ def shortfall(run: Run) -> str:
 
 def tally(run: Run) -> str:
     excluded = f"; skipped {counted(len(run.excluded), 'excluded path')}" * bool(run.excluded)
-    return _counts(run) + excluded + (f"; {shortfall(run)}" if run.falls_short else "")
+    ignored = f"; {len(run.ignored)} ignored" * bool(run.ignored)
+    return _counts(run) + ignored + excluded + (f"; {shortfall(run)}" if run.falls_short else "")
 
 
 def _counts(run: Run) -> str:
     if not run.results:
-        return "nothing was checked: no assertion was found"
+        return "nothing was checked" + ": no assertion was found" * (not run.ignored)
     if run.library:
         return _library_tally(run)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in run.counts.items() if count)

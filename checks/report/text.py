@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..language.location import Span
 from ..result import Repair, Result, Run
 from .patch import edited
-from .summary import MARKS, advice, counted, in_one_line, place, setting, severity, tally
+from .summary import MARKS, advice, counted, in_one_line, place, setting, severity, tally, with_lines
 from .terminal import COLOURS, Row, padded, width
 
 MOST_REASONS = 12
 MOST_PLACES = 8
+MOST_REMEDIES = 3
 MOST_LINES = 6
 WIDEST_EXCERPT = 160
 
@@ -68,7 +69,7 @@ def diagnostic(result: Result, sources: Mapping[str, Sequence[str]], folded: Seq
     yield Row(rest=f"{margin}--> {place(span)}")
     yield from excerpt(span, lines, margin, COLOURS[result.level])
     if result.reading:
-        yield Row(rest=f"{margin} = read as: {result.reading}")
+        yield Row(rest=f"{margin} = read as: {with_lines(result.reading, span)}")
     if result.counterexample:
         yield Row(rest=f"{margin} = counterexample: {setting(result) or 'no choice is needed'}")
         yield from (Row(rest=f"{margin}     {line}") for line in sides(result))
@@ -151,18 +152,26 @@ def _not_checked(run: Run) -> Iterator[Row]:
         places = list(dict.fromkeys(f"{r.span.file}:" * several_files + str(r.span.line) for r in results))
         word = "" if several_files else "lines " if places[1:] else "line "
         yield Row(rest=f"  {word}{', '.join(places[:MOST_PLACES])}{', …' * (len(places) > MOST_PLACES)}: {reason}")
-        if results[0].remedy:
-            yield Row(rest=f"    to settle it: {results[0].remedy}")
+        yield from _remedies(results)
     if len(reasons) > MOST_REASONS:
         yield Row(rest=f"  and {counted(len(reasons) - MOST_REASONS, 'more reason')}, which --verbose lists")
     yield Row()
+
+
+def _remedies(results: Sequence[Result]) -> Iterator[Row]:
+    """Lines with one cause can need different comments. One `assume` serves them all, but an `ignore` only one."""
+    offered = Counter(remedy for remedy, _, _ in {(r.remedy, r.span.file, r.span.line): r for r in results} if remedy)
+    lines = len({(result.span.file, result.span.line) for result in results})
+    for remedy, count in offered.most_common(MOST_REMEDIES):
+        freed = "it" if lines == 1 else "each" if "lemmacheck: ignore" in remedy else counted(count, "line")
+        yield Row(rest=f"    to settle {freed}: {remedy}")
 
 
 def _every_line(run: Run) -> Iterator[Row]:
     for result in run:
         opening = f"{MARKS[result.verdict]} {result.verdict:<10}"
         tested = f" ({counted(result.instances, 'instance')})" if result.verdict == "tested" else ""
-        said = result.reading or result.message
+        said = with_lines(result.reading, result.span) if result.reading else result.message
         yield Row(opening, f" {result.span.file}:{result.span.line}{tested}: {said}", COLOURS[result.level])
         if not result.is_finding:
             reason = [result.message] if result.reading and result.message else []

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from lemmacheck.notes import read_text
-from lemmacheck.notes.prose.passage import Passage
+from lemmacheck.notes.discourse.passage import Passage
 
 
 @pytest.fixture
@@ -18,10 +18,14 @@ def test_mutated_notes_end_in_no_traceback_and_no_hang(fuzzer):
 
 def test_a_bug_costs_the_user_one_sentence_and_is_shown_to_the_fuzzer(fuzzer, monkeypatch, tmp_path):
     real = Passage.read
-    monkeypatch.setattr(Passage, "read", lambda p, said, last: 1 / 0 if "hence" in said.words else real(p, said, last))
+
+    def faulty(passage, sentence, concludes=False):
+        return 1 / 0 if sentence.tokens[0].text == "hence" else real(passage, sentence, concludes)
+
+    monkeypatch.setattr(Passage, "read", faulty)
     notes = r"Let $a>1$. Hence $$a^2>a.$$ Then $$2^3>3.$$"
     lost, kept = read_text(notes).assertions
-    assert "ZeroDivisionError" in lost.unread and kept.claim
+    assert "ZeroDivisionError" in lost.unread.cause and kept.claim
     assert fuzzer.fault(".tex", notes, tmp_path).startswith("ZeroDivisionError")
 
 

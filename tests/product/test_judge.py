@@ -10,13 +10,17 @@ from lemmacheck.commands.settings import Settings
 from lemmacheck.judge import premises, tasks
 from lemmacheck.judge.files import judge_files
 from lemmacheck.judge.lines import Line
+from lemmacheck.kernel.obligations import as_statement
 from lemmacheck.language.evidence import Derivation
 from lemmacheck.language.location import Edit, Span
+from lemmacheck.language.printing import shown
 from lemmacheck.notes import Assertion, Variant
+from lemmacheck.notes.assertion import Doubt, Weight
 
 a, b, k, c = Real("a"), Real("b"), Real("k"), Positive("c")
 TRUE, FALSE = 2 * a * b <= a**2 + b**2, 3 * a * b <= a**2 + b**2
 NUMBERS = count(1)
+DOTS = Doubt(Weight.MEANING, "it has dots")
 
 
 def claim(goal, *given):
@@ -28,6 +32,10 @@ def line(goal=None, *given, kind="step", **fields):
     return Assertion(
         Span("n.tex", number, 1, number, 9), kind, claim=None if goal is None else claim(goal, *given), **fields
     )
+
+
+def doubted(weight):
+    return {"doubts": (Doubt(weight, "a word was not read"),)}
 
 
 def edits(*goals):
@@ -51,17 +59,18 @@ def test_a_claim_read_without_doubt_gets_its_plain_verdict():
 
 
 def test_a_line_with_no_claim_is_unchecked_unless_the_notes_are_at_fault():
-    unread, malformed = judged(line(unread="it has dots", remedy="% x"), line(malformed="a bracket is open"))
-    assert (unread.verdict, unread.message, unread.remedy) == ("unchecked", "it has dots", "% x")
+    unread, malformed = judged(line(unread=DOTS), line(malformed="a bracket is open"))
+    assert (unread.verdict, unread.message, unread.remedy) == ("unchecked", "it has dots", "% lemmacheck: ignore")
     assert (malformed.verdict, malformed.message) == ("ill-formed", "a bracket is open")
 
 
 @pytest.mark.parametrize(
     ("doubt", "if_true", "if_false"),
     [
-        ({"doubts": ("some words were not read",)}, "proved", "suspect"),
-        ({"ambiguities": ("the norm may be another",)}, "tested", "suspect"),
-        ({"tentative": "it may be a condition"}, "proved", "unchecked"),
+        (doubted(Weight.NARRATION), "proved", "unchecked"),
+        (doubted(Weight.READING), "proved", "suspect"),
+        (doubted(Weight.HYPOTHESIS), "proved", "unchecked"),
+        (doubted(Weight.MEANING), "tested", "unchecked"),
     ],
 )
 def test_a_doubt_keeps_a_failure_from_being_an_error(doubt, if_true, if_false):
@@ -69,13 +78,15 @@ def test_a_doubt_keeps_a_failure_from_being_an_error(doubt, if_true, if_false):
 
 
 def test_a_line_that_may_be_no_assertion_is_suspect_if_one_edit_proves_it():
-    [result] = judged(line(FALSE, tentative="it may be a condition", variants=edits(TRUE)))
+    [result] = judged(line(FALSE, variants=edits(TRUE), **doubted(Weight.HYPOTHESIS)))
     assert (result.verdict, result.repair.verdict) == ("suspect", "proved")
 
 
 def test_a_line_is_refuted_only_if_every_reading_fails():
     readings = [claim(TRUE), claim(FALSE, a <= 0, b >= 0), claim(4 * a * b <= a**2 + b**2)]
-    assert rules(*(line(FALSE, alternatives=(other,)) for other in readings)) == ["proved", "tested", "false-step"]
+    for kind, passed in (("step", "follows"), ("statement", "tested")):
+        lines = (line(FALSE, alternatives=(other,), kind=kind) for other in readings)
+        assert rules(*lines) == [passed, passed, f"false-{kind}"]
 
 
 def test_a_stray_letter_is_ill_formed_and_an_unknown_constant_is_suspect():
@@ -99,7 +110,8 @@ def test_a_letter_that_many_lines_use_is_not_stray():
 
 
 def test_contradictory_hypotheses_are_never_a_pass():
-    assert rules(line(FALSE, a > 1, a < 0), line(TRUE, a > 1, a < 0)) == ["contradictory-hypotheses"] * 2
+    for kind, rule in (("statement", "contradictory-hypotheses"), ("step", "undecided")):
+        assert rules(*(line(goal, a > 1, a < 0, kind=kind) for goal in (FALSE, TRUE))) == [rule] * 2
 
 
 def test_the_first_repair_that_checks_is_offered():
@@ -164,10 +176,23 @@ def proves_only_from_premises(claim, lemmas, premises, brief) -> Derivation | No
     return Derivation((), (), ()) if premises or claim.goal is TRUE else None
 
 
+def proves_from_any_premise(claim, lemmas, premises, brief) -> Derivation | None:
+    used = tuple(shown(as_statement(premise)) for premise in premises)
+    return Derivation((), (), (), premises=used) if premises else None
+
+
 def test_an_unproved_line_gets_a_second_try_from_earlier_lines(monkeypatch):
     monkeypatch.setattr(tasks, "prove", proves_only_from_premises)
     weaker = line(a * b <= a**2 + b**2)
     assert rules(weaker, line(TRUE), replace(weaker, span=line().span)) == ["tested", "proved", "proved"]
+
+
+def test_a_step_may_follow_from_a_tested_line_and_a_statement_may_not(monkeypatch):
+    monkeypatch.setattr(tasks, "prove", proves_from_any_premise)
+    tested, weaker = line(TRUE), a * b <= a**2 + b**2
+    assert rules(tested, line(weaker, kind="statement")) == ["tested", "tested"]
+    _, step = judged(tested, line(weaker))
+    assert (step.verdict, step.rests_on) == ("follows", (tested.span,))
 
 
 def tries_nothing(claim, seed, instances) -> tasks.Searched:
@@ -178,7 +203,7 @@ def test_a_doubtful_line_that_no_instance_bears_out_gets_no_second_try(monkeypat
     monkeypatch.setattr(tasks, "prove", proves_only_from_premises)
     monkeypatch.setattr(tasks, "search", tries_nothing)
     weaker = a * b <= a**2 + b**2
-    assert rules(line(TRUE), line(weaker), line(weaker, doubts=("a word",))) == ["proved", "proved", "undecided"]
+    assert rules(line(TRUE), line(weaker), line(weaker, **doubted(Weight.READING))) == ["proved", "proved", "undecided"]
 
 
 def crashes(claim, lemmas, premises, brief) -> Derivation | None:

@@ -81,6 +81,8 @@ def _function(context: Context, target: Node, arguments: tuple[Node, ...], right
     letters = [letter for argument in arguments if argument.kind != "hole" for letter in flattened(argument)]
     if not all(map(is_letter, letters)):
         raise Unread("a function is defined only at plain letters")
+    if len(letters) > len(arguments) and "z" in table and table.entries["z"].term.sort.kind == "element":
+        raise Unread("an example is not taken apart")
     result = _abbreviation(context, target, letters, right)
     if len(letters) > len(arguments) and target.key in table.entries:
         table.entries[target.key] = replace(table.entries[target.key], certain=False)

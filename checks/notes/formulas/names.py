@@ -218,6 +218,8 @@ def introduce(context: Context, node: Node, sort: Sort) -> Term:
     base = context.table.get(stem)
     if stem != node.text and base is not None and base.sort.kind == "matrix":
         raise Unread(f"we cannot tell what {node.text} does to the matrix {stem}")
+    if base is not None and base.sort.kind == "function" and node.parts[1] != NOTHING and base.sort.parts[0] != INTEGER:
+        raise Unread(f"{spelled(node)} may be a higher derivative, which is not read")
     if unknown := re.match(r"\\[A-Za-z]+", node.text):
         raise Unread(f"{unknown[0]} is not understood")
     if re.fullmatch("[A-Za-z]{2,}", node.text):
@@ -386,7 +388,13 @@ def arguments_of(context: Context, f: Term, function_node: Node, arguments: Sequ
     fault = ShapeError if is_recent else Misfit
     if len(wanted) != len(arguments):
         context.culprit = function_node
-        fault = fault if len(wanted) == 1 else ShapeError if len(arguments) < len(wanted) else Misfit
+        fault = (
+            (Misfit if wanted[0].kind == "vector" and len(arguments) > 2 else fault)
+            if len(wanted) == 1
+            else ShapeError
+            if len(arguments) < len(wanted)
+            else Misfit
+        )
         raise fault(
             f"{spelled(function_node)} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}, not {len(arguments)}"
         )

@@ -71,6 +71,8 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
         return related(context, left, Node("relation", "∈"), Node("group", "{}", (right,)))
     if left.kind == "list" or right.kind == "list":
         return And(*(related(context, a, sign, b) for a in items(left) for b in items(right)))
+    if relation in _EQUAL and any(is_optimum(a) and b.text == "{}" for a, b in ((left, right), (right, left))):
+        raise Unread("the set of all minimisers is not read")
     if relation in ("∈", "∉") or (relation in _EQUAL and is_optimum(right) and not is_optimum(left)):
         member = membership(context, left, right)
         return Not(member) if relation == "∉" else member

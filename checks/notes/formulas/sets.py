@@ -83,6 +83,10 @@ def _restricted(x: Term, condition: Term) -> Term:
 
 def _named_set(context: Context, node: Node, member: Sort | None) -> Term:
     k, x = symbol("k", INTEGER), symbol("x", REAL)
+    if node.text[0] in "ℕℤ" and node.key in context.table:
+        return context.term(node)
+    if node.text[0] in "ℂℚ𝔽":
+        raise Unread(f"{node.text[0]} is not read, since all numbers are taken to be real")
     if is_reals(context, node):
         if "⁺" in node.text:
             context.doubts.append("ℝ⁺ may or may not hold 0")

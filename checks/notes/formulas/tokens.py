@@ -35,7 +35,8 @@ _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀ�
 _RAW = re.compile(
     rf"""\\(?:begin|end)\s*\{{[a-zA-Z*]+\}} | \\\\\*?(?:\[-?[\d.]+\s*[a-z]{{2}}\])? | \\(?:operatorname|tag|hspace)\*
     | \\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{{2}} | \|\s*\\!\s*\| | I\s*\\!\s*[ENPR]\b | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+
-    | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
+    | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]{{1,3}}(?:\\[,;\ ][0-9]{{3}})+(?![0-9])
+    | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
     | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
     re.VERBOSE | re.DOTALL,
 )
@@ -195,6 +196,7 @@ class _Lexer:
             return token._replace(kind="operator", text="…")
         if self.font and token.text in ("0", "1"):
             return token._replace(kind="letter", text="𝟎" if token.text == "0" else "𝟏")
+        token = token._replace(text=re.sub(r"\\[,; ]", "", token.text))
         is_grouped = re.fullmatch(r"[1-9][0-9]{0,2}(\{,\}[0-9]{3})+", token.text)
         return token._replace(
             kind="number",

@@ -15,7 +15,7 @@ from ...language.evidence import Shown
 from ...language.location import Span
 from ...result import Reading, Result, Run
 
-_WORST_FIRST = ("refuted", "ill-formed", "suspect", "unchecked", "tested", "proved")
+_WORST_FIRST = ("refuted", "ill-formed", "suspect", "unchecked", "tested", "follows", "proved")
 
 
 @dataclass(eq=False)

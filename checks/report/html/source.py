@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from os.path import commonprefix
+from pathlib import Path
 from typing import NamedTuple
 
 from ...language.location import Span
@@ -61,3 +62,10 @@ def changes(repair: Repair, sources: Mapping[str, Sequence[str]]) -> Iterator[So
             )
             yield _clipped(number, before, head, len(before) - tail, "del")
             yield _clipped(number, after, head, len(after) - tail, "ins")
+
+
+def elsewhere(span: Span | None, own: Span) -> str:
+    """Where a hypothesis stands, unless that is the line itself. A page is published, so this names no folder."""
+    if span is None or (span.file, span.line) == (own.file, own.line):
+        return ""
+    return f"{Path(span.file).name}, " * (span.file != own.file) + f"line {span.line}"

@@ -1,0 +1,53 @@
+"""What "the loss" or "the step size" refers to."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..english.logic import LABEL, Clause, Logic, Phrase, Said, atoms, mapped
+from ..english.maths import Maths
+from .scope import Scope
+
+_USUAL_LETTERS = {"loss": ("ℓ", "l"), "function": ("f", "F"), "algorithm": ("A", "𝒜"), "scale": ("η",)}
+_LISTED = ("vector", "function", "matrix", "point", "set", "number")
+
+
+def resolved(clause: Clause, scope: Scope) -> Clause:
+    def in_said(logic: Logic) -> Logic:
+        if not isinstance(logic, Said) or logic.word.name in ("topic", "names"):
+            return logic
+        slots = {slot: _referent(phrase, scope) for slot, phrase in logic.word.slots.items()}
+        subject = _referent(logic.subject, scope)
+        if subject is logic.subject and all(slots[slot] is phrase for slot, phrase in logic.word.slots.items()):
+            return logic
+        word = replace(logic.word, slots=slots)
+        return Said(subject, word, tuple(word if w is logic.word else w for w in logic.beside), logic.determiner)
+
+    said = (atom for part in (clause, *clause.guards) for atom in atoms(part.logic) if isinstance(atom, Said))
+    if all(phrase.symbols for atom in said for phrase in (atom.subject, *atom.word.slots.values())):
+        return clause
+    return replace(clause, logic=mapped(clause.logic, in_said), guards=tuple(resolved(g, scope) for g in clause.guards))
+
+
+def _referent(phrase: Phrase, scope: Scope) -> Phrase:
+    head = phrase.head
+    if phrase.symbols or head is None:
+        return phrase
+    if head.slots:
+        slots = {slot: _referent(inner, scope) for slot, inner in head.slots.items()}
+        is_same = all(slots[slot] is inner for slot, inner in head.slots.items())
+        return (
+            phrase
+            if is_same
+            else replace(phrase, words=tuple(replace(w, slots=slots) if w is head else w for w in phrase.words))
+        )
+    if head.is_plural and phrase.determiner in ("the", "") and len(phrase.words) == 1 and head.name in _LISTED:
+        # "Both vectors" are the two that were introduced together.
+        pair = next((p.maths for p in reversed(scope.premises) if p.kind == "declare" and p.maths), None)
+        return Phrase((pair,)) if pair and len(pair.keys) == 2 and not pair.is_bound else phrase
+    if phrase.determiner != "the" or any(word is not head and word.name != LABEL for word in phrase.words):
+        return phrase
+    if said := scope.named(head.name):
+        return Phrase(tuple(maths.only(maths.subject) for maths in said.subject.symbols))
+    usual = next((key for key in _USUAL_LETTERS.get(head.name, ()) if scope.introduces(key)), None)
+    return Phrase((Maths.supplied(usual),)) if usual else phrase

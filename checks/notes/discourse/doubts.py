@@ -1,0 +1,273 @@
+"""How much the words that were not read weigh against a line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..assertion import Doubt, Weight
+from ..documents import Block
+from ..english.lexicon import Part
+from ..english.logic import LABEL, UNKNOWN, Clause, Role, Said, Sentence, Unparsed, Word, atoms
+from ..english.maths import Maths
+from ..english.tokens import Token, tokens
+from .nodes import Premise, Strength
+from .roles import CUES, Place
+from .scope import Scope
+
+_HEDGES = {
+    "probability": "it holds only with some probability or on average, which is not checked",
+    "limit": "it holds only in the limit or for large or small values, which is not checked",
+    "denial": "it may be denied, and not asserted",
+    "wish": "it may be only wished for, and not asserted",
+    "modular": "modular arithmetic is not checked",
+}
+_NAMING: tuple[str, ...] = (
+    "formula",
+    "outcome",
+    "rule",
+    "thing",
+    "point",
+    "sequence",
+    "algorithm",
+    "reference",
+    "result",
+    "number",
+)
+_NAMING += ("function", "loss", "vector", "matrix", "scale", "descent", "projected descent", "obtained", "gradient")
+_NAMING += ("hessian", "norm", "spectral norm", "frobenius norm", "sum", "product", "difference", "mean", "average")
+_NAMING += (
+    "variance",
+    "weight",
+    "parameter",
+    "rate",
+    "integer",
+    "count",
+    "hypothesis",
+    "global",
+    "euclidean",
+    LABEL,
+    "argument",
+)
+_DISTANCING = ("aside", "denial", "wish", "vague")
+_DIRECTIONS = ("below", "above", "not")
+_ASSUMING = ("suppose", "let", "standing", "if", "such", "with", "where")
+
+
+def quoted(words: Iterable[Token]) -> str:
+    return '"' + " ".join(token.maths.source if token.maths else token.written for token in words).strip() + '"'
+
+
+def not_read(logic: Unparsed | Said, weight: Weight) -> Doubt:
+    if isinstance(logic, Said):
+        words = [word.token for word in logic.subject.words] if logic.word.name == "topic" else [logic.word.token]
+        return Doubt(weight, f"{quoted(words)} is not understood", logic.span)
+    hedges = [_HEDGES[name] for token in logic.tokens if (name := token.senses.get(Part.HEDGE)) in _HEDGES]
+    return Doubt(weight, logic.cause or next(iter(hedges), f"{quoted(logic.tokens[:8])} is not understood"), logic.span)
+
+
+def _is_narration(token: Token) -> bool:
+    """Whether it can only tell how a line was found. A name does no more."""
+    harmless = {Part.NARRATION, Part.PREPOSITION, Part.DETERMINER, Part.LABEL, Part.LINK, Part.JOINT}
+    return not token.is_word or bool(token.senses.keys() & harmless) or token.means(Part.TURN, "otherwise", "instance")
+
+
+def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: bool) -> Doubt | None:
+    logic = clause.logic
+    assert isinstance(logic, Unparsed)
+    if place is Place.STATEMENT:
+        is_heading = len(sentence.tokens) == 2 and sentence.tokens[0].is_unknown and sentence.tokens[1].text == ":"
+        return not_read(
+            logic, Weight.NARRATION if is_heading and sentence.tokens[0].written.islower() else Weight.MEANING
+        )
+    has_letters = any(token.maths for token in sentence.tokens)
+    is_assumed = clause.cue in _ASSUMING and (
+        place is Place.PROOF and clause.cue in ("suppose", "if") or bool(logic.about)
+    )
+    if is_assumed and not all(map(_is_narration, logic.tokens)) or (clause.cue == "suppose" and place is Place.PROOF):
+        return not_read(logic, Weight.HYPOTHESIS)
+    return (
+        None
+        if all(map(_is_narration, logic.tokens)) or is_standing and not has_letters
+        else not_read(logic, Weight.NARRATION)
+    )
+
+
+def strange_words(sentence: Sentence) -> list[Token]:
+    """Those that were not read, and that may do more than narrate."""
+    unread = [clause.logic for clause in sentence.clauses if isinstance(clause.logic, Unparsed)]
+    topics = [c.logic.subject for c in sentence.clauses if isinstance(c.logic, Said) and c.logic.word.name == "topic"]
+    found = [token for logic in unread for token in logic.tokens]
+    found += [word.token for phrase in topics for word in phrase.all_words() if word.name == UNKNOWN]
+    return [
+        token for token in found if not _is_narration(token) or token.means(Part.ADJECTIVE) or token.text in _DIRECTIONS
+    ]
+
+
+def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) -> Strength:
+    """How far a hypothesis can be trusted, given the words of its sentence that were not read."""
+    if sentence.tokens[-1].text == "?" or any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
+        return Strength.POSSIBLE
+    clauses = [c for c in sentence.clauses if not (isinstance(c.logic, Said) and c.logic.word.name == "topic")]
+    own = [n for n, clause in enumerate(clauses) if set(premise.logic.mentions()) & set(clause.logic.mentions())]
+    strength = Strength.FIRM
+    for place, clause in enumerate(clauses) if own else ():
+        words = (
+            [token for token in clause.logic.tokens if token in strange] if isinstance(clause.logic, Unparsed) else []
+        )
+        is_before, is_after = place < own[0], own[0] < place <= own[-1] + 1 and bool(premise.words)
+        if words and is_before and clause.cue == clauses[own[0]].cue and clause.cue in ("suppose", "if"):
+            return Strength.POSSIBLE
+        if is_after and any(token.means(Part.ADJECTIVE) or token.text in _DIRECTIONS for token in words):
+            return Strength.POSSIBLE
+        if (
+            words
+            and is_before
+            and premise.kind == "assume"
+            and clauses[own[0]].cue not in (*_ASSUMING, "define", "given", "all", "for")
+        ):
+            strength = Strength.LIKELY
+    return strength
+
+
+def _is_name(word: Word, scope: Scope) -> bool:
+    """Whether an unknown word is a proper name, or one that the notes gave to a formula."""
+    is_given = any(p.kind == "word" and not p.coinage and word.token.text in p.words for p in scope)
+    return word.name == UNKNOWN and (is_given or word.written[:1].isupper())
+
+
+def of_topic(said: Said, scope: Scope, place: Place) -> Doubt | None:
+    """A phrase with no symbol, as in "the regret satisfies …", is harmless if it only names what follows."""
+    phrase = said.subject
+    strange = [word for word in phrase.all_words() if word.name not in _NAMING and not _is_name(word, scope)]
+    strange = [word for word in strange if not (phrase.determiner == "the" and word.is_noun and scope.named(word.name))]
+    if place is not Place.STATEMENT:
+        is_told = all(word.name != UNKNOWN or _is_narration(word.token) for word in strange)
+        return None if is_told else not_read(said, Weight.NARRATION)
+    if phrase.word("setting") or (phrase.labels and not phrase.word("setting")):
+        return None
+    is_unknown = any(word.name == UNKNOWN for word in strange)
+    return not_read(said, Weight.MEANING if is_unknown else Weight.HYPOTHESIS) if strange else None
+
+
+def of_words(said: Said, clause: Clause, place: Place) -> Doubt | None:
+    """Of words that are assumed of nothing that has a symbol."""
+    words = {word.name for word in (*said.subject.words, said.word)}
+    if words <= {"norm", "euclidean", "vector", "column", "real", "number", LABEL, "finite", "exists"}:
+        return None
+    if place is Place.STATEMENT:
+        return Doubt(Weight.MEANING, f'we cannot tell what "{said.word.written}" is said of', said.span)
+    is_mathematical = said.subject.head is not None and not said.word.is_noun
+    is_assumed = clause.cue in ("suppose", "standing") and (is_mathematical or place is Place.PROOF)
+    return not_read(said, Weight.HYPOTHESIS if is_assumed else Weight.NARRATION)
+
+
+def of_title(block: Block, scope: Scope) -> Doubt | None:
+    """A title is only a name, unless it states a condition that the statement does not."""
+    title = tokens(block.title)
+    is_restrictive = any(t.means(Part.TURN, "case") or t.means(Part.OPENER, "if", "for", "given") for t in title)
+    used = {word for premise in scope for word in premise.words}
+    news = [t for t in title if t.means(Part.ADJECTIVE) and not any(t.senses[Part.ADJECTIVE] in word for word in used)]
+    if (is_restrictive and news) or any(t.maths and t.maths.relations for t in title):
+        return Doubt(Weight.HYPOTHESIS, "its title may state a hypothesis", Unparsed(tuple(title)).span)
+    return None
+
+
+def hedge(sentence: Sentence, clause: Clause, is_absurd: bool) -> Doubt | None:
+    """Why a clause cannot be judged as it stands."""
+    if is_absurd:
+        return Doubt(Weight.MEANING, "it stands under a supposition for contradiction")
+    if sentence.tokens[-1].text == "?":
+        return Doubt(Weight.MEANING, "it is a question")
+    for other in (c.logic for c in sentence.clauses if c.role is Role.UNREAD and c.cue == "exists"):
+        if isinstance(other, Unparsed) and other.cause:
+            return not_read(other, Weight.MEANING)
+    found = [token for token in _hedges(sentence, clause) if token.senses[Part.HEDGE] in _HEDGES]
+    return Doubt(Weight.MEANING, _HEDGES[found[0].senses[Part.HEDGE]], found[0].span) if found else None
+
+
+def _hedges(sentence: Sentence, clause: Clause) -> list[Token]:
+    """Those before a clause, and those after it up to the next ", and"."""
+    own = set(clause.logic.mentions())
+    words = sentence.tokens
+    place = max((n for n, token in enumerate(words) if token.maths in own), default=len(words))
+    ends = (
+        n
+        for n in range(place, len(words) - 1)
+        if words[n].text in ",;" and words[n + 1].senses.keys() & {Part.JOINT, Part.LINK}
+    )
+    return [token for token in words[: next(ends, len(words))] if token.means(Part.HEDGE)]
+
+
+def is_firm(clause: Clause, place: Place) -> bool:
+    """Whether the words, or the look of a calculation, say that it is asserted."""
+    maths = clause.maths
+    if clause.role is Role.REASON:
+        return False
+    if maths is None:
+        explicit = [m for atom in atoms(clause.logic) if isinstance(atom, Said) for m in atom.subject.symbols]
+        return clause.cue == "then" or any(m.defines_a_function for m in explicit)
+    if place is Place.PROOF:
+        return maths.run.display or clause.cue in CUES
+    ends = maths.left, maths.formula.sides[-1]
+    is_calculation = maths.run.display and len(maths.relations) > 1 and all(end.letters for end in ends)
+    return is_calculation or (clause.cue == "then" and (maths.run.display or _is_balanced(maths)))
+
+
+def _is_balanced(maths: Maths) -> bool:
+    """Whether its two ends have much the same letters, as those of an identity do and those of a condition seldom."""
+    left, right = (set(side.letters) for side in (maths.left, maths.formula.sides[-1]))
+    return bool(maths.relations) and 2 * len(left & right) >= max(len(left), len(right), 1)
+
+
+def _unsaid_witness(clause: Clause, sentence: Sentence) -> str | None:
+    """ "…, where C is a constant" and "… f′(ξ), where ξ ∈ [a, b]" may hold for some value only."""
+    after = [other for other in sentence.clauses if other.cue in ("where", "with") and other.role is Role.GIVEN]
+    said = [atom for other in after for atom in atoms(other.logic) if isinstance(atom, Said)]
+    defined = {key for other in after if other.maths and other.maths.is_equation for key in other.maths.keys}
+    letters = [
+        key
+        for atom in said
+        if atom.word.token.text == "constant" and atom.determiner == "a"
+        for key in atom.subject.keys
+    ]
+    if clause.maths and clause.maths.relations == ["="]:
+        calls = [node.parts for node in clause.maths.formula.sides[1].walk() if node.kind == "call"]
+        inside = {key for f, group in calls if f.kind == "nabla" or "′" in f.text for key in group.letters}
+        ranged = [key for other in after if other.maths for key in other.maths.declared]
+        letters += [key for key in ranged if key in inside and key not in clause.maths.left.letters]
+    found = [key for key in letters if key in clause.logic.letters and key not in defined]
+    return f"it may hold only for some {found[0]}" if found else None
+
+
+def of_claim(
+    clause: Clause, sentence: Sentence, place: Place, is_premise: bool, in_definition: bool
+) -> tuple[Doubt, ...]:
+    span, maths = clause.logic.span, clause.maths
+    if cause := _unsaid_witness(clause, sentence):
+        return (Doubt(Weight.HYPOTHESIS, cause, span),)
+    if place is Place.STATEMENT and clause.role is Role.CLAIM:
+        return ()
+    if in_definition:
+        return (Doubt(Weight.HYPOTHESIS, "it may be part of a definition", span),)
+    if is_premise or not is_firm(clause, place):
+        return (Doubt(Weight.HYPOTHESIS, "it may be a condition, and not an assertion", span),)
+    if _hedges(sentence, clause) and not (place is Place.PROOF and maths and maths.run.display):
+        return (Doubt(Weight.HYPOTHESIS, "it is not firmly asserted", span),)
+    if place is Place.PROSE:
+        is_chain = maths is not None and len(maths.relations) > 1
+        cause = "outside a statement or proof, its hypotheses may be elsewhere"
+        return (Doubt(Weight.NARRATION if is_chain else Weight.HYPOTHESIS, cause, span),)
+    return ()
+
+
+def withdrawn(sentence: Sentence, scope: Scope) -> list[Premise]:
+    """What "we now drop the convexity assumption" gives up: what it names, or else any hypothesis in words."""
+    stems = {token.text[:5] for token in sentence.tokens if token.is_word}
+    worded = [p for p in scope if p.kind in ("assume", "usage") and p.words]
+    named = [p for p in worded if any(part[:5] in stems for word in p.words for part in word.split())]
+    letters = {letter for token in sentence.tokens if token.maths for letter in token.maths.letters}
+    is_specific = any(
+        token.means(Part.ADJECTIVE) or token.means(Part.NARRATION) and token.text.endswith(("ity", "ness"))
+        for token in sentence.tokens
+    )
+    return named or ([] if is_specific else [p for p in worded if not letters or letters & set(p.keys)])

@@ -1,0 +1,119 @@
+"""The premises in force at one place, and how each event in the text changes them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ..assertion import Doubt, Weight
+from ..english.logic import Said, atoms
+from ..formulas.samples import is_tuple
+from ..formulas.table import unstyled
+from .nodes import Premise, Reach, Strength
+
+PREMISE_LIMIT = 300
+"""It keeps the time for a claim independent of the length of the file."""
+_EXAMPLE_LETTERS = tuple("fghuvwxyz")
+_SHAPING = ("signature", "subset", "membership")
+
+
+@dataclass(frozen=True)
+class Scope:
+    premises: tuple[Premise, ...] = ()
+
+    def __iter__(self) -> Iterator[Premise]:
+        return iter(self.premises)
+
+    def added(self, *premises: Premise) -> Scope:
+        kept = (*self.premises, *premises)
+        if len(kept) <= PREMISE_LIMIT:
+            return Scope(kept)
+        oldest = sorted(kept, key=lambda p: (p.reach is Reach.FILE, p.strength, p.kind == "define"))[
+            : PREMISE_LIMIT // 10
+        ]
+        keys = tuple(dict.fromkeys(key for p in oldest if p.strength is Strength.FIRM for key in p.keys))
+        doubt = Doubt(
+            Weight.HYPOTHESIS, f"more than {PREMISE_LIMIT} premises are in force, and the oldest were dropped"
+        )
+        lost = [Premise("unread", oldest[0].logic, keys, oldest[0].unit, doubt=doubt)] * bool(keys)
+        return Scope((*lost, *(p for p in kept if p not in oldest)))
+
+    def changed(self, change: Callable[[Premise], Premise | None]) -> Scope:
+        return Scope(tuple(filter(None, map(change, self.premises))))
+
+    def weakened(self, premises: Iterable[Premise], strength: Strength) -> Scope:
+        chosen = set(premises)
+        return self.changed(lambda p: weaker(p, strength) if p in chosen else p)
+
+    def without(self, premises: Iterable[Premise]) -> Scope:
+        chosen = set(premises)
+        return self.changed(lambda p: None if p in chosen else p)
+
+    def introduces(self, key: str) -> bool:
+        return any(key in p.keys and p.kind in ("declare", "define") and not p.is_dormant for p in self.premises)
+
+    def definition(self, key: str) -> Premise | None:
+        return next(
+            (p for p in reversed(self.premises) if p.kind == "define" and key in p.keys and not p.is_dormant), None
+        )
+
+    def renewed(self, key: str, own: Callable[[Premise], bool], wholly: bool, is_range: bool) -> Scope:
+        """A letter is introduced again, so what other places said of it lapses, or at least may have.
+
+        A new bound alone, which does not do it `wholly`, leaves the letter its shape and its part in other premises.
+        """
+
+        def change(p: Premise) -> Premise | None:
+            is_listed = p.kind == "define" and p.maths is not None and is_tuple(p.maths.formula.sides[1])
+            if key not in p.keys or own(p) or (p.reach is Reach.FILE and not is_range) or (is_listed and is_range):
+                return p
+            is_bound = p.maths is not None and p.maths.is_bound
+            own_shape = not wholly and p.maths is not None and not p.maths.relations
+            if p.kind in ("define", "unread") or (p.kind == "declare" and not is_bound and not own_shape):
+                rest = tuple(other for other in p.keys if other != key)
+                return replace(p, keys=rest) if rest else None
+            return weaker(p, Strength.POSSIBLE) if wholly or is_bound else p
+
+        return self.changed(change)
+
+    def ended(self, reach: Reach) -> Scope:
+        """A case or a range may outlast its sentence, but less and less likely."""
+
+        def change(p: Premise) -> Premise | None:
+            if p.reach > reach:
+                return None if reach is Reach.SECTION and _is_example(p) else p
+            if p.kind in ("unread", "notation") or p.reach is Reach.SECTION:
+                return None
+            if p.reach is Reach.SENTENCE and reach is Reach.SENTENCE:
+                return replace(weaker(p, Strength.LIKELY) or p, reach=Reach.PARAGRAPH)
+            is_used = any(
+                d.kind == "define" and set(p.keys) <= set(d.logic.letters) - set(d.keys) for d in self.premises
+            )
+            lasting = p if is_used and p.kind == "declare" else weaker(p, Strength.POSSIBLE)
+            return lasting and replace(lasting, reach=Reach.BLOCK if is_used else Reach.SECTION)
+
+        return self.changed(change)
+
+    def named(self, noun: str) -> Said | None:
+        """The latest introduction that "the loss" or "the step size" could mean."""
+        for premise in reversed(self.premises):
+            for atom in atoms(premise.logic) if premise.strength > Strength.POSSIBLE else ():
+                if isinstance(atom, Said) and atom.word.name == noun and atom.subject.keys:
+                    return atom
+        return None
+
+
+def weaker(premise: Premise, strength: Strength) -> Premise | None:
+    """A definition cannot be half in force, so it ends when it is no longer likely."""
+    if premise.kind == "define" and strength is Strength.POSSIBLE:
+        return (
+            replace(premise, kind="assume", strength=strength) if premise.maths and not premise.maths.is_call else None
+        )
+    is_kept = premise.kind in ("word", "notation", "unread") or premise.strength <= strength
+    return premise if is_kept else replace(premise, strength=strength)
+
+
+def _is_example(premise: Premise) -> bool:
+    """Prose that takes the usual letter for a function or a point gives an example, which ends with its section."""
+    is_usual = premise.kind == "define" and all(unstyled(key) in _EXAMPLE_LETTERS for key in premise.keys)
+    return is_usual and premise.reach is Reach.BLOCK

@@ -1,0 +1,1 @@
+"""From premises and assertions to typed terms and claims."""

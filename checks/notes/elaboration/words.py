@@ -1,0 +1,454 @@
+"""One word about one subject, as a statement or as the meaning of a letter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...language import build, vocabulary
+from ...language.build import TRUE, And, Exists, ForAll, In, Lambda, Not
+from ...language.sorts import INTEGER, REAL, sequence
+from ...language.substitution import fresh, substitute
+from ...language.terms import Eq, Term
+from ..english.descriptions import NAME
+from ..english.lexicon import Part
+from ..english.logic import LABEL, UNKNOWN, WAIVED, Phrase, Said, Word
+from ..english.maths import Maths
+from ..english.phrases import OF_FUNCTIONS, PARAMETRIC
+from ..formulas.syntax import Node, Unread, is_letter, spelled
+from ..formulas.table import unstyled
+from . import chance, function_words, referents, samples  # noqa: F401 (function_words only registers rules)
+from .aspects import CONSTANTS, MODIFIERS
+from .sayings import ASPECTS, RULES, Saying, aspect, referred, some_minimiser
+from .setting import Setting, Thing, at
+from .value_words import POINTWISE, limits, total
+
+OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point", "subgradient")
+CHANGES = ("replacing", "replaced", "putting")
+_SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtained", "global", "euclidean", "attained")
+_ROLES: tuple[str, ...] = (
+    "function",
+    "map",
+    "loss",
+    "algorithm",
+    "parameter",
+    "example",
+    "hypothesis",
+    "space",
+    "sequence",
+    "event",
+)
+_ROLES += ("distribution", "rate", "time", "rule", "formula", "thing", "descent", "projected descent", "origin", "size")
+_NUMERIC = ("positive", "negative", "nonnegative", "nonpositive", "at most", "at least", "sums to", "scale", "weight")
+_KNOWN_LETTERS = {"identity": ("I", "Id"), "ones": ("1", "e"), "euler": ("e",), "projection": ("Π", "proj", "Proj")}
+
+
+def said_term(setting: Setting, said: Said, assumed: bool) -> Term:
+    word, subject, name = said.word, said.subject, said.word.name
+    before = said.beside[: said.beside.index(word)][-1:] if word in said.beside else ()
+    if name == UNKNOWN or name == "removed":
+        raise Unread(f'"{word.written}" is not understood')
+    if name in (LABEL, NAME) or (assumed and (_is_notation(said) or _is_altered(setting, word, before))):
+        return TRUE
+    if name == WAIVED:
+        if not assumed:
+            raise Unread(f"that it need not be {word.written} is not checked")
+        setting.waived += [(thing.term, word) for thing in subjects(setting, said, assumed)]
+        return TRUE
+    if assumed and (bound := _binding(setting, said)) is not None:
+        return bound
+    if name in CONSTANTS or (not subject.symbols and subject.head and subject.head.name in CONSTANTS):
+        return _constant(setting, said, assumed)
+    if (spectrum := _positive_spectrum(setting, said)) is not None:
+        return spectrum
+    if name in ("exists", "attained", "solves", "stable", "uniformly stable"):
+        return _SPECIAL[name](setting, said, assumed)
+    is_picking = name in (*MODIFIERS, "unique", "point", "unit") and any(
+        _is_aspect(other) and other is not word for other in said.beside
+    )
+    if is_picking and (name != "unique" or assumed):
+        return TRUE
+    if _is_aspect(word) and name not in OPTIMA:
+        return _naming(setting, said, assumed)
+    is_idle = (
+        name in _SHAPES
+        or (name in _ROLES and _is_plain(setting, word, any(m.is_listing for m in subject.symbols)))
+        or _is_bare_aspect(word, said, assumed)
+    )
+    if is_idle and (assumed or name in ("function", "map", "sequence", "real", "global", "euclidean", "parameter")):
+        return _mapping(setting, said) if "to" in word.slots else TRUE
+    return applied(setting, said, subjects(setting, said, assumed), assumed)
+
+
+def applied(setting: Setting, said: Said, things: list[Thing], assumed: bool) -> Term:
+    word, statements = said.word, []
+    name = "probability vector" if word.name == "distribution" and things[0].term.sort.is_linear else word.name
+    if name == "centered":
+        return And(*(_centred(setting, thing) for thing in things))
+    if name not in RULES or ("parameter" in word.slots and name not in PARAMETRIC):
+        raise Unread(f'"{word.written}" is not understood here')
+    for position, thing in enumerate(things):
+        saying = Saying(setting, word, said.beside, things, position, assumed)
+        term = _everywhere(thing.term, saying) if name in POINTWISE else RULES[name](thing.term, saying)
+        saying.check_slots()
+        if not assumed and name == "integer" and thing.term.sort != INTEGER:
+            raise Unread("that a number is whole is not checked")
+        if word.negated and thing.index is not None and thing.index in term.free:
+            raise Unread(f'"not {word.written}" may be said of each entry or of some')
+        statements.append(thing.each(Not(term) if word.negated else term))
+    return And(*statements)
+
+
+def _everywhere(term: Term, said: Saying) -> Term:
+    if term.sort.kind != "function":
+        return RULES[said.word.name](term, said)
+    if said.word.name == "nonnegative" and term.sort.parts[1].is_scalar and term.sort.parts[0].is_linear:
+        return vocabulary.Nonnegative(term, on=said.domain(term))
+    x = fresh("x", term.sort.parts[0], term, *(entry.term for entry in said.setting.table.entries.values()))
+    domain = said.domain(term) if term.sort.parts[1].kind != "function" else None
+    return ForAll(x, _everywhere(at(term, x), said), where=TRUE if domain is None else In(x, domain))
+
+
+def _centred(setting: Setting, thing: Thing) -> Term:
+    is_random = chance.is_random(setting, thing.term)
+    return thing.each(Eq(chance.mean(setting, thing.term), 0)) if is_random else Eq(total(thing), 0)
+
+
+def subjects(setting: Setting, said: Said, assumed: bool, kind: str | None = None) -> list[Thing]:
+    if kind:
+        return referred(setting, said.subject, assumed, kind=kind, variable=referents.variable(setting, said.word))
+    word, subject = said.word, said.subject
+    name = word.token.senses.get(Part.ADJECTIVE, "") if word.name == WAIVED else word.name
+    names = {other.name for other in said.beside} | {w.name for key in subject.keys for w in setting.words.get(key, [])}
+    if name in OPTIMA or (name == "unique" and names & {*OPTIMA}):
+        optimum = word if name in OPTIMA else next(w for w in (*said.beside, word) if w.name in OPTIMA or w is word)
+        owner = optimum.slots.get("of") or optimum.slots.get("object")
+        probe = Saying(
+            setting,
+            optimum,
+            things=[Thing(TRUE)]
+            * max(
+                len(owner.keys if owner and all(m.keys for m in owner.symbols) else owner.symbols if owner else ()), 1
+            ),
+        )
+        return referred(setting, subject, assumed, want=probe.function("of", "object").sort.parts[0])
+    is_set = "set" in names or any(maths.left.kind in ("set_of", "sets") for maths in subject.symbols)
+    is_set = is_set or (
+        name == "convex" and bool(subject.keys) and all(unstyled(key) in "CKXΩW" for key in subject.keys)
+    )
+    if name in (*OF_FUNCTIONS, "minimized", "maximized", "firmly nonexpansive", "one minimizer at most"):
+        is_entry = name.endswith("creasing") and ("sequence" in names or any(m.is_listing for m in subject.symbols))
+        points = [maths.keys[0] for maths in word.slots.get("at", Phrase()).symbols if maths.is_equation]
+        letter = referents.variable(setting, word) or next(iter(points), None)
+        kind = "set" if is_set else None if is_entry or _is_sequence_entry(subject, name) else "function"
+        return referred(setting, subject, assumed, kind=kind, variable=letter)
+    kind = (
+        "vector"
+        if name in ("unit", "orthogonal", "orthonormal") and "matrix" not in names
+        else "set"
+        if is_set
+        else None
+    )
+    if (
+        "function" in names
+        and not all(m.is_name or m.is_declaration for m in subject.symbols)
+        and name == "nonnegative"
+    ):
+        kind = "function"
+    return referred(setting, subject, assumed, want=REAL if name in _NUMERIC and not kind else None, kind=kind)
+
+
+def _is_sequence_entry(subject: Phrase, name: str) -> bool:
+    return (
+        name.endswith("creasing")
+        and any(key in "ijknt" for m in subject.symbols for key in m.letters)
+        and any(key[-1] in "_^" for m in subject.symbols for key in m.letters)
+    )
+
+
+def _is_altered(setting: Setting, word: Word, before: tuple[Word, ...]) -> bool:
+    """A "local minimiser" is no minimiser."""
+    is_strange = any(other.name == UNKNOWN and other.token.text not in setting.coinages for other in before)
+    return is_strange and word.is_noun and (word.name in OPTIMA or word.name in ASPECTS)
+
+
+def _is_notation(said: Said) -> bool:
+    """Whether it only explains what formulas know already: "‖·‖ is the Euclidean norm", "I is the identity"."""
+    symbols, names = said.subject.symbols, {word.name for word in said.beside}
+    if not symbols or any(maths.relations for maths in symbols) or UNKNOWN in names:
+        return False
+    written = {unstyled(spelled(maths.left)) for maths in symbols}
+    stems = {unstyled(key).rstrip("_") for key in said.subject.keys}
+    is_known = any(name in names and stems and stems <= {*letters} for name, letters in _KNOWN_LETTERS.items())
+    is_indexed = "projection" not in names or all(key[-1] == "_" for key in said.subject.keys)
+    is_operator = (
+        written <= {"E", "P", "Pr", "Var", "Cov"}
+        and not any(word.slots for word in said.beside)
+        and (
+            all(len(maths.source) > 1 for maths in symbols)
+            and names & {"mean", "variance", "covariance", "probability value"}
+        )
+    )
+    is_shown = all(
+        not m.letters or m.keys[:1] in (("λ_min",), ("λ_max",), ("σ_max",)) or m.left.kind == "norm" for m in symbols
+    )
+    is_general = is_shown and any(not m.letters and m.left.kind != "number" or m.keys for m in symbols)
+    return bool((is_known and is_indexed) or is_operator or is_general)
+
+
+def _is_aspect(word: Word) -> bool:
+    has_owner = bool(word.slots.keys() & {"of", "onto", "on"}) and word.is_noun
+    return word.name in ASPECTS and (has_owner or word.name in ("closest", "sigmoid", "ball", "sphere", "simplex"))
+
+
+def _is_bare_aspect(word: Word, said: Said, assumed: bool) -> bool:
+    """ "Let μ be a mean" says no more than that it is a number, but "a covariance matrix" does."""
+    return (
+        word.name in ("mean", "average", "norm", "gradient", "subgradient", "upper bound", "lower bound")
+        and not word.slots
+        and (said.determiner != "the" or word.name == "subgradient")
+    )
+
+
+def _is_plain(setting: Setting, word: Word, is_listed: bool) -> bool:
+    """Whether a noun's complements say no more than the shape of its subject."""
+    if word.name == "distribution" and is_listed:
+        return False
+    if word.name == "distribution" and (home := word.slots.get("on")):
+        return referents.collection(setting, home).sort.parts[0] != INTEGER
+    slots = {
+        s: p for s, p in word.slots.items() if not (s in ("on", "from", "to") or (s == "of" and not any(p.mentions())))
+    }
+    return not slots or word.name in ("descent", "projected descent", "size")
+
+
+def _mapping(setting: Setting, said: Said) -> Term:
+    """ "A function from A to B" takes its values in B."""
+    within = Word("within", said.word.token, slots={"object": said.word.slots["to"]})
+    return applied(setting, replace(said, word=within), referents.things(setting, said.subject), True)
+
+
+def _binding(setting: Setting, said: Said) -> Term | None:
+    """The words that give their subject a meaning, which are read together when the first of them comes."""
+    word, subject, beside = said.word, said.subject, said.beside or (said.word,)
+    is_changed = any(other.name in CHANGES for other in beside)
+    if is_changed:
+        return samples.replacement(setting, subject, beside) if word is beside[0] else TRUE
+    if word.name in ("differ", "neighbouring"):
+        return samples.neighbours(setting, subject, word)
+    if word.name == "sample" and any(maths.is_equation and maths.arguments for maths in subject.symbols):
+        return TRUE  # Its formula says what it holds.
+    drawn = [
+        other
+        for other in beside
+        if other.name in chance.CHANCE_WORDS or (other.name == "example" and "from" in other.slots)
+    ]
+    if word in drawn or (word.name in ("outcome", "formula") and any(other.name == "unbiased" for other in drawn)):
+        words = [
+            *beside,
+            *(w for key in subject.keys[:1] for w in setting.words.get(key, []) if w.is_noun and w.name != "sample"),
+        ]
+        return And(*chance.randomise(setting, subject, words)) if word is drawn[0] else TRUE
+    if word.name == "minimizer" and len(subject.symbols) == 1 and _minimiser_of_each(setting, said, subject.symbols[0]):
+        return TRUE
+    if word.name == "function" and "on" in word.slots and len(subject.keys) == 1:
+        domain, f = referents.collection(setting, word.slots["on"]), setting.table.get(subject.keys[0])
+        setting.table.domains.update({f: domain} if f is not None and domain.op != "universe" else {})
+    return None
+
+
+def _minimiser_of_each(setting: Setting, said: Said, maths: Maths) -> bool:
+    """ "Let A(S) minimise L_S" and "let w_S minimise L_S" define a map on all samples."""
+    side, table = maths.left, setting.table
+    inside = side.parts[1].parts[:1] if side.kind == "call" else side.indices if side.kind == "name" else ()
+    if (
+        maths.relations
+        or len(inside) != 1
+        or not is_letter(inside[0])
+        or (side.kind == "name" and unstyled(inside[0].text) != "S")
+    ):
+        return False
+    saying = Saying(setting, said.word, said.beside, [Thing(TRUE)])
+    f, key = saying.function("of", "object"), maths.keys[0]
+    value, argument = build.argmin(f, saying.domain(f)), table.get(inside[0].key)
+    if argument is None or argument.op != "symbol" or argument not in value.free:
+        return False
+    if side.kind == "call":
+        table.bind(key, build.named(key, Lambda(argument, value)))
+    else:
+        table.bind(key, value, parameters=(argument,))
+    return True
+
+
+def _naming(setting: Setting, said: Said, assumed: bool) -> Term:
+    """The subject stands for an aspect: a new letter is defined by that, and all else equals it."""
+    word, symbols = said.word, said.subject.symbols
+    if word.name == "minimum" and said.subject.keys and all(unstyled(key)[0] in "xwθuvz" for key in said.subject.keys):
+        return said_term(setting, replace(said, word=replace(word, name="minimizer")), assumed)
+    found, statements = aspect(setting, word, said.beside, assumed), []
+    if not symbols:
+        symbols_things = referred(setting, said.subject, assumed)
+        return And(*(Eq(one.term, other.term) for one, other in zip(symbols_things, found, strict=True)))
+    members = [m.only(item) for m in symbols for item in _items(m, len(found))]
+    for place, maths in enumerate(members):
+        meant = found if len(members) == 1 else [found[place if len(found) == len(members) else 0]]
+        if maths.left.kind == "norm" and word.name == "spectral norm":
+            setting.table.matrix_norm = "spectral"
+        if (
+            assumed
+            and len(meant) == 1
+            and (fact := _defined_as(setting, symbols[0] if len(members) == 1 else maths, meant[0])) is not None
+        ):
+            statements.append(fact)
+            continue
+        if any(thing.term.op == "eigenvalue" and thing.index is not None for thing in meant):
+            raise Unread("that some eigenvalue has a given value is not checked")
+        equal = Word("equal", word.token, slots={"object": Phrase((maths,))})
+        statements += [applied(setting, Said(Phrase(), equal), [thing], assumed) for thing in meant]
+    setting.typed.update(said.subject.keys if word.name in ("mean", "average", "eigenvalue") else ())
+    return And(*statements)
+
+
+def _items(maths: Maths, count: int) -> tuple[Node, ...]:
+    side = maths.subject
+    return side.parts if side.kind == "list" and len(side.parts) == count and not maths.is_listing else (side,)
+
+
+def _defined_as(setting: Setting, maths: Maths, thing: Thing) -> Term | None:
+    key, side = maths.declared[0] if len(maths.declared) == 1 else "".join(maths.keys), maths.subject
+    known, fact = setting.table.get(key), TRUE
+    if thing.index is not None and thing.index in thing.term.free:
+        if maths.is_listing or "dots" in maths.source:
+            return _numbered(setting, maths, thing, thing.index)
+        if thing.term.op != "eigenvalue" or not maths.is_name:
+            return None
+        fact = thing.where
+    if not key or side.kind not in ("name", "call") or (known is not None and known.op != "symbol"):
+        return None
+    if key[-1] not in "_^":
+        is_map = side.kind == "call" and thing.term.op == "project" and thing.term.args[1].op == "symbol"
+        setting.bind(key, Lambda(thing.term.args[1], thing.term) if is_map else thing.term)
+    elif side.kind == "name" and known is None:
+        setting.bind(spelled(side), thing.term)
+    else:
+        return None
+    return fact
+
+
+def _numbered(setting: Setting, maths: Maths, thing: Thing, index: Term) -> Term:
+    """ "With rows x₁, …, xₙ" or "with eigenvalues λ₁ ≥ … ≥ λₙ" numbers the parts of a matrix."""
+    key, (first, last), order = maths.letters[0], limits(thing), set(maths.relations) - {"∈"}
+    is_sorted = order <= {"≤"} or order <= {"≥"}
+    if key[-1] != "_" or (thing.term.op == "eigenvalue") != bool(order) or not is_sorted:
+        raise Unread(f"we cannot tell which is which among {maths.source}")
+    entry = substitute(thing.term, {index: last + 1 - index}) if order == {"≥"} else thing.term
+    old, family = setting.table.get(key), Lambda(index, entry)
+    if old is not None and old.op == "symbol" and old.sort == family.sort:
+        setting.facts = [f for f in setting.facts if not (order and f.term.op == "forall" and old in f.term.free)]
+        setting.specialise(old, family)
+    setting.table.bind(key, family, first=first, last=last)
+    return TRUE
+
+
+def _constant(setting: Setting, said: Said, assumed: bool) -> Term:
+    """ "The diameter of K is at most D". To conclude that it is D would say more than the bound does."""
+    is_named = said.word.name in CONSTANTS
+    noun = said.word if is_named else said.subject.head
+    assert noun is not None
+    is_bound = said.word.name in ("at most", "bounded by") and noun.name not in ("rank", "convexity constant")
+    is_exact = (is_named or said.word.name == "equal") and (
+        assumed or noun.name == "rank" or said.determiner != "the" and is_named
+    )
+    is_best = any(word.name in MODIFIERS for word in (*said.beside, *said.subject.words))
+    if assumed and said.word.name == "finite":
+        return TRUE
+    if "of" not in noun.slots or not (is_bound or is_exact) or (is_best and not is_bound):
+        raise Unread(f'"{noun.written}" is read only with a bound on it')
+    phrase = said.subject if is_named else said.word.slots["object"]
+    values = referents.things(setting, phrase, want=INTEGER if noun.name == "rank" else REAL)
+    owners = referents.things(setting, noun.slots["of"])
+    pairs = zip(owners, values * len(owners) if len(values) == 1 else values, strict=False)
+    return And(*(owner.each(CONSTANTS[noun.name](owner.term, value.term)) for owner, value in pairs))
+
+
+def _positive_spectrum(setting: Setting, said: Said) -> Term | None:
+    """That all the eigenvalues are positive makes sense of any square matrix."""
+    head = said.subject.head
+    is_whole = head is not None and head.name == "eigenvalue" and head.is_plural and not said.subject.word(*MODIFIERS)
+    if not (head and is_whole and "of" in head.slots and said.word.name == "positive"):
+        return None
+    owners = referents.things(setting, head.slots["of"], kind="matrix")
+    return And(*(vocabulary.PositiveSpectrum(owner.term) for owner in owners))
+
+
+def _exists(setting: Setting, said: Said, assumed: bool) -> Term:
+    head = said.subject.head
+    if head and head.name in ("minimizer", "minimum") and "at" in head.slots:
+        return _attained(setting, said, assumed)
+    if head and head.name in ("minimizer", "minimum") and not said.subject.symbols:
+        saying = Saying(setting, head, said.subject.words, [Thing(TRUE)], assumed=assumed)
+        f = saying.function("of")
+        point, domain = some_minimiser(f), saying.domain(f)
+        least = vocabulary.Minimizer(point, f, on=domain)
+        if assumed:
+            setting.table.dependent[point] = build.argmin(f, domain)
+            return least
+        unique = said.subject.word("unique") or (
+            Word("unique", head.token) if said.subject.determiner == "single" else None
+        )
+        only = (
+            RULES["unique"](
+                point, Saying(setting, unique, (replace(head, name="minimizer"),), [Thing(point)], assumed=False)
+            )
+            if unique
+            else TRUE
+        )
+        return Exists(point, And(least, only))
+    if not (assumed and head and head.name in ("gradient", "mean", "variance", "second moment", "inverse")):
+        raise Unread(f'that "{said.subject}" exists is not read')
+    words = {"gradient": "differentiable", "inverse": "invertible"}
+    owner = Said(head.slots["of"], Word(words.get(head.name, LABEL), head.token))
+    return said_term(setting, owner, assumed)
+
+
+def _attained(setting: Setting, said: Said, assumed: bool) -> Term:
+    """ "f attains its maximum at p" says that it is maximised there."""
+    optimum = next(
+        (w for w in (*said.subject.words, *said.beside) if w.name in ("minimum", "maximum", "minimizer")), None
+    )
+    if optimum is None or said.subject.symbols and "at" not in optimum.slots:
+        return TRUE if assumed else said_term(setting, replace(said, word=Word(UNKNOWN, said.word.token)), assumed)
+    if "at" not in optimum.slots:
+        return _exists(setting, said, assumed)
+    slots = {slot: phrase for slot, phrase in optimum.slots.items() if slot != "of"}
+    word = Word("maximized" if optimum.name == "maximum" else "minimized", optimum.token, slots=slots)
+    return said_term(setting, Said(optimum.slots["of"], word), assumed)
+
+
+def _solves(setting: Setting, said: Said, assumed: bool) -> Term:
+    """To solve an equation is to satisfy it, and to solve "min f" is to minimise f."""
+    problem = said.word.slots.get("object", Phrase())
+    maths = problem.symbols[0] if len(problem.symbols) == 1 else None
+    if maths and maths.relations:
+        return setting.relation(maths)
+    least = setting.value(maths.left) if maths and maths.left.text == "min" else TRUE
+    if least.op != "inf":
+        raise Unread("the problem that is solved is not read")
+    f, domain = least.args
+    points = [thing.term for thing in referents.things(setting, said.subject, want=f.sort.parts[0])]
+    setting.table.dependent.update(dict.fromkeys(points * assumed, build.argmin(f, domain)))
+    return And(*(vocabulary.Minimizer(point, f, on=domain) for point in points))
+
+
+def _stable(setting: Setting, said: Said, assumed: bool) -> Term:
+    algorithm = referents.things(setting, said.subject)[0]
+    given = said.word.slots.get("parameter", Phrase()).symbols
+    is_called = any(
+        setting.table.hints.get(key) for maths in given if maths.is_name and not maths.is_call for key in maths.keys
+    )
+    rate = Saying(setting, said.word, said.beside, [algorithm]).value(
+        "parameter", want=sequence() if is_called else None
+    )
+    return chance.stability(setting, algorithm.term, rate, said.word.name != "stable")
+
+
+_SPECIAL = {"exists": _exists, "attained": _attained, "solves": _solves, "stable": _stable, "uniformly stable": _stable}

@@ -1,1 +1,0 @@
-"""The words around the formulas: what role each formula plays, and under which hypotheses."""
