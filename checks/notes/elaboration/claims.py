@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import count
 
 from ...language.build import TRUE, ForAll, conjuncts
 from ...language.claim import Claim
-from ...language.sorts import Sort
-from ...language.substitution import plain
-from ...language.terms import Term, subterms
+from ...language.terms import Term
 from .. import formulas
 from ..assertion import Assertion, Doubt, Variant, Weight
 from ..discourse.nodes import Asserted, Premise, Strength
@@ -23,7 +21,9 @@ from ..formulas.sets import is_infinite
 from ..formulas.syntax import Link, Malformed, Unread, is_letter, items
 from ..formulas.table import Reading, Table
 from . import chance, habits, trust
-from .premises import relevant, setting_of
+from .facts import connected, is_a_bound, pruned
+from .premises import setting_of
+from .relevance import relevant
 from .setting import UNREADABLE, Fact, Prover, Setting, Thing
 from .statements import located, statement
 from .words import applied
@@ -141,9 +141,9 @@ class _Line:
             except UNREADABLE as error:
                 setting.doubts.append((Doubt(Weight.MEANING, str(error), place.span), ()))
         places = {premise: place for place, premise in enumerate(self.premises)}
-        facts = _connected(setting, [reading.term, *own], strength)
+        facts = connected(setting, [reading.term, *own], strength)
         # As written, but bounds on numbers first, since the prover needs their signs for all the rest.
-        facts.sort(key=lambda f: (not _is_a_bound(f.term), places[f.premise] if f.premise in places else len(places)))
+        facts.sort(key=lambda f: (not is_a_bound(f.term), places[f.premise] if f.premise in places else len(places)))
         facts += [Fact(part, None) for whole in own for part in conjuncts(whole)]
         facts += self._usages([reading.term, *(fact.term for fact in facts)], strength)
         facts = [replace(fact, term=chance.surely(setting, fact.term)) for fact in facts]
@@ -178,7 +178,7 @@ class _Line:
                         yield Fact(ForAll(indices, stated), premise, premise.strength)
 
     def _claim_from(self, facts: list[Fact], goal: Term) -> Claim:
-        return formulas.claim(_pruned([fact.term for fact in facts]), goal, self.setting.table.own_letters())
+        return formulas.claim(pruned([fact.term for fact in facts]), goal, self.setting.table.own_letters())
 
     def _claim(self, reading: Reading, strength: Strength = Strength.LIKELY) -> Claim:
         return self._claim_from(self._hypotheses(reading, strength), reading.term)
@@ -257,69 +257,3 @@ def imbalance(maths: Maths, link: Link) -> str | None:
     faults = [side.text for side in sides if side.kind == "malformed"]
     is_whole = "\ufffd" not in maths.text.string and not maths.run.bare and not _NUMBERED.search(maths.text.string)
     return faults[0] if faults and is_whole else None
-
-
-def _connected(setting: Setting, terms: list[Term], strength: Strength) -> list[Fact]:
-    """The facts that share a symbol with the terms, directly or through other facts."""
-    facts = [fact for fact in setting.facts if fact.strength >= max(strength, Strength.LIKELY)]
-    waiting = {fact: _handles(setting, fact.term) for fact in facts}
-    reached = {link for term in terms for link in _links(term, with_sizes=True)}
-    while more := [fact for fact, handles in waiting.items() if not reached.isdisjoint(handles)]:
-        for fact in more:
-            del waiting[fact]
-            reached.update(_links(fact.term, with_sizes=True))
-    # One that is only possible must not bring in letters of its own, which could keep the search from any instance.
-    possible = [f for f in setting.facts if f.strength is strength is Strength.POSSIBLE and f.term.free]
-    fitting = [
-        f
-        for f in possible
-        if reached >= {link for link in _links(f.term)} or (f.term.op == "is" and f.term.args[0] in reached)
-    ]
-    return [fact for fact in facts if fact not in waiting] + fitting
-
-
-def _is_a_bound(fact: Term) -> bool:
-    return fact.op in ("le", "lt", "ge", "gt") and all(symbol.sort.is_scalar for symbol in fact.free)
-
-
-def _handles(setting: Setting, fact: Term) -> Iterable[Term | str]:
-    """A fact that says what a minimiser, an iterate or a factor is, says nothing of the numbers in it."""
-    dependent = setting.table.dependent
-    is_factored = fact.op == "eq" and fact.args[0].op == "named" and not fact.args[0].sort.is_scalar
-    if not (is_factored or fact.data == "Minimizer" or fact in dependent.values()):
-        return _links(fact)
-    own = [symbol.data for symbol in fact.free if symbol in dependent]
-    return [link for link in _links(fact) if not isinstance(link, str) or link in own]
-
-
-@lru_cache(maxsize=1 << 12)
-def _links(term: Term, with_sizes: bool = False) -> frozenset[Term | str]:
-    """A number goes by its name, since a size of that name is the same number."""
-    links = {symbol.data if symbol.sort.is_scalar else symbol for symbol in term.free}
-    if with_sizes:
-        links.update(space for symbol in term.free for space in _spaces(symbol.sort))
-    for node in subterms(term) if with_sizes or not term.free else ():
-        links.update([node.data] if node.op == "dimension" else _spaces(node.sort) if node.op == "universe" else ())
-    return frozenset(links)
-
-
-def _spaces(sort: Sort) -> Iterator[str]:
-    """The names of the sizes and abstract spaces in a sort."""
-    for part in sort.parts:
-        yield from _spaces(part) if isinstance(part, Sort) else [str(part)]
-
-
-def _pruned(given: list[Term]) -> list[Term]:
-    """Without repeats, and without T ≥ 0 beside T ≥ 1."""
-    parts = {part: plain(part) if part.size < 12 else part for whole in given for part in conjuncts(whole)}
-    parts = {part: normal for part, normal in parts.items() if part.op != "eq" or part.args[0] is not part.args[1]}
-    floors = {
-        p: (p.args[0].data, p.op == "lt") for p in parts.values() if p.op in ("le", "lt") and p.args[0].op == "number"
-    }
-    best = {p.args[1]: p for p in sorted(floors, key=floors.__getitem__)}
-    kept = {
-        normal: written
-        for written, normal in reversed(parts.items())
-        if normal not in floors or best[normal.args[1]] is normal
-    }
-    return [written for written in parts if written in kept.values()]

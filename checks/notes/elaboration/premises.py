@@ -1,98 +1,31 @@
-"""The premises that bear on a line, read in an order in which each finds its letters ready."""
+"""Premises, read into the letters and facts of a setting."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 
-from ...language.build import TRUE, And, ForAll, SetOf, grad, project
-from ...language.sorts import INTEGER, REAL, function
-from ...language.terms import Eq, Term, symbol
+from ...language.build import TRUE, And, ForAll, SetOf
+from ...language.sorts import REAL
+from ...language.terms import Term
 from .. import formulas
 from ..assertion import Doubt, Weight
 from ..discourse.nodes import Premise, Strength, word_key
 from ..english.logic import Logic, Phrase, Quantified, Said, Stated, core
 from ..english.maths import Maths
-from ..formulas import hints
-from ..formulas.samples import is_tuple
-from ..formulas.table import Table, unstyled
+from ..formulas.table import Table
 from . import chance, referents
+from .bindings import CHANGES
+from .descent import supply_descent
+from .ordering import in_order, provided_letters
+from .relevance import stem
 from .sayings import ASPECTS
 from .setting import UNREADABLE, Prover, Setting
 from .statements import introduced, statement
+from .subjects import OPTIMA
 from .trust import overrides
-from .words import CHANGES, OPTIMA
 
-_COUNTERS = frozenset("dnmpijktsNT")
-_IMPLIED = {"L": "lSzD", "s": "S", "S": "zlD", "z": "SD", "l": "SzHZ", "A": "Sl", "I": "S"}
-"""The letters that notation such as L_S or S⁽ⁱ⁾ uses without writing them."""
-_PROJECTIONS = ("Π", "proj", "Proj")
-_SHAPE, _CHANCE, _MEANING, _POINT, _CONDITION = range(5)
-_DEEPEST_DEPENDENCY = 40
 _MOST_STALE_LETTERS = 4
-
-
-@lru_cache(maxsize=1 << 12)
-def stem(key: str) -> str:
-    """x, xₜ, x′ and 𝐱 may be about one thing."""
-    return unstyled(key).rstrip("_^").replace("′", "")
-
-
-def relevant(premises: Sequence[Premise], logic: Logic, units: tuple[int, ...]) -> tuple[Premise, ...]:
-    """Those of the statement itself, and those that share a letter with the line, directly or through others."""
-    live = {key for p in premises if p.kind in ("declare", "define") and not p.is_dormant for key in p.keys}
-    waiting = [p for p in premises if not (p.is_dormant and live.intersection(p.keys))]
-    wanted: set[str] = set()
-    exact: set[str] = set()
-    chosen: set[Premise] = set()
-
-    def want(letters: Iterable[str]) -> None:
-        for key in letters:
-            is_notation = key[-1] == "_" or stem(key) in "sSzlA"
-            implied = _IMPLIED.get(stem(key), "") if is_notation else ""
-            wanted.update([stem(key), *implied])
-            exact.update(
-                [
-                    key,
-                    unstyled(key),
-                    key.replace("′", ""),
-                    key.rstrip("_^"),
-                    key + "^",
-                    *implied,
-                    *(f"{k}{end}" for k in implied for end in "_^"),
-                ]
-            )
-
-    def bears(p: Premise) -> bool:
-        stems = {stem(key) for key in p.keys}
-        if not stems or (p.is_formal and p.unit in units):
-            return True
-        if p.is_dormant or p.kind == "define":
-            return any(key in exact or (unstyled(key) in exact and not p.is_dormant) for key in p.keys)
-        stems |= {stem(key) for key in p.logic.letters if key not in p.indices} if p.kind == "assume" else set()
-        if p.kind == "assume" and stems - _COUNTERS:
-            stems -= _COUNTERS
-        is_set = p.words & {"set", "closed"} or (p.maths is not None and p.maths.formula.kind == "subset")
-        is_random = p.words & chance.CHANCE_WORDS or (p.maths is not None and "∼" in p.maths.relations)
-        return bool(stems & wanted or (is_set and wanted.intersection(_PROJECTIONS)) or (is_random and has_means))
-
-    has_means = any(
-        node.kind in ("expect", "plain_e") for m in logic.mentions() for s in m.formula.sides for node in s.walk()
-    )
-    want(letter for maths in logic.mentions() for letter in maths.letters)
-    while more := [p for p in waiting if p not in chosen and bears(p)]:
-        chosen.update(more)
-        for premise in more:
-            if premise.kind not in ("unread", "word", "notation") and premise.strength > Strength.POSSIBLE:
-                want(key for key in premise.logic.letters if key not in premise.indices)
-                want(
-                    "fF"
-                    if premise.words & {"minimizer", "optimal", "descent", "projected descent"}
-                    and len(premise.logic.letters) < 2
-                    else ""
-                )
-    return tuple(p for p in premises if p in chosen)
 
 
 def setting_of(premises: tuple[Premise, ...], table: Table, proves: Prover) -> Setting:
@@ -102,10 +35,10 @@ def setting_of(premises: tuple[Premise, ...], table: Table, proves: Prover) -> S
     table = setting.table
     table.hints |= {k: v for k, v in _hints(premises).items() if k not in table.hints}
     firm = [p for p in premises if p.kind in ("declare", "define", "assume") and p.strength > Strength.POSSIBLE]
-    for premise in _in_order(firm):
+    for premise in in_order(firm):
         _read(setting, premise, premises)
     for premise in (p for p in premises if p.kind == "usage" and "descent" in " ".join(p.words)):
-        _supply_descent(setting, premise, premises)
+        supply_descent(setting, premise, premises)
     for premise in (p for p in premises if p.kind in ("declare", "assume") and p.strength is Strength.POSSIBLE):
         _read_if_it_fits(setting, premise)
     setting.premise, setting.readings = None, []
@@ -159,96 +92,13 @@ def _ranged(maths: Maths) -> list[str]:
     ]
 
 
-def _rank(premise: Premise) -> int:
-    inside = core(premise.logic)
-    if premise.kind == "declare":
-        is_tied = premise.maths is not None and any(
-            node.kind in ("partial", "big") for node in premise.maths.formula.sides[-1].walk()
-        )
-        return _POINT if is_tied else _SHAPE
-    if premise.kind == "define":
-        return (
-            _SHAPE
-            if premise.maths
-            and is_tuple(premise.maths.formula.sides[1])
-            and len(premise.maths.formula.sides[1].letters) < 4
-            else _MEANING
-        )
-    if not isinstance(inside, Said) or not inside.subject.keys:
-        return _CONDITION
-    names = {word.name for word in inside.beside} | {inside.word.name}
-    if names & {*CHANGES} or inside.word.name in ("differ", "neighbouring"):
-        return _MEANING
-    if inside.word.name in chance.CHANCE_WORDS or (inside.word.name == "example" and "from" in inside.word.slots):
-        return _CHANCE
-    if inside.word.name in (*OPTIMA, "solves"):
-        return _POINT
-    return (
-        _MEANING
-        if inside.word.name in ASPECTS
-        and inside.word.name not in ("sum", "norm")
-        or names & {"sum"}
-        and inside.word.name == "sum"
-        else _CONDITION
-    )
-
-
-def _provided(premise: Premise) -> tuple[str, ...]:
-    inside = core(premise.logic)
-    keys = inside.subject.keys if isinstance(inside, Said) else premise.keys
-    return keys if _rank(premise) < _CONDITION else ()
-
-
-def _in_order(premises: list[Premise]) -> list[Premise]:
-    """Each after those that give its letters their meaning, and otherwise as written."""
-    ranks = {premise: _rank(premise) for premise in premises}
-    formulas_ = {
-        p.keys for p in premises if p.kind == "define" and p.maths and p.maths.arguments and not p.maths.is_update
-    }
-    # A first entry is an exception to the formula for the others, so it comes after.
-    ranks |= {
-        p: _POINT for p in premises if p.kind == "define" and p.keys in formulas_ and p.maths and not p.maths.arguments
-    }
-    places = {premise: place for place, premise in enumerate(premises)}
-    providers: dict[str, list[Premise]] = {}
-    for premise in sorted(premises, key=ranks.__getitem__):
-        for key in _provided(premise):
-            providers.setdefault(stem(key), []).append(premise)
-    ordered: list[Premise] = []
-    started: set[Premise] = set()
-
-    def visit(premise: Premise, depth: int) -> None:
-        if premise in started:
-            return
-        started.add(premise)
-        own = set(_provided(premise))
-        letters = [key for key in premise.logic.letters if key not in premise.indices]
-        letters += [
-            other
-            for key in letters
-            if key == "L_" and not (key in own and premise.kind == "define")
-            for other in _IMPLIED["L"]
-        ]
-        for key in letters if depth < _DEEPEST_DEPENDENCY else ():
-            for other in providers.get(stem(key), []):
-                is_exact = key in _provided(other) or not any(key in _provided(p) for p in providers[stem(key)])
-                is_earlier = (ranks[other], places[other]) < (ranks[premise], places[premise])
-                is_rule = other.maths is not None and other.maths.is_update and providers[stem(key)][0] is not other
-                if (is_earlier and ranks[other] == _SHAPE) or (
-                    is_exact and not is_rule and (is_earlier or key not in own)
-                ):
-                    visit(other, depth + 1)
-        ordered.append(premise)
-
-    for premise in sorted(premises, key=lambda p: (ranks[p] > _SHAPE) + (ranks[p] == _CONDITION)):
-        visit(premise, 0)
-    return ordered
-
-
 def _read(setting: Setting, premise: Premise, premises: tuple[Premise, ...]) -> None:
     place = premises.index(premise)
     origins = {
-        key: n for n, other in enumerate(premises) if other.strength > Strength.POSSIBLE for key in _provided(other)
+        key: n
+        for n, other in enumerate(premises)
+        if other.strength > Strength.POSSIBLE
+        for key in provided_letters(other)
     }
     # Notes reuse letters without a word, so one that does not fit may have lost the meaning of an earlier passage.
     earlier = [key for key in premise.logic.letters if key in origins and origins[key] < place]
@@ -437,47 +287,3 @@ def _read_if_it_fits(setting: Setting, premise: Premise) -> None:
             term = ForAll(index, term, where=where) if index in term.free else term
         setting.premise = premise
         setting.assume(term)
-
-
-def _supply_descent(setting: Setting, premise: Premise, premises: tuple[Premise, ...]) -> None:
-    """Give gradient descent its update rule, where a statement names it and does not write it out."""
-    table, setting.premise = setting.table, premise
-    keys = [key[:-1] for key in table.hints if key.endswith(("_?", "_=", "^?")) and hints.initial(key) in hints.POINTS]
-    keys = list(dict.fromkeys(keys))
-    if any(table.get(key) in table.dependent for key in keys) or not keys:
-        return
-    terms = [entry.term for entry in table.entries.values() if entry.term.op in ("symbol", "named")]
-    functions = [
-        t
-        for t in terms
-        if t.sort.kind == "function" and t.sort.parts[0].kind == "vector" and t.sort == function(t.sort.parts[0])
-    ]
-    sets, is_projected = [term for term in terms if term.sort.kind == "set"], "projected descent" in premise.words
-    said = [
-        inside for p in reversed(premises) if p.strength is Strength.FIRM and isinstance(inside := core(p.logic), Said)
-    ]
-    steps = [
-        maths.subject
-        for s in said
-        if s.word.name == "scale" and "radius" not in s.word.written
-        for maths in s.subject.symbols
-    ]
-    steps += [
-        Maths.supplied(key + "t" * (key[-1] == "_")).left for key in ("η", "α", "γ", "η_", "α_", "γ_") if key in table
-    ]
-    if len(keys) != 1 or len(functions) != 1 or not steps or (is_projected and len(sets) != 1):
-        return setting.doubt(Weight.HYPOTHESIS, "we cannot tell which update rule gradient descent has here")
-    (f,), (key,), t = functions, keys, symbol("t", INTEGER)
-    try:
-        with setting.hiding(["t"]):
-            is_varying = steps[0].kind == "name" and any(index.letters for index in steps[0].indices)
-            step = setting.value(Maths.supplied(steps[0].key + "t").left if is_varying else steps[0], REAL)
-    except UNREADABLE as error:
-        return setting.doubt(Weight.HYPOTHESIS, f"the step size of gradient descent is not read: {error}")
-    old = table.get(key)
-    x = old if old is not None and old.op == "symbol" else table.declare(key, f.sort.parts[0], certain=False)
-    first, moved = hints.origin(table, key), x(t) - step * grad(f, x(t))
-    rule = ForAll(t, Eq(x(t + 1), project(sets[0], moved) if is_projected else moved), where=t >= first)
-    table.bind(key, x, first=first, certain=False)
-    table.dependent[x] = rule
-    setting.assume(rule)

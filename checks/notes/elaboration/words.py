@@ -1,29 +1,28 @@
-"""One word about one subject, as a statement or as the meaning of a letter."""
+"""One word about one subject, as a statement."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from ...language import build, vocabulary
-from ...language.build import TRUE, And, Exists, ForAll, In, Lambda, Not
+from ...language.build import TRUE, And, Exists, ForAll, In, Not
 from ...language.sorts import INTEGER, REAL, sequence
-from ...language.substitution import fresh, substitute
+from ...language.substitution import fresh
 from ...language.terms import Eq, Term
 from ..english.descriptions import NAME
-from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, WAIVED, Phrase, Said, Word
 from ..english.maths import Maths
-from ..english.phrases import OF_FUNCTIONS, PARAMETRIC
-from ..formulas.syntax import Node, Unread, is_letter, spelled
+from ..english.phrases import PARAMETRIC
+from ..formulas.syntax import Node, Unread, spelled
 from ..formulas.table import unstyled
 from . import chance, function_words, referents, samples  # noqa: F401 (function_words only registers rules)
 from .aspects import CONSTANTS, MODIFIERS
+from .bindings import binding, defined_as
 from .sayings import ASPECTS, RULES, Saying, aspect, referred, some_minimiser
 from .setting import Setting, Thing, at
-from .value_words import POINTWISE, limits, total
+from .subjects import OPTIMA, subjects
+from .value_words import POINTWISE, total
 
-OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point", "subgradient")
-CHANGES = ("replacing", "replaced", "putting")
 _SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtained", "global", "euclidean", "attained")
 _ROLES: tuple[str, ...] = (
     "function",
@@ -38,7 +37,6 @@ _ROLES: tuple[str, ...] = (
     "event",
 )
 _ROLES += ("distribution", "rate", "time", "rule", "formula", "thing", "descent", "projected descent", "origin", "size")
-_NUMERIC = ("positive", "negative", "nonnegative", "nonpositive", "at most", "at least", "sums to", "scale", "weight")
 _KNOWN_LETTERS = {"identity": ("I", "Id"), "ones": ("1", "e"), "euler": ("e",), "projection": ("Π", "proj", "Proj")}
 
 
@@ -54,7 +52,7 @@ def said_term(setting: Setting, said: Said, assumed: bool) -> Term:
             raise Unread(f"that it need not be {word.written} is not checked")
         setting.waived += [(thing.term, word) for thing in subjects(setting, said, assumed)]
         return TRUE
-    if assumed and (bound := _binding(setting, said)) is not None:
+    if assumed and (bound := binding(setting, said)) is not None:
         return bound
     if name in CONSTANTS or (not subject.symbols and subject.head and subject.head.name in CONSTANTS):
         return _constant(setting, said, assumed)
@@ -111,58 +109,6 @@ def _everywhere(term: Term, said: Saying) -> Term:
 def _centred(setting: Setting, thing: Thing) -> Term:
     is_random = chance.is_random(setting, thing.term)
     return thing.each(Eq(chance.mean(setting, thing.term), 0)) if is_random else Eq(total(thing), 0)
-
-
-def subjects(setting: Setting, said: Said, assumed: bool, kind: str | None = None) -> list[Thing]:
-    if kind:
-        return referred(setting, said.subject, assumed, kind=kind, variable=referents.variable(setting, said.word))
-    word, subject = said.word, said.subject
-    name = word.token.senses.get(Part.ADJECTIVE, "") if word.name == WAIVED else word.name
-    names = {other.name for other in said.beside} | {w.name for key in subject.keys for w in setting.words.get(key, [])}
-    if name in OPTIMA or (name == "unique" and names & {*OPTIMA}):
-        optimum = word if name in OPTIMA else next(w for w in (*said.beside, word) if w.name in OPTIMA or w is word)
-        owner = optimum.slots.get("of") or optimum.slots.get("object")
-        probe = Saying(
-            setting,
-            optimum,
-            things=[Thing(TRUE)]
-            * max(
-                len(owner.keys if owner and all(m.keys for m in owner.symbols) else owner.symbols if owner else ()), 1
-            ),
-        )
-        return referred(setting, subject, assumed, want=probe.function("of", "object").sort.parts[0])
-    is_set = "set" in names or any(maths.left.kind in ("set_of", "sets") for maths in subject.symbols)
-    is_set = is_set or (
-        name == "convex" and bool(subject.keys) and all(unstyled(key) in "CKXΩW" for key in subject.keys)
-    )
-    if name in (*OF_FUNCTIONS, "minimized", "maximized", "firmly nonexpansive", "one minimizer at most"):
-        is_entry = name.endswith("creasing") and ("sequence" in names or any(m.is_listing for m in subject.symbols))
-        points = [maths.keys[0] for maths in word.slots.get("at", Phrase()).symbols if maths.is_equation]
-        letter = referents.variable(setting, word) or next(iter(points), None)
-        kind = "set" if is_set else None if is_entry or _is_sequence_entry(subject, name) else "function"
-        return referred(setting, subject, assumed, kind=kind, variable=letter)
-    kind = (
-        "vector"
-        if name in ("unit", "orthogonal", "orthonormal") and "matrix" not in names
-        else "set"
-        if is_set
-        else None
-    )
-    if (
-        "function" in names
-        and not all(m.is_name or m.is_declaration for m in subject.symbols)
-        and name == "nonnegative"
-    ):
-        kind = "function"
-    return referred(setting, subject, assumed, want=REAL if name in _NUMERIC and not kind else None, kind=kind)
-
-
-def _is_sequence_entry(subject: Phrase, name: str) -> bool:
-    return (
-        name.endswith("creasing")
-        and any(key in "ijknt" for m in subject.symbols for key in m.letters)
-        and any(key[-1] in "_^" for m in subject.symbols for key in m.letters)
-    )
 
 
 def _is_altered(setting: Setting, word: Word, before: tuple[Word, ...]) -> bool:
@@ -227,58 +173,6 @@ def _mapping(setting: Setting, said: Said) -> Term:
     return applied(setting, replace(said, word=within), referents.things(setting, said.subject), True)
 
 
-def _binding(setting: Setting, said: Said) -> Term | None:
-    """The words that give their subject a meaning, which are read together when the first of them comes."""
-    word, subject, beside = said.word, said.subject, said.beside or (said.word,)
-    is_changed = any(other.name in CHANGES for other in beside)
-    if is_changed:
-        return samples.replacement(setting, subject, beside) if word is beside[0] else TRUE
-    if word.name in ("differ", "neighbouring"):
-        return samples.neighbours(setting, subject, word)
-    if word.name == "sample" and any(maths.is_equation and maths.arguments for maths in subject.symbols):
-        return TRUE  # Its formula says what it holds.
-    drawn = [
-        other
-        for other in beside
-        if other.name in chance.CHANCE_WORDS or (other.name == "example" and "from" in other.slots)
-    ]
-    if word in drawn or (word.name in ("outcome", "formula") and any(other.name == "unbiased" for other in drawn)):
-        words = [
-            *beside,
-            *(w for key in subject.keys[:1] for w in setting.words.get(key, []) if w.is_noun and w.name != "sample"),
-        ]
-        return And(*chance.randomise(setting, subject, words)) if word is drawn[0] else TRUE
-    if word.name == "minimizer" and len(subject.symbols) == 1 and _minimiser_of_each(setting, said, subject.symbols[0]):
-        return TRUE
-    if word.name == "function" and "on" in word.slots and len(subject.keys) == 1:
-        domain, f = referents.collection(setting, word.slots["on"]), setting.table.get(subject.keys[0])
-        setting.table.domains.update({f: domain} if f is not None and domain.op != "universe" else {})
-    return None
-
-
-def _minimiser_of_each(setting: Setting, said: Said, maths: Maths) -> bool:
-    """ "Let A(S) minimise L_S" and "let w_S minimise L_S" define a map on all samples."""
-    side, table = maths.left, setting.table
-    inside = side.parts[1].parts[:1] if side.kind == "call" else side.indices if side.kind == "name" else ()
-    if (
-        maths.relations
-        or len(inside) != 1
-        or not is_letter(inside[0])
-        or (side.kind == "name" and unstyled(inside[0].text) != "S")
-    ):
-        return False
-    saying = Saying(setting, said.word, said.beside, [Thing(TRUE)])
-    f, key = saying.function("of", "object"), maths.keys[0]
-    value, argument = build.argmin(f, saying.domain(f)), table.get(inside[0].key)
-    if argument is None or argument.op != "symbol" or argument not in value.free:
-        return False
-    if side.kind == "call":
-        table.bind(key, build.named(key, Lambda(argument, value)))
-    else:
-        table.bind(key, value, parameters=(argument,))
-    return True
-
-
 def _naming(setting: Setting, said: Said, assumed: bool) -> Term:
     """The subject stands for an aspect: a new letter is defined by that, and all else equals it."""
     word, symbols = said.word, said.subject.symbols
@@ -296,7 +190,7 @@ def _naming(setting: Setting, said: Said, assumed: bool) -> Term:
         if (
             assumed
             and len(meant) == 1
-            and (fact := _defined_as(setting, symbols[0] if len(members) == 1 else maths, meant[0])) is not None
+            and (fact := defined_as(setting, symbols[0] if len(members) == 1 else maths, meant[0])) is not None
         ):
             statements.append(fact)
             continue
@@ -311,42 +205,6 @@ def _naming(setting: Setting, said: Said, assumed: bool) -> Term:
 def _items(maths: Maths, count: int) -> tuple[Node, ...]:
     side = maths.subject
     return side.parts if side.kind == "list" and len(side.parts) == count and not maths.is_listing else (side,)
-
-
-def _defined_as(setting: Setting, maths: Maths, thing: Thing) -> Term | None:
-    key, side = maths.declared[0] if len(maths.declared) == 1 else "".join(maths.keys), maths.subject
-    known, fact = setting.table.get(key), TRUE
-    if thing.index is not None and thing.index in thing.term.free:
-        if maths.is_listing or "dots" in maths.source:
-            return _numbered(setting, maths, thing, thing.index)
-        if thing.term.op != "eigenvalue" or not maths.is_name:
-            return None
-        fact = thing.where
-    if not key or side.kind not in ("name", "call") or (known is not None and known.op != "symbol"):
-        return None
-    if key[-1] not in "_^":
-        is_map = side.kind == "call" and thing.term.op == "project" and thing.term.args[1].op == "symbol"
-        setting.bind(key, Lambda(thing.term.args[1], thing.term) if is_map else thing.term)
-    elif side.kind == "name" and known is None:
-        setting.bind(spelled(side), thing.term)
-    else:
-        return None
-    return fact
-
-
-def _numbered(setting: Setting, maths: Maths, thing: Thing, index: Term) -> Term:
-    """ "With rows x₁, …, xₙ" or "with eigenvalues λ₁ ≥ … ≥ λₙ" numbers the parts of a matrix."""
-    key, (first, last), order = maths.letters[0], limits(thing), set(maths.relations) - {"∈"}
-    is_sorted = order <= {"≤"} or order <= {"≥"}
-    if key[-1] != "_" or (thing.term.op == "eigenvalue") != bool(order) or not is_sorted:
-        raise Unread(f"we cannot tell which is which among {maths.source}")
-    entry = substitute(thing.term, {index: last + 1 - index}) if order == {"≥"} else thing.term
-    old, family = setting.table.get(key), Lambda(index, entry)
-    if old is not None and old.op == "symbol" and old.sort == family.sort:
-        setting.facts = [f for f in setting.facts if not (order and f.term.op == "forall" and old in f.term.free)]
-        setting.specialise(old, family)
-    setting.table.bind(key, family, first=first, last=last)
-    return TRUE
 
 
 def _constant(setting: Setting, said: Said, assumed: bool) -> Term:

@@ -1,0 +1,157 @@
+"""The claims of a sentence, as assertions under their conditions."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..assertion import Weight
+from ..english.lexicon import Part
+from ..english.logic import (
+    LABEL,
+    UNKNOWN,
+    Clause,
+    Joined,
+    Logic,
+    Role,
+    Said,
+    Sentence,
+    atoms,
+    core,
+)
+from . import doubts
+from .hypotheses import doubt_unread, with_guards
+from .nodes import Reach, Strength
+from .premises import add_premise, assume, quantified_parts
+from .roles import (
+    CUES,
+    Place,
+    is_stationarity,
+)
+from .scope import Scope
+from .state import PassageState
+
+
+def assert_claims(passage: PassageState, claims: list[Clause], sentence: Sentence) -> None:
+    if (
+        sentence.tokens[0].is_word
+        and not sentence.tokens[0].means(Part.OPENER, "then")
+        and not any(c.cue == "satisfy" for c in claims)
+    ):
+        passage.equation = None
+    shared = [
+        g
+        for g in (claims[0].guards if claims else ())
+        if all(any(g.logic is h.logic for h in c.guards) for c in claims if c.role is Role.CLAIM)
+    ]
+    for guard in shared:
+        assume(passage, guard, sentence)
+    claims = (
+        _with_equivalences(claims)
+        if passage.is_formal
+        else [replace(c, joint="⇒") if c.joint == "⇔" else c for c in claims]
+    )
+    for before, clause, after in zip([None, *claims], claims, [*claims[1:], None], strict=False):
+        if clause.role not in (Role.CLAIM, Role.REASON):
+            (doubt_unread if clause.role is Role.UNREAD else assume)(passage, clause, sentence)
+            continue
+        outer, known = passage.scope, [guard.logic for guard in shared]
+        for guard in (guard for guard in clause.guards if guard.logic not in known):
+            assume(passage, guard, sentence)
+        if clause.joint == "⇒" and before and before.role is Role.CLAIM and _is_premise(passage, before):
+            assume(passage, replace(before, role=Role.CONDITION, cue="if"), sentence)
+        is_premise = after is not None and after.joint == "⇒" and _is_premise(passage, clause)
+        if not (is_premise and (passage.is_formal or clause.cue not in CUES)):
+            _claim(passage, clause, sentence, is_premise)
+        if len(shared) < len(clause.guards) or clause.joint == "⇒":
+            local = [p for p in passage.scope if p not in outer.premises and p in passage.own]
+            passage.scope = outer.added(*(replace(p, strength=Strength.POSSIBLE) for p in local if p.kind != "define"))
+    if passage.is_formal and claims:
+        passage.case = [
+            p
+            for p in passage.own
+            if any(
+                p.logic in quantified_parts(g.logic) or core(p.logic) in quantified_parts(g.logic)
+                for g in shared
+                if g.role is Role.CONDITION
+            )
+        ]
+
+
+def _is_premise(passage: PassageState, clause: Clause) -> bool:
+    """Whether a formula before an arrow may be just the condition of the next. A line of a calculation is not."""
+    maths = clause.maths
+    is_calculation = maths is not None and (len(maths.relations) > 1 or passage.place is Place.PROOF)
+    return passage.is_formal or not (is_calculation and doubts.is_firm(clause, passage.place))
+
+
+def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise: bool) -> None:
+    maths, logic = clause.maths, clause.logic
+    if clause.cue == "called" or (maths and not maths.relations and maths.left.kind not in ("unread", "malformed")):
+        return passage.mention(clause, "mention")
+    if sentence.tokens[-1].text == "?" and not passage.is_formal:
+        return passage.mention(clause, "goal")
+    is_arithmetic = maths is not None and (maths.run.display or clause.cue == "then") and not maths.run.bare
+    if not (passage.is_formal or (logic.letters or is_arithmetic) and _is_about_formulas(logic)):
+        return
+    if maths and not passage.is_formal and is_stationarity(maths, passage.scope):
+        add_premise(passage, "assume", clause, maths.letters, Reach.SENTENCE)
+        passage.equation = passage.own[-1]
+        return
+    kind = "statement" if passage.is_formal and clause.role is Role.CLAIM else "step"
+    found = doubts.of_claim(clause, sentence, passage.place, is_premise, passage.in_definition)
+    unread = doubts.hedge(sentence, clause, passage.is_absurd)
+    node = replace(
+        passage.asserted(logic, kind),
+        doubts=found,
+        unread=unread,
+        ranges=tuple(guard.logic for guard in clause.guards),
+    )
+    if passage.equation and maths and maths.relations == ["="]:
+        others = tuple(
+            p
+            for p in node.premises
+            if p.logic is not passage.equation.logic and not (p.maths and is_stationarity(p.maths, Scope()))
+        )
+        node = replace(node, premises=(*others, passage.equation), doubts=())
+        passage.equation = replace(passage.equation, logic=logic, keys=logic.letters)
+    passage.nodes.append(node)
+    if (
+        any(doubt.weight is Weight.HYPOTHESIS for doubt in node.doubts)
+        and not unread
+        and not (maths and len(maths.relations) > 2)
+    ):
+        # What may be a condition may also hold for the lines after it.
+        count = len(passage.nodes)
+        add_premise(
+            passage,
+            "assume",
+            with_guards(passage, replace(clause, cue="be")),
+            logic.letters,
+            Reach.BLOCK,
+            Strength.POSSIBLE,
+        )
+        is_told = doubts.is_firm(clause, passage.place) or any(m.is_supplied for m in logic.mentions())
+        echoes = passage.nodes[count:] if is_told else []
+        passage.scope = passage.scope.changed(lambda p: replace(p, is_asserted=True) if p in echoes else p)
+        del passage.nodes[count:]
+
+
+def _with_equivalences(claims: list[Clause]) -> list[Clause]:
+    joined: list[Clause] = []
+    for clause in claims:
+        if clause.joint == "⇔" and joined:
+            clause = replace(joined[-1], logic=Joined("iff", (joined.pop().logic, clause.logic)), guards=clause.guards)
+        joined.append(clause)
+    return joined
+
+
+def _is_about_formulas(logic: Logic) -> bool:
+    """Outside a statement, words assert something only if they are all known and their subject has a symbol."""
+    said = [atom for atom in atoms(logic) if isinstance(atom, Said)]
+    is_known = all(
+        atom.word.name != UNKNOWN and any(m.letters and not m.is_supplied for m in atom.subject.mentions())
+        for atom in said
+    )
+    return is_known and not (
+        said and all(atom.word.is_noun and not atom.word.slots or atom.word.name == LABEL for atom in said)
+    )

@@ -1,0 +1,93 @@
+"""Where an argument takes a new case, and which suppositions end there."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..assertion import Doubt, Weight
+from ..english.lexicon import Part
+from ..english.logic import (
+    Clause,
+    Joined,
+    Said,
+    Sentence,
+    Unparsed,
+    atoms,
+    conjunction,
+    conjuncts,
+    core,
+)
+from . import doubts
+from .nodes import Premise, Reach, Strength
+from .roles import (
+    Place,
+    freed,
+)
+from .state import PassageState
+
+
+def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause], turns: set[str]) -> None:
+    whole = Unparsed(sentence.tokens)
+    supposed = [c for clause in clauses for c in (clause, *clause.guards) if c.cue in ("suppose", "if")]
+    # "Assume f convex. Assume f smooth." piles up, but "Suppose x > 0. … Suppose x < 0." does not.
+    is_rival = "case" in turns or any(c.cue == "if" or c.maths and c.maths.relations for c in supposed)
+    is_rival = is_rival or any(
+        isinstance(a, Said) and a.word.name.endswith(("concave", "negative")) or isinstance(a, Said) and a.word.negated
+        for c in supposed
+        for a in atoms(c.logic)
+    )
+    if supposed and is_rival and "more" not in turns and passage.case:
+        letters = {letter for clause in supposed for letter in clause.logic.letters}
+        is_same = all(letters.issuperset(p.logic.letters) for p in passage.case)
+        _end_case(
+            passage, None if is_same else Strength.POSSIBLE if passage.place is not Place.PROSE else Strength.FIRM
+        )
+    if sentence.tokens[0].means(Part.TURN, "otherwise") and passage.case:
+        denial = Joined("not", (conjunction(p.logic for p in passage.case),))
+        _end_case(passage, None)
+        passage.add(Premise("assume", denial, denial.letters, passage.unit))
+    elif "otherwise" in turns and passage.place is Place.PROOF:
+        turns = turns | {"case"}
+    if passage.is_formal:
+        return
+    for key in freed(sentence):
+        passage.scope = passage.scope.renewed(key, lambda premise: premise.is_formal, wholly=True, is_range=False)
+    if "absurd" in turns:
+        passage.is_absurd = bool(supposed) or any(t.text.startswith(("by", "supp", "assum")) for t in sentence.tokens)
+    if "case" in turns and not (supposed and sentence.tokens[0].text.startswith("case")):
+        _end_case(passage, Strength.POSSIBLE)
+        passage.doubt(Doubt(Weight.HYPOTHESIS, "the argument takes a case here that is not read", whole.span), whole)
+    if "withdrawn" in turns and any("assum" in token.text or "requir" in token.text for token in sentence.tokens):
+        passage.scope = passage.scope.weakened(doubts.withdrawn(sentence, passage.scope), Strength.POSSIBLE)
+
+
+def _end_case(passage: PassageState, strength: Strength | None) -> None:
+    logics = [premise.logic for premise in passage.case]
+    ended = [p for p in passage.scope if p.logic in logics and p.reach is not Reach.FILE]
+    passage.scope = passage.scope.without(ended) if strength is None else passage.scope.weakened(ended, strength)
+    passage.case = []
+
+
+def follow_argument(passage: PassageState, clauses: list[Clause], claims: list[Clause]) -> None:
+    """In "Suppose A. Then B.", the supposition need not outlast the paragraph."""
+    supposed = [
+        p
+        for p in passage.own
+        if p.kind in ("assume", "declare")
+        and any(
+            p.logic in conjuncts(c.logic) or core(p.logic) in conjuncts(c.logic)
+            for clause in clauses
+            for c in (clause, *clause.guards)
+            if c.cue in ("suppose", "if") and c.logic not in [x.logic for x in claims]
+        )
+        and not (p.maths and not p.maths.relations)
+    ]
+    supposed += [
+        p for p in passage.own if supposed and p.kind == "assume" and p not in supposed and passage.place is Place.PROOF
+    ]
+    passage.case = (supposed if not (passage.is_formal and not claims) else []) or passage.case
+    if passage.place is Place.PROSE and not passage.in_definition and any(claim.cue == "then" for claim in claims):
+        logics = [p.logic for p in passage.case]
+        passage.scope = passage.scope.changed(
+            lambda p: replace(p, reach=Reach.PARAGRAPH) if p.logic in logics and p.reach is Reach.BLOCK else p
+        )

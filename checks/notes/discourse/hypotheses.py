@@ -1,0 +1,112 @@
+"""Which clauses of a sentence are assumed, and in which order."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..assertion import Weight
+from ..english.logic import (
+    Clause,
+    Joined,
+    Quantified,
+    Role,
+    Sentence,
+    Unparsed,
+    conjunction,
+)
+from . import doubts
+from .nodes import Reach
+from .premises import assume
+from .roles import (
+    Place,
+    settled,
+)
+from .state import PassageState
+
+_HOISTED = ("where", "with", "such", "the", "every", "define", "some")
+
+
+def assume_hypotheses(
+    passage: PassageState, clauses: list[Clause], sentence: Sentence, concludes: bool
+) -> list[Clause]:
+    """Assume what the sentence assumes, and give what is left to assert."""
+    claims: list[Clause] = []
+    worded = [c for c in clauses if c.role is Role.CLAIM and not c.maths]
+    told = [
+        c
+        for c in worded
+        if settled(
+            c,
+            [],
+            passage.scope,
+            Place.PROSE if passage.is_scanned and not passage.is_formal else passage.place,
+            concludes,
+        ).role
+        is Role.GIVEN
+    ]
+    subjects = {maths for clause in told for maths in clause.logic.mentions()}
+    # What a description takes for granted is assumed with it.
+    clauses = [
+        replace(c, role=Role.GIVEN, cue="be")
+        if c in told or (c.cue == "the" and subjects & set(c.logic.mentions()))
+        else c
+        for c in clauses
+    ]
+    first = sorted(
+        clauses,
+        key=lambda c: (
+            c.role in (Role.CLAIM, Role.REASON) or (c.cue not in _HOISTED and _follows_a_claim(passage, c, clauses))
+        ),
+    )
+    for clause in first:
+        clause = settled(clause, [c for c in clauses if c is not clause], passage.scope, passage.place, concludes)
+        if clause.role is Role.UNREAD and not (claims and clause.cue not in _HOISTED):
+            doubt_unread(passage, clause, sentence)
+        elif clause.role is Role.GOAL:
+            passage.mention(clause, "goal")
+        elif clause.role in (Role.CLAIM, Role.REASON) or claims and clause.cue not in (*_HOISTED, "be"):
+            claims.append(clause)
+        else:
+            assume(passage, with_guards(passage, clause), sentence)
+    return claims
+
+
+def _follows_a_claim(passage: PassageState, clause: Clause, clauses: list[Clause]) -> bool:
+    before = clauses[: clauses.index(clause)]
+    is_new = clause.role is Role.GIVEN or (clause.role is Role.UNREAD and clause.cue in ("let", "suppose"))
+    return (
+        not passage.is_formal
+        and is_new
+        and any(c.role is Role.CLAIM and c.maths and c.maths.relations and not c.maths.declared for c in before)
+    )
+
+
+def with_guards(passage: PassageState, clause: Clause) -> Clause:
+    """A clause that turned out to be a hypothesis takes its ranges and conditions inside."""
+    ranges = [guard for guard in clause.guards if guard.role is Role.RANGE]
+    conditions = [guard.logic for guard in clause.guards if guard not in ranges]
+    logic = Joined("implies", (conjunction(conditions), clause.logic)) if conditions else clause.logic
+    keys = tuple(key for guard in ranges if guard.maths and not guard.maths.is_equation for key in guard.maths.declared)
+    maths = clause.maths
+    if maths and maths.is_equation and clause.cue == "define":
+        logic = clause.logic
+        for guard in clause.guards if not set(keys) & set(maths.arguments) else ():
+            assume(passage, replace(guard, role=Role.GIVEN), None)
+    return replace(clause, logic=Quantified("all", keys, tuple(g.logic for g in ranges), logic) if ranges else logic)
+
+
+def doubt_unread(passage: PassageState, clause: Clause, sentence: Sentence) -> None:
+    assert isinstance(clause.logic, Unparsed)
+    if found := doubts.of_unread(clause, sentence, passage.place, passage.reach is Reach.FILE):
+        is_own = passage.is_formal and not any(c.role is Role.GIVEN and c.cue != "the" for c in sentence.clauses)
+        is_passing = (is_own and any(c.role is Role.CLAIM for c in sentence.clauses)) or (
+            not passage.is_formal
+            and found.weight is Weight.HYPOTHESIS
+            and clause.cue not in ("suppose", "standing", "let")
+        )
+        keys = () if passage.is_formal or found.weight is Weight.NARRATION else clause.logic.letters
+        passage.doubt(found, clause.logic, keys, passage.reach_of(found, clause))
+        if is_passing and not sentence.is_open:
+            passage.scope = passage.scope.changed(
+                lambda p: replace(p, reach=Reach.SENTENCE) if p is passage.own[-1] else p
+            )

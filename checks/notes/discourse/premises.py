@@ -1,0 +1,365 @@
+"""An assumed clause, as the premises that declare, define or constrain its letters."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..assertion import Doubt, Weight
+from ..english.descriptions import NAME
+from ..english.logic import (
+    LABEL,
+    UNKNOWN,
+    Clause,
+    Logic,
+    Phrase,
+    Quantified,
+    Role,
+    Said,
+    Sentence,
+    Stated,
+    atoms,
+    conjuncts,
+    core,
+    points,
+)
+from ..english.maths import Maths
+from ..formulas.relations import is_optimum
+from ..formulas.table import unstyled
+from . import doubts
+from .conventions import redefined_operator
+from .nodes import Kind, Premise, Reach, Strength
+from .roles import (
+    SUPPOSING,
+    Place,
+    is_definition,
+    names_the_objective,
+    poses_a_problem,
+)
+from .state import PassageState
+
+_INTRODUCING = ("let", "define", "draw", "given", "be", "every", "all", "for", "exists", "standing")
+_INDICES = tuple("ijklst")
+
+
+def assume(passage: PassageState, clause: Clause, sentence: Sentence | None) -> None:
+    is_passing = clause.role in (Role.CONDITION, Role.RANGE) or clause.cue == "every"
+    reach = passage.reach
+    if is_passing and not passage.is_formal and not (sentence and sentence.is_open and passage.place is Place.PROOF):
+        reach = Reach.SENTENCE if clause.role is Role.CONDITION else Reach.PARAGRAPH
+        reach = Reach.BLOCK if passage.place is Place.PROOF and clause.role is not Role.CONDITION else reach
+    for logic in quantified_parts(clause.logic):
+        part, inside = replace(clause, logic=logic), core(logic)
+        if isinstance(inside, Stated):
+            _formula(passage, part, inside.maths, reach, sentence)
+        elif isinstance(inside, Said):
+            _words(passage, part, inside, reach)
+        else:
+            add_premise(passage, "assume", part, logic.letters, reach)
+
+
+def add_premise(
+    passage: PassageState,
+    kind: Kind,
+    clause: Clause,
+    keys: tuple[str, ...],
+    reach: Reach,
+    strength: Strength = Strength.FIRM,
+) -> None:
+    logic, scope = clause.logic, passage.scope
+    subscripts = {key for maths in logic.mentions() for key in _subscripts(maths)} & set(logic.letters)
+    fixed = {
+        key
+        for p in scope
+        if p.kind in ("declare", "define") and (p.unit in passage.units or p.unit == passage.unit)
+        for key in p.keys
+    }
+    indices = tuple(key for key in logic.letters if key in subscripts and key not in fixed)
+    premise = Premise(
+        kind,
+        logic,
+        tuple(k for k in keys if k not in indices),
+        passage.unit,
+        strength,
+        reach,
+        indices,
+        is_formal=passage.is_formal,
+    )
+    loose = tuple(
+        key for key in points(logic) if key in logic.letters and not scope.introduces(key) and key not in indices
+    )
+    if kind == "assume" and loose and not (premise.maths and premise.maths.relations == ["="]):
+        # Nothing else speaks of the point, so the hypothesis would be idle if it were about that point alone.
+        everywhere = replace(
+            premise,
+            logic=Quantified("loose", loose, (), logic),
+            keys=tuple(k for k in premise.keys if k not in loose),
+        )
+        is_meant = passage.reach is Reach.FILE or (passage.is_formal and passage.concluded.isdisjoint(loose))
+        passage.add(everywhere if is_meant else replace(everywhere, strength=Strength.POSSIBLE))
+        if is_meant:
+            return
+    passage.add(premise)
+
+
+def _renew(passage: PassageState, clause: Clause, key: str, wholly: bool) -> None:
+    is_range = clause.role is Role.RANGE or clause.cue == "every"
+
+    def is_own(premise: Premise) -> bool:
+        is_near = premise.unit == passage.unit and passage.place is not Place.PROSE and not is_range
+        return (
+            is_near
+            or any(premise.logic is other.logic for other in passage.own)
+            or (premise.unit in passage.units and not is_range and not wholly)
+        )
+
+    twins = {k for p in passage.scope for k in p.keys if k != key and unstyled(k) == unstyled(key) and key.isupper()}
+    for letter in (key, *(twins if wholly and not key.isascii() and passage.is_scanned else ())):
+        passage.scope = passage.scope.renewed(letter, is_own, wholly, is_range and key not in _INDICES)
+
+
+def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sentence: Sentence | None) -> None:
+    scope, is_aside = passage.scope, clause.cue == "the" and not passage.is_formal
+    if sentence and redefined_operator(maths, sentence) or _spells_out_a_norm(clause, maths):
+        return
+    if is_definition(clause, maths, scope, passage.place):
+        return _define(passage, clause, maths, reach, is_aside)
+    if not maths.relations:
+        is_named = clause.cue in _INTRODUCING or not all(map(scope.introduces, maths.keys))
+        if maths.is_declaration and is_named and not (is_aside or maths.is_supplied and passage.place is Place.PROSE):
+            _name(passage, clause, maths, reach, sentence)
+        elif maths.left.kind in ("unread", "malformed") and clause.cue in SUPPOSING:
+            add_premise(passage, "assume", clause, (), reach)
+        return
+    is_known = any(map(scope.introduces, maths.declared))
+    if is_aside and (is_known or not maths.is_declaration) and maths.formula.kind != "signature":
+        return add_premise(passage, "assume", clause, maths.letters, Reach.PARAGRAPH, Strength.POSSIBLE)
+    is_entry = any(key[-1] in "_^" for key in maths.keys) and not maths.is_listing
+    is_defined = any(map(scope.definition, maths.keys))
+    is_new_use = clause.cue in _INTRODUCING or (
+        passage.is_formal
+        and maths.formula.kind in ("signature", "subset", "membership")
+        and (not is_defined or maths.formula.kind == "signature")
+    )
+    if (
+        maths.is_declaration
+        and is_new_use
+        and not is_entry
+        and not (is_defined and maths.formula.kind == "draw")
+        and (len(maths.declared) == 1 or not maths.is_bound or maths.left.kind == "list")
+    ):
+        for key in maths.declared:
+            _renew(passage, clause, key, wholly=not maths.is_bound or clause.role is Role.RANGE and key in "xyuvwtsk")
+    if maths.is_declaration and (
+        maths.formula.kind in ("signature", "draw")
+        or is_entry
+        or not any(map(passage.scope.definition, maths.declared))
+    ):
+        return add_premise(passage, "declare", clause, maths.keys, reach)
+    is_guess = (
+        passage.place is not Place.STATEMENT
+        and clause.cue in ("where", "with")
+        and not maths.declared
+        and passage.reach is not Reach.FILE
+        and any(c.role is Role.CLAIM for c in (sentence.clauses if sentence else ()))
+    )
+    add_premise(passage, "assume", clause, clause.logic.letters, reach, Strength.LIKELY if is_guess else Strength.FIRM)
+
+
+def _name(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sentence: Sentence | None) -> None:
+    """A bare name starts a new use of its letter only if known words describe it, or "let" does."""
+    clauses = [part for whole in (sentence.clauses if sentence else ()) for part in (whole, *whole.guards)]
+    said = [a for part in clauses for a in atoms(part.logic) if isinstance(a, Said) and maths in a.subject.symbols]
+    is_defined = any(map(passage.scope.definition, maths.keys))
+    if not passage.is_formal and clause.cue == "every" and said and all(a.word.name == UNKNOWN for a in said):
+        return  # "This calls for a small λ."
+    is_let = clause.cue == "let" and passage.place is Place.PROSE and not is_defined
+    words = [a.word for a in said if is_let or a.determiner != "the"]
+    words = [word for word in words if not (word.name == UNKNOWN and word.written.isupper())]
+    is_range = clause.cue in ("all", "every")
+    is_whole = (maths.is_listing or not maths.arguments) and not (maths.left.kind == "name" and maths.left.indices)
+    for key in maths.keys if clause.cue in _INTRODUCING and (words or is_range) and is_whole else ():
+        _renew(
+            passage, clause, key, wholly=is_range or any(w.is_noun for w in words) or (passage.is_formal and is_defined)
+        )
+    add_premise(passage, "declare", clause, maths.keys, reach)
+    is_derivative = any(a.word.name in ("gradient", "hessian") for a in said)
+    for key in maths.keys if said and not is_derivative and any(a.word.is_noun for a in said) else ():
+        if key[0] in "fghF" and key[1:] == "′":
+            passage.doubt(Doubt(Weight.MEANING, f"{key} may be no derivative", maths.span), clause.logic, [key])
+
+
+def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, is_aside: bool) -> None:
+    key, earlier = maths.keys[0], passage.scope.definition(maths.keys[0])
+    if poses_a_problem(maths) and not passage.is_formal:
+        return passage.mention(clause, "mention")
+    if is_aside and earlier and not (maths.is_update or maths.defines_a_function):
+        return add_premise(passage, "assume", clause, maths.letters, Reach.PARAGRAPH, Strength.POSSIBLE)
+    if maths.is_call and clause.cue not in SUPPOSING and passage.place is Place.PROSE:
+        _renew(passage, clause, key, wholly=True)
+
+    def is_replaced(p: Premise) -> bool:
+        is_same = p.kind == "define" and key in p.keys and (p.maths is None or p.maths.defined == maths.defined)
+        is_exception = p.maths is not None and key[-1] in "_^" and p in passage.own
+        return (is_same and not is_exception) or (p.kind == "unread" and p.keys == (key,))
+
+    passage.scope = passage.scope.without(filter(is_replaced, passage.scope))
+    reach = (
+        Reach.FILE
+        if passage.in_definition and key not in tuple("fgh")
+        else max(reach, Reach.BLOCK)
+        if clause.role is not Role.CONDITION
+        else reach
+    )
+    sides = maths.formula.sides
+    # "ŵ = A(S) = argmin …" defines A too, and "A(S) = ŵ" names what A returns.
+    is_named = sides[1].kind == "name" and maths.arguments == ("S",) and not passage.scope.introduces(sides[1].key)
+    others = sides[1].letters[:1] if is_named or (sides[1].kind == "call" and is_optimum(sides[-1])) else ()
+    passage.scope = passage.scope.without(p for p in passage.scope if p.kind == "define" and set(others) & set(p.keys))
+    add_premise(passage, "define", clause, (key, *others), reach)
+    if link := names_the_objective(maths):
+        fault = "a minimiser is equated with the objective, whose variable is bound by the argmin"
+        passage.nodes.append(
+            replace(passage.asserted(clause.logic, "step"), span=maths.text.span(link.start, link.end), malformed=fault)
+        )
+        named = replace(link, left=link.right, right=link.left.parts[-1])
+        objective = replace(maths, formula=replace(maths.formula, sides=(named.left, named.right), links=(named,)))
+        add_premise(passage, "define", replace(clause, logic=Stated(objective)), objective.keys, reach)
+    elif len(maths.relations) > 1 and not others and all(sign in "=≔≤<≥>≠∈" for sign in maths.relations[1:]):
+        if passage.is_formal or clause.cue in ("let", *SUPPOSING):
+            limits = [n for n, sign in enumerate(maths.relations) if n and sign not in "=≔"]
+            for place in limits:
+                add_premise(
+                    passage,
+                    "assume",
+                    replace(clause, logic=Stated(maths.part(place, place + 1))),
+                    maths.keys[:1],
+                    reach,
+                )
+        else:
+            doubt = Doubt(Weight.HYPOTHESIS, "it may be part of a definition", maths.span)
+            passage.nodes.append(replace(passage.asserted(Stated(maths), "step"), first_link=1, doubts=(doubt,)))
+
+
+def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach) -> None:
+    name, keys = said.word.name, said.subject.keys
+    if name == "topic":
+        if found := doubts.of_topic(said, passage.scope, passage.place):
+            passage.doubt(
+                found,
+                said,
+                reach=Reach.SENTENCE
+                if passage.is_formal and found.weight is Weight.HYPOTHESIS
+                else passage.reach_of(found, clause),
+            )
+        if passage.is_formal and any(
+            w.name.endswith(("descent", "l norm", "s norm")) for w in said.subject.all_words()
+        ):
+            add_premise(passage, "usage", clause, (), reach)
+        return
+    if passage.is_formal and any(w.name.endswith("descent") for w in Phrase(words=(said.word,)).all_words()):
+        add_premise(passage, "usage", replace(clause, logic=Said(Phrase(), said.word)), (), reach)
+    is_named = name == UNKNOWN and not passage.is_formal and any(maths.is_equation for maths in said.subject.symbols)
+    if name in (NAME, "names", LABEL) or is_named:
+        words = [said.word] if name != "names" else said.subject.words
+        passage.scope = passage.scope.added(
+            *(
+                Premise("word", Said(Phrase(), word), (), passage.unit, reach=Reach.FILE)
+                for word in words
+                if word.token.is_unknown
+            )
+        )
+        return
+    if any(maths.is_supplied for maths in said.subject.symbols) and passage.place is Place.PROSE:
+        is_meant = clause.cue in ("suppose", "standing") or passage.reach is Reach.FILE
+        if clause.cue != "every" and not said.word.is_noun:
+            add_premise(
+                passage,
+                "usage",
+                clause,
+                (),
+                max(reach, Reach.BLOCK) if is_meant else Reach.SECTION,
+                Strength.FIRM if is_meant else Strength.POSSIBLE,
+            )
+        return
+    for told in [p.doubt for p in passage.scope if p.kind == "word" and p.doubt and said.word.token.text in p.words]:
+        passage.doubt(told, said, keys)
+    is_aside = clause.cue == "the" and not passage.is_formal
+    is_new = any(p.kind == "declare" and set(keys) & set(p.keys) for p in passage.own)
+    if not clause.logic.letters or (is_aside and not is_new and (name == UNKNOWN or said.word.is_noun)):
+        if found := doubts.of_words(said, clause, passage.place):
+            passage.doubt(found, said, reach=passage.reach_of(found, clause))
+        return
+    if clause.cue == "if" or (passage.is_formal and clause.cue in SUPPOSING):
+        # To suppose that f is convex is to speak of any f, and not of one that the prose gave as an example.
+        examples = [
+            p for key in keys if (p := passage.scope.definition(key)) and key in "fgh" and p.reach is not Reach.FILE
+        ]
+        passage.scope = passage.scope.without(
+            p
+            for p in examples
+            if (passage.place is Place.PROSE or p.unit not in (passage.unit, *passage.units)) and p not in passage.own
+        )
+    is_remark = not passage.is_formal and said.determiner == "a" and any(m.is_equation for m in said.subject.symbols)
+    strength = (
+        Strength.POSSIBLE
+        if (is_aside and not is_new) or (is_remark and not said.word.is_noun and name not in ("iid", "random"))
+        else Strength.FIRM
+    )
+    about = keys if keys and all(m.is_declaration or m.keys for m in said.subject.symbols) else clause.logic.letters
+    owners = [
+        key
+        for key in clause.logic.letters
+        if key not in about
+        and said.word.is_noun
+        and said.word.name
+        in (
+            "mean",
+            "variance",
+            "deviation",
+            "covariance",
+            "diameter",
+            "size",
+            "norm",
+            "eigenvalue",
+            "rank",
+            "second moment",
+            "sum",
+            "minimizer",
+            "minimum",
+        )
+    ]
+    add_premise(
+        passage,
+        "assume",
+        clause,
+        (*about, *owners),
+        Reach.PARAGRAPH if strength is Strength.POSSIBLE else reach,
+        strength,
+    )
+
+
+def quantified_parts(logic: Logic) -> list[Logic]:
+    """The conjuncts, each under the quantifiers of the whole."""
+    if isinstance(logic, Quantified) and logic.quantifier == "all":
+        return [replace(logic, body=part) if part is not logic.body else logic for part in quantified_parts(logic.body)]
+    return conjuncts(logic)
+
+
+def _subscripts(maths: Maths) -> set[str]:
+    nodes = [node for side in maths.formula.sides for node in side.walk()]
+    indices = [index for node in nodes if node.kind == "name" for index in node.indices]
+    indices += [node.parts[1] for node in nodes if node.kind == "power" and node.parts[0].kind == "name"]
+    return {key for index in indices for key in index.letters if key in _INDICES}
+
+
+def _spells_out_a_norm(clause: Clause, maths: Maths) -> bool:
+    """Whether it is like "where ‖w‖₂² = Σ wᵢ²", which only recalls the notation."""
+    if clause.cue not in ("where", "define", "be") or maths.relations[:1] not in (["="], ["≔"]):
+        return False
+    left, right = maths.formula.sides[:2]
+    allowed = {*left.letters, *(f"{key}_" for key in left.letters), *"Tdn"}
+    return (
+        (left.parts[0] if left.kind == "power" else left).kind == "norm"
+        and bool(right.letters)
+        and set(right.letters) <= allowed
+    )
