@@ -68,7 +68,7 @@ def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node
                 found += elaborator.assertions(
                     replace(node, unread=Doubt(Weight.MEANING, f"lemmacheck failed on it with {error!r}"))
                 )
-    return nodes, _with_habits(list({(each.span, each.claim): each for each in found}.values())), faults
+    return nodes, _with_repeats_excused(list({(each.span, each.claim): each for each in found}.values())), faults
 
 
 def _unbalanced(node: Node) -> Iterator[Assertion]:
@@ -80,7 +80,7 @@ def _unbalanced(node: Node) -> Iterator[Assertion]:
                 yield Assertion(maths.text.span(link.start, link.end), "step", malformed=fault)
 
 
-def _with_habits(assertions: list[Assertion]) -> list[Assertion]:
+def _with_repeats_excused(assertions: list[Assertion]) -> list[Assertion]:
     """What many lines do is no slip: we missed where the letter was introduced, or was given another shape."""
     uses = Counter(symbol for assertion in assertions for symbol in assertion.undeclared)
     faults = Counter(a.malformed for a in assertions if a.malformed and "bracket" not in a.malformed)
@@ -88,15 +88,15 @@ def _with_habits(assertions: list[Assertion]) -> list[Assertion]:
     def weighed(assertion: Assertion) -> Assertion:
         if assertion.malformed and faults[assertion.malformed] > MOST_REPEATS_OF_A_SLIP:
             return replace(assertion, malformed=None, unread=Doubt(Weight.MEANING, assertion.malformed))
-        habitual = [s.data for s in assertion.undeclared if uses[s] > MOST_REPEATS_OF_A_SLIP or "*" in s.data]
-        if not habitual or assertion.kind != "step":
+        repeated = [s.data for s in assertion.undeclared if uses[s] > MOST_REPEATS_OF_A_SLIP or "*" in s.data]
+        if not repeated or assertion.kind != "step":
             return assertion
         doubt = Doubt(
             Weight.HYPOTHESIS,
-            f"we did not find what {habitual[0]} stands for",
+            f"we did not find what {repeated[0]} stands for",
             None,
-            (habitual[0],),
-            arbitrary(habitual[:1]),
+            (repeated[0],),
+            arbitrary(repeated[:1]),
         )
         return replace(assertion, doubts=(*assertion.doubts, doubt))
 

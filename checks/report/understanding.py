@@ -74,8 +74,8 @@ def _premise(node: Node, blocks: tuple[str, ...]) -> Entry | None:
     if node.kind == "unread":
         return Entry("unread", span, node.doubt.cause, blocks) if node.doubt else None
     text = str(node.logic)
-    if node.coinage:
-        text += f", if {node.coinage.body}" if node.coinage.body else ", whose definition is not read"
+    if node.word_definition:
+        text += f", if {node.word_definition.body}" if node.word_definition.body else ", whose definition is not read"
     usual = f"the {blocks[-1].split()[0]}" if blocks and node.reach is Reach.BLOCK else "the file"
     remarks = {Strength.LIKELY: ("a guess",), Strength.POSSIBLE: ("it may be in force",)}.get(node.strength, ())
     kind = {"word": "define", "usage": "assume"}.get(node.kind, node.kind)

@@ -31,7 +31,7 @@ from ..english.logic import (
 from ..english.maths import Maths
 from ..english.phrases import CONTESTED, PARAMETRIC
 from ..formulas.syntax import bare
-from .nodes import Coinage, Premise
+from .nodes import Premise, WordDefinition
 from .scope import Scope
 
 _A_KNOWN_NORM = re.compile(
@@ -109,9 +109,11 @@ def explains_coordinates(sentence: Sentence) -> bool:
     )
 
 
-def coinages(sentence: Sentence, scope: Scope, in_definition: bool) -> tuple[list[Coinage], list[Clause]]:
+def word_definitions(
+    sentence: Sentence, scope: Scope, in_definition: bool
+) -> tuple[list[WordDefinition], list[Clause]]:
     """The words that a sentence defines, and its other clauses."""
-    found: list[Coinage] = []
+    found: list[WordDefinition] = []
     rest: list[Clause] = []
     clauses = list(sentence.clauses)
     claims = [n for n, clause in enumerate(clauses) if clause.role is Role.CLAIM]
@@ -119,26 +121,26 @@ def coinages(sentence: Sentence, scope: Scope, in_definition: bool) -> tuple[lis
     for place, end in zip(claims, [*claims[1:], len(clauses)], strict=False):
         while end < len(clauses) and end > place + 1 and clauses[end - 1].cue in ("the", "every"):
             end -= 1
-        coinage = _coinage(clauses[start:place], clauses[place], clauses[place + 1 : end], scope, in_definition)
-        found += [coinage] if coinage else []
-        rest += [] if coinage else clauses[start:end]
+        defined = _word_definition(clauses[start:place], clauses[place], clauses[place + 1 : end], scope, in_definition)
+        found += [defined] if defined else []
+        rest += [] if defined else clauses[start:end]
         start = end
     return found, rest + clauses[start:]
 
 
-def unread_coinages(sentence: Sentence) -> list[Coinage]:
+def unread_word_definitions(sentence: Sentence) -> list[WordDefinition]:
     """A sentence that has the look of a definition may change a word, though we could not parse it."""
     is_calling = any(token.means(Part.OPENER, "call") or token.means(Part.LINK, "called") for token in sentence.tokens)
     has_formula = any(
         token.maths and token.maths.relations and not token.maths.is_declaration for token in sentence.tokens
     )
     words = [Word(t.senses[Part.ADJECTIVE], t) for t in sentence.tokens if t.means(Part.ADJECTIVE, *CONTESTED)]
-    return [Coinage(word, Maths.supplied("f"), (), None) for word in words[:1] if is_calling and has_formula]
+    return [WordDefinition(word, Maths.supplied("f"), (), None) for word in words[:1] if is_calling and has_formula]
 
 
-def _coinage(
+def _word_definition(
     before: list[Clause], claim: Clause, after: list[Clause], scope: Scope, in_definition: bool
-) -> Coinage | None:
+) -> WordDefinition | None:
     logic, sides = claim.logic, [c.logic for c in before if c.role is not Role.UNREAD]
     conditions = [guard.logic for guard in claim.guards if guard.role is Role.CONDITION]
     if isinstance(logic, Joined) and logic.connective == "iff":
@@ -157,10 +159,10 @@ def _coinage(
     (word,) = words
     is_generic = subject.is_supplied or not any(map(scope.definition, subject.keys))
     is_fronted = any(guard.is_fronted and guard.role is Role.CONDITION for guard in claim.guards)
-    is_coined = word.name == UNKNOWN or (word.name in PARAMETRIC and "parameter" in word.slots) or subject.is_supplied
+    is_new_word = word.name == UNKNOWN or (word.name in PARAMETRIC and "parameter" in word.slots) or subject.is_supplied
     if not (
         claim.cue == "called"
-        or (not is_fronted and claim.cue != "then" and (in_definition or (is_generic and is_coined)))
+        or (not is_fronted and claim.cue != "then" and (in_definition or (is_generic and is_new_word)))
     ):
         return None
     conditions = [part for part in conditions if not (isinstance(part, Stated) and part.maths is subject)]
@@ -173,4 +175,4 @@ def _coinage(
     if body and any(isinstance(atom, Unparsed) for atom in atoms(body)):
         body = None
     setting = tuple(part for part in sides if not (isinstance(part, Said) and part.word is word))
-    return Coinage(replace(word, negated=False), subject, setting, body)
+    return WordDefinition(replace(word, negated=False), subject, setting, body)

@@ -131,7 +131,7 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
 
 def _is_name(word: Word, scope: Scope) -> bool:
     """Whether an unknown word is a proper name, or one that the notes gave to a formula."""
-    is_given = any(p.kind == "word" and not p.coinage and word.token.text in p.words for p in scope)
+    is_given = any(p.kind == "word" and not p.word_definition and word.token.text in p.words for p in scope)
     return word.name == UNKNOWN and (is_given or word.written[:1].isupper())
 
 

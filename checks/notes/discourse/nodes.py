@@ -31,7 +31,7 @@ class Reach(IntEnum):
 
 
 @dataclass(frozen=True)
-class Coinage:
+class WordDefinition:
     """The notes' definition of a word."""
 
     word: Word
@@ -59,7 +59,7 @@ class Premise:
     indices: tuple[str, ...] = ()
     """The indices that had no value where it stands, so that it holds for all of them."""
     doubt: Doubt | None = None
-    coinage: Coinage | None = None
+    word_definition: WordDefinition | None = None
     operator: str | None = None
     """Of a `notation`: the operator that it explains."""
     is_dormant: bool = False

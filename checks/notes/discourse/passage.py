@@ -20,7 +20,7 @@ from . import doubts
 from .anaphora import resolved
 from .assertions import assert_claims
 from .cases import change_case, follow_argument
-from .conventions import coinages, explains_coordinates, notations, unread_coinages
+from .conventions import explains_coordinates, notations, unread_word_definitions, word_definitions
 from .hypotheses import assume_hypotheses
 from .nodes import Premise, Reach
 from .roles import (
@@ -38,7 +38,7 @@ class Passage(PassageState):
         if self.place is not Place.PROOF:
             self.add(*(replace(p, reach=Reach.FILE) for p in notations(sentence, self.unit)))
         if self.place is Place.PROSE:
-            clauses = [] if explains_coordinates(sentence) else self._without_coinages(sentence)
+            clauses = [] if explains_coordinates(sentence) else self._without_word_definitions(sentence)
             self.reach = Reach.FILE if turns & {"standing", "local", "section"} else self.reach
         clauses = [resolved(clause, self.scope) for clause in clauses]
         if self.is_cued or sentence.tokens[0].text == "⇒":
@@ -86,12 +86,12 @@ class Passage(PassageState):
                     Premise("word", Said(Phrase(), Word(UNKNOWN, token)), (), self.unit, reach=Reach.FILE, doubt=doubt)
                 )
 
-    def _without_coinages(self, sentence: Sentence) -> list[Clause]:
-        found, clauses = coinages(sentence, self.scope, self.in_definition)
-        found = found or unread_coinages(sentence)
-        for coinage in found:
-            logic = Said(Phrase((coinage.subject,)), coinage.word)
-            self.add(Premise("word", logic, (), self.unit, reach=Reach.FILE, coinage=coinage))
+    def _without_word_definitions(self, sentence: Sentence) -> list[Clause]:
+        found, clauses = word_definitions(sentence, self.scope, self.in_definition)
+        found = found or unread_word_definitions(sentence)
+        for defined in found:
+            logic = Said(Phrase((defined.subject,)), defined.word)
+            self.add(Premise("word", logic, (), self.unit, reach=Reach.FILE, word_definition=defined))
         if found:
             doubt = Doubt(Weight.HYPOTHESIS, "it may be part of a definition", found[0].word.token.span)
             self.scope = self.scope.added(

@@ -121,7 +121,7 @@ class _Walk(StatementWalker):
         self.prose(block.content, inner, "" if inner.in_definition else "suppose")
         added = [premise for premise in inner.scope if premise.unit >= unit]
         self.assumptions.update(dict.fromkeys(names_of(block) if block.kind == "assumption" else (), added))
-        if any(p.coinage for p in added) and not any(p.kind == "define" for p in added):
+        if any(p.word_definition for p in added) and not any(p.kind == "define" for p in added):
             # Its letters were there only to explain the word.
             outer.scope = outer.scope.added(*(p for p in added if p.kind in ("word", "notation")))
         else:

@@ -11,9 +11,9 @@ from ..english.maths import Maths
 from ..formulas.syntax import Unread, is_letter, spelled
 from ..formulas.table import unstyled
 from . import chance, referents, samples
-from .sayings import Saying
 from .setting import Setting, Thing
 from .value_words import limits
+from .word_rules import WordUse
 
 CHANGES = ("replacing", "replaced", "putting")
 
@@ -58,9 +58,9 @@ def _minimiser_of_each(setting: Setting, said: Said, maths: Maths) -> bool:
         or (side.kind == "name" and unstyled(inside[0].text) != "S")
     ):
         return False
-    saying = Saying(setting, said.word, said.beside, [Thing(TRUE)])
-    f, key = saying.function("of", "object"), maths.keys[0]
-    value, argument = build.argmin(f, saying.domain(f)), table.get(inside[0].key)
+    use = WordUse(setting, said.word, said.beside, [Thing(TRUE)])
+    f, key = use.function("of", "object"), maths.keys[0]
+    value, argument = build.argmin(f, use.domain(f)), table.get(inside[0].key)
     if argument is None or argument.op != "symbol" or argument not in value.free:
         return False
     if side.kind == "call":

@@ -17,9 +17,9 @@ from ..discourse.nodes import Strength
 from ..english.logic import Phrase, Word
 from ..formulas.syntax import Unread
 from . import referents
-from .sayings import referred
 from .setting import Setting, Thing
 from .value_words import limits
+from .word_rules import referred
 
 OUTCOME = element("Ω")
 LAW = symbol("P", distribution(OUTCOME))

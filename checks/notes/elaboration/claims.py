@@ -20,7 +20,7 @@ from ..formulas.names import argument_sorts
 from ..formulas.sets import is_infinite
 from ..formulas.syntax import Link, Malformed, Unread, is_letter, items
 from ..formulas.table import Reading, Table
-from . import chance, habits, trust
+from . import chance, unstated, weighing
 from .facts import connected, is_a_bound, pruned
 from .premises import setting_of
 from .relevance import relevant
@@ -76,7 +76,7 @@ class _Line:
             if (is_infinite(link.left) or is_infinite(link.right)) and "inf" not in (link.left.text, link.right.text):
                 raise Unread("that something is finite is not checked")
             found = self._assertion(base, formulas.relation(link, self.setting.table), link.letters)
-            found = replace(found, doubts=(*found.doubts, *trust.of_link(maths, link, base.span)))
+            found = replace(found, doubts=(*found.doubts, *weighing.of_link(maths, link, base.span)))
         except Malformed as error:
             found = self._malformed(base, maths, link, error)
         except UNREADABLE as error:
@@ -129,7 +129,7 @@ class _Line:
         own = [
             c
             for c in (*reading.conditions, *(where for _, where in reading.indices))
-            if not trust.overrides(setting, c)
+            if not weighing.overrides(setting, c)
         ]
         for place in (
             p.logic
@@ -147,11 +147,11 @@ class _Line:
         facts += [Fact(part, None) for whole in own for part in conjuncts(whole)]
         facts += self._usages([reading.term, *(fact.term for fact in facts)], strength)
         facts = [replace(fact, term=chance.surely(setting, fact.term)) for fact in facts]
-        facts += [Fact(term, None) for term in habits.meant(setting, [fact.term for fact in facts], reading.term)]
+        facts += [Fact(term, None) for term in unstated.meant(setting, [fact.term for fact in facts], reading.term)]
         if strength < Strength.FIRM:
             facts += [
                 Fact(t, None, Strength.LIKELY)
-                for t in habits.guessed(setting, self.premises, [f.term for f in facts], reading.term)
+                for t in unstated.guessed(setting, self.premises, [f.term for f in facts], reading.term)
             ]
         return facts
 
@@ -163,7 +163,7 @@ class _Line:
             )
             kind = {"A": "matrix", "C": "set"}.get(said.subject.keys[0], "function") if said else None
             for letter in dict.fromkeys(s for term in terms for s in term.free):
-                indices, member = habits.members(letter)
+                indices, member = unstated.members(letter)
                 if (
                     said
                     and member.sort.kind == kind
@@ -193,7 +193,7 @@ class _Line:
         others = [self._claim(replace(reading, term=goal)) for goal in reading.alternatives]
         every = self._hypotheses(reading, Strength.POSSIBLE) if has_more else facts
         fullest = self._claim_from(every, reading.term) if has_more else claim
-        weighed = trust.Weighing(self.node, self.premises, setting, reading, facts, letters)
+        weighed = weighing.Weighing(self.node, self.premises, setting, reading, facts, letters)
         if doubt := weighed.unread():
             return replace(base, unread=doubt, doubts=(*base.doubts, doubt))
         return replace(
@@ -201,7 +201,7 @@ class _Line:
             claim=claim,
             firm=self._claim(reading, Strength.FIRM) if is_guessed else None,
             fullest=fullest if fullest != claim else None,
-            possible=trust.possible(
+            possible=weighing.possible(
                 [f for f in every if f.strength is Strength.POSSIBLE and f.term not in claim.given]
             ),
             alternatives=tuple(other for other in dict.fromkeys(others) if other != claim),
@@ -220,7 +220,7 @@ class _Line:
             return replace(base, malformed=fault)
         if not error.letters:
             return replace(base, malformed=str(error)) if imbalance(maths, link) else _unread(base, error)
-        is_sure = all(trust.is_sure(key, self.node, self.premises) for key in error.letters)
+        is_sure = all(weighing.is_sure(key, self.node, self.premises) for key in error.letters)
         doubts = [
             *base.doubts,
             *(p.doubt for p in self.premises if p.doubt),

@@ -24,15 +24,15 @@ from ...language.substitution import fresh, plain, rebuilt, substitute
 from ...language.substitution import replace as replaced
 from ...language.terms import Term, make, number, subterms, symbol
 from ..assertion import Weight
-from ..discourse.nodes import Coinage, word_key
+from ..discourse.nodes import WordDefinition, word_key
 from ..english.logic import Joined, Logic, Phrase, Quantified, Said, Stated, Word, atoms, points
 from ..english.maths import Maths
 from ..english.phrases import CONTESTED
 from ..formulas.syntax import Unread
 from . import chance
-from .sayings import RULES, Saying, point_of
 from .setting import UNREADABLE, Setting, Thing
 from .subjects import subjects
+from .word_rules import RULES, WordUse, point_of
 from .words import said_term
 
 Elaborate = Callable[[Setting, Logic, bool], Term]
@@ -40,16 +40,16 @@ Elaborate = Callable[[Setting, Logic, bool], Term]
 _SCALES = (1, 2, Fraction(1, 2))
 
 
-def defined_term(setting: Setting, said: Said, coinage: Coinage, assumed: bool, statement: Elaborate) -> Term:
+def defined_term(setting: Setting, said: Said, defined: WordDefinition, assumed: bool, statement: Elaborate) -> Term:
     """A built-in property stands in for the notes' definition only where the prover shows that they agree."""
     is_built_in = said.word.name != "?"
     try:
-        if any(isinstance(part, Said) and part.word.name == "random" for part in coinage.setting) and assumed:
+        if any(isinstance(part, Said) and part.word.name == "random" for part in defined.setting) and assumed:
             chance.randomise(setting, said.subject, [Word("random", said.word.token)])
-        things = subjects(setting, said, assumed, "function" if _is_of_functions(coinage) else None)
+        things = subjects(setting, said, assumed, "function" if _is_of_functions(defined) else None)
         return And(
             *(
-                thing.each(_of_one(setting, said, coinage, things, n, assumed, statement))
+                thing.each(_of_one(setting, said, defined, things, n, assumed, statement))
                 for n, thing in enumerate(things)
             )
         )
@@ -63,44 +63,44 @@ def defined_term(setting: Setting, said: Said, coinage: Coinage, assumed: bool, 
     return said_term(setting, said, assumed)
 
 
-def _is_of_functions(coinage: Coinage) -> bool:
+def _is_of_functions(defined: WordDefinition) -> bool:
     calls = (
         node
-        for atom in atoms(coinage.body or Stated(coinage.subject))
+        for atom in atoms(defined.body or Stated(defined.subject))
         for m in atom.mentions()
         for s in m.formula.sides
         for node in s.walk()
     )
     is_called = any(
-        node.kind in ("call", "nabla") and node.parts[0].letters[:1] == coinage.subject.keys[:1] for node in calls
+        node.kind in ("call", "nabla") and node.parts[0].letters[:1] == defined.subject.keys[:1] for node in calls
     )
-    return is_called or coinage.subject.formula.kind == "signature" or coinage.subject.keys[0] in tuple("fghF")
+    return is_called or defined.subject.formula.kind == "signature" or defined.subject.keys[0] in tuple("fghF")
 
 
 def _of_one(
     setting: Setting,
     said: Said,
-    coinage: Coinage,
+    defined: WordDefinition,
     things: list[Thing],
     position: int,
     assumed: bool,
     statement: Elaborate,
 ) -> Term:
-    term, saying = things[position].term, Saying(setting, said.word, said.beside, things, position, assumed)
-    if ("parameter" in said.word.slots) != ("parameter" in coinage.word.slots) or said.word.negated:
+    term, use = things[position].term, WordUse(setting, said.word, said.beside, things, position, assumed)
+    if ("parameter" in said.word.slots) != ("parameter" in defined.word.slots) or said.word.negated:
         raise Unread(f'"{said.word.written}" is not used as it was defined')
-    parameter = saying.value("parameter", want=REAL) if "parameter" in said.word.slots else None
+    parameter = use.value("parameter", want=REAL) if "parameter" in said.word.slots else None
     others: list[Term] = []
     while (
         term.sort.kind == "function"
         and term.sort.parts[1].kind == "function"
-        and coinage.word.name not in ("stable", "uniformly stable")
+        and defined.word.name not in ("stable", "uniformly stable")
     ):
         others.append(point_of(term, "z"))
         term = term(others[-1])
     is_map = term.sort.kind == "function" and term.sort.parts[0].is_linear and term.sort.parts[0] != INTEGER
     subject, constant = symbol("f°", term.sort) if is_map else term, symbol("c°", REAL)
-    own = partial(_definition, statement, setting, coinage, things[position].key, subject, constant)
+    own = partial(_definition, statement, setting, defined, things[position].key, subject, constant)
     scale = _agreement(setting, said.word, own(None), subject, constant) if is_map and said.word.name in RULES else None
     if scale is not None:
         return (
@@ -108,8 +108,8 @@ def _of_one(
             if scale == 1
             else _scaled(said_term(setting, replace(said, subject=said.subject), assumed), parameter, scale)
         )
-    meant = own(saying.domain(term) if is_map else None)
-    saying.check_slots()
+    meant = own(use.domain(term) if is_map else None)
+    use.check_slots()
     values = {constant: parameter} if parameter is not None else {}
     stated = substitute(meant, values | ({subject: term} if is_map else {}))
     is_convex = any(word.name.endswith("convex") for word in setting.words.get(things[position].key or "", []))
@@ -138,27 +138,27 @@ def _scaled(stated: Term, parameter: Term | None, scale: int | Fraction) -> Term
 def _definition(
     statement: Elaborate,
     setting: Setting,
-    coinage: Coinage,
+    defined: WordDefinition,
     key: str | None,
     subject: Term,
     constant: Term,
     domain: Term | None,
 ) -> Term:
-    if coinage.body is None:
-        raise Unread(f'the definition of "{coinage.word.written}" is not read')
-    local, (own,) = setting.copy(), coinage.subject.keys[:1]
+    if defined.body is None:
+        raise Unread(f'the definition of "{defined.word.written}" is not read')
+    local, (own,) = setting.copy(), defined.subject.keys[:1]
     local.premise, local.limits, local.declared = None, [], {}
-    local.coinages.pop(word_key(coinage.word))
-    meanings = {own: subject} | {k: constant for k in coinage.word.slots.get("parameter", Phrase()).keys}
-    if coinage.subject.formula.kind == "signature" and subject.sort.kind == "function":
-        source = coinage.subject.formula.sides[1]
+    local.word_definitions.pop(word_key(defined.word))
+    meanings = {own: subject} | {k: constant for k in defined.word.slots.get("parameter", Phrase()).keys}
+    if defined.subject.formula.kind == "signature" and subject.sort.kind == "function":
+        source = defined.subject.formula.sides[1]
         meanings |= (
             {source.key: universe(subject.sort.parts[0]) if domain is None else domain}
             if source.kind == "name" and source.text[0] not in "ℝ𝐑"
             else {}
         )
     elif domain is not None and domain.op != "universe":
-        raise Unread(f'"{coinage.word.written}" was defined only on the whole space')
+        raise Unread(f'"{defined.word.written}" was defined only on the whole space')
     if key and (least := setting.table.get(key + "*")) is not None:
         meanings[own + "*"] = least
     for letter, meaning in meanings.items():
@@ -169,15 +169,15 @@ def _definition(
         else []
     )
     local.table.dimension = sizes[0] if sizes else local.table.dimension
-    body = _in_space(coinage.body, local.table.dimension) if sizes else coinage.body
+    body = _in_space(defined.body, local.table.dimension) if sizes else defined.body
     loose = tuple(letter for letter in points(body) if letter not in meanings and letter in body.letters)
-    qualities = [part for part in coinage.setting if isinstance(part, Said) and not part.word.is_noun]
+    qualities = [part for part in defined.setting if isinstance(part, Said) and not part.word.is_noun]
     known = [
         statement(local, part, False) for part in qualities if part.subject.keys == (own,) and part.word.name in RULES
     ]
     found = And(*known, statement(local, Quantified("loose", loose, (), body), False))
     if any(reading.doubts or reading.alternatives for reading in local.readings[len(setting.readings) :]):
-        raise Unread(f'the definition of "{coinage.word.written}" can be read in more than one way')
+        raise Unread(f'the definition of "{defined.word.written}" can be read in more than one way')
     has_gradient = any(node.op == "grad" and node.args[0] is subject for node in subterms(found))
     return And(*dict.fromkeys([*([vocabulary.Differentiable(subject)] if has_gradient else []), *conjuncts(found)]))
 
@@ -224,7 +224,7 @@ def _usual_forms(setting: Setting, word: Word, f: Term, constant: Term, own: Ter
     local.declared = {}
     local.table.bind("c", constant)
     local.limits, slots = [], {"parameter": Phrase((Maths.supplied("c"),))} if "parameter" in word.slots else {}
-    usual = RULES[word.name](f, Saying(local, replace(word, slots=slots), (), [Thing(f)], assumed=False))
+    usual = RULES[word.name](f, WordUse(local, replace(word, slots=slots), (), [Thing(f)], assumed=False))
     operators = {node.op for node in subterms(own)}
     if usual.data == "StronglyConvex" and "lt" in operators:
         chord = vocabulary.definition(usual)

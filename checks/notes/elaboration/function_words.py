@@ -14,14 +14,14 @@ from ..english.logic import Phrase
 from ..formulas.names import argument_sorts
 from ..formulas.syntax import Unread
 from .referents import things
-from .sayings import RULES, Rule, Saying, not_understood, point_of, rule_for
 from .setting import at
+from .word_rules import RULES, Rule, WordUse, not_understood, point_of, rule_for
 
 
 def _of_the_point(rule: Rule) -> Rule:
     """A loss is convex, or Lipschitz, in its first argument for every value of the second."""
 
-    def lifted(f: Term, said: Saying) -> Term:
+    def lifted(f: Term, said: WordUse) -> Term:
         if f.sort.kind == "function" and f.sort.parts[1].kind == "function":
             if _is_meant_jointly(f, said):
                 return rule(_of_the_pair(f), said)
@@ -46,12 +46,12 @@ def _own_letters(f: Term) -> list[Term]:
     return letters
 
 
-def _place(said: Saying) -> int:
+def _place(said: WordUse) -> int:
     phrase = said.word.slots.get("in") or said.word.slots.get("wrt")
     return int(phrase is not None and phrase.word("second argument") is not None)
 
 
-def _in_one_argument(f: Term, letters: list[Term], rule: Rule, said: Saying) -> Term:
+def _in_one_argument(f: Term, letters: list[Term], rule: Rule, said: WordUse) -> Term:
     """The other arguments keep their letters, since the constant and the hypotheses may speak of them."""
     names, table = [letter.data for letter in letters], said.setting.table
     place = names.index(variable) if (variable := said.variable()) in names else _place(said)
@@ -60,7 +60,7 @@ def _in_one_argument(f: Term, letters: list[Term], rule: Rule, said: Saying) -> 
     return ForAll([z for z in letters if z is not x and not (z.data in table and table.get(z.data) is z)], stated)
 
 
-def _is_meant_jointly(f: Term, said: Saying) -> bool:
+def _is_meant_jointly(f: Term, said: WordUse) -> bool:
     """A function that is written out, and is no loss, has a property in all its arguments together."""
     is_loss = str(f.data)[0] in "ℓlL" or any(word.name == "loss" for word in said.setting.words.get(f.data, []))
     is_plain = f.op == "named" and not is_loss and all(sort.kind in ("real", "vector") for sort in argument_sorts(f))
@@ -78,7 +78,7 @@ def _of_the_pair(f: Term) -> Term:
     return Lambda(v, f(*(v[position + 1] for position in range(len(wanted)))))
 
 
-def _strongly_convex(f: Term, said: Saying) -> Term:
+def _strongly_convex(f: Term, said: WordUse) -> Term:
     subject = negated(f) if said.word.name == "strongly concave" else f
     return vocabulary.StronglyConvex(subject, said.constant("μ"), on=said.domain(f))
 
@@ -87,7 +87,7 @@ def negated(f: Term) -> Term:
     return Lambda(point_of(f), -at(f, point_of(f)))
 
 
-def _lipschitz(f: Term, said: Saying) -> Term:
+def _lipschitz(f: Term, said: WordUse) -> Term:
     bound = number(1) if said.word.name == "nonexpansive" else said.constant("L")
     match plain(f):
         case Term("lambda", (x, Term("grad", (primitive, point)))) if point is x and x not in primitive.free:
@@ -96,7 +96,7 @@ def _lipschitz(f: Term, said: Saying) -> Term:
     return vocabulary.Lipschitz(f, bound, on=said.domain(f))
 
 
-def _smooth(f: Term, said: Saying) -> Term:
+def _smooth(f: Term, said: WordUse) -> Term:
     if "parameter" not in said.word.slots and said.assumed:
         # With no constant it may mean only that f has derivatives.
         said.setting.assume(said.thing.each(vocabulary.Smooth(f, symbol("L°"))), Strength.POSSIBLE)
@@ -104,13 +104,13 @@ def _smooth(f: Term, said: Saying) -> Term:
     return vocabulary.Smooth(f, said.constant("L"), on=said.domain(f))
 
 
-def _homogeneous(f: Term, said: Saying) -> Term:
+def _homogeneous(f: Term, said: WordUse) -> Term:
     degree = said.value("parameter", "of") if said.word.slots else number(1)
     x, t = point_of(f), fresh("t", REAL, f, degree)
     return ForAll([x, t], Eq(f(t * x), (t if degree is number(1) else t**degree) * f(x)), where=t > 0)
 
 
-def _affine(f: Term, said: Saying) -> Term:
+def _affine(f: Term, said: WordUse) -> Term:
     if said.word.name == "linear" and not said.assumed:
         raise Unread('"linear" may or may not allow a constant term')
     if said.word.name == "linear":
@@ -119,7 +119,7 @@ def _affine(f: Term, said: Saying) -> Term:
 
 
 def _regular(make: Callable[[Term], Term]) -> Rule:
-    def rule(f: Term, said: Saying) -> Term:
+    def rule(f: Term, said: WordUse) -> Term:
         domain, stated = said.domain(f), said.word.slots.keys() & {"on", "in"}
         is_partial = domain is not None and domain.op != "universe"
         if is_partial and stated and said.assumed:
@@ -156,12 +156,12 @@ FUNCTION_WORDS = frozenset(name for names in _OF_THE_POINT for name in names)
 
 
 @rule_for("contraction")
-def _contraction(f: Term, said: Saying) -> Term:
+def _contraction(f: Term, said: WordUse) -> Term:
     return vocabulary.Lipschitz(f, said.value("parameter", want=REAL), on=said.domain(f))
 
 
 @rule_for("monotone operator", "strongly monotone", "cocoercive")
-def _monotone_operator(f: Term, said: Saying) -> Term:
+def _monotone_operator(f: Term, said: WordUse) -> Term:
     x, y = point_of(f), point_of(f, "y")
     if x.sort.is_scalar:
         raise Unread('"monotone" may mean rising or falling')
@@ -171,7 +171,7 @@ def _monotone_operator(f: Term, said: Saying) -> Term:
 
 
 @rule_for("increasing", "decreasing", "nondecreasing", "nonincreasing", "strictly increasing", "strictly decreasing")
-def _monotone(term: Term, said: Saying) -> Term:
+def _monotone(term: Term, said: WordUse) -> Term:
     """Authors differ on whether "increasing" is strict, and few claims depend on it."""
     name, index = said.word.name, said.thing.index
     rising = name.endswith("increasing") != name.startswith("non")
@@ -201,7 +201,7 @@ def _monotone(term: Term, said: Saying) -> Term:
 
 
 @rule_for("bounded below")
-def _bounded_below(f: Term, said: Saying) -> Term:
+def _bounded_below(f: Term, said: WordUse) -> Term:
     if not said.assumed:
         raise Unread('"bounded below" says only that there is a bound')
     x, domain = point_of(f), said.domain(f)
@@ -210,7 +210,7 @@ def _bounded_below(f: Term, said: Saying) -> Term:
 
 
 @rule_for("minimizer", "maximizer", "optimal")
-def _minimizer(point: Term, said: Saying) -> Term:
+def _minimizer(point: Term, said: WordUse) -> Term:
     owners = said.word.slots.get("of")
     is_shared = (
         owners is not None and len(said.things) == 1 and len(owners.keys) > 1 and all(m.keys for m in owners.symbols)
@@ -226,29 +226,29 @@ def _minimizer(point: Term, said: Saying) -> Term:
 
 
 @rule_for("minimized", "maximized")
-def _minimized(f: Term, said: Saying) -> Term:
+def _minimized(f: Term, said: WordUse) -> Term:
     point, domain = said.value("at", "by", want=point_of(f).sort), said.domain(f)
     return vocabulary.Minimizer(point, f if said.word.name == "minimized" else negated(f), on=domain)
 
 
 @rule_for("one minimizer at most")
-def _one_minimizer_at_most(f: Term, said: Saying) -> Term:
+def _one_minimizer_at_most(f: Term, said: WordUse) -> Term:
     x, y, domain = point_of(f), point_of(f, "y"), said.domain(f)
     return ForAll([x, y], Eq(x, y), where=And(*(vocabulary.Minimizer(point, f, on=domain) for point in (x, y))))
 
 
 @rule_for("firmly nonexpansive")
-def _firmly_nonexpansive(f: Term, said: Saying) -> Term:
+def _firmly_nonexpansive(f: Term, said: WordUse) -> Term:
     x, y = point_of(f), point_of(f, "y")
     return ForAll([x, y], norm(at(f, x) - at(f, y)) ** 2 <= inner(at(f, x) - at(f, y), x - y))
 
 
 @rule_for("unique")
-def _unique(point: Term, said: Saying) -> Term:
+def _unique(point: Term, said: WordUse) -> Term:
     optimum = said.has("minimizer")
     if optimum is None:
         return TRUE if said.assumed else not_understood(said)
-    other = Saying(said.setting, optimum, said.beside, said.things, said.position)
+    other = WordUse(said.setting, optimum, said.beside, said.things, said.position)
     f = other.function("of", "object")
     x, domain = fresh("x", point.sort, f, point), other.domain(f)
     only = ForAll(x, Eq(x, point), where=And(TRUE if domain is None else In(x, domain), at(f, x) <= at(f, point)))
@@ -259,7 +259,7 @@ def _unique(point: Term, said: Saying) -> Term:
     return only
 
 
-def _strictly(f: Term, said: Saying) -> bool:
+def _strictly(f: Term, said: WordUse) -> bool:
     stated = [fact.term for fact in said.setting.facts if fact.term.op == "is" and fact.term.args[0] is f]
     return any(
         t.data == "StrictlyConvex" or (t.data == "StronglyConvex" and t.args[1] is not number(0)) for t in stated
@@ -267,23 +267,23 @@ def _strictly(f: Term, said: Saying) -> bool:
 
 
 @rule_for("stationary point")
-def _stationary(point: Term, said: Saying) -> Term:
+def _stationary(point: Term, said: WordUse) -> Term:
     return Eq(grad(said.function("of"), point), 0)
 
 
 @rule_for("fixed point")
-def _fixed(point: Term, said: Saying) -> Term:
+def _fixed(point: Term, said: WordUse) -> Term:
     return Eq(said.function("of")(point), point)
 
 
 @rule_for("subgradient")
-def _subgradient(slope: Term, said: Saying) -> Term:
+def _subgradient(slope: Term, said: WordUse) -> Term:
     f = said.function("of")
     return vocabulary.Subgradient(slope, f, said.value("at", want=slope.sort), on=said.domain(f))
 
 
 @rule_for("upper bound", "lower bound")
-def _bound_on(bound: Term, said: Saying) -> Term:
+def _bound_on(bound: Term, said: WordUse) -> Term:
     other = said.value("on", "of")
     if other.sort.kind == "function":
         x = fresh("x", other.sort.parts[0], other, bound)

@@ -8,8 +8,8 @@ from ..formulas.samples import is_tuple
 from . import chance
 from .bindings import CHANGES
 from .relevance import IMPLIED, stem
-from .sayings import ASPECTS
 from .subjects import OPTIMA
+from .word_rules import ATTRIBUTES
 
 _SHAPE, _CHANCE, _MEANING, _POINT, _CONDITION = range(5)
 _DEEPEST_DEPENDENCY = 40
@@ -41,7 +41,7 @@ def _rank(premise: Premise) -> int:
         return _POINT
     return (
         _MEANING
-        if inside.word.name in ASPECTS
+        if inside.word.name in ATTRIBUTES
         and inside.word.name not in ("sum", "norm")
         or names & {"sum"}
         and inside.word.name == "sum"

@@ -19,11 +19,11 @@ from .bindings import CHANGES
 from .descent import supply_descent
 from .ordering import in_order, provided_letters
 from .relevance import stem
-from .sayings import ASPECTS
 from .setting import UNREADABLE, Prover, Setting
 from .statements import introduced, statement
 from .subjects import OPTIMA
-from .trust import overrides
+from .weighing import overrides
+from .word_rules import ATTRIBUTES
 
 _MOST_STALE_LETTERS = 4
 
@@ -54,8 +54,8 @@ def _hints(premises: Iterable[Premise]) -> dict[str, str]:
 def _note(setting: Setting, premise: Premise) -> None:
     """What must be known before any formula is read."""
     inside = core(premise.logic)
-    if premise.coinage:
-        setting.coinages[word_key(premise.coinage.word)] = premise.coinage
+    if premise.word_definition:
+        setting.word_definitions[word_key(premise.word_definition.word)] = premise.word_definition
     elif premise.kind == "notation" and premise.doubt is None:
         setting.table.matrix_norm = premise.operator
     elif premise.kind == "usage" and (names := premise.words & {"spectral norm", "frobenius norm"}):
@@ -172,7 +172,8 @@ def _gets_a_meaning(setting: Setting, maths: Maths) -> bool:
     """Whether other words will give a bare name its shape."""
     words = [word for key in maths.keys for word in setting.words.get(key, [])]
     is_derived = any(
-        w.name in (*OPTIMA, *CHANGES, "identity", "ones", "closest") or (w.name in ASPECTS and w.slots) for w in words
+        w.name in (*OPTIMA, *CHANGES, "identity", "ones", "closest") or (w.name in ATTRIBUTES and w.slots)
+        for w in words
     )
     is_drawn = any(
         w.name in ("sample", "example") or "from" in w.slots and w.name in chance.CHANCE_WORDS for w in words

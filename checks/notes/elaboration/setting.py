@@ -14,7 +14,7 @@ from ...language.substitution import TooLarge, substitute
 from ...language.terms import Term
 from .. import formulas
 from ..assertion import Doubt, Weight
-from ..discourse.nodes import Coinage, Premise, Strength
+from ..discourse.nodes import Premise, Strength, WordDefinition
 from ..english.logic import Word
 from ..english.maths import Maths
 from ..formulas.syntax import Malformed, Node, Unread
@@ -56,7 +56,7 @@ class Setting:
     proves: Prover
     words: dict[str, list[Word]] = field(default_factory=dict)
     """All that is assumed of each letter in words, which gives it its shape."""
-    coinages: dict[str, Coinage] = field(default_factory=dict)
+    word_definitions: dict[str, WordDefinition] = field(default_factory=dict)
     facts: list[Fact] = field(default_factory=list)
     doubts: list[tuple[Doubt, tuple[str, ...]]] = field(default_factory=list)
     """Each with the letters that it concerns. With none, it concerns every line."""
@@ -65,7 +65,7 @@ class Setting:
     declared: dict[Node, list[Thing]] = field(default_factory=dict)
     """What each list of names introduced."""
     typed: set[str] = field(default_factory=set)
-    """The names of the numbers whose range the notes state, so that no habit applies."""
+    """The names of the numbers whose range the notes state, so that none is guessed."""
     waived: list[tuple[Term, Word]] = field(default_factory=list)
     limits: list[tuple[Term, Term]] = field(default_factory=list)
     """The letters that the clause in hand ranges over, with their conditions."""

@@ -40,10 +40,10 @@ def statement(setting: Setting, logic: Logic, assumed: bool) -> Term:
         case Stated(maths):
             return setting.relation(maths) if maths.relations else _named(maths)
         case Said():
-            coinage = setting.coinages.get(word_key(logic.word))
+            defined = setting.word_definitions.get(word_key(logic.word))
             return (
-                defined_term(setting, logic, coinage, assumed, statement)
-                if coinage
+                defined_term(setting, logic, defined, assumed, statement)
+                if defined
                 else said_term(setting, logic, assumed)
             )
         case Joined(connective, parts):

@@ -9,8 +9,8 @@ from ..english.logic import WAIVED, Phrase, Said
 from ..english.phrases import OF_FUNCTIONS
 from ..formulas.table import unstyled
 from . import referents
-from .sayings import Saying, referred
 from .setting import Setting, Thing
+from .word_rules import WordUse, referred
 
 OPTIMA = ("minimizer", "maximizer", "optimal", "stationary point", "fixed point", "subgradient")
 _NUMERIC = ("positive", "negative", "nonnegative", "nonpositive", "at most", "at least", "sums to", "scale", "weight")
@@ -25,7 +25,7 @@ def subjects(setting: Setting, said: Said, assumed: bool, kind: str | None = Non
     if name in OPTIMA or (name == "unique" and names & {*OPTIMA}):
         optimum = word if name in OPTIMA else next(w for w in (*said.beside, word) if w.name in OPTIMA or w is word)
         owner = optimum.slots.get("of") or optimum.slots.get("object")
-        probe = Saying(
+        probe = WordUse(
             setting,
             optimum,
             things=[Thing(TRUE)]

@@ -30,12 +30,12 @@ from ..english.logic import LABEL, Phrase
 from ..formulas.linear import alike
 from ..formulas.syntax import Unread
 from .referents import collection, things
-from .sayings import RULES, Rule, Saying, not_understood, rule_for
 from .setting import Thing, at
+from .word_rules import RULES, Rule, WordUse, not_understood, rule_for
 
 
 def _entrywise(test: Callable[[Term], Term]) -> Rule:
-    def rule(term: Term, said: Saying) -> Term:
+    def rule(term: Term, said: WordUse) -> Term:
         if term.sort.kind != "vector":
             return test(term)
         i = fresh("i", INTEGER, term)
@@ -48,7 +48,7 @@ def _compared(test: Callable[[Term, Term], Term]) -> Rule:
     return lambda term, said: test(term, said.value("object", want=REAL))
 
 
-def _between(x: Term, said: Saying) -> Term:
+def _between(x: Term, said: WordUse) -> Term:
     ends = things(said.setting, said.slot("object") or Phrase(), want=REAL)
     if len(ends) != 2:
         return not_understood(said)
@@ -93,7 +93,7 @@ _ROLES = (
 
 
 @rule_for("within", "point", "set", "vector", "matrix", "number", "integer", "variable", "weight")
-def _within(term: Term, said: Saying) -> Term:
+def _within(term: Term, said: WordUse) -> Term:
     phrase = said.slot("object", "in", "of")
     if (
         said.assumed
@@ -112,7 +112,7 @@ def _within(term: Term, said: Saying) -> Term:
 
 
 @rule_for("orthogonal", "orthonormal", "distinct", "commute")
-def _pairwise(term: Term, said: Saying) -> Term:
+def _pairwise(term: Term, said: WordUse) -> Term:
     name, index = said.word.name, said.thing.index
     if term.sort.kind == "matrix" and name.startswith("ortho"):
         return vocabulary.Orthogonal(term)
@@ -135,7 +135,7 @@ def _pairwise(term: Term, said: Saying) -> Term:
 
 
 @rule_for("alike")
-def _all_equal(term: Term, said: Saying) -> Term:
+def _all_equal(term: Term, said: WordUse) -> Term:
     """ "They have the same norm" is said of the norms."""
     first, index = said.things[0], said.thing.index
     if index is not None and len(said.things) == 1:
@@ -163,7 +163,7 @@ def limits(thing: Thing) -> tuple[Term, Term]:
 
 
 @rule_for("sums to")
-def _sums_to(term: Term, said: Saying) -> Term:
+def _sums_to(term: Term, said: WordUse) -> Term:
     is_line = term.op == "mul" and term.args[-1].op == "basis" and said.thing.index in term.args[-1].free
     if is_line and (value := said.value("object")).sort.is_scalar:
         return Eq(total(Thing(term)), value)  # Each row or column has its own sum.
@@ -173,12 +173,12 @@ def _sums_to(term: Term, said: Saying) -> Term:
 
 
 @rule_for("probability vector")
-def _probabilities(term: Term, said: Saying) -> Term:
+def _probabilities(term: Term, said: WordUse) -> Term:
     said.slot("on")
     return And(RULES["nonnegative"](term, said), Eq(total(said.thing), 1))
 
 
-def _equal(term: Term, said: Saying) -> Term:
+def _equal(term: Term, said: WordUse) -> Term:
     """A gradient is a function, and what it equals is written as an expression in the function's own letter."""
     if term.op != "lambda":
         return Eq(*alike([term, said.value("object", want=term.sort)]))
@@ -193,24 +193,24 @@ def _equal(term: Term, said: Saying) -> Term:
     return Eq(at(term, own), value)
 
 
-def _eigenvector(v: Term, said: Saying) -> Term:
+def _eigenvector(v: Term, said: WordUse) -> Term:
     a = said.value("of")
     value = said.value("parameter", want=REAL) if "parameter" in said.word.slots else inner(v, a * v) / norm(v) ** 2
     said.setting.typed.add(str(value.data))
     return And(Ne(v, 0), Eq(a * v, value * v))
 
 
-def _projection_matrix(a: Term, said: Saying) -> Term:
+def _projection_matrix(a: Term, said: WordUse) -> Term:
     return And(vocabulary.Symmetric(a), Eq(a * a, a))
 
 
-def _rows(term: Term, said: Saying) -> Dimension:
+def _rows(term: Term, said: WordUse) -> Dimension:
     if term.sort.kind not in ("vector", "matrix"):
         not_understood(said)
     return term.sort.parts[0]
 
 
-def _full_rank(a: Term, said: Saying) -> Term:
+def _full_rank(a: Term, said: WordUse) -> Term:
     if a.sort.kind != "matrix" or a.sort.parts[0] != a.sort.parts[1]:
         raise Unread('"full rank" may be of the rows or of the columns')
     return vocabulary.Invertible(a)
@@ -222,26 +222,26 @@ def _member(c: Term, name: str) -> Term:
     return fresh(name, c.sort.parts[0], c)
 
 
-def _subspace(c: Term, said: Saying) -> Term:
+def _subspace(c: Term, said: WordUse) -> Term:
     x, y, t = _member(c, "x"), _member(c, "y"), fresh("t", REAL, c)
     spanned = ForAll([x, y, t], In(x + t * y, c), where=And(In(x, c), In(y, c)))
     return And(_within(c, said), vocabulary.Closed(c), vocabulary.ConvexSet(c), vocabulary.Nonempty(c), spanned)
 
 
-def _cone(c: Term, said: Saying) -> Term:
+def _cone(c: Term, said: WordUse) -> Term:
     x, t = _member(c, "x"), fresh("t", REAL, c)
     return ForAll([x, t], In(t * x, c), where=And(In(x, c), t >= 0))
 
 
 @rule_for("not all zero")
-def _not_all_zero(term: Term, said: Saying) -> Term:
+def _not_all_zero(term: Term, said: WordUse) -> Term:
     if said.thing.index is not None:
         return total(replace(said.thing, term=norm(term) ** 2)) > 0
     return Or(*(Ne(thing.term, 0) for thing in said.things))
 
 
 @rule_for("idempotent")
-def _idempotent(a: Term, said: Saying) -> Term:
+def _idempotent(a: Term, said: WordUse) -> Term:
     if a.sort.kind != "function":
         return Eq(a * a, a)
     x = fresh("x", a.sort.parts[0], a)
@@ -249,27 +249,27 @@ def _idempotent(a: Term, said: Saying) -> Term:
 
 
 @rule_for("valued")
-def _valued(term: Term, said: Saying) -> Term:
+def _valued(term: Term, said: WordUse) -> Term:
     values = said.slot("parameter")
     return not_understood(said) if values is None else In(term, collection(said.setting, values))
 
 
 @rule_for("vanishes")
-def _vanishes(term: Term, said: Saying) -> Term:
+def _vanishes(term: Term, said: WordUse) -> Term:
     if term.sort.kind == "function" and "at" in said.word.slots:
         return Eq(at(term, said.value("at", want=term.sort.parts[0])), 0)
     return Eq(term, 0)
 
 
 @rule_for("finite", "integrable")
-def _finite(term: Term, said: Saying) -> Term:
+def _finite(term: Term, said: WordUse) -> Term:
     """Means are taken to exist wherever they are written, which never shows that they do."""
     if term.sort.kind == "set" and said.word.name == "finite":
         return vocabulary.Finite(term) if term.sort.parts[0] != element("Z") or not said.assumed else TRUE
     return TRUE if said.assumed else not_understood(said)
 
 
-def _bounded(term: Term, said: Saying) -> Term:
+def _bounded(term: Term, said: WordUse) -> Term:
     """A random variable is taken to have all its moments anyway."""
     if not said.assumed:
         raise Unread(f'"{said.word.written}" says only that there is a bound')
@@ -317,7 +317,7 @@ RULES.update(
 
 
 @rule_for("scale", "count")
-def _positive_by_name(x: Term, said: Saying) -> Term:
+def _positive_by_name(x: Term, said: WordUse) -> Term:
     """A step size is positive, unless the notes give it a range."""
     letter = x.args[0] if x.op == "apply" else x
     if not said.assumed or letter.op != "symbol" or letter.data in said.setting.typed:

@@ -16,12 +16,12 @@ from ..english.phrases import PARAMETRIC
 from ..formulas.syntax import Node, Unread, spelled
 from ..formulas.table import unstyled
 from . import chance, function_words, referents, samples  # noqa: F401 (function_words only registers rules)
-from .aspects import CONSTANTS, MODIFIERS
+from .attributes import CONSTANTS, MODIFIERS
 from .bindings import binding, defined_as
-from .sayings import ASPECTS, RULES, Saying, aspect, referred, some_minimiser
 from .setting import Setting, Thing, at
 from .subjects import OPTIMA, subjects
 from .value_words import POINTWISE, total
+from .word_rules import ATTRIBUTES, RULES, WordUse, attribute, referred, some_minimiser
 
 _SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtained", "global", "euclidean", "attained")
 _ROLES: tuple[str, ...] = (
@@ -61,16 +61,16 @@ def said_term(setting: Setting, said: Said, assumed: bool) -> Term:
     if name in ("exists", "attained", "solves", "stable", "uniformly stable"):
         return _SPECIAL[name](setting, said, assumed)
     is_picking = name in (*MODIFIERS, "unique", "point", "unit") and any(
-        _is_aspect(other) and other is not word for other in said.beside
+        _is_attribute(other) and other is not word for other in said.beside
     )
     if is_picking and (name != "unique" or assumed):
         return TRUE
-    if _is_aspect(word) and name not in OPTIMA:
+    if _is_attribute(word) and name not in OPTIMA:
         return _naming(setting, said, assumed)
     is_idle = (
         name in _SHAPES
         or (name in _ROLES and _is_plain(setting, word, any(m.is_listing for m in subject.symbols)))
-        or _is_bare_aspect(word, said, assumed)
+        or _is_bare_attribute(word, said, assumed)
     )
     if is_idle and (assumed or name in ("function", "map", "sequence", "real", "global", "euclidean", "parameter")):
         return _mapping(setting, said) if "to" in word.slots else TRUE
@@ -85,9 +85,9 @@ def applied(setting: Setting, said: Said, things: list[Thing], assumed: bool) ->
     if name not in RULES or ("parameter" in word.slots and name not in PARAMETRIC):
         raise Unread(f'"{word.written}" is not understood here')
     for position, thing in enumerate(things):
-        saying = Saying(setting, word, said.beside, things, position, assumed)
-        term = _everywhere(thing.term, saying) if name in POINTWISE else RULES[name](thing.term, saying)
-        saying.check_slots()
+        use = WordUse(setting, word, said.beside, things, position, assumed)
+        term = _everywhere(thing.term, use) if name in POINTWISE else RULES[name](thing.term, use)
+        use.check_slots()
         if not assumed and name == "integer" and thing.term.sort != INTEGER:
             raise Unread("that a number is whole is not checked")
         if word.negated and thing.index is not None and thing.index in term.free:
@@ -96,7 +96,7 @@ def applied(setting: Setting, said: Said, things: list[Thing], assumed: bool) ->
     return And(*statements)
 
 
-def _everywhere(term: Term, said: Saying) -> Term:
+def _everywhere(term: Term, said: WordUse) -> Term:
     if term.sort.kind != "function":
         return RULES[said.word.name](term, said)
     if said.word.name == "nonnegative" and term.sort.parts[1].is_scalar and term.sort.parts[0].is_linear:
@@ -113,8 +113,8 @@ def _centred(setting: Setting, thing: Thing) -> Term:
 
 def _is_altered(setting: Setting, word: Word, before: tuple[Word, ...]) -> bool:
     """A "local minimiser" is no minimiser."""
-    is_strange = any(other.name == UNKNOWN and other.token.text not in setting.coinages for other in before)
-    return is_strange and word.is_noun and (word.name in OPTIMA or word.name in ASPECTS)
+    is_strange = any(other.name == UNKNOWN and other.token.text not in setting.word_definitions for other in before)
+    return is_strange and word.is_noun and (word.name in OPTIMA or word.name in ATTRIBUTES)
 
 
 def _is_notation(said: Said) -> bool:
@@ -141,12 +141,12 @@ def _is_notation(said: Said) -> bool:
     return bool((is_known and is_indexed) or is_operator or is_general)
 
 
-def _is_aspect(word: Word) -> bool:
+def _is_attribute(word: Word) -> bool:
     has_owner = bool(word.slots.keys() & {"of", "onto", "on"}) and word.is_noun
-    return word.name in ASPECTS and (has_owner or word.name in ("closest", "sigmoid", "ball", "sphere", "simplex"))
+    return word.name in ATTRIBUTES and (has_owner or word.name in ("closest", "sigmoid", "ball", "sphere", "simplex"))
 
 
-def _is_bare_aspect(word: Word, said: Said, assumed: bool) -> bool:
+def _is_bare_attribute(word: Word, said: Said, assumed: bool) -> bool:
     """ "Let μ be a mean" says no more than that it is a number, but "a covariance matrix" does."""
     return (
         word.name in ("mean", "average", "norm", "gradient", "subgradient", "upper bound", "lower bound")
@@ -174,11 +174,11 @@ def _mapping(setting: Setting, said: Said) -> Term:
 
 
 def _naming(setting: Setting, said: Said, assumed: bool) -> Term:
-    """The subject stands for an aspect: a new letter is defined by that, and all else equals it."""
+    """The subject stands for an attribute: a new letter is defined by that, and all else equals it."""
     word, symbols = said.word, said.subject.symbols
     if word.name == "minimum" and said.subject.keys and all(unstyled(key)[0] in "xwθuvz" for key in said.subject.keys):
         return said_term(setting, replace(said, word=replace(word, name="minimizer")), assumed)
-    found, statements = aspect(setting, word, said.beside, assumed), []
+    found, statements = attribute(setting, word, said.beside, assumed), []
     if not symbols:
         symbols_things = referred(setting, said.subject, assumed)
         return And(*(Eq(one.term, other.term) for one, other in zip(symbols_things, found, strict=True)))
@@ -243,9 +243,9 @@ def _exists(setting: Setting, said: Said, assumed: bool) -> Term:
     if head and head.name in ("minimizer", "minimum") and "at" in head.slots:
         return _attained(setting, said, assumed)
     if head and head.name in ("minimizer", "minimum") and not said.subject.symbols:
-        saying = Saying(setting, head, said.subject.words, [Thing(TRUE)], assumed=assumed)
-        f = saying.function("of")
-        point, domain = some_minimiser(f), saying.domain(f)
+        use = WordUse(setting, head, said.subject.words, [Thing(TRUE)], assumed=assumed)
+        f = use.function("of")
+        point, domain = some_minimiser(f), use.domain(f)
         least = vocabulary.Minimizer(point, f, on=domain)
         if assumed:
             setting.table.dependent[point] = build.argmin(f, domain)
@@ -255,7 +255,7 @@ def _exists(setting: Setting, said: Said, assumed: bool) -> Term:
         )
         only = (
             RULES["unique"](
-                point, Saying(setting, unique, (replace(head, name="minimizer"),), [Thing(point)], assumed=False)
+                point, WordUse(setting, unique, (replace(head, name="minimizer"),), [Thing(point)], assumed=False)
             )
             if unique
             else TRUE
@@ -303,7 +303,7 @@ def _stable(setting: Setting, said: Said, assumed: bool) -> Term:
     is_called = any(
         setting.table.hints.get(key) for maths in given if maths.is_name and not maths.is_call for key in maths.keys
     )
-    rate = Saying(setting, said.word, said.beside, [algorithm]).value(
+    rate = WordUse(setting, said.word, said.beside, [algorithm]).value(
         "parameter", want=sequence() if is_called else None
     )
     return chance.stability(setting, algorithm.term, rate, said.word.name != "stable")

@@ -50,10 +50,10 @@ def possessed(owner: Phrase, possession: Phrase, assumed: bool) -> Iterator[Logi
         yield from described(Phrase(possession.symbols), replace(possession, determiner=""), assumed)
     else:
         picking = tuple(word for word in possession.words if word is owned or word.name in PICKING)
-        aspect = Phrase(words=picking, determiner=possession.determiner or "bare")
+        attribute = Phrase(words=picking, determiner=possession.determiner or "bare")
         qualities = tuple(word for word in possession.words if word not in picking)
         others = (Word("alike" if possession.determiner == "same" else "exists", head.token),)
-        yield from described(aspect, Phrase(words=qualities or others, possessions=possession.possessions), assumed)
+        yield from described(attribute, Phrase(words=qualities or others, possessions=possession.possessions), assumed)
 
 
 def presupposed(phrase: Phrase, is_owned: bool = False) -> Iterator[Logic]:

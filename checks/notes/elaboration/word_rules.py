@@ -22,7 +22,7 @@ _SIGNS = ("positive", "negative", "nonnegative", "nonpositive", "nonzero", "unit
 
 
 @dataclass
-class Saying:
+class WordUse:
     setting: Setting
     word: Word
     beside: tuple[Word, ...] = ()
@@ -136,10 +136,10 @@ class Saying:
         return fresh(f"{usual}₀", REAL, *(fact.term for fact in self.setting.facts))
 
 
-Rule = Callable[[Term, Saying], Term]
+Rule = Callable[[Term, WordUse], Term]
 RULES: dict[str, Rule] = {}
 """What an adjective, or a noun such as "minimiser", says of its subject."""
-ASPECTS: dict[str, Callable[[Saying], list[Thing]]] = {}
+ATTRIBUTES: dict[str, Callable[[WordUse], list[Thing]]] = {}
 """What a noun such as "gradient" gives of its owner."""
 
 
@@ -151,9 +151,9 @@ def rule_for(*names: str) -> Callable[[Rule], Rule]:
     return register
 
 
-def aspect(setting: Setting, word: Word, beside: tuple[Word, ...], assumed: bool) -> list[Thing]:
-    said = Saying(setting, word, beside, assumed=assumed)
-    found = ASPECTS[word.name](said)
+def attribute(setting: Setting, word: Word, beside: tuple[Word, ...], assumed: bool) -> list[Thing]:
+    said = WordUse(setting, word, beside, assumed=assumed)
+    found = ATTRIBUTES[word.name](said)
     said.check_slots()
     return found
 
@@ -166,16 +166,16 @@ def referred(
     kind: str | None = None,
     variable: str | None = None,
 ) -> list[Thing]:
-    """What a phrase refers to, with symbols or as an aspect of something that has them."""
+    """What a phrase refers to, with symbols or as an attribute of something that has them."""
     head = phrase.word("closest") or phrase.head
-    if phrase.symbols or head is None or head.name not in ASPECTS:
+    if phrase.symbols or head is None or head.name not in ATTRIBUTES:
         return referents.things(setting, phrase, want, kind, variable)
     is_extreme = phrase.word("smallest", "largest") and head.name not in ("eigenvalue", "entry")
     if is_extreme or any(
         w is not head and not w.is_noun and w.name not in PICKING | {"attained", "unit"} for w in phrase.words
     ):
         raise Unread(f'"{phrase}" is not understood')
-    found = aspect(setting, head, phrase.words, assumed)
+    found = attribute(setting, head, phrase.words, assumed)
     if phrase.determiner == "a" and any(thing.index is not None and thing.term.op == "eigenvalue" for thing in found):
         raise Unread(f"what is said of some one {head.written} is not read")
     return found
@@ -187,7 +187,7 @@ def point_of(f: Term, name: str = "x") -> Term:
     return fresh(name, f.sort.parts[0], f)
 
 
-def not_understood(said: Saying) -> Term:
+def not_understood(said: WordUse) -> Term:
     raise Unread(f'"{said.word.written}" is not understood here')
 
 

@@ -15,27 +15,27 @@ from ..formulas.linear import with_rank
 from ..formulas.syntax import Unread
 from . import chance
 from .referents import collection, standard_set, things
-from .sayings import ASPECTS, Saying, referred, some_minimiser
 from .setting import Thing, at
 from .value_words import limits, total
+from .word_rules import ATTRIBUTES, WordUse, referred, some_minimiser
 
-Aspect = Callable[[Saying], list[Thing]]
+Attribute = Callable[[WordUse], list[Thing]]
 MODIFIERS = ("smallest", "largest")
 
 
-def _owners(said: Saying, kind: str | None = None) -> list[Thing]:
+def _owners(said: WordUse, kind: str | None = None) -> list[Thing]:
     owner = said.slot("of")
     if owner is None:
         raise Unread(f'"{said.word.written}" does not say of what')
     return referred(said.setting, owner, said.assumed, kind=kind, variable=said.variable())
 
 
-def _each(make: Callable[[Term, Saying], Term], kind: str | None = None) -> Aspect:
+def _each(make: Callable[[Term, WordUse], Term], kind: str | None = None) -> Attribute:
     return lambda said: [replace(owner, term=make(owner.term, said), key=None) for owner in _owners(said, kind)]
 
 
-def _derivative(operator: Callable[[Term, Term], Term]) -> Callable[[Term, Saying], Term]:
-    def make(f: Term, said: Saying) -> Term:
+def _derivative(operator: Callable[[Term, Term], Term]) -> Callable[[Term, WordUse], Term]:
+    def make(f: Term, said: WordUse) -> Term:
         if f.sort.kind != "function":
             raise Unread(f"{f} is not a function")
         x = fresh("x", f.sort.parts[0], f)
@@ -47,7 +47,7 @@ def _derivative(operator: Callable[[Term, Term], Term]) -> Callable[[Term, Sayin
     return make
 
 
-def _mean(said: Saying) -> list[Thing]:
+def _mean(said: WordUse) -> list[Thing]:
     owners = _owners(said)
     if said.word.name == "mean" and all(chance.is_random(said.setting, owner.term) for owner in owners):
         return [replace(owner, term=chance.mean(said.setting, owner.term), key=None) for owner in owners]
@@ -75,7 +75,7 @@ def _count(owners: list[Thing]) -> Term:
     return high if low is number(1) else high - low + 1
 
 
-def _spread(x: Term, said: Saying) -> Term:
+def _spread(x: Term, said: WordUse) -> Term:
     centred = x - chance.mean(said.setting, x)
     if said.word.name == "covariance":
         return chance.mean(said.setting, build.outer(centred, centred))
@@ -83,12 +83,12 @@ def _spread(x: Term, said: Saying) -> Term:
     return build.sqrt(variance) if said.word.name == "deviation" else variance
 
 
-def _moment(x: Term, said: Saying) -> Term:
+def _moment(x: Term, said: WordUse) -> Term:
     order = {"first moment": 1, "fourth moment": 4}.get(said.word.name, 2)
     return chance.mean(said.setting, x if order == 1 else norm(x) ** order)
 
 
-def _optimum(f: Term, said: Saying) -> Term:
+def _optimum(f: Term, said: WordUse) -> Term:
     """A minimum is the value at a minimiser that has no name."""
     domain = said.domain(f)
     if "at" in said.word.slots:
@@ -104,14 +104,14 @@ def _optimum(f: Term, said: Saying) -> Term:
     return f(point)
 
 
-def _supremum(f: Term, said: Saying) -> Term:
+def _supremum(f: Term, said: WordUse) -> Term:
     return build.Sup(f, said.domain(f))
 
 
-def _extreme(of_several: Callable[..., Term], of_one: Callable[[Term, Saying], Term]) -> Aspect:
+def _extreme(of_several: Callable[..., Term], of_one: Callable[[Term, WordUse], Term]) -> Attribute:
     """The maximum of f is a number, and the maximum of f and g is a function."""
 
-    def aspect(said: Saying) -> list[Thing]:
+    def attribute(said: WordUse) -> list[Thing]:
         owners = _owners(said, "function")
         if len(owners) == 1 and owners[0].index is not None and not said.assumed:
             index, over = owners[0].index, build.integers(*limits(owners[0]))
@@ -120,32 +120,32 @@ def _extreme(of_several: Callable[..., Term], of_one: Callable[[Term, Saying], T
         is_pointwise = len(owners) > 1 and not said.assumed and not said.word.written.endswith("s")
         return (_of_two(of_several) if is_pointwise else _each(of_one, "function"))(said)
 
-    return aspect
+    return attribute
 
 
-def _two(said: Saying) -> list[Thing]:
+def _two(said: WordUse) -> list[Thing]:
     owners = _owners(said)
     if len(owners) != 2 or any(owner.index is not None for owner in owners):
         raise Unread(f'"{said.word.written}" is read only of two things')
     return owners
 
 
-def _of_two(combine: Callable[[Term, Term], Term]) -> Aspect:
+def _of_two(combine: Callable[[Term, Term], Term]) -> Attribute:
     return lambda said: [Thing(_pointwise(_two(said), lambda values: combine(values[0].term, values[1].term)))]
 
 
-def _of_sets(combine: Callable[[Term, Term], Term]) -> Aspect:
-    def aspect(said: Saying) -> list[Thing]:
+def _of_sets(combine: Callable[[Term, Term], Term]) -> Attribute:
+    def attribute(said: WordUse) -> list[Thing]:
         first, second = (owner.term for owner in _two(said))
         if first.sort.kind != "set":
             raise Unread(f"{first} is not a set")
         x = fresh("x", first.sort.parts[0], first, second)
         return [Thing(build.SetOf(x, combine(build.In(x, first), build.In(x, second))))]
 
-    return aspect
+    return attribute
 
 
-def _eigenvalues(said: Saying) -> list[Thing]:
+def _eigenvalues(said: WordUse) -> list[Thing]:
     found = []
     for owner in _owners(said, "matrix"):
         a, names = owner.term, {word.name for word in said.setting.words.get(owner.key or "", [])}
@@ -160,13 +160,13 @@ def _eigenvalues(said: Saying) -> list[Thing]:
     return found
 
 
-def _condition_number(a: Term, said: Saying) -> Term:
+def _condition_number(a: Term, said: WordUse) -> Term:
     if not any(word.name == "pd" for word in said.setting.words.get(str(a.data), [])):
         raise Unread("a condition number is read only for a positive definite matrix")
     return eigenvalue(a, dimension(a.sort.parts[0])) / eigenvalue(a, 1)
 
 
-def _convex_combination(said: Saying) -> list[Thing]:
+def _convex_combination(said: WordUse) -> list[Thing]:
     if not said.assumed:
         raise Unread("that something is a convex combination is read only as a hypothesis")
     x, y = (owner.term for owner in _two(said))
@@ -175,7 +175,7 @@ def _convex_combination(said: Saying) -> list[Thing]:
     return [Thing(weight * x + (1 - weight) * y)]
 
 
-def _entries(said: Saying) -> list[Thing]:
+def _entries(said: WordUse) -> list[Thing]:
     found = []
     for owner in _owners(said):
         term, i = owner.term, fresh("j" if "k" in owner.term.sort.parts else "k", INTEGER, owner.term)
@@ -197,7 +197,7 @@ def _entries(said: Saying) -> list[Thing]:
     return found
 
 
-def _diagonal(said: Saying) -> list[Thing]:
+def _diagonal(said: WordUse) -> list[Thing]:
     found = []
     for a in (owner.term for owner in _owners(said, "matrix")):
         if a.sort.kind != "matrix":
@@ -209,14 +209,14 @@ def _diagonal(said: Saying) -> list[Thing]:
     return found
 
 
-def _product(said: Saying) -> list[Thing]:
+def _product(said: WordUse) -> list[Thing]:
     first, *others = _owners(said)
     if first.index is not None and not others and first.term.sort.is_scalar:
         return [Thing(build.Product(first.index, *limits(first), first.term))]
     return _of_two(lambda a, b: a * b)(said)
 
 
-def _projection(said: Saying) -> list[Thing]:
+def _projection(said: WordUse) -> list[Thing]:
     onto = said.slot("onto", "on")
     if onto is None:
         raise Unread('"projection" does not say onto what')
@@ -230,7 +230,7 @@ def _projection(said: Saying) -> list[Thing]:
     return [Thing(Lambda(x, build.project(domain, x)))]
 
 
-def _closest(said: Saying) -> list[Thing]:
+def _closest(said: WordUse) -> list[Thing]:
     slots = [word.slots.get(slot) for word in said.beside for slot in ("of", "in", "object")]
     holder, target = next((phrase for phrase in slots if phrase and phrase.symbols), None), said.slot("to")
     if holder is None or target is None:
@@ -239,12 +239,12 @@ def _closest(said: Saying) -> list[Thing]:
     return [Thing(build.project(domain, things(said.setting, target, want=domain.sort.parts[0])[0].term))]
 
 
-def _standard_set(said: Saying) -> list[Thing]:
+def _standard_set(said: WordUse) -> list[Thing]:
     said.used.update(said.word.slots)
     return [Thing(standard_set(said.setting, Phrase(words=said.beside)))]
 
 
-def _minimiser(said: Saying) -> list[Thing]:
+def _minimiser(said: WordUse) -> list[Thing]:
     """One with no name. A conclusion about it is one about any."""
     f = said.function("of")
     domain, point = said.domain(f), some_minimiser(f)
@@ -253,12 +253,12 @@ def _minimiser(said: Saying) -> list[Thing]:
     return [Thing(point)]
 
 
-def _sigmoid(said: Saying) -> list[Thing]:
+def _sigmoid(said: WordUse) -> list[Thing]:
     t = symbol("t", REAL)
     return [Thing(Lambda(t, 1 / (1 + build.exp(-t))))]
 
 
-def _matrix_norm(x: Term, said: Saying) -> Term:
+def _matrix_norm(x: Term, said: WordUse) -> Term:
     if x.sort.kind == "matrix" and said.word.name == "norm" and said.setting.table.matrix_norm is None:
         raise Unread("the notes do not say which norm of a matrix is meant")
     spectral = said.word.name == "spectral norm" or (
@@ -270,7 +270,7 @@ def _matrix_norm(x: Term, said: Saying) -> Term:
     return build.spectral_norm(x) if spectral and x.sort.kind == "matrix" else norm(x)
 
 
-_ASPECTS: dict[str, Aspect] = {
+_ATTRIBUTES: dict[str, Attribute] = {
     "minimizer": _minimiser,
     "average": _mean,
     "gradient": _each(_derivative(build.grad), "function"),
@@ -310,7 +310,7 @@ _ASPECTS: dict[str, Aspect] = {
     "sphere": _standard_set,
     "simplex": _standard_set,
 }
-ASPECTS.update(_ASPECTS)
+ATTRIBUTES.update(_ATTRIBUTES)
 
 CONSTANTS: dict[str, Callable[[Term, Term], Term]] = {
     "diameter": vocabulary.Diameter,
