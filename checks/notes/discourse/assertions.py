@@ -6,27 +6,12 @@ from dataclasses import replace
 
 from ..assertion import Weight
 from ..english.lexicon import Part
-from ..english.logic import (
-    LABEL,
-    UNKNOWN,
-    Clause,
-    Joined,
-    Logic,
-    Role,
-    Said,
-    Sentence,
-    atoms,
-    core,
-)
+from ..english.logic import LABEL, UNKNOWN, Clause, Joined, Logic, Role, Sentence, core, said_in
 from . import doubts
 from .hypotheses import doubt_unread, with_guards
 from .nodes import Reach, Strength
 from .premises import add_premise, assume, quantified_parts
-from .roles import (
-    CUES,
-    Place,
-    is_stationarity,
-)
+from .roles import CUES, Place, is_stationarity
 from .scope import Scope
 from .state import PassageState
 
@@ -101,10 +86,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
     found = doubts.of_claim(clause, sentence, passage.place, is_premise, passage.in_definition)
     unread = doubts.hedge(sentence, clause, passage.is_absurd)
     node = replace(
-        passage.asserted(logic, kind),
-        doubts=found,
-        unread=unread,
-        ranges=tuple(guard.logic for guard in clause.guards),
+        passage.asserted(logic, kind), doubts=found, unread=unread, ranges=tuple(guard.logic for guard in clause.guards)
     )
     if passage.equation and maths and maths.relations == ["="]:
         others = tuple(
@@ -147,7 +129,7 @@ def _with_equivalences(claims: list[Clause]) -> list[Clause]:
 
 def _is_about_formulas(logic: Logic) -> bool:
     """Outside a statement, words assert something only if they are all known and their subject has a symbol."""
-    said = [atom for atom in atoms(logic) if isinstance(atom, Said)]
+    said = said_in(logic)
     is_known = all(
         atom.word.name != UNKNOWN and any(m.letters and not m.is_supplied for m in atom.subject.mentions())
         for atom in said

@@ -6,23 +6,10 @@ from dataclasses import replace
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
-from ..english.logic import (
-    Clause,
-    Joined,
-    Said,
-    Sentence,
-    Unparsed,
-    atoms,
-    conjunction,
-    conjuncts,
-    core,
-)
+from ..english.logic import Clause, Joined, Sentence, Unparsed, conjunction, conjuncts, core, said_in
 from . import doubts
 from .nodes import Premise, Reach, Strength
-from .roles import (
-    Place,
-    freed,
-)
+from .roles import Place, freed
 from .state import PassageState
 
 
@@ -31,11 +18,8 @@ def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause]
     supposed = [c for clause in clauses for c in (clause, *clause.guards) if c.cue in ("suppose", "if")]
     # "Assume f convex. Assume f smooth." piles up, but "Suppose x > 0. … Suppose x < 0." does not.
     is_rival = "case" in turns or any(c.cue == "if" or c.maths and c.maths.relations for c in supposed)
-    is_rival = is_rival or any(
-        isinstance(a, Said) and a.word.name.endswith(("concave", "negative")) or isinstance(a, Said) and a.word.negated
-        for c in supposed
-        for a in atoms(c.logic)
-    )
+    words = [said.word for c in supposed for said in said_in(c.logic)]
+    is_rival = is_rival or any(word.negated or word.name.endswith(("concave", "negative")) for word in words)
     if supposed and is_rival and "more" not in turns and passage.case:
         letters = {letter for clause in supposed for letter in clause.logic.letters}
         is_same = all(letters.issuperset(p.logic.letters) for p in passage.case)

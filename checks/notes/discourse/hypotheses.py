@@ -5,22 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..assertion import Weight
-from ..english.logic import (
-    Clause,
-    Joined,
-    Quantified,
-    Role,
-    Sentence,
-    Unparsed,
-    conjunction,
-)
+from ..english.logic import Clause, Joined, Quantified, Role, Sentence, Unparsed, conjunction
 from . import doubts
 from .nodes import Reach
 from .premises import assume
-from .roles import (
-    Place,
-    settled,
-)
+from .roles import Place, settled
 from .state import PassageState
 
 _HOISTED = ("where", "with", "such", "the", "every", "define", "some")
@@ -32,18 +21,8 @@ def assume_hypotheses(
     """Assume what the sentence assumes, and give what is left to assert."""
     claims: list[Clause] = []
     worded = [c for c in clauses if c.role is Role.CLAIM and not c.maths]
-    told = [
-        c
-        for c in worded
-        if settled(
-            c,
-            [],
-            passage.scope,
-            Place.PROSE if passage.is_scanned and not passage.is_formal else passage.place,
-            concludes,
-        ).role
-        is Role.GIVEN
-    ]
+    place = Place.PROSE if passage.is_scanned and not passage.is_formal else passage.place
+    told = [c for c in worded if settled(c, [], passage.scope, place, concludes).role is Role.GIVEN]
     subjects = {maths for clause in told for maths in clause.logic.mentions()}
     # What a description takes for granted is assumed with it.
     clauses = [

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from ...language.location import Span
 from ..assertion import Doubt
-from ..english.logic import Logic, Phrase, Said, Word, atoms, formula_of
+from ..english.logic import Logic, Phrase, Word, formula_of, said_in
 from ..english.maths import Maths
 
 
@@ -78,7 +78,7 @@ class Premise:
     @cached_property
     def words(self) -> frozenset[str]:
         """The words that it uses, as a `word` premise would name them."""
-        said = [atom for atom in atoms(self.logic) if isinstance(atom, Said)]
+        said = said_in(self.logic)
         return frozenset(
             word_key(word) for atom in said for word in Phrase(words=(atom.word, *atom.subject.words)).all_words()
         )

@@ -7,15 +7,7 @@ from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
-from ..english.logic import (
-    UNKNOWN,
-    Clause,
-    Phrase,
-    Said,
-    Sentence,
-    Unparsed,
-    Word,
-)
+from ..english.logic import UNKNOWN, Clause, Phrase, Said, Sentence, Unparsed, Word
 from . import doubts
 from .anaphora import resolved
 from .assertions import assert_claims
@@ -23,9 +15,7 @@ from .cases import change_case, follow_argument
 from .conventions import explains_coordinates, notations, unread_word_definitions, word_definitions
 from .hypotheses import assume_hypotheses
 from .nodes import Premise, Reach
-from .roles import (
-    Place,
-)
+from .roles import Place
 from .state import PassageState
 
 

@@ -17,10 +17,11 @@ from ..english.logic import (
     Said,
     Sentence,
     Stated,
-    atoms,
     conjuncts,
     core,
     points,
+    said_in,
+    syntax_nodes,
 )
 from ..english.maths import Maths
 from ..formulas.relations import is_optimum
@@ -28,17 +29,13 @@ from ..formulas.table import unstyled
 from . import doubts
 from .conventions import redefined_operator
 from .nodes import Kind, Premise, Reach, Strength
-from .roles import (
-    SUPPOSING,
-    Place,
-    is_definition,
-    names_the_objective,
-    poses_a_problem,
-)
+from .roles import SUPPOSING, Place, is_definition, names_the_objective, poses_a_problem
 from .state import PassageState
 
 _INTRODUCING = ("let", "define", "draw", "given", "be", "every", "all", "for", "exists", "standing")
 _INDICES = tuple("ijklst")
+_OWNED = {"mean", "variance", "deviation", "covariance", "second moment", "diameter", "size", "norm", "eigenvalue"}
+_OWNED |= {"rank", "sum", "minimizer", "minimum"}
 
 
 def assume(passage: PassageState, clause: Clause, sentence: Sentence | None) -> None:
@@ -66,7 +63,7 @@ def add_premise(
     strength: Strength = Strength.FIRM,
 ) -> None:
     logic, scope = clause.logic, passage.scope
-    subscripts = {key for maths in logic.mentions() for key in _subscripts(maths)} & set(logic.letters)
+    subscripts = _subscripts(logic) & set(logic.letters)
     fixed = {
         key
         for p in scope
@@ -90,9 +87,7 @@ def add_premise(
     if kind == "assume" and loose and not (premise.maths and premise.maths.relations == ["="]):
         # Nothing else speaks of the point, so the hypothesis would be idle if it were about that point alone.
         everywhere = replace(
-            premise,
-            logic=Quantified("loose", loose, (), logic),
-            keys=tuple(k for k in premise.keys if k not in loose),
+            premise, logic=Quantified("loose", loose, (), logic), keys=tuple(k for k in premise.keys if k not in loose)
         )
         is_meant = passage.reach is Reach.FILE or (passage.is_formal and passage.concluded.isdisjoint(loose))
         passage.add(everywhere if is_meant else replace(everywhere, strength=Strength.POSSIBLE))
@@ -168,7 +163,7 @@ def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, 
 def _name(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sentence: Sentence | None) -> None:
     """A bare name starts a new use of its letter only if known words describe it, or "let" does."""
     clauses = [part for whole in (sentence.clauses if sentence else ()) for part in (whole, *whole.guards)]
-    said = [a for part in clauses for a in atoms(part.logic) if isinstance(a, Said) and maths in a.subject.symbols]
+    said = [a for part in clauses for a in said_in(part.logic) if maths in a.subject.symbols]
     is_defined = any(map(passage.scope.definition, maths.keys))
     if not passage.is_formal and clause.cue == "every" and said and all(a.word.name == UNKNOWN for a in said):
         return  # "This calls for a small λ."
@@ -203,13 +198,10 @@ def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, i
         return (is_same and not is_exception) or (p.kind == "unread" and p.keys == (key,))
 
     passage.scope = passage.scope.without(filter(is_replaced, passage.scope))
-    reach = (
-        Reach.FILE
-        if passage.in_definition and key not in tuple("fgh")
-        else max(reach, Reach.BLOCK)
-        if clause.role is not Role.CONDITION
-        else reach
-    )
+    if passage.in_definition and key not in tuple("fgh"):
+        reach = Reach.FILE
+    elif clause.role is not Role.CONDITION:
+        reach = max(reach, Reach.BLOCK)
     sides = maths.formula.sides
     # "ŵ = A(S) = argmin …" defines A too, and "A(S) = ŵ" names what A returns.
     is_named = sides[1].kind == "name" and maths.arguments == ("S",) and not passage.scope.introduces(sides[1].key)
@@ -306,28 +298,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach) -> N
         else Strength.FIRM
     )
     about = keys if keys and all(m.is_declaration or m.keys for m in said.subject.symbols) else clause.logic.letters
-    owners = [
-        key
-        for key in clause.logic.letters
-        if key not in about
-        and said.word.is_noun
-        and said.word.name
-        in (
-            "mean",
-            "variance",
-            "deviation",
-            "covariance",
-            "diameter",
-            "size",
-            "norm",
-            "eigenvalue",
-            "rank",
-            "second moment",
-            "sum",
-            "minimizer",
-            "minimum",
-        )
-    ]
+    is_owned = said.word.is_noun and name in _OWNED
+    owners = [key for key in clause.logic.letters if is_owned and key not in about]
     add_premise(
         passage,
         "assume",
@@ -345,8 +317,8 @@ def quantified_parts(logic: Logic) -> list[Logic]:
     return conjuncts(logic)
 
 
-def _subscripts(maths: Maths) -> set[str]:
-    nodes = [node for side in maths.formula.sides for node in side.walk()]
+def _subscripts(logic: Logic) -> set[str]:
+    nodes = list(syntax_nodes(logic))
     indices = [index for node in nodes if node.kind == "name" for index in node.indices]
     indices += [node.parts[1] for node in nodes if node.kind == "power" and node.parts[0].kind == "name"]
     return {key for index in indices for key in index.letters if key in _INDICES}

@@ -14,7 +14,6 @@ from .nodes import Premise, Reach, Strength
 PREMISE_LIMIT = 300
 """It keeps the time for a claim independent of the length of the file."""
 _EXAMPLE_LETTERS = tuple("fghuvwxyz")
-_SHAPING = ("signature", "subset", "membership")
 
 
 @dataclass(frozen=True)

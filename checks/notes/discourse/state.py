@@ -7,16 +7,10 @@ from dataclasses import dataclass, field
 
 from ...language.location import Span
 from ..assertion import Doubt, Weight
-from ..english.logic import (
-    Clause,
-    Logic,
-    Phrase,
-)
+from ..english.logic import Clause, Logic, Phrase
 from ..english.maths import Maths
 from .nodes import Asserted, Mentioned, Node, Premise, Reach
-from .roles import (
-    Place,
-)
+from .roles import Place
 from .scope import Scope
 
 

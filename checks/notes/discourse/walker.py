@@ -178,13 +178,9 @@ def list_mood(sentence: Sentence) -> str:
     is_supposed = sentence.mood in ("if", "where", "with", "such", "given", "exists") or (
         is_heading and not sentence.mood
     )
-    return (
-        "suppose"
-        if is_supposed
-        else sentence.mood
-        if sentence.mood in ("let", "suppose", "define", "then", "goal")
-        else ""
-    )
+    if is_supposed:
+        return "suppose"
+    return sentence.mood if sentence.mood in ("let", "suppose", "define", "then", "goal") else ""
 
 
 def _with_whole_items(content: Content) -> list[Block | Paragraph]:

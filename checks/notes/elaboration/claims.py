@@ -14,7 +14,7 @@ from ...language.terms import Term
 from .. import formulas
 from ..assertion import Assertion, Doubt, Variant, Weight
 from ..discourse.nodes import Asserted, Premise, Strength
-from ..english.logic import Quantified, Said, Stated, atoms
+from ..english.logic import Quantified, Said, Stated, atoms, said_in
 from ..english.maths import Maths
 from ..formulas.names import argument_sorts
 from ..formulas.sets import is_infinite
@@ -158,9 +158,7 @@ class _Line:
     def _usages(self, terms: list[Term], strength: Strength) -> Iterator[Fact]:
         """What "all functions are convex" says of each."""
         for premise in (p for p in self.premises if p.kind == "usage" and p.strength >= strength):
-            said = next(
-                (atom for atom in atoms(premise.logic) if isinstance(atom, Said) and atom.subject.symbols), None
-            )
+            said = next((atom for atom in said_in(premise.logic) if atom.subject.symbols), None)
             kind = {"A": "matrix", "C": "set"}.get(said.subject.keys[0], "function") if said else None
             for letter in dict.fromkeys(s for term in terms for s in term.free):
                 indices, member = unstated.members(letter)

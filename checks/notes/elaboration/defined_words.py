@@ -9,15 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from ...language import vocabulary
-from ...language.build import (
-    And,
-    ForAll,
-    conjuncts,
-    grad,
-    inner,
-    norm,
-    universe,
-)
+from ...language.build import And, ForAll, conjuncts, grad, inner, norm, universe
 from ...language.claim import Claim
 from ...language.sorts import INTEGER, REAL
 from ...language.substitution import fresh, plain, rebuilt, substitute
@@ -25,7 +17,7 @@ from ...language.substitution import replace as replaced
 from ...language.terms import Term, make, number, subterms, symbol
 from ..assertion import Weight
 from ..discourse.nodes import WordDefinition, word_key
-from ..english.logic import Joined, Logic, Phrase, Quantified, Said, Stated, Word, atoms, points
+from ..english.logic import Joined, Logic, Phrase, Quantified, Said, Stated, Word, points, syntax_nodes
 from ..english.maths import Maths
 from ..english.phrases import CONTESTED
 from ..formulas.syntax import Unread
@@ -64,13 +56,7 @@ def defined_term(setting: Setting, said: Said, defined: WordDefinition, assumed:
 
 
 def _is_of_functions(defined: WordDefinition) -> bool:
-    calls = (
-        node
-        for atom in atoms(defined.body or Stated(defined.subject))
-        for m in atom.mentions()
-        for s in m.formula.sides
-        for node in s.walk()
-    )
+    calls = syntax_nodes(defined.body or Stated(defined.subject))
     is_called = any(
         node.kind in ("call", "nabla") and node.parts[0].letters[:1] == defined.subject.keys[:1] for node in calls
     )
@@ -103,11 +89,8 @@ def _of_one(
     own = partial(_definition, statement, setting, defined, things[position].key, subject, constant)
     scale = _agreement(setting, said.word, own(None), subject, constant) if is_map and said.word.name in RULES else None
     if scale is not None:
-        return (
-            said_term(setting, said, assumed)
-            if scale == 1
-            else _scaled(said_term(setting, replace(said, subject=said.subject), assumed), parameter, scale)
-        )
+        usual = said_term(setting, said, assumed)
+        return usual if scale == 1 else _scaled(usual, parameter, scale)
     meant = own(use.domain(term) if is_map else None)
     use.check_slots()
     values = {constant: parameter} if parameter is not None else {}
@@ -169,7 +152,7 @@ def _definition(
         else []
     )
     local.table.dimension = sizes[0] if sizes else local.table.dimension
-    body = _in_space(defined.body, local.table.dimension) if sizes else defined.body
+    body = _in_own_space(defined.body) if sizes else defined.body
     loose = tuple(letter for letter in points(body) if letter not in meanings and letter in body.letters)
     qualities = [part for part in defined.setting if isinstance(part, Said) and not part.word.is_noun]
     known = [
@@ -182,29 +165,21 @@ def _definition(
     return And(*dict.fromkeys([*([vocabulary.Differentiable(subject)] if has_gradient else []), *conjuncts(found)]))
 
 
-def _in_space(logic: Logic, size: str | int) -> Logic:
+def _in_own_space(logic: Logic) -> Logic:
     """A definition for ℝᵈ serves for ℝⁿ, so its points take the space of the subject."""
-    if not isinstance(logic, Quantified | Joined):
-        return logic
     if isinstance(logic, Joined):
-        return replace(logic, parts=tuple(_in_space(part, size) for part in logic.parts))
+        return replace(logic, parts=tuple(map(_in_own_space, logic.parts)))
+    if isinstance(logic, Quantified):
+        where = tuple(part for part in logic.where if not _is_whole_space(part))
+        return replace(logic, where=where, body=_in_own_space(logic.body))
+    return logic
 
-    def is_whole_space(part: Logic) -> bool:
-        home = (
-            part.maths.formula.sides[-1]
-            if isinstance(part, Stated) and part.maths.formula.kind == "membership"
-            else None
-        )
-        return (
-            home is not None
-            and home.kind == "power"
-            and home.parts[0].text in ("ℝ", "𝐑")
-            and home.parts[1].kind == "name"
-        )
 
-    return replace(
-        logic, where=tuple(p for p in logic.where if not is_whole_space(p)), body=_in_space(logic.body, size)
-    )
+def _is_whole_space(part: Logic) -> bool:
+    if not (isinstance(part, Stated) and part.maths.formula.kind == "membership"):
+        return False
+    home = part.maths.formula.sides[-1]
+    return home.kind == "power" and home.parts[0].text in ("ℝ", "𝐑") and home.parts[1].kind == "name"
 
 
 def _agreement(setting: Setting, word: Word, own: Term, f: Term, constant: Term) -> int | Fraction | None:

@@ -24,11 +24,7 @@ def connected(setting: Setting, terms: list[Term], strength: Strength) -> list[F
             reached.update(_links(fact.term, with_sizes=True))
     # One that is only possible must not bring in letters of its own, which could keep the search from any instance.
     possible = [f for f in setting.facts if f.strength is strength is Strength.POSSIBLE and f.term.free]
-    fitting = [
-        f
-        for f in possible
-        if reached >= {link for link in _links(f.term)} or (f.term.op == "is" and f.term.args[0] in reached)
-    ]
+    fitting = [f for f in possible if reached >= _links(f.term) or (f.term.op == "is" and f.term.args[0] in reached)]
     return [fact for fact in facts if fact not in waiting] + fitting
 
 

@@ -152,7 +152,6 @@ _OF_THE_POINT: dict[tuple[str, ...], Rule] = {
     ("affine", "linear"): _affine,
 }
 RULES.update({name: _of_the_point(rule) for names, rule in _OF_THE_POINT.items() for name in names})
-FUNCTION_WORDS = frozenset(name for names in _OF_THE_POINT for name in names)
 
 
 @rule_for("contraction")

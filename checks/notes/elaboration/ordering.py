@@ -23,13 +23,8 @@ def _rank(premise: Premise) -> int:
         )
         return _POINT if is_tied else _SHAPE
     if premise.kind == "define":
-        return (
-            _SHAPE
-            if premise.maths
-            and is_tuple(premise.maths.formula.sides[1])
-            and len(premise.maths.formula.sides[1].letters) < 4
-            else _MEANING
-        )
+        value = premise.maths.formula.sides[1] if premise.maths else None
+        return _SHAPE if value is not None and is_tuple(value) and len(value.letters) < 4 else _MEANING
     if not isinstance(inside, Said) or not inside.subject.keys:
         return _CONDITION
     names = {word.name for word in inside.beside} | {inside.word.name}
@@ -39,14 +34,8 @@ def _rank(premise: Premise) -> int:
         return _CHANCE
     if inside.word.name in (*OPTIMA, "solves"):
         return _POINT
-    return (
-        _MEANING
-        if inside.word.name in ATTRIBUTES
-        and inside.word.name not in ("sum", "norm")
-        or names & {"sum"}
-        and inside.word.name == "sum"
-        else _CONDITION
-    )
+    is_attribute = inside.word.name == "sum" or (inside.word.name in ATTRIBUTES and inside.word.name != "norm")
+    return _MEANING if is_attribute else _CONDITION
 
 
 def provided_letters(premise: Premise) -> tuple[str, ...]:

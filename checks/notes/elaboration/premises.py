@@ -67,13 +67,10 @@ def _note(setting: Setting, premise: Premise) -> None:
             inside.subject.keys if not any(m.is_call and not m.is_equation for m in inside.subject.symbols) else ()
         ):
             setting.words.setdefault(key, []).append(inside.word)
-            setting.typed.update(
-                [key.rstrip("_")]
-                * (
-                    inside.word.name in ("real", "number", "integer")
-                    and inside.word.written.startswith(("real", "integer"))
-                )
-            )
+            if inside.word.name in ("real", "number", "integer") and inside.word.written.startswith(
+                ("real", "integer")
+            ):
+                setting.typed.add(key.rstrip("_"))
         for key in inside.word.slots.get("of", Phrase()).keys if inside.word.name == "size" else ():
             setting.words.setdefault(f"{key} has", []).append(inside.word.filled("value", inside.subject))
     elif premise.maths:

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ..discourse.nodes import Premise, Strength
-from ..english.logic import Logic
+from ..english.logic import Logic, syntax_nodes
 from ..formulas.table import unstyled
 from . import chance
 
 _COUNTERS = frozenset("dnmpijktsNT")
 IMPLIED = {"L": "lSzD", "s": "S", "S": "zlD", "z": "SD", "l": "SzHZ", "A": "Sl", "I": "S"}
 """The letters that notation such as L_S or S⁽ⁱ⁾ uses without writing them."""
+_OF_AN_OBJECTIVE = {"minimizer", "optimal", "descent", "projected descent"}
 _PROJECTIONS = ("Π", "proj", "Proj")
 
 
@@ -35,17 +36,8 @@ def relevant(premises: Sequence[Premise], logic: Logic, units: tuple[int, ...]) 
             is_notation = key[-1] == "_" or stem(key) in "sSzlA"
             implied = IMPLIED.get(stem(key), "") if is_notation else ""
             wanted.update([stem(key), *implied])
-            exact.update(
-                [
-                    key,
-                    unstyled(key),
-                    key.replace("′", ""),
-                    key.rstrip("_^"),
-                    key + "^",
-                    *implied,
-                    *(f"{k}{end}" for k in implied for end in "_^"),
-                ]
-            )
+            exact.update([key, unstyled(key), key.replace("′", ""), key.rstrip("_^"), key + "^"])
+            exact.update(letter + end for letter in implied for end in ("", "_", "^"))
 
     def bears(p: Premise) -> bool:
         stems = {stem(key) for key in p.keys}
@@ -60,19 +52,13 @@ def relevant(premises: Sequence[Premise], logic: Logic, units: tuple[int, ...]) 
         is_random = p.words & chance.CHANCE_WORDS or (p.maths is not None and "∼" in p.maths.relations)
         return bool(stems & wanted or (is_set and wanted.intersection(_PROJECTIONS)) or (is_random and has_means))
 
-    has_means = any(
-        node.kind in ("expect", "plain_e") for m in logic.mentions() for s in m.formula.sides for node in s.walk()
-    )
+    has_means = any(node.kind in ("expect", "plain_e") for node in syntax_nodes(logic))
     want(letter for maths in logic.mentions() for letter in maths.letters)
     while more := [p for p in waiting if p not in chosen and bears(p)]:
         chosen.update(more)
         for premise in more:
             if premise.kind not in ("unread", "word", "notation") and premise.strength > Strength.POSSIBLE:
                 want(key for key in premise.logic.letters if key not in premise.indices)
-                want(
-                    "fF"
-                    if premise.words & {"minimizer", "optimal", "descent", "projected descent"}
-                    and len(premise.logic.letters) < 2
-                    else ""
-                )
+                if premise.words & _OF_AN_OBJECTIVE and len(premise.logic.letters) < 2:
+                    want("fF")
     return tuple(p for p in premises if p in chosen)

@@ -5,18 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from ...language.build import (
-    TRUE,
-    And,
-    Exists,
-    ForAll,
-    Iff,
-    Implies,
-    In,
-    Not,
-    Or,
-    conjuncts,
-)
+from ...language.build import TRUE, And, Exists, ForAll, Iff, Implies, In, Not, Or, conjuncts
 from ...language.sorts import INTEGER
 from ...language.substitution import replace as replaced
 from ...language.terms import Term, subterms, symbol
@@ -97,15 +86,8 @@ def _quantified(setting: Setting, logic: Quantified, assumed: bool) -> Term:
         finally:
             setting.limits = outer
         terms = [term for key in keys if (term := setting.table.get(key)) is not None]
-    bound = [
-        s
-        for s in dict.fromkeys(
-            [
-                *(t for t in terms if t.op == "symbol"),
-                *(s for s in body.free if s.data in keys and s.sort.kind != "function"),
-            ]
-        )
-    ]
+    free = [s for s in body.free if s.data in keys and s.sort.kind != "function"]
+    bound = list(dict.fromkeys([*(t for t in terms if t.op == "symbol"), *free]))
     for reading in setting.readings[start:]:
         conditions += [
             where for index, where in reading.indices if index in bound and limits_of(conditions, index)[0] is None

@@ -24,18 +24,8 @@ from .value_words import POINTWISE, total
 from .word_rules import ATTRIBUTES, RULES, WordUse, attribute, referred, some_minimiser
 
 _SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtained", "global", "euclidean", "attained")
-_ROLES: tuple[str, ...] = (
-    "function",
-    "map",
-    "loss",
-    "algorithm",
-    "parameter",
-    "example",
-    "hypothesis",
-    "space",
-    "sequence",
-    "event",
-)
+_ROLES: tuple[str, ...] = ("function", "map", "loss", "algorithm", "parameter", "example", "hypothesis", "space")
+_ROLES += ("sequence", "event")
 _ROLES += ("distribution", "rate", "time", "rule", "formula", "thing", "descent", "projected descent", "origin", "size")
 _KNOWN_LETTERS = {"identity": ("I", "Id"), "ones": ("1", "e"), "euler": ("e",), "projection": ("Π", "proj", "Proj")}
 

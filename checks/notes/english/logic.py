@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from ...language.location import Span
 from ..documents.spans import covering
-from ..formulas.syntax import is_letter, items
+from ..formulas.syntax import Node, is_letter, items
 from .maths import IMPLIED, Maths
 from .tokens import Token
 
@@ -248,10 +248,20 @@ def mapped(logic: Logic, change: Callable[[Logic], Logic]) -> Logic:
     )
 
 
+def said_in(logic: Logic) -> list[Said]:
+    """The atoms that are words."""
+    return [atom for atom in atoms(logic) if isinstance(atom, Said)]
+
+
+def syntax_nodes(logic: Logic) -> Iterator[Node]:
+    """Every node of every formula that it mentions."""
+    return (node for maths in logic.mentions() for side in maths.formula.sides for node in side.walk())
+
+
 def points(logic: Logic) -> list[str]:
     """The plain letters that are passed to a function."""
-    nodes = (node for maths in logic.mentions() for side in maths.formula.sides for node in side.walk())
-    arguments = (argument for node in nodes if node.kind == "call" for argument in items(node.parts[1].parts[0]))
+    calls = (node for node in syntax_nodes(logic) if node.kind == "call")
+    arguments = (argument for call in calls for argument in items(call.parts[1].parts[0]))
     return list(dict.fromkeys(a.key for a in arguments if is_letter(a) and len(a.key) == 1 and not a.key.isupper()))
 
 

@@ -110,7 +110,8 @@ class Predicates(Groups):
             self.link = "satisfy" if link in ("satisfy", "have") else "be"
             self._add_sides([Said(subject.phrase.bare, Word("names", self.peek(-1)))] if self.link == "be" else [])
             return True
-        self._withdraw(subject.items[0]) if subject.items else None
+        if subject.items:
+            self._withdraw(subject.items[0])
         is_assumed = self.group.role is not Role.CLAIM
         is_paired = self.peek().means(Part.JOINT, "respectively")
         self.take(is_paired)
@@ -147,16 +148,10 @@ class Predicates(Groups):
     def _spoil_choice_of_subjects(self, subject: Mention, said: list[Item]) -> None:
         """ "a or b is zero" is about one of the two."""
         before = self.mentions[-2] if len(self.mentions) > 1 else None
-        for item in (
-            said if before and not before.has_verb and not any(m.relations for m in before.phrase.symbols) else ()
-        ):
-            assert before
-            item.logic, item.joint = (
-                Unparsed(
-                    (), (*before.phrase.symbols, *subject.phrase.symbols), "a choice between subjects is not read"
-                ),
-                "",
-            )
+        if before and not before.has_verb and not any(m.relations for m in before.phrase.symbols):
+            symbols = (*before.phrase.symbols, *subject.phrase.symbols)
+            for item in said:
+                item.logic, item.joint = Unparsed((), symbols, "a choice between subjects is not read"), ""
 
     def _is_a_condition_in_words(self) -> bool:
         """ "f satisfies the L-smoothness condition" describes f, and "f satisfies the bound …" does not."""
