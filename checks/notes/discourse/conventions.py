@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from ..assertion import Doubt, Weight
 from ..english.descriptions import NAME
@@ -122,10 +122,29 @@ def word_definitions(
         while end < len(clauses) and end > place + 1 and clauses[end - 1].cue in ("the", "every"):
             end -= 1
         defined = _word_definition(clauses[start:place], clauses[place], clauses[place + 1 : end], scope, in_definition)
+        defined = defined and _with_subtraction(defined, sentence)
         found += [defined] if defined else []
         rest += [] if defined else clauses[start:end]
         start = end
     return found, rest + clauses[start:]
+
+
+def _with_subtraction(defined: WordDefinition, sentence: Sentence) -> WordDefinition:
+    """ "… if it stays convex after r is subtracted", or "… if subtracting r leaves it convex", is about f − r."""
+    rest = list(dropwhile(lambda token: token.span != defined.word.token.span, sentence.tokens))[1:]
+    rest = list(takewhile(lambda token: not (token.means(Part.ADJECTIVE, *CONTESTED) or token.text == ";"), rest))
+    terms = [token.maths for token in rest if token.maths and token.maths.keys != defined.subject.keys]
+    words = [
+        token for token in rest if token.means(Part.ADJECTIVE) or token.senses.keys() & {Part.NEGATION, Part.HEDGE}
+    ]
+    if not any(token.text.startswith("subtract") for token in rest) or len(terms) != 1 or terms[0].relations:
+        return defined
+    if [token.text for token in words] != ["convex"]:
+        return defined
+    points = [key for key in terms[0].letters if key not in defined.word.slots.get("parameter", Phrase()).keys]
+    value = defined.subject.keys[0] + (f"({points[0]})" if points else "")
+    difference = Phrase((Maths.supplied(f"{value} - ({terms[0].source})"),))
+    return replace(defined, body=Said(difference, Word("convex", words[0])))
 
 
 def unread_word_definitions(sentence: Sentence) -> list[WordDefinition]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
 from ..english.lexicon import Part
-from ..english.logic import LABEL, UNKNOWN, Clause, Role, Said, Sentence, Unparsed, Word, atoms
+from ..english.logic import LABEL, UNKNOWN, Clause, Role, Said, Sentence, Unparsed, Word, atoms, said_in
 from ..english.maths import Maths
 from ..english.tokens import Token, tokens
 from .nodes import Premise, Strength
@@ -49,6 +50,21 @@ _NAMING += (
     "argument",
 )
 _DISTANCING = ("aside", "denial", "wish", "vague")
+_CONDITIONAL = (
+    "if",
+    "unless",
+    "iff",
+    "all",
+    "for",
+    "some",
+    "exists",
+    "given",
+    "let",
+    "suppose",
+    "with",
+    "such",
+    "where",
+)
 _DIRECTIONS = ("below", "above", "not")
 _ASSUMING = ("suppose", "let", "standing", "if", "such", "with", "where")
 
@@ -68,7 +84,33 @@ def not_read(logic: Unparsed | Said, weight: Weight) -> Doubt:
 def _is_narration(token: Token) -> bool:
     """Whether it can only tell how a line was found. A name does no more."""
     harmless = {Part.NARRATION, Part.PREPOSITION, Part.DETERMINER, Part.LABEL, Part.LINK, Part.JOINT}
-    return not token.is_word or bool(token.senses.keys() & harmless) or token.means(Part.TURN, "otherwise", "instance")
+    return (
+        not token.is_word
+        or bool(token.senses.keys() & harmless)
+        or token.means(Part.TURN, "otherwise", "instance", "earlier")
+    )
+
+
+def leads_in(clause: Clause, sentence: Sentence) -> bool:
+    """Whether it only says in words what a formula goes on to say, as in "the error is at most …"."""
+    claims = [other.maths for other in sentence.clauses if other.role is Role.CLAIM]
+    own = clause.logic.tokens if isinstance(clause.logic, Unparsed) else ()
+    own += tuple(word.token for atom in said_in(clause.logic) for word in atom.subject.words)
+    if not (own and claims and all(maths and maths.relations for maths in claims)):
+        return False
+    spans = [token.span for token in sentence.tokens]
+    place = spans.index(own[0].span) if own[0].span in spans else 0
+    before = takewhile(lambda t: not (t.text == "," or t.means(Part.OPENER, "then")), sentence.tokens[place::-1])
+    after = takewhile(lambda t: not (t.text == ":" or t.maths is claims[-1]), sentence.tokens[place + 1 :])
+    words = [token for token in (*[*before][::-1], *after) if not token.means(Part.IDLE)]
+    rest = sentence.tokens[sentence.tokens.index(words[-1]) + 1 :] if words else ()
+    if not any(token.maths is claims[-1] for token in rest) or words[0].means(Part.DETERMINER, "every", "a"):
+        return False
+    is_loaded = any(
+        token.senses.keys() & {Part.NEGATION, Part.HEDGE, Part.TURN} or token.means(Part.OPENER, *_CONDITIONAL)
+        for token in words
+    )
+    return not is_loaded and (words[0].means(Part.DETERMINER, "the", "its") or rest[0].text == ":")
 
 
 def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: bool) -> Doubt | None:
@@ -76,9 +118,8 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
     assert isinstance(logic, Unparsed)
     if place is Place.STATEMENT:
         is_heading = len(sentence.tokens) == 2 and sentence.tokens[0].is_unknown and sentence.tokens[1].text == ":"
-        return not_read(
-            logic, Weight.NARRATION if is_heading and sentence.tokens[0].written.islower() else Weight.MEANING
-        )
+        is_harmless = (is_heading and sentence.tokens[0].written.islower()) or leads_in(clause, sentence)
+        return not_read(logic, Weight.NARRATION if is_harmless else Weight.MEANING)
     has_letters = any(token.maths for token in sentence.tokens)
     is_assumed = clause.cue in _ASSUMING and (
         place is Place.PROOF and clause.cue in ("suppose", "if") or bool(logic.about)
@@ -135,7 +176,7 @@ def _is_name(word: Word, scope: Scope) -> bool:
     return word.name == UNKNOWN and (is_given or word.written[:1].isupper())
 
 
-def of_topic(said: Said, scope: Scope, place: Place) -> Doubt | None:
+def of_topic(said: Said, scope: Scope, place: Place, is_lead_in: bool) -> Doubt | None:
     """A phrase with no symbol, as in "the regret satisfies …", is harmless if it only names what follows."""
     phrase = said.subject
     strange = [word for word in phrase.all_words() if word.name not in _NAMING and not _is_name(word, scope)]
@@ -145,6 +186,8 @@ def of_topic(said: Said, scope: Scope, place: Place) -> Doubt | None:
         return None if is_told else not_read(said, Weight.NARRATION)
     if phrase.word("setting") or (phrase.labels and not phrase.word("setting")):
         return None
+    if strange and is_lead_in and all(word.name == UNKNOWN or word.is_noun for word in strange):
+        return not_read(said, Weight.NARRATION)
     is_unknown = any(word.name == UNKNOWN for word in strange)
     return not_read(said, Weight.MEANING if is_unknown else Weight.HYPOTHESIS) if strange else None
 

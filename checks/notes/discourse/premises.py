@@ -49,7 +49,7 @@ def assume(passage: PassageState, clause: Clause, sentence: Sentence | None) -> 
         if isinstance(inside, Stated):
             _formula(passage, part, inside.maths, reach, sentence)
         elif isinstance(inside, Said):
-            _words(passage, part, inside, reach)
+            _words(passage, part, inside, reach, sentence)
         else:
             add_premise(passage, "assume", part, logic.letters, reach)
 
@@ -68,6 +68,7 @@ def add_premise(
         key
         for p in scope
         if p.kind in ("declare", "define") and (p.unit in passage.units or p.unit == passage.unit)
+        if passage.place is not Place.PROSE or (p.maths and p.maths.relations)
         for key in p.keys
     }
     indices = tuple(key for key in logic.letters if key in subscripts and key not in fixed)
@@ -232,10 +233,11 @@ def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, i
             passage.nodes.append(replace(passage.asserted(Stated(maths), "step"), first_link=1, doubts=(doubt,)))
 
 
-def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach) -> None:
+def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sentence: Sentence | None) -> None:
     name, keys = said.word.name, said.subject.keys
     if name == "topic":
-        if found := doubts.of_topic(said, passage.scope, passage.place):
+        is_lead_in = sentence is not None and doubts.leads_in(clause, sentence)
+        if found := doubts.of_topic(said, passage.scope, passage.place, is_lead_in):
             passage.doubt(
                 found,
                 said,
@@ -263,7 +265,11 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach) -> N
         return
     if any(maths.is_supplied for maths in said.subject.symbols) and passage.place is Place.PROSE:
         is_meant = clause.cue in ("suppose", "standing") or passage.reach is Reach.FILE
-        if clause.cue != "every" and not said.word.is_noun:
+        is_restricted = sentence is not None and any(
+            c.role is Role.UNREAD or (c.cue == "every" and any(not a.word.is_noun for a in said_in(c.logic)))
+            for c in sentence.clauses
+        )
+        if clause.cue != "every" and not said.word.is_noun and (is_meant or not is_restricted):
             add_premise(
                 passage,
                 "usage",

@@ -15,7 +15,18 @@ from . import doubts
 from .nodes import Asserted, Reach, Strength
 from .passage import Passage
 from .roles import Place
-from .walker import TRANSPARENT, Content, Statement, Walker, for_its_proof, formulas_of, list_mood, names_of, runs_of
+from .walker import (
+    TRANSPARENT,
+    Content,
+    Statement,
+    Walker,
+    announces_a_list,
+    for_its_proof,
+    formulas_of,
+    list_mood,
+    names_of,
+    runs_of,
+)
 
 _THE_LATEST = re.compile(r"\b(same|previous|preceding|above|before|last)\b")
 
@@ -80,7 +91,7 @@ class StatementWalker(Walker):
                 while comments and (is_last or (position in concluding and comments[0].span.line <= end)):
                     self._comment(comments.pop(0), passage)
                 self._sentence(part, passage, concludes=position in concluding[-1:] and not (has_list and part.is_open))
-                lead = list_mood(part) if part.is_open else mood
+                lead = list_mood(part) if part.is_open or announces_a_list(part) else mood
             elif part.kind == "list" and any(self.numbering.get(item.span) in statement.parts for item in part.content):
                 # The numbers start again, so this is the proof of each part.
                 proof = replace(passage, place=Place.PROOF, label=None, unit=next(self.units))

@@ -15,7 +15,7 @@ from .passage import Passage
 from .roles import Place
 from .scope import Scope, weaker
 from .statements import StatementWalker
-from .walker import TRANSPARENT, Content, for_its_proof, formulas_of, list_mood, names_of
+from .walker import TRANSPARENT, Content, announces_a_list, for_its_proof, formulas_of, list_mood, names_of
 
 
 def discourse(document: Document) -> tuple[list[Node], list[Exception]]:
@@ -29,6 +29,7 @@ def discourse(document: Document) -> tuple[list[Node], list[Exception]]:
 class _Walk(StatementWalker):
     def prose(self, content: Content, passage: Passage, mood: str = "") -> None:
         pieces, lead, outer, circled = self.pieces(content), mood, passage.formulas, mood
+        is_announced = False
         for position, piece in enumerate(pieces):
             if position == 0 or isinstance(pieces[position - 1], Block):
                 end = next((n for n in range(position, len(pieces)) if isinstance(pieces[n], Block)), len(pieces))
@@ -36,11 +37,12 @@ class _Walk(StatementWalker):
                 passage.formulas = (() if is_alone else outer) + formulas_of(pieces[position:end])
             if isinstance(piece, Block):
                 self._block(piece, passage, lead)
-                lead = mood
+                lead, is_announced = mood, False
             elif piece[0] is BREAK:
                 is_last = not any(isinstance(other, Block) for other in pieces[position + 1 : position + 2])
                 if passage.place is Place.PROSE and is_last and not (passage.in_definition or passage.is_cued):
                     self._end_paragraph(passage)
+                lead, is_announced = (mood, False) if is_last and is_announced else (lead, is_announced)
             else:
                 for directive in self._comments(Unparsed(tuple(piece)).span):
                     self._comment(directive, passage)
@@ -53,7 +55,10 @@ class _Walk(StatementWalker):
                 own = circled if "②" <= piece[0].written[:1] <= "⑳" else mood
                 own = "standing" if is_standing else "suppose" if is_case and _is_a_condition(piece) else own
                 sentence = self._read(passage, _without_heading(piece) if is_case else piece, own)
-                lead = list_mood(sentence) if sentence and sentence.is_open else mood
+                if sentence and (sentence.is_open or announces_a_list(sentence)):
+                    lead, is_announced = list_mood(sentence), not sentence.is_open
+                elif not is_announced:
+                    lead = mood
 
     def _end_paragraph(self, passage: Passage) -> None:
         passage.scope, passage.unit = passage.scope.ended(Reach.PARAGRAPH), next(self.units)

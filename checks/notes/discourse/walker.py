@@ -170,6 +170,12 @@ def for_its_proof(scope: Scope) -> Scope:
     return scope.changed(change)
 
 
+def announces_a_list(sentence: Sentence) -> bool:
+    """As "we assume the following." does, though it ends in a stop."""
+    is_pointing = any(token.text.endswith(("following", "as follow")) for token in sentence.tokens)
+    return is_pointing and not any(token.maths and token.maths.relations for token in sentence.tokens)
+
+
 def list_mood(sentence: Sentence) -> str:
     """The mood of a list that follows."""
     if any(token.means(Part.TURN, "standing", "section") for token in sentence.tokens):

@@ -10,6 +10,7 @@ from itertools import count
 
 from ...language.build import TRUE, ForAll, conjuncts
 from ...language.claim import Claim
+from ...language.sorts import ShapeError
 from ...language.terms import Term
 from .. import formulas
 from ..assertion import Assertion, Doubt, Variant, Weight
@@ -169,6 +170,8 @@ class _Line:
                 ):
                     try:
                         stated = applied(self.setting.copy(), said, [Thing(member)], True)
+                    except ShapeError:
+                        continue
                     except UNREADABLE:
                         cause = f'"{said.word.written}" is said of every {kind}, and is not understood'
                         self.setting.doubts.append((Doubt(Weight.HYPOTHESIS, cause, said.span), ()))

@@ -22,10 +22,14 @@ def connected(setting: Setting, terms: list[Term], strength: Strength) -> list[F
         for fact in more:
             del waiting[fact]
             reached.update(_links(fact.term, with_sizes=True))
-    # One that is only possible must not bring in letters of its own, which could keep the search from any instance.
+    # One that is only possible may bring in letters that firm ones speak of, but none of its own.
     possible = [f for f in setting.facts if f.strength is strength is Strength.POSSIBLE and f.term.free]
+    spoken = reached.union(*(_links(fact.term) for fact in facts))
+    shared = {link for link in reached if not isinstance(link, str)}
     fitting = [f for f in possible if reached >= _links(f.term) or (f.term.op == "is" and f.term.args[0] in reached)]
-    return [fact for fact in facts if fact not in waiting] + fitting
+    fitting += [f for f in possible if f not in fitting and spoken >= _links(f.term) and shared & _links(f.term)]
+    firm = connected(setting, [*terms, *(f.term for f in fitting)], Strength.LIKELY) if fitting else []
+    return (firm or [fact for fact in facts if fact not in waiting]) + fitting
 
 
 def is_a_bound(fact: Term) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from ...language.build import TRUE, And, ForAll, SetOf
-from ...language.sorts import REAL
+from ...language.sorts import INTEGER, REAL
 from ...language.terms import Term
 from .. import formulas
 from ..assertion import Doubt, Weight
@@ -124,6 +124,8 @@ def _read(setting: Setting, premise: Premise, premises: tuple[Premise, ...]) -> 
     setting.table.recent -= set() if premise.is_formal else set(premise.logic.letters)
     for index, where in dict.fromkeys(pair for reading in readings for pair in reading.indices):
         term = ForAll(index, term, where=where) if index in term.free and index.data in premise.indices else term
+    for index in (s for s in term.free if s.sort == INTEGER and s.data in premise.indices):
+        term = ForAll(index, term, where=index >= 0)  # The second index of an array has no range of its own.
     setting.assume(
         And(
             term,

@@ -141,7 +141,7 @@ def _is_bare_attribute(word: Word, said: Said, assumed: bool) -> bool:
     return (
         word.name in ("mean", "average", "norm", "gradient", "subgradient", "upper bound", "lower bound")
         and not word.slots
-        and (said.determiner != "the" or word.name == "subgradient")
+        and (said.determiner in ("a", "every") or word.is_plural or word.name in ("subgradient", "gradient"))
     )
 
 

@@ -21,7 +21,9 @@ _SKIPPED_TURNS = ("standing", "section", "local", "more")
 
 def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) -> Sentence:
     """`mood` is the opener that a list or a block gives it, and `topic` is what "it" means."""
-    main, asides = _without_brackets(with_pieces(with_laws([token for token in tokens if not _is_skipped(token)])))
+    words = [t for t, after in zip(tokens, [*tokens[1:], END], strict=True) if not _is_skipped(t, after)]
+    words = _without_gloss(words) if mood in ("suppose", "standing") else words
+    main, asides = _without_brackets(with_pieces(with_laws(words)))
     reader = _Reader(main, mood, topic)
     reader.read(asides)
     reader.mark_strays()
@@ -31,7 +33,25 @@ def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) 
     return Sentence(tuple(tokens), scoped(reader.items, reader.groups), ending, is_open, reader.topic)
 
 
-def _is_skipped(token: Token) -> bool:
+def _without_gloss(tokens: list[Token]) -> list[Token]:
+    """In the assumption "The data are bounded: ‖x‖ ≤ r", the formula says all that the words do."""
+    colon = next((place for place, token in enumerate(tokens[:-1]) if token.text == ":"), 0)
+    parts = {Part.OPENER, Part.NEGATION, Part.HEDGE, Part.TURN}
+    is_plain = not any(token.maths or token.senses.keys() & parts for token in tokens[:colon])
+    is_stated = any(token.maths and token.maths.relations for token in tokens[colon:])
+    return tokens[colon + 1 :] if colon and is_plain and is_stated else tokens
+
+
+def _is_skipped(token: Token, after: Token) -> bool:
+    if (
+        token.text in ("all", "each")
+        and after.means(Part.LINK, "have", "satisfy", "be")
+        or token.text == "all"
+        and after.means(Part.VERB)
+    ):
+        return True  # "They all have norm 1."
+    if token.text == "once" and not (after.maths or after.means(Part.DETERMINER) or after.text == "we"):
+        return True
     return token.means(Part.IDLE) or token.means(Part.TURN, *_SKIPPED_TURNS)
 
 
@@ -211,7 +231,7 @@ class _Reader(Predicates):
         self.mentions.append(self.last)
         if phrase.words and phrase.head and phrase.head.name != "formula" and self.group.role is Role.CLAIM:
             self._take_for_granted(self.last, only_declarations=True)
-        if phrase.symbols and _is_about_one_thing(phrase):
+        if phrase.symbols and _is_about_one_thing(phrase) and not (self.subject and self.group.role is Role.RANGE):
             self.topic = Phrase(phrase.symbols)
             self.earlier += [self.topic] * (not self.subject and not self.is_verb())
         self.joint, self.is_opened = "", False

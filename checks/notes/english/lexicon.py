@@ -71,7 +71,7 @@ goal: want to show, want to prove, want to bound, need to show, need to prove, m
   whether, check that, we wish
 call: we call, we say, call, we speak of
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
-  from any, uniformly in, regardless of, no matter which
+  from any, uniformly in, regardless of, no matter which, whatever, whatever the
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
@@ -262,7 +262,8 @@ smoothness constant: smoothness constant, smoothness parameter
 convexity constant: strong convexity constant, strong convexity parameter, strong convexity modulus
 scale: step size, stepsize, step length, learning rate, regularization parameter, regularization strength, radius,
   tolerance, accuracy, temperature, regularization constant, penalty parameter, penalty weight
-integer: integer, whole number, index, round, iteration, coordinate, time step, epoch, indices
+integer: integer, whole number, index, round, iteration, coordinate, expert, arm, trial, episode, time step, epoch,
+  indices
 count: natural number, horizon, sample size, batch size, dimension, number of steps, number of iterations,
   number of rounds, number of examples, number of samples, number of features, time horizon
 vector: vector, direction, column vector, weight vector, feature vector, parameter vector, logits
@@ -373,7 +374,8 @@ a: a, an, some, another, two, three, a pair of
 single: one, a single, exactly one
 the: the, this, these, those, our, both the
 same: the same, a common, common, equal, identical
-every: every, each, any, all, arbitrary, an arbitrary, any two, all the, all of the, each of the
+every: every, each, any, all, arbitrary, an arbitrary, any two, any three, any four, any pair of, all the, all of the,
+  each of the
 its: its, their, all its, all of its, each of its, all their
 it: it, they, them, each of them, both of them, each of which
 """
@@ -454,18 +456,19 @@ zero one
 """
 
 _NARRATION = """
-we, us, it, this, that, these, then, so, can, will, may, do, does, did, have, has, been, was, were, is, are, be, not,
-add, adding, added, subtract, subtracting, multiply, multiplying, divide, dividing, sum, summing, summed, expand,
-expanding, expanded, rearrange, rearranging, rearranged, collect, collecting, combine, combined, simplify, simplifying,
-cancel, canceling, cancelling, cancellation, telescope, telescoping, complete, completing, square, squaring, open, move,
-moving, differentiate, differentiating, integrate, integrating, compute, computing, computation, calculation, direct,
-directly, substitution, insert, plug, group, grouping, factor, factoring, unroll, unrolling, bounding, bounded, discard,
-discarding, dropping, dropped, follow, follows, used, uses, applied, applies, recall, note, observe, notice, part, item,
-proof, prove, proves, proved, claim, claimed, desired, required, done, completes, concludes, finishes, qed, left, right,
-hand, line, lines, step, terms, both sides, above, below, previous, preceding, earlier, once, twice, more, together,
-convexity, strong convexity, smoothness, lipschitzness, linearity, minimality, monotonicity, concavity, symmetry,
-nonnegativity, positivity, independence, cauchy, schwarz, jensen, young, holder, taylor, triangle, chain rule,
-fundamental theorem of calculus, inner product, logarithm, root, tangent, upper, lower, exactly, immediately, easy, see
+up, out, down, back, we, us, it, this, that, these, then, so, can, will, may, do, does, did, have, has, been, was, were,
+is, are, be, not, add, adding, added, subtract, subtracting, multiply, multiplying, divide, dividing, sum, summing,
+summed, expand, expanding, expanded, rearrange, rearranging, rearranged, collect, collecting, combine, combined,
+simplify, simplifying, cancel, canceling, cancelling, cancellation, telescope, telescoping, complete, completing,
+square, squaring, open, move, moving, differentiate, differentiating, integrate, integrating, compute, computing,
+computation, calculation, direct, directly, substitution, insert, plug, group, grouping, factor, factoring, unroll,
+unrolling, bounding, bounded, discard, discarding, dropping, dropped, follow, follows, used, uses, applied, applies,
+recall, note, observe, notice, part, item, proof, prove, proves, proved, claim, claimed, desired, required, done,
+completes, concludes, finishes, qed, left, right, hand, line, lines, step, terms, both sides, above, below, previous,
+preceding, earlier, once, twice, more, together, convexity, strong convexity, smoothness, lipschitzness, linearity,
+minimality, monotonicity, concavity, symmetry, nonnegativity, positivity, independence, cauchy, schwarz, jensen, young,
+holder, taylor, triangle, chain rule, fundamental theorem of calculus, inner product, logarithm, root, tangent, upper,
+lower, exactly, immediately, easy, see
 """
 
 _SPELLINGS = [

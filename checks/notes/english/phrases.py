@@ -345,6 +345,18 @@ class Phrases:
             merged = (*(word for word in phrase.words if word.name != "thing"), *found.words)
             possessions = phrase.possessions + found.possessions
             return replace(phrase, symbols=phrase.symbols or found.symbols, words=merged, possessions=possessions)
+        if (
+            slot == "of"
+            and taker.name == "function"
+            and len(found.keys) == 1
+            and found.keys[0].islower()
+            and not found.words
+        ):
+            slot = "wrt"  # "A convex function of x."
+            takers = [word for word in phrase.words if word.name in OF_FUNCTIONS and slot not in word.slots]
+            if takers:
+                return replace(phrase, words=tuple(w.filled(slot, found) if w in takers else w for w in phrase.words))
+            slot = "of"
         is_shared = slot in ("on", "in", "wrt") and taker.name in (*OF_FUNCTIONS, "function", "loss", "nonnegative")
         filled = [word for word in takers if is_shared and word.name in (*OF_FUNCTIONS, "nonnegative")] + [taker]
         return replace(
@@ -357,7 +369,8 @@ class Phrases:
         is_led = self.peek(comma).text == "with" or (
             self.peek().text == "of" and not self.peek(1).means(Part.DETERMINER)
         )
-        count = comma + 1 if is_led else self.joints() if phrase.possessions else 0
+        has_some = phrase.possessions or any(word.token.text.startswith("with ") for word in phrase.words[-1:])
+        count = comma + 1 if is_led else self.joints() if has_some else 0
         is_limit = any(maths.is_bound or (maths.relations and not maths.declared) for maths in phrase.symbols)
         if not count or (is_limit and not phrase.words) or (comma and is_led and self.depth > 1):
             return None
@@ -375,7 +388,12 @@ class Phrases:
         if found and head and head.name == "eigenvalue" and phrase.head and phrase.head.name == "eigenvector":
             filled = phrase.head.filled("parameter", Phrase(found.symbols))
             return replace(phrase, words=tuple(filled if word is phrase.head else word for word in phrase.words))
-        if found and is_possessed and (is_led or not self.is_verb()) and not (is_of and head and head.is_plural):
+        if (
+            found
+            and is_possessed
+            and (is_led or not (found.determiner and self.is_verb()))
+            and not (is_of and head and head.is_plural)
+        ):
             return replace(phrase, possessions=(*phrase.possessions, found))
         self.position = start
         return None

@@ -282,7 +282,11 @@ class Predicates(Groups):
             and not self._is_adrift()
             and self.description(guessing=False)
         ):
+            is_gapped = self.joint in ("and", ", and") and self.peek().means(Part.OPENER, "if", "iff")
             self.position = start
+            if is_gapped and self.group.role is not Role.CLAIM:
+                # "f is smooth if A, and convex if B" goes back to the first subject.
+                subject = next((m for m in self.mentions if m.has_verb and m.group is self.main), subject)
             if not subject.has_verb and subject.group.role is not Role.GIVEN:
                 self.group = self._new_group("with", subject.group)
                 return self._predicate(replace(subject, group=self.group, items=[]), "be", is_main=False)
@@ -302,7 +306,11 @@ class Predicates(Groups):
         self.group = outer
         self._add_sides(
             [
-                *(Stated(m) for m in place.symbols if m.relations and m.formula.kind == "subset"),
+                *(
+                    Stated(m)
+                    for m in place.symbols
+                    if m.formula.kind == "subset" or (m.is_bound and token.text == "after")
+                ),
                 *described(place, place, True),
             ]
         )

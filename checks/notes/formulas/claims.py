@@ -22,7 +22,8 @@ def claim(given: Iterable[Term], goal: Term, unwritten: Collection[str] = ()) ->
             statements = [substitute(statement, {letter: meaning}) for statement in statements]
         else:
             position += 1
-    return Claim.of(map(_unnamed, statements[:-1]), statements[-1], unwritten)
+    whole = Claim.of(map(_unnamed, statements[:-1]), statements[-1], unwritten)
+    return Claim(tuple(dict.fromkeys(whole.given)), whole.goal)
 
 
 def _is_tie(statement: Term) -> bool:
