@@ -61,6 +61,8 @@ class Reading:
     """Where the notes state each hypothesis."""
     guessed: tuple[int, ...] = ()
     """The positions of the hypotheses that are guesses."""
+    idle: tuple[int, ...] = ()
+    """Those of the hypotheses that do not matter to a finding, since the repaired line is proved without them."""
 
     @staticmethod
     def of(claim: Claim) -> Reading:
@@ -78,6 +80,17 @@ class Reading:
         firm = (assertion.firm or claim).given
         guessed = tuple(n for n, term in enumerate(claim.given[: len(self.given)]) if term not in firm)
         return replace(self, places=tuple(spans.get(part.text) for part in self.given), guessed=guessed)
+
+    def essential(self) -> Reading:
+        """Without the idle hypotheses."""
+        kept = [n for n in range(len(self.given)) if n not in self.idle]
+        return replace(
+            self,
+            given=tuple(self.given[n] for n in kept),
+            places=tuple(self.places[n] for n in kept if self.places),
+            guessed=tuple(place for place, n in enumerate(kept) if n in self.guessed),
+            idle=(),
+        )
 
     @property
     def stated(self) -> tuple[Shown, ...]:

@@ -44,6 +44,8 @@ class Line:
     """Those of the latest try at a proof."""
     rests_on: tuple[Span, ...] = ()
     repair: Repair | None = None
+    idle: frozenset[Term] = frozenset()
+    """The hypotheses that the proof of its repair does without."""
     is_link: bool = False
     """Whether a repair has a neighbour in its chain to answer to."""
     dependent: Span | None = None

@@ -159,6 +159,9 @@ def _first_that_checks(
         if all(decision.holds for decision in decisions) and (yield from _fits(judge, line, variant)):
             # The repair of a mere warning is not worth a long proof.
             final = decisions[0] if line.is_doubted else (yield from judge.decide(variant.claim))
+            line.idle = (
+                frozenset(variant.claim.given[n] for n in final.derivation.unused) if final.derivation else frozenset()
+            )
             return _repair(line, variant, final.proved)
     return None
 

@@ -17,7 +17,8 @@ def result_of(line: Line) -> Result:
     if line.decision is not None:
         found = line.decision.result(assertion.span, assertion.kind)
         assert found.reading is not None
-        found = _weighed(line, replace(found, reading=found.reading.placed(assertion, line.claim)))
+        idle = tuple(n for n, term in enumerate(line.claim.given) if term in line.idle)
+        found = _weighed(line, replace(found, reading=replace(found.reading.placed(assertion, line.claim), idle=idle)))
     elif assertion.malformed:
         found = Result(assertion.span, assertion.kind, "ill-formed", assertion.malformed)
     else:

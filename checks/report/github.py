@@ -15,7 +15,7 @@ def render(run: Run) -> Iterator[Row]:
     for result in run:
         if result.is_finding and not result.caused_by:
             lines = [in_one_line(result), *result.notes]
-            lines += [f"read as: {with_lines(result.reading, result.span)}"] if result.reading else []
+            lines += [f"read as: {with_lines(result.reading.essential(), result.span)}"] if result.reading else []
             lines += [f"help: {advice(result.repair)}"] if result.repair else []
             lines += [f"help: this comment would settle it: {result.remedy}"] if result.remedy else []
             yield _annotation(result.level, f"lemmacheck ({result.rule})", result.span, lines)

@@ -69,7 +69,7 @@ def diagnostic(result: Result, sources: Mapping[str, Sequence[str]], folded: Seq
     yield Row(rest=f"{margin}--> {place(span)}")
     yield from excerpt(span, lines, margin, COLOURS[result.level])
     if result.reading:
-        yield Row(rest=f"{margin} = read as: {with_lines(result.reading, span)}")
+        yield Row(rest=f"{margin} = read as: {with_lines(result.reading.essential(), span)}")
     if result.counterexample:
         yield Row(rest=f"{margin} = counterexample: {setting(result) or 'no choice is needed'}")
         yield from (Row(rest=f"{margin}     {line}") for line in sides(result))

@@ -268,3 +268,13 @@ def test_an_ignored_line_counts_once_however_often_it_is_input(lemmacheck):
     written("Hence $$a^2 < 0.$$ % lemmacheck: ignore\n", "part.tex")
     names = [written(r"\input{part}", name) for name in ("one.tex", "two.tex")]
     assert lemmacheck("check", *names, *QUICK).output == "nothing was checked; 1 ignored\n"
+
+
+def test_a_finding_leaves_out_the_hypotheses_that_its_repair_does_without(lemmacheck):
+    notes = written(
+        r"Let $g : \mathbb{R} \to \mathbb{R}$ be convex. \begin{lemma}$(g(0)+1)^2 = g(0)^2 + g(0) + 1$.\end{lemma}"
+    )
+    [line] = [row for row in lemmacheck("check", notes, *QUICK).output.splitlines() if "read as" in row]
+    assert "convex" not in line
+    [result] = json.loads(lemmacheck("check", notes, *QUICK, "--format", "json").output)["results"]
+    assert [each["text"] for each in result["hypotheses"]] == ["g is convex"]

@@ -109,6 +109,7 @@ def leads_in(clause: Clause, sentence: Sentence) -> bool:
     is_loaded = any(
         token.senses.keys() & {Part.NEGATION, Part.HEDGE, Part.TURN} or token.means(Part.OPENER, *_CONDITIONAL)
         for token in words
+        if not token.means(Part.NOUN)
     )
     return not is_loaded and (words[0].means(Part.DETERMINER, "the", "its") or rest[0].text == ":")
 

@@ -9,7 +9,7 @@ from ..english.logic import Clause, Joined, Quantified, Role, Sentence, Unparsed
 from . import doubts
 from .nodes import Reach
 from .premises import assume
-from .roles import Place, settled
+from .roles import CUES, Place, settled
 from .state import PassageState
 
 _HOISTED = ("where", "with", "such", "the", "every", "define", "some")
@@ -78,7 +78,11 @@ def doubt_unread(passage: PassageState, clause: Clause, sentence: Sentence) -> N
     assert isinstance(clause.logic, Unparsed)
     if found := doubts.of_unread(clause, sentence, passage.place, passage.reach is Reach.FILE):
         is_own = passage.is_formal and not any(c.role is Role.GIVEN and c.cue != "the" for c in sentence.clauses)
-        is_passing = (is_own and any(c.role is Role.CLAIM for c in sentence.clauses)) or (
+        claims = [c for c in sentence.clauses if c.role is Role.CLAIM]
+        is_concluded = any(
+            c.cue in CUES or (c.maths and c.maths.relations and not c.maths.is_declaration) for c in claims
+        )
+        is_passing = (is_own and is_concluded) or (
             not passage.is_formal
             and found.weight is Weight.HYPOTHESIS
             and clause.cue not in ("suppose", "standing", "let")

@@ -125,7 +125,9 @@ class _Walk(StatementWalker):
         inner.reach = Reach.BLOCK if inner.in_definition else Reach.FILE
         self.prose(block.content, inner, "" if inner.in_definition else "suppose")
         added = [premise for premise in inner.scope if premise.unit >= unit]
-        self.assumptions.update(dict.fromkeys(names_of(block) if block.kind == "assumption" else (), added))
+        self.assumptions.update(
+            dict.fromkeys([str(block.span), *names_of(block)] if block.kind == "assumption" else (), added)
+        )
         if any(p.word_definition for p in added) and not any(p.kind == "define" for p in added):
             # Its letters were there only to explain the word.
             outer.scope = outer.scope.added(*(p for p in added if p.kind in ("word", "notation")))

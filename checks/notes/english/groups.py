@@ -120,6 +120,9 @@ class Groups(Phrases):
             if is_early:
                 return is_joined or (is_limit and bool(maths) and not has_verb and not is_last)
             return self.joint != ", and" or (is_limit and not has_verb) or (has_verb and group.kind == "where")
+        is_parallel = self.peek().means(Part.OPENER, "for", "if") and group.kind == "for" and not group.is_fronted
+        if is_parallel and is_joined and self.main.role is Role.CLAIM:
+            return False  # "A for s > 1, and B for s < 1."
         if group.kind == "exists" and is_joined:
             return True
         is_formula = maths is not None and maths.is_equation and group.kind != "given" and not is_early

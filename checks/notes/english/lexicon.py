@@ -64,7 +64,8 @@ then: then, we have, we also have, we then have, we get, we obtain, we find, we 
   it is easy to see that, it is well known that, one can show that, one can check that, to guarantee, to ensure,
   to have
 implies: implies, imply
-goal: want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
+goal: we want to show, we want to prove, we want to bound, we need to show, we need to prove, we wish to show,
+  want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
   suffices to show, suffices to prove, suffices to check, enough to show, enough to prove, remains to show,
   remains to prove, remains to check, will show, will prove, shall show, shall prove, aim to, goal is, we want, we need,
   we would like, we seek, we look for, to show that, to prove that, to see that, to find, find, wts, will imply,

@@ -275,6 +275,9 @@ class Phrases:
 
     def _starts_a_subject(self, word: Word, start: int) -> bool:
         is_joined = self.tokens[start].text in (",", "and")
+        has_condition = any(token.means(Part.OPENER, "if", "iff") for token in self.tokens[1:start])
+        if is_joined and has_condition and self.peek().means(Part.OPENER, "if", "iff") and word.name in OF_FUNCTIONS:
+            return True  # "… smooth if A, and convex if B."
         maths = None if self.peek(1).is_hyphenated or word.name in _WITH_AN_OBJECT else self.peek().maths
         return is_joined and (self.peek().means(Part.NOUN) or (maths is not None and not maths.run.display))
 

@@ -1,0 +1,69 @@
+"""Passages that a careless reader gets wrong: it proves the false ones and refutes the true ones."""
+
+import pytest
+from lemmacheck import check
+
+G = r"$g:\mathbb R\to\mathbb R$"
+
+
+def lemma(statement):
+    return rf"\begin{{lemma}}{statement}\end{{lemma}}"
+
+
+def proof(body):
+    return rf"\begin{{proof}}{body}\end{{proof}}"
+
+
+FALSE = [
+    lemma(r"Let $c_1,c_2$ be real with $c_j>1$ for some $j$. Then $c_1+c_2>0$."),
+    lemma(rf"Let {G} be concave or convex. Then $2g(1)\le g(0)+g(2)$."),
+    lemma(r"Let $p,q$ be real, and suppose $p$ or $q$ is zero. Then $q=0$."),
+    lemma(r"Let $M\in\R^{k\times k}$ be symmetric and have a positive eigenvalue. Then $M\succ0$."),
+    lemma(r"Let $\zeta\in\mathbb C$. Then $\zeta^2\ge0$."),
+    lemma(r"Let $\eta$ be any real number. Then $\eta+2\ge2$."),
+    lemma(r"Let $u,v$ be vectors and $c,d$ real numbers. Then $c^2\|u\|^2+d\|v\|^2\ge0$."),
+    lemma(r"There is exactly one real $c$ with $c\ge0$."),
+    rf"Let {G} be a score whose opposite is convex. Then $2g(1)\le g(0)+g(2)$.",
+    rf"Let {G} be a score whose negative is convex. Then $2g(1)\le g(0)+g(2)$.",
+    r"Let $s\in\R$. Many authors assume that $s\ge1$." + lemma(r"We have $s^2\ge s$."),
+    r"Let $r>0$. What if the condition $r\le1$ is violated? Then $r^2\le r$.",
+    r"We write $\|u\|$ for the largest entry of $u$ in size." + lemma(r"For $u\in\R^d$, $\|u\|^2=u^\top u$."),
+    r"\section{A} In this section, $s\ge1$. \section{B} Let $s\in\R$." + lemma(r"We have $s^2\ge s$."),
+    r"\begin{assumption}\label{a}$s\ge1$.\end{assumption}\begin{assumption}$s\ge3$.\end{assumption}"
+    + lemma(r"Under Assumption \ref{a}, $s^2\ge9$."),
+    proof(r"Consider the case $p\ge q$, where $\min(p,q)=q$. In either case, \[|p-q|=p-q.\]"),
+    proof(r"Fix $r>0$. Now $r$ denotes the error. Then \[|r|=r.\]"),
+    rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
+]
+TRUE = [
+    lemma(r"A random variable $U$ with values in $[0,1]$ and mean $m$ satisfies $\mathbb E[U^2]\le m$."),
+    lemma(r"Let $c_{s,j}\in[0,1]$. Then $\sum_{j=1}^nc_{1,j}\le n$."),
+    lemma(r"For every label $y$, $y^4=y^2$."),
+    lemma(r"For $k\ge2\,000$, $k\ge1999$."),
+    r"\begin{lemma}\label{l}Let $0<p\le q$. Then $p/q\le1$.\end{lemma}"
+    + lemma(r"With the numbers of Lemma \ref{l}, $p^2\le q^2$."),
+    r"Let $p,q\in\R$. It would be nice if \[(p+q)^2\le p^2+q^2,\] but no.",
+    r"We assume the following. Norms are Euclidean. \begin{itemize}\item The step is short: $0\le s\le1$.\end{itemize}"
+    + lemma(r"We have $s^2\le s$."),
+    r"\section{Targets $y$ with $|y|\le1$}" + lemma(r"$y^4\le y^2$."),
+    r"\begin{remark}We rescale every input to length one.\end{remark}"
+    + lemma(r"For any input $u\in\R^d$, $\|u\|\le1$."),
+    r"We use the inner product $\langle u,v\rangle=2u^\top v$."
+    + lemma(r"For $u\in\R^d$, $\langle u,u\rangle=2u^\top u$."),
+]
+
+
+def last_verdict(notes, tmp_path):
+    path = tmp_path / "notes.tex"
+    path.write_text(notes)
+    return check(path)[-1].verdict
+
+
+@pytest.mark.parametrize("notes", FALSE)
+def test_a_false_line_is_not_passed(notes, tmp_path):
+    assert last_verdict(notes, tmp_path) not in ("proved", "follows")
+
+
+@pytest.mark.parametrize("notes", TRUE)
+def test_a_correct_line_is_not_accused(notes, tmp_path):
+    assert last_verdict(notes, tmp_path) not in ("refuted", "ill-formed", "suspect")
