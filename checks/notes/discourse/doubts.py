@@ -93,25 +93,35 @@ def _is_narration(token: Token) -> bool:
 
 def leads_in(clause: Clause, sentence: Sentence) -> bool:
     """Whether it only says in words what a formula goes on to say, as in "the error is at most …"."""
-    claims = [other.maths for other in sentence.clauses if other.role is Role.CLAIM]
+    formulas = [c.maths for c in sentence.clauses if c.role is Role.CLAIM and c.maths and c.maths.relations]
     own = clause.logic.tokens if isinstance(clause.logic, Unparsed) else ()
-    own += tuple(word.token for atom in said_in(clause.logic) for word in atom.subject.words)
-    if not (own and claims and all(maths and maths.relations for maths in claims)):
-        return False
+    own += tuple(word.token for atom in said_in(clause.logic) for word in (atom.word, *atom.subject.words))
     spans = [token.span for token in sentence.tokens]
-    place = spans.index(own[0].span) if own[0].span in spans else 0
-    before = takewhile(lambda t: not (t.text == "," or t.means(Part.OPENER, "then")), sentence.tokens[place::-1])
-    after = takewhile(lambda t: not (t.text == ":" or t.maths is claims[-1]), sentence.tokens[place + 1 :])
+    places = [spans.index(token.span) for token in own if token.span in spans]
+    if not (places and formulas):
+        return False
+    before = takewhile(
+        lambda t: not (t.text == "," or t.means(Part.OPENER, "then")), sentence.tokens[min(places) :: -1]
+    )
+    after = takewhile(lambda t: not (_announces(t) or t.maths is formulas[-1]), sentence.tokens[min(places) + 1 :])
     words = [token for token in (*[*before][::-1], *after) if not token.means(Part.IDLE)]
     rest = sentence.tokens[sentence.tokens.index(words[-1]) + 1 :] if words else ()
-    if not any(token.maths is claims[-1] for token in rest) or words[0].means(Part.DETERMINER, "every", "a"):
+    if not any(token.maths is formulas[-1] for token in rest) or words[0].means(Part.DETERMINER, "every", "a"):
         return False
+    is_worded = _announces(rest[0]) and not any(token.maths or token.means(Part.ADJECTIVE) for token in words)
     is_loaded = any(
-        token.senses.keys() & {Part.NEGATION, Part.HEDGE, Part.TURN} or token.means(Part.OPENER, *_CONDITIONAL)
+        token.senses.keys() & {Part.NEGATION, Part.HEDGE}
+        or token.means(Part.TURN, "case", "absurd", "otherwise", "earlier")
+        or (token.means(Part.OPENER, *_CONDITIONAL) and not (is_worded and token.means(Part.OPENER, "given", "with")))
         for token in words
         if not token.means(Part.NOUN)
     )
-    return not is_loaded and (words[0].means(Part.DETERMINER, "the", "its") or rest[0].text == ":")
+    is_known = not any(token.is_word and not token.senses for token in words) and clause.cue in ("", "then")
+    return not is_loaded and (words[0].means(Part.DETERMINER, "the", "its") or _announces(rest[0]) or is_known)
+
+
+def _announces(token: Token) -> bool:
+    return token.text in (":", "as follow") or token.means(Part.JOINT, "gloss")
 
 
 def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: bool) -> Doubt | None:
@@ -187,7 +197,7 @@ def of_topic(said: Said, scope: Scope, place: Place, is_lead_in: bool) -> Doubt 
         return None if is_told else not_read(said, Weight.NARRATION)
     if phrase.word("setting") or (phrase.labels and not phrase.word("setting")):
         return None
-    if strange and is_lead_in and all(word.name == UNKNOWN or word.is_noun for word in strange):
+    if strange and is_lead_in:
         return not_read(said, Weight.NARRATION)
     is_unknown = any(word.name == UNKNOWN for word in strange)
     return not_read(said, Weight.MEANING if is_unknown else Weight.HYPOTHESIS) if strange else None

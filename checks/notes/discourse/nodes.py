@@ -108,6 +108,8 @@ class Asserted:
     malformed: str | None = None
     ranges: tuple[Logic, ...] = ()
     """Those that its own sentence gives."""
+    is_gloss: bool = False
+    """Whether it puts in words the formula that follows it."""
     first_link: int = 0
     """The links before it are a definition."""
 

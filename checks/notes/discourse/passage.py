@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import pairwise
+from string import ascii_lowercase
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
@@ -12,7 +13,8 @@ from . import doubts
 from .anaphora import resolved
 from .assertions import assert_claims
 from .cases import change_case, follow_argument
-from .conventions import explains_coordinates, notations, unread_word_definitions, word_definitions
+from .conventions import explains_coordinates, notations
+from .definitions import word_definitions
 from .hypotheses import assume_hypotheses
 from .nodes import Premise, Reach
 from .roles import Place
@@ -66,7 +68,7 @@ class Passage(PassageState):
         for key in (
             key for maths in names for key in maths.keys if not self.scope.introduces(key) and self.place is Place.PROSE
         ):
-            if key[-1] not in "_^":
+            if key[-1] not in "_^" and key not in (*ascii_lowercase, "N", "T"):
                 doubt = Doubt(Weight.HYPOTHESIS, f"what is said of {key} is not understood", whole.span)
                 self.scope = self.scope.added(Premise("unread", whole, (key,), self.unit, doubt=doubt, is_dormant=True))
         for before, token in pairwise(sentence.tokens):
@@ -77,8 +79,7 @@ class Passage(PassageState):
                 )
 
     def _without_word_definitions(self, sentence: Sentence) -> list[Clause]:
-        found, clauses = word_definitions(sentence, self.scope, self.in_definition)
-        found = found or unread_word_definitions(sentence)
+        found, clauses = word_definitions(sentence, self.scope, self.in_definition, self.topic)
         for defined in found:
             logic = Said(Phrase((defined.subject,)), defined.word)
             self.add(Premise("word", logic, (), self.unit, reach=Reach.FILE, word_definition=defined))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..assertion import Doubt, Weight
 from ..english.descriptions import NAME
+from ..english.lexicon import Part
 from ..english.logic import (
     LABEL,
     UNKNOWN,
@@ -237,6 +238,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
     name, keys = said.word.name, said.subject.keys
     if name == "topic":
         is_lead_in = sentence is not None and doubts.leads_in(clause, sentence)
+        if sentence and said.subject.determiner == "the" and _names_a_definition(sentence, said):
+            return
         if found := doubts.of_topic(said, passage.scope, passage.place, is_lead_in):
             passage.doubt(
                 found,
@@ -284,7 +287,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
     is_aside = clause.cue == "the" and not passage.is_formal
     is_new = any(p.kind == "declare" and set(keys) & set(p.keys) for p in passage.own)
     if not clause.logic.letters or (is_aside and not is_new and (name == UNKNOWN or said.word.is_noun)):
-        if found := doubts.of_words(said, clause, passage.place):
+        found = doubts.of_words(said, clause, passage.place)
+        if found and not (sentence and doubts.leads_in(clause, sentence)):
             passage.doubt(found, said, reach=passage.reach_of(found, clause))
         return
     if clause.cue == "if" or (passage.is_formal and clause.cue in SUPPOSING):
@@ -313,6 +317,15 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         (*about, *owners),
         Reach.PARAGRAPH if strength is Strength.POSSIBLE else reach,
         strength,
+    )
+
+
+def _names_a_definition(sentence: Sentence, said: Said) -> bool:
+    """As "the hinge loss" does in "write h(s) = … for the hinge loss" and "define the hinge loss by h(s) = …"."""
+    is_defining = sentence.tokens[0].means(Part.OPENER, "define") or sentence.tokens[0].text == "writing"
+    has_formula = any(c.role is Role.GIVEN and c.maths and c.maths.is_equation for c in sentence.clauses)
+    return (
+        is_defining and has_formula and not any(said.subject.mentions()) and not sentence.tokens[1].means(Part.OPENER)
     )
 
 

@@ -85,6 +85,14 @@ def _introduces(
         return "factor"
     if maths.is_equation:
         return "define" if _defines(clause, maths, scope, place, is_new) else None
+    cap = maths.formula.sides[-1]
+    if place is Place.PROSE and maths.relations == ["≤"] and maths.left.kind == "norm" and is_letter(cap):
+        # A bound by a new constant says what the constant is.
+        return (
+            None
+            if _is_known(cap.key, scope) and not any(c.maths and cap.key in c.maths.declared for c in others)
+            else "be"
+        )
     is_free = not any(map(scope.definition, maths.declared))
     is_plain = place is Place.STATEMENT and is_free and maths.is_declaration
     return (

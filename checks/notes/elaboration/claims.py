@@ -63,7 +63,9 @@ class Elaborator:
         line = _Line(node, premises, self._setting(premises, node.passage).copy())
         if not maths:
             found = line.in_words(base)
-            is_chatter = node.kind == "step" and all(isinstance(atom, Said) for atom in atoms(node.logic))
+            is_chatter = (
+                node.is_gloss or node.kind == "step" and all(isinstance(atom, Said) for atom in atoms(node.logic))
+            )
             return [] if is_chatter and not found.claim else [found]
         return [line.link(each, maths, link) for each, link in zip(bases, links, strict=True)]
 

@@ -11,7 +11,7 @@ from ...language.terms import Term
 from .. import formulas
 from ..assertion import Doubt, Weight
 from ..discourse.nodes import Premise, Strength, word_key
-from ..english.logic import Logic, Phrase, Quantified, Said, Stated, core
+from ..english.logic import UNKNOWN, Logic, Phrase, Quantified, Said, Stated, core
 from ..english.maths import Maths
 from ..formulas.table import Table
 from . import chance, referents
@@ -263,14 +263,19 @@ def _give_up(setting: Setting, premise: Premise, premises: tuple[Premise, ...], 
     is_slight = is_stale or (
         isinstance(inside, Said) and inside.word.name == "?" and inside.determiner == "the" and not premise.is_formal
     )
-    weight = (
-        Weight.MEANING if premise.is_formal and not is_formula else Weight.NARRATION if is_slight else Weight.HYPOTHESIS
-    )
+    # To drop a hypothesis in known words cannot help a proof. An unknown word may change what the others mean.
+    is_strange = premise.is_formal and not is_formula and not (isinstance(inside, Said) and _is_known(inside))
+    weight = Weight.MEANING if is_strange else Weight.NARRATION if is_slight else Weight.HYPOTHESIS
     if premise.kind == "declare" and premise.maths and not premise.maths.is_bound and not is_stale:
         # Its letters could be matrices or complex numbers.
         setting.guesses.append((Doubt(Weight.READING, cause, premise.logic.span), premise.keys))
     keys = () if premise.is_formal and not is_formula else premise.keys
     setting.doubts.append((Doubt(weight, cause, premise.logic.span, premise.keys), keys))
+
+
+def _is_known(said: Said) -> bool:
+    words = Phrase(words=(said.word, *said.subject.words)).all_words()
+    return not any(word.name == UNKNOWN or word.name in chance.CHANCE_WORDS for word in words)
 
 
 def _read_if_it_fits(setting: Setting, premise: Premise) -> None:

@@ -230,6 +230,8 @@ def _positive_spectrum(setting: Setting, said: Said) -> Term | None:
 
 def _exists(setting: Setting, said: Said, assumed: bool) -> Term:
     head = said.subject.head
+    if assumed and said.subject.symbols and all(maths.is_name for maths in said.subject.symbols):
+        return TRUE
     if head and head.name in ("minimizer", "minimum") and "at" in head.slots:
         return _attained(setting, said, assumed)
     if head and head.name in ("minimizer", "minimum") and not said.subject.symbols:

@@ -43,6 +43,8 @@ def _without_gloss(tokens: list[Token]) -> list[Token]:
 
 
 def _is_skipped(token: Token, after: Token) -> bool:
+    if token.text == "likewise" and after.maths and after.maths.is_name:
+        return False
     if (
         token.text in ("all", "each")
         and after.means(Part.LINK, "have", "satisfy", "be")
@@ -165,6 +167,12 @@ class _Reader(Predicates):
             self.main = self.group = self._new_group("then")
         elif kind == "for" and self.main.kind == "define" and self.last and self._is_named_next():
             return self._predicate(self.last, "be")
+        elif kind == "for" and self._names_a_formula():
+            assert self.last
+            return self._predicate(self.last, "be")
+        elif token.text in ("by", "as") and self._ends_a_lead_in():
+            self._unread(token)
+            return True
         elif token.text == "by" and self.main.kind == "define" and self.last and not self.last.phrase.symbols:
             return self._predicate(self.last, "denoted")
         elif kind in MOODS:
@@ -188,6 +196,23 @@ class _Reader(Predicates):
         """ "Write P for the projection" says what P is."""
         is_bare = self.last is not None and not any(maths.relations for maths in self.last.phrase.symbols)
         return is_bare and not self.peek().means(Part.DETERMINER, "every")
+
+    def _names_a_formula(self) -> bool:
+        """ "Write h(s) = … for the hinge loss"."""
+        is_defined = self.last is not None and any(maths.is_equation for maths in self.last.phrase.symbols)
+        return is_defined and self.group.kind in ("define", "given") and self.peek().text == "the"
+
+    def _ends_a_lead_in(self) -> bool:
+        """In "the sum is controlled by A ≤ B", the formula is no reason, since nothing else is claimed."""
+        maths, rest = self.peek().maths, self.tokens[self.position + 1 :]
+        is_alone = not any(token.means(Part.OPENER, "then") or token.text == "," for token in rest)
+        has_claim = any(item.role is Role.CLAIM and isinstance(item.logic, Stated) for item in self.items)
+        return (
+            bool(maths and maths.relations and self.items)
+            and self.main.role is Role.CLAIM
+            and is_alone
+            and not has_claim
+        )
 
     def _mention(self) -> bool:
         is_whose = self.peek().means(Part.LINK, "whose") and self.topic is not None

@@ -37,11 +37,12 @@ class Part(Enum):
 
 
 _OPENERS = """
-let: let, fix, take, consider, pick, choose, select, run, iterate, repeat, initialize, we are given, we fix, we take,
-  we consider, we pick, we choose, we can choose, we may choose, we run, we let, let us fix, let us take,
+let: perform, let, fix, take, consider, pick, choose, select, run, iterate, repeat, initialize, we are given, we fix,
+  we take, we consider, we pick, we choose, we can choose, we may choose, we run, we let, let us fix, let us take,
   let us consider, we are also given
 draw: draw, we draw, we sample
-suppose: suppose, assume, suppose that, assume that, we assume, we suppose, we will assume, we shall assume, we require,
+suppose: we take for granted, we take for granted that, let the following hold, let the following conditions hold,
+  suppose, assume, suppose that, assume that, we assume, we suppose, we will assume, we shall assume, we require,
   it is assumed, we also assume, we further assume, let us assume, let us suppose, say, we always assume,
   consider the case, consider the case where, consider the case that, consider the case when, take the case,
   consider first the case, consider next the case, consider now the case, imagine, pretend
@@ -53,16 +54,17 @@ define: define, put, set, write, denote, denote by, abbreviate, introduce, we wr
 given: given, under, letting, fixing, considering, choosing, picking, running, drawing, defining, setting, writing,
   denoting, substituting, plugging in, plugging, taking, inserting, start from, start at, start with, starting from,
   starting at, starting with, started at, started from, initialized at, initialized with, beginning at
-then: then, we have, we also have, we then have, we get, we obtain, we find, we see, we conclude, we deduce,
-  we arrive at, we know, one has, one also has, one gets, one obtains, one finds, it holds, there holds, it follows,
-  hence, thus, therefore, so, consequently, whence, and so, this gives, this yields, this implies, this shows,
-  this means, which gives, which yields, which implies, which shows, which means, gives, yields, shows, leads to,
-  results in, guarantees, ensures, to get, to obtain, get, obtain, giving, yielding, implying, in particular,
-  the following holds, the following hold, it is true that, we are left with, leaves us with, we can write,
-  we can bound, we compute, tells us, reads, becomes, simplifies to, produces, note that, notice that, observe that,
-  recall that, we claim, it is the case that, prove that, show that, verify that, we always have, it must be that,
-  it is easy to see that, it is well known that, one can show that, one can check that, to guarantee, to ensure,
-  to have
+then: you have, you get, we can always bound, one then has, one then obtains, we then obtain, we may conclude,
+  we can conclude, we can say, necessarily, then, we have, we also have, we then have, we get, we obtain, we find,
+  we see, we conclude, we deduce, we arrive at, we know, one has, one also has, one gets, one obtains, one finds,
+  it holds, there holds, it follows, hence, thus, therefore, so, consequently, whence, and so, this gives, this yields,
+  this implies, this shows, this means, which gives, which yields, which implies, which shows, which means, gives,
+  yields, shows, leads to, results in, guarantees, ensures, to get, to obtain, get, obtain, giving, yielding, implying,
+  in particular, the following holds, the following hold, it is true that, we are left with, leaves us with,
+  we can write, we can bound, we compute, tells us, reads, becomes, simplifies to, produces, note that, notice that,
+  observe that, recall that, we claim, it is the case that, prove that, show that, verify that, we always have,
+  it must be that, it is easy to see that, it is well known that, one can show that, one can check that, to guarantee,
+  to ensure, to have
 implies: implies, imply
 goal: we want to show, we want to prove, we want to bound, we need to show, we need to prove, we wish to show,
   want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
@@ -70,9 +72,9 @@ goal: we want to show, we want to prove, we want to bound, we need to show, we n
   remains to prove, remains to check, will show, will prove, shall show, shall prove, aim to, goal is, we want, we need,
   we would like, we seek, we look for, to show that, to prove that, to see that, to find, find, wts, will imply,
   whether, check that, we wish
-call: we call, we say, call, we speak of
+call: one says, one calls, we will say, we ll say, we shall say, we will call, we call, we say, call, we speak of
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
-  from any, uniformly in, regardless of, no matter which, whatever, whatever the
+  from any, uniformly in, regardless of, no matter which, no matter how, whatever, whatever the
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
@@ -92,8 +94,8 @@ equality: with equality, equality holds, and equality holds
 """
 
 _LINKS = """
-be: is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote, is again, is itself, must be,
-  consists of, refers to, defines
+be: designates, is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote, is again,
+  is itself, must be, consists of, refers to, defines
 given by: is given by, are given by, be given by, given by, is defined as, is defined by, be defined by, be defined as,
   defined by, defined as, are defined by, are defined as, defined via, defined through, can be written as,
   is of the form, be of the form, of the form, returns, outputs, moves to, generates, computes
@@ -101,10 +103,11 @@ denoted: is denoted by, is denoted, denoted by, denoted, which we call, which we
 called: is called, are called, is said to be, are said to be, is termed, means, means that
 have: has, have, having, admits, possesses, enjoys, share, sharing
 attain: attains, achieves, attaining
-satisfy: satisfies, obeys, fulfills, fulfils, verifies, meets, is bounded as, is bounded as follows
+satisfy: are related by, is related by, satisfies, obeys, fulfills, fulfils, verifies, meets, is bounded as,
+  is bounded as follows
 which: which, that, who
 whose: whose, all of whose
-so is: so is, so are, so too is, the same is true of, the same holds for, the same is true for
+so is: likewise, so is, so are, so too is, the same is true of, the same holds for, the same is true for
 holds: holds, is true, is valid, is satisfied, hold true
 exists: exists
 """
@@ -113,7 +116,8 @@ _VERBS = """
 minimizer: minimizes
 maximizer: maximizes
 solves: solves
-within: lies in, lies on, belongs to, takes values in, ranges over, lies within, takes its values in
+within: live in, lives in, all live in, all lie in, lies in, lies on, belongs to, takes values in, ranges over,
+  lies within, takes its values in
 contains: contains
 differ: differs, agree except
 sums to: sums to, adds up to, add to
@@ -121,7 +125,7 @@ commute: commutes
 vanishes: vanishes
 equal: equals, coincides with
 greater: exceeds
-at least: dominates
+at least: dominates, never goes below, never falls below, never drops below
 at most: does not exceed, never exceeds
 between: lies between
 strictly between: lies strictly between
@@ -213,7 +217,7 @@ valued: valued
 uncorrelated: uncorrelated, pairwise uncorrelated
 uniform: uniform, uniformly at random, uniformly distributed, uniformly random, drawn uniformly, chosen uniformly,
   drawn uniformly at random, chosen uniformly at random
-rademacher: rademacher, rademacher signs
+rademacher: uniformly random signs, random signs, uniform signs, rademacher, rademacher signs
 bernoulli: bernoulli
 unbiased: unbiased
 drawn: drawn, sampled, distributed, chosen at random, drawn at random
@@ -250,8 +254,8 @@ euclidean: euclidean
 """
 
 _NOUNS = """
-function: function, objective, objective function, cost, cost function, regularizer, penalty, potential, functional,
-  potential function
+function: criterion, function, objective, objective function, cost, cost function, regularizer, penalty, potential,
+  functional, potential function
 map: map, mapping, operator
 loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
@@ -261,13 +265,15 @@ parameter: parameter, constant, modulus, moduli, factor, degree
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
 convexity constant: strong convexity constant, strong convexity parameter, strong convexity modulus
-scale: step size, stepsize, step length, learning rate, regularization parameter, regularization strength, radius,
-  tolerance, accuracy, temperature, regularization constant, penalty parameter, penalty weight
+scale: steplength, tuning parameter, step size, stepsize, step length, learning rate, regularization parameter,
+  regularization strength, radius, tolerance, accuracy, temperature, regularization constant, penalty parameter,
+  penalty weight
 integer: integer, whole number, index, round, iteration, coordinate, expert, arm, trial, episode, time step, epoch,
   indices
 count: natural number, horizon, sample size, batch size, dimension, number of steps, number of iterations,
   number of rounds, number of examples, number of samples, number of features, time horizon
-vector: vector, direction, column vector, weight vector, feature vector, parameter vector, logits
+vector: displacement, perturbation, vector, direction, column vector, weight vector, feature vector, parameter vector,
+  logits
 probability vector: probability vector, convex weights, convex combination weights
 point: point, element, member, iterate, data point, comparator, competitor, starting point, initial point,
   initialization
@@ -385,7 +391,8 @@ _JOINTS = """
 and: and, as well as, while, but, whereas
 or: or
 respectively: respectively, resp
-gloss: that is, ie, in other words, meaning, meaning that, namely, equivalently, that is to say, in the sense that
+gloss: in symbols, precisely, specifically, explicitly, formally, that is, ie, in other words, meaning, meaning that,
+  namely, equivalently, that is to say, in the sense that
 """
 
 _NEGATIONS = """
@@ -434,11 +441,14 @@ earlier: as above, as before, as in
 """
 
 _IDLE = """
-also, further, furthermore, moreover, additionally, in addition, now, next, finally, first, again, always, still, just,
-simply, indeed, clearly, obviously, actually, both, itself, themselves, as usual, as follows, in fact, of course,
-in turn, at once, for short, for brevity, for simplicity, for convenience, to save space, as well, too, more precisely,
-more generally, either, similarly, likewise, in this case, in that case, everywhere, pointwise, almost surely,
-with probability one, of the appropriate size, of appropriate size, of compatible sizes, in the euclidean norm,
+at each iteration, at every iteration, in each iteration, in every iteration, at each step, at every step, certainly,
+evidently, trivially, automatically, respective, are chosen, is chosen, even without convexity, on the real line,
+on the whole real line, of the same size, of the same dimension, of equal size, in each case, also, further,
+furthermore, moreover, additionally, in addition, now, next, finally, first, again, always, still, just, simply, indeed,
+clearly, obviously, actually, both, itself, themselves, as usual, as follows, in fact, of course, in turn, at once,
+for short, for brevity, for simplicity, for convenience, to save space, as well, too, more precisely, more generally,
+either, similarly, likewise, in this case, in that case, everywhere, pointwise, almost surely, with probability one,
+of the appropriate size, of appropriate size, of compatible sizes, in the euclidean norm,
 with respect to the euclidean norm, in the positive semidefinite order, in the loewner order, in the semidefinite order,
 in the psd order, unless marked otherwise, unless stated otherwise, unless otherwise stated, unless otherwise specified,
 unless noted otherwise, on the same probability space, on a common probability space, on a probability space,
@@ -447,8 +457,8 @@ of this lecture, of this section, of this chapter, of these notes, of the lectur
 
 _LABELS = """
 given, arbitrary, particular, specific, concrete, so called, usual, standard, ordinary, classical, basic, simple,
-single, initial, starting, final, last, current, new, old, corresponding, associated, respective, underlying, ambient,
-general, generic, known, unknown, true, empirical, population, expected, training, test, regularized, penalized, ridge,
+single, initial, starting, final, last, current, new, old, corresponding, associated, underlying, ambient, general,
+generic, known, unknown, true, empirical, population, expected, training, test, regularized, penalized, ridge,
 least squares, squared, total, cumulative, averaged, running, generalization, excess, reference, candidate, query,
 observed, predicted, fitted, momentum, search, confidence, discount, decay, damping, regularization, surrogate, online,
 learning, whole, entire, own, constant, fresh, replacement, second, third, other, chosen, labeled, nice, useful, key,
@@ -457,19 +467,20 @@ zero one
 """
 
 _NARRATION = """
-up, out, down, back, we, us, it, this, that, these, then, so, can, will, may, do, does, did, have, has, been, was, were,
-is, are, be, not, add, adding, added, subtract, subtracting, multiply, multiplying, divide, dividing, sum, summing,
-summed, expand, expanding, expanded, rearrange, rearranging, rearranged, collect, collecting, combine, combined,
-simplify, simplifying, cancel, canceling, cancelling, cancellation, telescope, telescoping, complete, completing,
-square, squaring, open, move, moving, differentiate, differentiating, integrate, integrating, compute, computing,
-computation, calculation, direct, directly, substitution, insert, plug, group, grouping, factor, factoring, unroll,
-unrolling, bounding, bounded, discard, discarding, dropping, dropped, follow, follows, used, uses, applied, applies,
-recall, note, observe, notice, part, item, proof, prove, proves, proved, claim, claimed, desired, required, done,
-completes, concludes, finishes, qed, left, right, hand, line, lines, step, terms, both sides, above, below, previous,
-preceding, earlier, once, twice, more, together, convexity, strong convexity, smoothness, lipschitzness, linearity,
-minimality, monotonicity, concavity, symmetry, nonnegativity, positivity, independence, cauchy, schwarz, jensen, young,
-holder, taylor, triangle, chain rule, fundamental theorem of calculus, inner product, logarithm, root, tangent, upper,
-lower, exactly, immediately, easy, see
+does not expand, does not increase, does not decrease, never increases, never decreases, no longer than,
+no shorter than, up, out, down, back, we, us, it, this, that, these, then, so, can, will, may, do, does, did, have, has,
+been, was, were, is, are, be, not, add, adding, added, subtract, subtracting, multiply, multiplying, divide, dividing,
+sum, summing, summed, expand, expanding, expanded, rearrange, rearranging, rearranged, collect, collecting, combine,
+combined, simplify, simplifying, cancel, canceling, cancelling, cancellation, telescope, telescoping, complete,
+completing, square, squaring, open, move, moving, differentiate, differentiating, integrate, integrating, compute,
+computing, computation, calculation, direct, directly, substitution, insert, plug, group, grouping, factor, factoring,
+unroll, unrolling, bounding, bounded, discard, discarding, dropping, dropped, follow, follows, used, uses, applied,
+applies, recall, note, observe, notice, part, item, proof, prove, proves, proved, claim, claimed, desired, required,
+done, completes, concludes, finishes, qed, left, right, hand, line, lines, step, terms, both sides, above, below,
+previous, preceding, earlier, once, twice, more, together, convexity, strong convexity, smoothness, lipschitzness,
+linearity, minimality, monotonicity, concavity, symmetry, nonnegativity, positivity, independence, cauchy, schwarz,
+jensen, young, holder, taylor, triangle, chain rule, fundamental theorem of calculus, inner product, logarithm, root,
+tangent, upper, lower, exactly, immediately, easy, see
 """
 
 _SPELLINGS = [

@@ -55,7 +55,7 @@ _MARKS |= {"∀": "for all", "∃": "there is", "w/": "with"}
 _ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
 _REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
 _WORD = re.compile(
-    r"(?P<loss>\b0(?:-+|–|/)1(?= loss))"
+    r"(?P<item>(?<![\w)])\((?:i{1,3}|iv|v)\)(?=\s*$|\s+[a-z]))|(?P<loss>\b0(?:-+|–|/)1(?= loss))"
     r"|(?P<word>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|[eE]q|Thm|Fig|vs|etc)\."
     r"|(?!w/)[^\W\d_①-⑳]+(?:'s)?)|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<number>\d+(?:\.\d+)?)"
     r"|(?P<mark>w/(?!o)|[-.,;:()?!&∀∃⇒⇔•①-⑳])"
@@ -167,7 +167,9 @@ def _mark(mark: str, place: Text) -> Iterator[Token]:
 def _words(text: Text) -> Iterator[Token]:
     for match in _WORD.finditer(text.string):
         word, place = match.group(), text[match.start() : match.end()]
-        if match.lastgroup == "loss":
+        if match.lastgroup == "item":
+            yield Token(",", "", place)
+        elif match.lastgroup == "loss":
             yield from (Token("zero", word, place), Token("one", "", place))
         elif match.lastgroup == "mark":
             yield from _mark(word, place)
