@@ -15,6 +15,10 @@ def proof(body):
 
 
 FALSE = [
+    lemma(r"Let $c_1,\dots,c_n\in\R$, with $c_k\le1$ in some round $k$. Then $\sum_{k=1}^nc_k\le n$."),
+    r"Here ``positive'' means $\ge0$." + lemma(r"Let $c$ be positive. Then $2c>c$."),
+    lemma(r"For $u\in\R^2$, $\|u\|^2\le u^\top u$, the norm being the $\ell_1$ norm."),
+    proof(r"Suppose $c\ge0$; then $c^3\ge0$. For general $c$, \[c^5\ge0.\]"),
     lemma(r"Let $c_1,c_2$ be real with $c_j>1$ for some $j$. Then $c_1+c_2>0$."),
     lemma(rf"Let {G} be concave or convex. Then $2g(1)\le g(0)+g(2)$."),
     lemma(r"Let $p,q$ be real, and suppose $p$ or $q$ is zero. Then $q=0$."),
@@ -36,6 +40,12 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    r"Mind the factor: $h$ is $c$-strongly convex iff $h(v)\ge h(u)+\nabla h(u)^\top(v-u)+c\|v-u\|^2$ for all $u,v$."
+    + lemma(r"Let $g:\R^k\to\R$ be $1$-strongly convex. Then $g(u)\ge g(0)+\nabla g(0)^\top u+\|u\|^2$."),
+    r"Logarithms are decimal." + lemma(r"We have $\log100=2$."),
+    r"Step sizes stay below one." + lemma(r"Let $s$ be a step size. Then $s\le2$."),
+    lemma(r"Let $s\in\R$. Then \[|s|\le s \tag{for $s\ge0$}\]"),
+    lemma(r"Let $U$ be a random variable and $V$ an independent copy. Then $\mathbb E U=\mathbb E V$."),
     lemma(r"A random variable $U$ with values in $[0,1]$ and mean $m$ satisfies $\mathbb E[U^2]\le m$."),
     lemma(r"Let $c_{s,j}\in[0,1]$. Then $\sum_{j=1}^nc_{1,j}\le n$."),
     lemma(r"For every label $y$, $y^4=y^2$."),

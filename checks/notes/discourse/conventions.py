@@ -28,6 +28,7 @@ _A_KNOWN_NORM = re.compile(
 _MATRIX_NORMS = {"spectral": "spectral norm|operator norm", "frobenius": "frobenius"}
 _OTHER_CONVENTIONS = re.compile(
     r"\bconvention|abuse of notation|(entry|element|component|coordinate) ?wise|broadcast|repeated ind"
+    r"|brackets? (denote|mean|stand)"
     r"|(from|to) (every|each) (entry|component|coordinate)|row vectors?\b(?!.*column)|complex (number|vector|matri)"
 )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ..english.clauses import parse
 from ..english.descriptions import NAME
@@ -28,7 +28,7 @@ from ..english.logic import (
     conjuncts,
 )
 from ..english.maths import Maths
-from ..english.phrases import PARAMETRIC
+from ..english.phrases import CONTESTED, PARAMETRIC
 from ..english.tokens import END, Token
 from .nodes import WordDefinition, word_key
 from .scope import Scope
@@ -55,6 +55,9 @@ def word_definitions(
     others = [defined for defined in found if word_key(defined.word) not in names]
     if sum(token.means(Part.OPENER, "if", "iff") for token in sentence.tokens) > len(others) + len(names):
         others = [replace(defined, body=None) for defined in others]  # Two definitions may have run together.
+    for token, verb in pairwise(sentence.tokens):
+        if token.means(Part.ADJECTIVE, *CONTESTED) and verb.text == "means":
+            others.append(WordDefinition(Word(token.senses[Part.ADJECTIVE], token), Maths.supplied("f"), (), None))
     return others + contested, [] if contested or len(others) < len(found) else rest + clauses[start:]
 
 
@@ -79,7 +82,11 @@ def _contested_definitions(sentence: Sentence, scope: Scope, topic: Phrase | Non
         if cut and body[cut].text != "once":
             # Another word is defined from the last joint on.
             body = body[: max((n for n in range(cut) if body[n].text in (",", "and")), default=cut)]
-        while body and not (body[-1].maths or body[-1].senses.keys() & {Part.ADJECTIVE, Part.NOUN}):
+        while body and not (
+            body[-1].maths
+            or body[-1].text.startswith("subtract")
+            or body[-1].senses.keys() & {Part.ADJECTIVE, Part.NOUN}
+        ):
             body.pop()
         is_usual = any(token.means(Part.NOUN, "gradient", "hessian") for token in body) and word.name == "smooth"
         logic = _subtraction(body, subject, word) or _condition(body, subject)

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
 from ..english.logic import UNKNOWN, Clause, Phrase, Said, Sentence, Unparsed, Word
+from ..english.tokens import Token
 from . import doubts
 from .anaphora import resolved
 from .assertions import assert_claims
@@ -59,6 +60,7 @@ class Passage(PassageState):
         for premise in (p for p in self.own if p.kind == "assume" or (p.maths and p.maths.is_bound)):
             if (strength := doubts.strength_beside(strange, sentence, premise)) < premise.strength:
                 self.scope = self.scope.weakened([premise], strength)
+        self._remember_kinds(sentence, strange)
         if not strange:
             return
         whole = Unparsed(tuple(strange))
@@ -71,12 +73,21 @@ class Passage(PassageState):
             if key[-1] not in "_^" and key not in (*ascii_lowercase, "N", "T"):
                 doubt = Doubt(Weight.HYPOTHESIS, f"what is said of {key} is not understood", whole.span)
                 self.scope = self.scope.added(Premise("unread", whole, (key,), self.unit, doubt=doubt, is_dormant=True))
-        for before, token in pairwise(sentence.tokens):
-            if before.means(Part.DETERMINER, "every") and token.means(Part.NOUN, "thing", "example", "weight"):
-                doubt = Doubt(Weight.HYPOTHESIS, f"what is said of every {token.written} is not understood", whole.span)
-                self.add(
-                    Premise("word", Said(Phrase(), Word(UNKNOWN, token)), (), self.unit, reach=Reach.FILE, doubt=doubt)
-                )
+
+    def _remember_kinds(self, sentence: Sentence, strange: list[Token]) -> None:
+        """What is said of "every input", or of "step sizes", may bear on any letter that is later called one."""
+        nouns = [
+            token for before, token in pairwise(sentence.tokens) if strange and before.means(Part.DETERMINER, "every")
+        ]
+        nouns += [
+            token
+            for token in sentence.tokens[:1]
+            if token.written.endswith("s") and not any(t.maths for t in sentence.tokens)
+        ]
+        for token in (noun for noun in nouns if noun.means(Part.NOUN, "thing", "example", "weight", "scale")):
+            doubt = Doubt(Weight.HYPOTHESIS, f'what is said of "{token.written}" is not understood', token.span)
+            said = Said(Phrase(), Word(UNKNOWN, token))
+            self.add(Premise("word", said, (), self.unit, reach=Reach.FILE, doubt=doubt))
 
     def _without_word_definitions(self, sentence: Sentence) -> list[Clause]:
         found, clauses = word_definitions(sentence, self.scope, self.in_definition, self.topic)

@@ -173,6 +173,7 @@ def _name(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sen
     words = [a.word for a in said if is_let or a.determiner != "the"]
     words = [word for word in words if not (word.name == UNKNOWN and word.written.isupper())]
     is_range = clause.cue in ("all", "every")
+    is_range |= clause.cue == "let" and passage.place is Place.PROSE and is_defined and not said
     is_whole = (maths.is_listing or not maths.arguments) and not (maths.left.kind == "name" and maths.left.indices)
     for key in maths.keys if clause.cue in _INTRODUCING and (words or is_range) and is_whole else ():
         _renew(

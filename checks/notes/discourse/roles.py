@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from enum import Enum
+from itertools import pairwise
 
 from ..english.lexicon import Part
 from ..english.logic import Clause, Logic, Role, Said, Sentence, Stated, conjuncts, core
@@ -158,10 +159,11 @@ def _defines(clause: Clause, maths: Maths, scope: Scope, place: Place, is_new: b
 
 
 def freed(sentence: Sentence) -> list[str]:
-    """The letters that "t is arbitrary" or "ε now denotes …" takes the old meaning from."""
+    """The letters that "t is arbitrary", "for general t" or "ε now denotes …" takes the old meaning from."""
     words = [token for token in sentence.tokens if not token.means(Part.IDLE)]
     is_changed = any(token.text == "now" for token in sentence.tokens)
-    return [
+    general = [b.maths for a, b in pairwise(words) if a.text == "general" and b.maths and b.maths.is_name]
+    return [key for maths in general for key in maths.keys] + [
         key
         for letter, verb, after in zip(words, words[1:], words[2:], strict=False)
         if letter.maths and verb.means(Part.LINK, "be")

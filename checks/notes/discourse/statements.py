@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..documents import Block, Directive
@@ -153,7 +154,8 @@ class StatementWalker(Walker):
                 if p.logic not in meant and p.kind != "define"
             ]
             passage.scope = passage.scope.weakened([p for p in passage.scope if p.logic in others], Strength.POSSIBLE)
-        pointers = [t for t in sentence.tokens if t.means(Part.NOUN, "setting") or t.means(Part.TURN, "earlier")]
+        nouns = [t for t, after in pairwise([*sentence.tokens, BREAK]) if not (t.means(Part.OPENER) and after.maths)]
+        pointers = [t for t in nouns if t.means(Part.NOUN, "setting") or t.means(Part.TURN, "earlier")]
         labels = [label for t in cited if not t.written.startswith(("Assum", "Alg", "Def")) for label in t.labels]
         if not pointers and not labels:
             return

@@ -86,6 +86,13 @@ def randomise(setting: Setting, subject: Phrase, words: list[Word]) -> list[Term
     has_one_law = bool(names & {"identical", "uniform", "rademacher", "bernoulli"})
     alike = "iid" in names or {"sample", "random"} <= names or ("independent" in names and has_one_law)
     separate, original = alike or "independent" in names, slots.get("of")
+    if (
+        any(word.token.text.endswith("copy") for word in words)
+        and not original
+        and len(things) == 1
+        and things[0].index is None
+    ):
+        raise Unread("we cannot tell what it is a copy of")
     if separate and original and original.symbols:
         others = referents.things(setting, original)
         if all(thing.term in setting.table.outcomes for thing in things):

@@ -203,6 +203,8 @@ def _defined(setting: Setting, logic: Logic, maths: Maths) -> Term:
         declaration = formulas.define(whole.formula, table, where=limits[0].formula if limits and is_entry else None)
     setting.remember(whole, declaration)
     setting.declared.pop(whole.subject, None)
+    if key[-1] not in "_^":
+        setting.declared = {n: found for n, found in setting.declared.items() if all(t.key != key for t in found)}
     ties = [
         fact
         for fact in declaration.facts
@@ -275,7 +277,10 @@ def _give_up(setting: Setting, premise: Premise, premises: tuple[Premise, ...], 
 
 def _is_known(said: Said) -> bool:
     words = Phrase(words=(said.word, *said.subject.words)).all_words()
-    return not any(word.name == UNKNOWN or word.name in chance.CHANCE_WORDS for word in words)
+    return not any(
+        word.name == UNKNOWN or word.name in chance.CHANCE_WORDS or word.name.endswith(("norm", "product"))
+        for word in words
+    )
 
 
 def _read_if_it_fits(setting: Setting, premise: Premise) -> None:

@@ -10,6 +10,7 @@ from ...language.sorts import INTEGER, REAL, function
 from ...language.substitution import fresh
 from ...language.terms import Eq, Term, number, subterms
 from ..discourse.nodes import Premise
+from ..english.logic import UNKNOWN, said_in
 from .setting import Setting
 
 _POSITIVE_LETTERS = tuple("αβγδεηκλμρστBDGLMR")
@@ -34,6 +35,9 @@ def guessed(setting: Setting, premises: tuple[Premise, ...], given: list[Term], 
     """
     spoken = {key for premise in premises if not premise.maths for key in premise.keys}
     obscure = {key for premise in premises if premise.kind == "unread" and premise.doubt for key in premise.keys}
+    obscure |= {
+        key for p in premises for said in said_in(p.logic) if said.word.name == UNKNOWN for key in said.subject.keys
+    }
     obscure |= {key for _, keys in setting.doubts for key in keys if len(keys) == 1}
     nodes, free = list(subterms(*given, goal)), _free(given, goal)
     bounded = _bounded(given) | {fact.args[1].args[0] for fact in given if _is_eigenpair(fact)}

@@ -74,6 +74,8 @@ def of_link(maths: Maths, link: Link, span: Span) -> Iterator[Doubt]:
     numerals = [node.text for side in (link.left, link.right) for node in side.walk() if node.kind == "number"]
     if link.relation == "=" and any(re.fullmatch(r"\d*\.\d+", numeral) for numeral in numerals):
         yield Doubt(Weight.HYPOTHESIS, "a decimal in it may be rounded", span)
+    if any(re.search(r"\b(for|if|when)\b|\\[gl]eq?\b|[<>≤≥]", tag.name) for tag in maths.run.tags):
+        yield Doubt(Weight.HYPOTHESIS, "its tag may be a condition", span)
     remarks = [token for piece in link.remarks if isinstance(piece, Words) for token in words_in(piece, maths.text)]
     if any(
         token.means(Part.OPENER, "if", "for", "all", "some", "where") or token.means(Part.HEDGE) for token in remarks

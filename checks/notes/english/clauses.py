@@ -43,7 +43,7 @@ def _without_gloss(tokens: list[Token]) -> list[Token]:
 
 
 def _is_skipped(token: Token, after: Token) -> bool:
-    if token.text == "likewise" and after.maths and after.maths.is_name:
+    if token.written == "likewise" and after.maths and after.maths.is_name:
         return False
     if (
         token.text in ("all", "each")
@@ -149,7 +149,11 @@ class _Reader(Predicates):
     def _opener(self) -> bool:
         token = self.peek()
         kind = token.senses.get(Part.OPENER)
+        limit = self.peek(1).maths
+        kind = "all" if token.text == "on" and limit and limit.is_bound and not self.position else kind
         is_noun = token.means(Part.NOUN) and token.written.endswith("s") and not self.last
+        if token.means(Part.LINK, "be") and self.last and self.last.phrase.symbols and not self.joint:
+            return False  # "C denotes a set."
         if kind is None or is_noun or (kind == "with" and self._possession_of_topic()):
             return kind == "with" and not is_noun
         self.take()

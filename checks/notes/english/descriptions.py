@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ..formulas.syntax import items
 from .logic import LABEL, UNKNOWN, Logic, Phrase, Said, Stated, Unparsed, Word
+from .phrases import OF_FUNCTIONS
 
 NAME = "name"
 """The name of a word that only says what a formula is called."""
@@ -60,7 +61,7 @@ def presupposed(phrase: Phrase, is_owned: bool = False) -> Iterator[Logic]:
     """In "a minimiser of the convex function f: A → B", what is said of f."""
     for slot, inner in ((slot, inner) for word in phrase.words for slot, inner in word.slots.items()):
         is_set = inner.word("set", "space", "subspace") or any(m.formula.kind == "subset" for m in inner.symbols)
-        names_a_variable = slot in ("on", "in", "wrt") and not is_set and not inner.word("function", "loss")
+        names_a_variable = slot in ("on", "in", "wrt") and not (is_set or inner.word("function", "loss", *OF_FUNCTIONS))
         yield from presupposed(inner)
         for possession in inner.possessions if not inner.symbols else ():
             yield from possessed(inner, possession, assumed=True)

@@ -182,7 +182,11 @@ class Groups(Phrases):
     def _resolved(self, phrase: Phrase, topic: Phrase | None) -> Phrase:
         """With what "it" and "its" stand for."""
         if phrase.determiner == "it" and topic:
-            return topic.bare if topic.symbols else topic
+            return (
+                Phrase(tuple(m.only(m.subject) if m.formula.kind == "signature" else m for m in topic.symbols))
+                if topic.symbols
+                else topic
+            )
         head = phrase.head
         words = [replace(w, slots={s: self._resolved(p, topic) for s, p in w.slots.items()}) for w in phrase.words]
         if phrase.determiner == "its" and topic and head and "argument" not in head.name:

@@ -88,7 +88,8 @@ such: such that, st, subject to, so that, satisfying, obeying, for which, at whi
 since: since, because, as, the fact that
 by: using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used, apply, applying,
   combining
-some: for some, for a suitable, for a certain, for suitable, for at least one
+some: in some, at some round, at some step, at some iteration, at some time, at some index, for some, for a suitable,
+  for a certain, for suitable, for at least one
 exists: there is, there are, there exists, we can find, one can find
 equality: with equality, equality holds, and equality holds
 """
@@ -207,7 +208,7 @@ orthogonal: orthogonal, perpendicular, pairwise orthogonal, mutually orthogonal
 orthonormal: orthonormal, orthonormal basis
 diagonal: diagonal
 doubly stochastic: doubly stochastic
-centered: centered, zero mean, mean zero
+centered: with mean zero, with zero mean, centered, zero mean, mean zero
 random: random, jointly distributed
 iid: iid, independent and identically distributed, independent identically distributed, independently and identically,
   independently and identically distributed, independent copy, iid copy
@@ -413,8 +414,9 @@ vague: approximately, roughly, typically, usually, often, sometimes, should, per
 denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated, violates,
   not the case, fails, not hold, cannot, naively, true or false, no longer
 modular: mod, modulo
-aside: textbooks, authors, people, next week, next time, next lecture, next chapter, last week, last time, last lecture,
-  previous lecture, previous chapter, although, unlike, except, exception, apart from, other than, nearby, beyond
+aside: on even, on odd, in even, in odd, at even, at odd, textbooks, authors, people, next week, next time,
+  next lecture, next chapter, last week, last time, last lecture, previous lecture, previous chapter, although, unlike,
+  except, exception, apart from, other than, nearby, beyond
 """
 
 _TURNS = """
@@ -441,18 +443,19 @@ earlier: as above, as before, as in
 """
 
 _IDLE = """
-at each iteration, at every iteration, in each iteration, in every iteration, at each step, at every step, certainly,
-evidently, trivially, automatically, respective, are chosen, is chosen, even without convexity, on the real line,
-on the whole real line, of the same size, of the same dimension, of equal size, in each case, also, further,
-furthermore, moreover, additionally, in addition, now, next, finally, first, again, always, still, just, simply, indeed,
-clearly, obviously, actually, both, itself, themselves, as usual, as follows, in fact, of course, in turn, at once,
-for short, for brevity, for simplicity, for convenience, to save space, as well, too, more precisely, more generally,
-either, similarly, likewise, in this case, in that case, everywhere, pointwise, almost surely, with probability one,
-of the appropriate size, of appropriate size, of compatible sizes, in the euclidean norm,
-with respect to the euclidean norm, in the positive semidefinite order, in the loewner order, in the semidefinite order,
-in the psd order, unless marked otherwise, unless stated otherwise, unless otherwise stated, unless otherwise specified,
-unless noted otherwise, on the same probability space, on a common probability space, on a probability space,
-of this lecture, of this section, of this chapter, of these notes, of the lecture, of the section, of the chapter
+one step of, a step of, a single step of, the interval, the letter, the symbol, at each iteration, at every iteration,
+in each iteration, in every iteration, at each step, at every step, certainly, evidently, trivially, automatically,
+respective, are chosen, is chosen, even without convexity, on the real line, on the whole real line, of the same size,
+of the same dimension, of equal size, in each case, also, further, furthermore, moreover, additionally, in addition,
+now, next, finally, first, again, always, still, just, simply, indeed, clearly, obviously, actually, both, itself,
+themselves, as usual, as follows, in fact, of course, in turn, at once, for short, for brevity, for simplicity,
+for convenience, to save space, as well, too, more precisely, more generally, either, similarly, likewise, in this case,
+in that case, everywhere, pointwise, almost surely, with probability one, of the appropriate size, of appropriate size,
+of compatible sizes, in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order,
+in the loewner order, in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise,
+unless otherwise stated, unless otherwise specified, unless noted otherwise, on the same probability space,
+on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
+of these notes, of the lecture, of the section, of the chapter
 """
 
 _LABELS = """

@@ -23,7 +23,7 @@ PARAMETRIC = frozenset(
     | {"cocoercive", "stable", "uniformly stable", "bernoulli", "sized", "dimensional", "valued", "ordinal", UNKNOWN}
     | {"eigenvector"}
 )
-CONTESTED = ("strongly convex", "smooth", "stable", "uniformly stable")
+CONTESTED = ("strongly convex", "smooth", "stable", "uniformly stable", "positive", "negative")
 """The words that authors define in different ways."""
 POSSESSED = frozenset(
     {"minimizer", "maximizer", "minimum", "maximum", "infimum", "supremum", "gradient", "hessian", "subgradient"}

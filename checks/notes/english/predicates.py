@@ -47,6 +47,14 @@ class Predicates(Groups):
 
     def _find_subject(self, is_relative: bool) -> Mention | None:
         if is_relative or (not _is_finite(self.peek()) and self.peek().text != "be" and self.peek().means(Part.LINK)):
+            if (
+                is_relative
+                and not self.last
+                and self.peek(-2).maths
+                and self.peek(-3).means(Part.NOUN, "function", "set", "matrix")
+            ):
+                # In "the minimum of a function g that is convex", it is g that is convex.
+                return Mention(Phrase(tuple(filter(None, [self.peek(-2).maths]))), self.group, [], "")
             is_near = self.last is not None and may_be_subject(replace(self.last, has_verb=False))
             return self.last if is_near else self.subject if self.subject and not self.last else None
         if self._is_adrift():

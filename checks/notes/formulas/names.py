@@ -51,6 +51,11 @@ def known(context: Context, node: Node) -> Term | None:
     table = context.table
     if node.indices and spelled(node) in table.entries:
         return table.entries[spelled(node)].term
+    matrix, lower = table.get(node.text), node.parts[0]
+    if matrix is not None and matrix.sort.kind == "matrix" and lower.kind == "number" and len(lower.text) == 2:
+        # The 12 of A₁₂ is a row and a column.
+        place = Node("list", "", tuple(Node("number", digit) for digit in lower.text))
+        return known(context, replace(node, parts=(place, node.parts[1])))
     if node.key not in table.entries and (usual := conventions.named_object(context, node)) is not None:
         return usual
     written = spelled(node)
