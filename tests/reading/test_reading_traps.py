@@ -15,6 +15,9 @@ def proof(body):
 
 
 FALSE = [
+    lemma(r"Let $g:\R\to\R$ be positive. Then the infimum is attained: $\inf_s g(s)=\min_s g(s)$."),
+    lemma(r"Let $c$ be an eigenvalue of $M\in\R^{k\times k}$. Then $c^2\ge0$."),
+    lemma(r"Let $g:\R\to\R$ be differentiable on $(1,2)$. Then $\int_0^3g'(s)\,ds=g(3)-g(0)$."),
     lemma(r"Let $c_1,\dots,c_n\in\R$, with $c_k\le1$ in some round $k$. Then $\sum_{k=1}^nc_k\le n$."),
     r"Here ``positive'' means $\ge0$." + lemma(r"Let $c$ be positive. Then $2c>c$."),
     lemma(r"For $u\in\R^2$, $\|u\|^2\le u^\top u$, the norm being the $\ell_1$ norm."),
@@ -40,11 +43,12 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    lemma(r"Convexity of $g:\R\to\R$ implies that $2g(1)\le g(0)+g(2)$."),
     r"Mind the factor: $h$ is $c$-strongly convex iff $h(v)\ge h(u)+\nabla h(u)^\top(v-u)+c\|v-u\|^2$ for all $u,v$."
     + lemma(r"Let $g:\R^k\to\R$ be $1$-strongly convex. Then $g(u)\ge g(0)+\nabla g(0)^\top u+\|u\|^2$."),
     r"Logarithms are decimal." + lemma(r"We have $\log100=2$."),
     r"Step sizes stay below one." + lemma(r"Let $s$ be a step size. Then $s\le2$."),
-    lemma(r"Let $s\in\R$. Then \[|s|\le s \tag{for $s\ge0$}\]"),
+    lemma(r"Let $s\in\R$. Then \[s^3+s\ge0 \tag{for $s\ge0$}\]"),
     lemma(r"Let $U$ be a random variable and $V$ an independent copy. Then $\mathbb E U=\mathbb E V$."),
     lemma(r"A random variable $U$ with values in $[0,1]$ and mean $m$ satisfies $\mathbb E[U^2]\le m$."),
     lemma(r"Let $c_{s,j}\in[0,1]$. Then $\sum_{j=1}^nc_{1,j}\le n$."),

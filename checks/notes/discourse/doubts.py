@@ -111,6 +111,8 @@ def leads_in(clause: Clause, sentence: Sentence) -> bool:
     is_worded = _announces(rest[0]) and not any(token.maths or token.means(Part.ADJECTIVE) for token in words)
     is_loaded = any(
         token.senses.keys() & {Part.NEGATION, Part.HEDGE}
+        or token.text.endswith(("ity", "ness", "ence", "symmetry"))
+        and not _announces(rest[0])
         or token.means(Part.TURN, "case", "absurd", "otherwise", "earlier")
         or (token.means(Part.OPENER, *_CONDITIONAL) and not (is_worded and token.means(Part.OPENER, "given", "with")))
         for token in words

@@ -125,6 +125,8 @@ def _regular(make: Callable[[Term], Term]) -> Rule:
         if is_partial and stated and said.assumed:
             # A gradient that is written is taken to exist anyway.
             said.setting.assume(said.thing.each(make(f)), Strength.POSSIBLE)
+            if domain is not None and domain.op != "symbol":
+                said.setting.guess(f'"{said.word.written}" is taken to hold on the whole space')
             return TRUE
         if is_partial and not said.assumed:
             raise Unread(f'"{said.word.written}" is read only on the whole space')

@@ -278,7 +278,9 @@ def _give_up(setting: Setting, premise: Premise, premises: tuple[Premise, ...], 
 def _is_known(said: Said) -> bool:
     words = Phrase(words=(said.word, *said.subject.words)).all_words()
     return not any(
-        word.name == UNKNOWN or word.name in chance.CHANCE_WORDS or word.name.endswith(("norm", "product"))
+        word.name == UNKNOWN
+        or word.name in chance.CHANCE_WORDS
+        or word.name.endswith(("norm", "product", "eigenvalue"))
         for word in words
     )
 

@@ -159,8 +159,8 @@ class Setting:
         """Let some letters have no meaning, or a new one, for a while."""
         saved = {key: self.table.entries.pop(key, None) for key in keys}
         words = {key: self.words.pop(key, []) for key in saved}
-        declared = dict(self.declared)
-        self.declared = {n: things for n, things in declared.items() if not any(t.key in saved for t in things)}
+        hidden = {n: things for n, things in self.declared.items() if any(t.key in saved for t in things)}
+        self.declared = {n: things for n, things in self.declared.items() if n not in hidden}
         try:
             yield
         finally:
@@ -169,7 +169,7 @@ class Setting:
                 self.table.entries.update({key: entry} if entry else {})
             self.words.update(words)
             kept = {n: things for n, things in self.declared.items() if not any(t.key in saved for t in things)}
-            self.declared = declared | kept
+            self.declared = kept | hidden
 
 
 def at(f: Term, x: Term) -> Term:

@@ -76,6 +76,9 @@ def of_link(maths: Maths, link: Link, span: Span) -> Iterator[Doubt]:
         yield Doubt(Weight.HYPOTHESIS, "a decimal in it may be rounded", span)
     if any(re.search(r"\b(for|if|when)\b|\\[gl]eq?\b|[<>≤≥]", tag.name) for tag in maths.run.tags):
         yield Doubt(Weight.HYPOTHESIS, "its tag may be a condition", span)
+    extrema = {node.text for side in (link.left, link.right) for node in side.walk() if node.kind == "big"}
+    if link.relation == "=" and ({"inf", "min"} <= extrema or {"sup", "max"} <= extrema):
+        yield Doubt(Weight.MEANING, "that an extremum is attained is not checked", span)
     remarks = [token for piece in link.remarks if isinstance(piece, Words) for token in words_in(piece, maths.text)]
     if any(
         token.means(Part.OPENER, "if", "for", "all", "some", "where") or token.means(Part.HEDGE) for token in remarks
