@@ -69,7 +69,7 @@ class Premise:
     is_sectional: bool = False
     """Whether it was stated for "this section"."""
     is_asserted: bool = False
-    """Whether it is an earlier line of prose, which may rest on something that we missed. No statement inherits it."""
+    """Whether the prose asserted it, or used it to explain a word. No statement inherits it."""
 
     @cached_property
     def maths(self) -> Maths | None:

@@ -17,7 +17,7 @@ from .cases import change_case, follow_argument
 from .conventions import explains_coordinates, notations
 from .definitions import word_definitions
 from .hypotheses import assume_hypotheses
-from .nodes import Premise, Reach
+from .nodes import Premise, Reach, Strength
 from .roles import Place
 from .state import PassageState
 
@@ -60,6 +60,12 @@ class Passage(PassageState):
         for premise in (p for p in self.own if p.kind == "assume" or (p.maths and p.maths.is_bound)):
             if (strength := doubts.strength_beside(strange, sentence, premise)) < premise.strength:
                 self.scope = self.scope.weakened([premise], strength)
+        if any(token.means(Part.OPENER, "call") or token.text in ("means", "means that") for token in sentence.tokens):
+            # What only explains a word is not assumed of the letters of a later statement.
+            told = {premise.logic for premise in self.own if premise.kind == "assume"}
+            self.scope = self.scope.changed(
+                lambda p: replace(p, strength=Strength.POSSIBLE, is_asserted=True) if p.logic in told else p
+            )
         self._remember_kinds(sentence, strange)
         if not strange:
             return

@@ -235,6 +235,7 @@ class _Reader(Predicates):
         if self._is_appositive(phrase, start):
             self.position = start
             return self._predicate(self.mentions[-1], "be")
+        is_pronoun = phrase.determiner == "it"
         phrase = self._resolved(replace(phrase, determiner="its") if is_whose else phrase, self._owner(is_whose))
         phrase = self._with_stand_in(phrase)
         if is_whose:
@@ -248,7 +249,7 @@ class _Reader(Predicates):
             )
         items = self._add_sides(presupposed(phrase))
         cue = self.link or self.group.kind
-        own = self._add((Stated(maths) for maths in phrase.symbols), self.group.role, cue, self.joint)
+        own = self._add((Stated(maths) for maths in phrase.symbols if not is_pronoun), self.group.role, cue, self.joint)
         if phrase.symbols:
             items += self._add_sides(described(phrase, phrase, assumed=True))
         else:
