@@ -56,7 +56,8 @@ def word_definitions(
     if sum(token.means(Part.OPENER, "if", "iff") for token in sentence.tokens) > len(others) + len(names):
         others = [replace(defined, body=None) for defined in others]  # Two definitions may have run together.
     for token, verb in pairwise(sentence.tokens):
-        if token.means(Part.ADJECTIVE, *CONTESTED) and verb.text == "means":
+        is_missed = in_definition and not (found or names) and token.means(Part.ADJECTIVE, "stable", "uniformly stable")
+        if is_missed or (token.means(Part.ADJECTIVE, *CONTESTED) and verb.text == "means"):
             others.append(WordDefinition(Word(token.senses[Part.ADJECTIVE], token), Maths.supplied("f"), (), None))
     return others + contested, [] if contested or len(others) < len(found) else rest + clauses[start:]
 

@@ -60,7 +60,9 @@ class Passage(PassageState):
         for premise in (p for p in self.own if p.kind == "assume" or (p.maths and p.maths.is_bound)):
             if (strength := doubts.strength_beside(strange, sentence, premise)) < premise.strength:
                 self.scope = self.scope.weakened([premise], strength)
-        if any(token.means(Part.OPENER, "call") or token.text in ("means", "means that") for token in sentence.tokens):
+        openers = {token.senses.get(Part.OPENER) for token in sentence.tokens}
+        is_explaining = "call" in openers or any(token.text in ("means", "means that") for token in sentence.tokens)
+        if is_explaining or ({"define", "if"} <= openers and not any(p.kind == "define" for p in self.own)):
             # What only explains a word is not assumed of the letters of a later statement.
             told = {premise.logic for premise in self.own if premise.kind == "assume"}
             self.scope = self.scope.changed(

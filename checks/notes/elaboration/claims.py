@@ -67,7 +67,9 @@ class Elaborator:
                 node.is_gloss or node.kind == "step" and all(isinstance(atom, Said) for atom in atoms(node.logic))
             )
             return [] if is_chatter and not found.claim else [found]
-        return [line.link(each, maths, link) for each, link in zip(bases, links, strict=True)]
+        each_link = [line.link(each, maths, link) for each, link in zip(bases, links, strict=True)]
+        # "Starting from x ∈ ℝᵈ" only recalls a shape.
+        return [one for one in each_link if not (one.kind == "step" and one.claim and one.claim.goal is TRUE)]
 
 
 class _Line:

@@ -38,7 +38,6 @@ def guessed(setting: Setting, premises: tuple[Premise, ...], given: list[Term], 
     obscure |= {
         key for p in premises for said in said_in(p.logic) if said.word.name == UNKNOWN for key in said.subject.keys
     }
-    obscure |= {key for _, keys in setting.doubts for key in keys if len(keys) == 1}
     nodes, free = list(subterms(*given, goal)), _free(given, goal)
     bounded = _bounded(given) | {fact.args[1].args[0] for fact in given if _is_eigenpair(fact)}
     bounded |= set(goal.args) if goal.op in ("le", "lt", "ge", "gt") and number(0) in goal.args else set()
