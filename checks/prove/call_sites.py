@@ -27,7 +27,7 @@ def place(node: Term) -> tuple[Hashable, Term] | None:
         head, depth = node.args[0], 0
         while head.op == "apply":
             head, depth = head.args[0], depth + 1
-        return ((head, depth), node.args[1]) if head.op == "symbol" else None
+        return ((head, depth), node.args[1]) if head.op in ("symbol", "lambda") else None
     if node.op in ("eigenvalue", "eigenvector"):
         return (node.args[0], -1), node.args[1]
     if node.op == "member":

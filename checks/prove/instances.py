@@ -10,14 +10,14 @@ from itertools import islice, product
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, powers
-from ..language.build import conjuncts, grad, indicator
+from ..language.build import conjuncts, domain_of, grad, indicator
 from ..language.registry import OPERATORS
 from ..language.sorts import INTEGER, REAL, fits
 from ..language.substitution import plain, substitute
 from ..language.terms import Eq, Term, number, subterms, zero
 from . import axiom_instances, definedness, lemma_requests, lemmas, norm_bounds
 from .arithmetic import positive_form
-from .call_sites import CallSites, place
+from .call_sites import CallSites, ground_subterms, place
 from .context import LOOKUP, NORMAL, QUICK, Context
 
 ROUNDS = 5
@@ -75,8 +75,21 @@ def _offset(point: Term, variable: Term) -> int | None:
 
 def prepared(context: Context, goal: Term) -> Context:
     context = definedness.settled(context.given(), [goal, *context.stated], QUICK)
+    context = context.given(*_inherited(context, goal), derived=True)
     context = saturated(context, [goal])
     return definedness.settled(context, [goal, *context.stated], NORMAL)
+
+
+def _inherited(context: Context, goal: Term) -> Iterator[Fact]:
+    """What a sum of smooth functions has from its terms. Facts about its gradient do not split term by term."""
+    for f in dict.fromkeys(node.args[0] for node in ground_subterms(goal) if node.op == "grad"):
+        if f.op != "lambda" or ("inherited", f) in context.tried or not any(n.op == "sum" for n in subterms(f)):
+            continue
+        context.tried.add(("inherited", f))
+        for name in ("Smooth", "StronglyConvex"):
+            if (fact := next(context.session.grades(context, name, f, domain_of(f)), None)) is None:
+                break
+            yield fact
 
 
 def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Hashable, Term]] = ()) -> Context:
