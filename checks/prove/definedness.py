@@ -11,6 +11,7 @@ from ..language.calculus import NotDifferentiated, gradient
 from ..language.substitution import plain, substitute
 from ..language.terms import Term, number
 from ..language.vocabulary import Invertible
+from . import entry_signs
 from .call_sites import ground_subterms
 from .context import QUICK, Context
 
@@ -28,6 +29,9 @@ def settled(context: Context, statements: Iterable[Term], effort: int, alone: bo
             if ("condition", condition, effort, alone) in context.tried:
                 continue
             context.tried.add(("condition", condition, effort, alone))
+            if fact := entry_signs.prove(context, condition):
+                context = context.given(fact, derived=True, sign=True)
+                break
             is_about_numbers = alone or all(free.sort.is_scalar for free in condition.free)
             attempt = partial(
                 (context.bare() if is_about_numbers and effort > QUICK else context).prove, condition, effort

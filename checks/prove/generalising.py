@@ -29,7 +29,7 @@ def _compounds(term: Term) -> list[Term]:
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
-    if goal is FALSE or any(node.op in AGGREGATES for node in subterms(goal)):
+    if goal is FALSE or any(node.op in ("if", *AGGREGATES) for node in subterms(goal)):
         return None
     curved = (
         node

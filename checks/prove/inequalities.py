@@ -13,6 +13,7 @@ from . import (
     averaging,
     backward_chaining,
     calculus,
+    entry_signs,
     existence,
     generalising,
     induction,
@@ -20,6 +21,7 @@ from . import (
     numeric_filter,
     reshaping,
     splitting,
+    summing,
     tactics,
     termwise,
 )
@@ -32,14 +34,20 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if numeric_filter.is_hopeless(context, goal):
         return None
     if effort == QUICK:
-        return _quickly(context, goal)
+        return _quickly(context, goal) or entry_signs.prove(context, goal)
     for fact in backward_chaining.instances(context, goal):
         if context.calculator.same(fact.statement, goal):
             return context.calculator.convert(fact, goal)
+    if goal is not FALSE:
+        context = context.given(*summing.evaluated(context, [], goal), derived=True)
+    if goal is not FALSE and (found := context.session.within(0.4, lambda: reshaping.by_peeling(context, goal, effort))):
+        return found
     narrow = context.given()
     narrow.is_narrow, narrow.held_back = True, False
     narrow = instances.prepared(narrow, goal)
     if found := from_absurdity(narrow, goal) or narrow.lookup(goal):
+        return found
+    if goal is not FALSE and (found := narrow.session.within(0.3, lambda: summing.prove(narrow, goal))):
         return found
     if narrow.held_back:
         first_tries = [
@@ -120,6 +128,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     if is_a_rate:
         yield share(0.8, lambda: induction.prove(context, goal))
     if has_means:
+        yield share(0.4, lambda: reshaping.by_second_moment(context, goal))
         is_nested = any(node.op in ("expect", "hessian") for node in subterms(goal))
         if is_nested:
             yield share(0.4, lambda: termwise.prove(context, goal, effort))

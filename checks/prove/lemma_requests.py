@@ -86,7 +86,13 @@ def guessed_inverses(context: Context, goal: Term) -> Iterator[Fact]:
 
 def solved_system(context: Context, goal: Term, effort: int) -> Fact | None:
     """x = M⁻¹b follows from Mx = b, which has no inverse in it."""
-    x, solution = goal.args
+    for x, solution in (goal.args, goal.args[::-1]):
+        if found := _solved_for(context, x, solution, effort):
+            return context.calculator.convert(found, goal)
+    return None
+
+
+def _solved_for(context: Context, x: Term, solution: Term, effort: int) -> Fact | None:
     factors = [solution]
     while factors[0].op == "mul" and not factors[0].args[0].sort.is_scalar:
         factors[:1] = factors[0].args
@@ -97,4 +103,4 @@ def solved_system(context: Context, goal: Term, effort: int) -> Fact | None:
     if system is None:
         return None
     facts = lemmas.about(context.given(system, dormant=True), Eq(x, factors[0] * target))
-    return context.calculator.convert(facts[0], goal) if facts else None
+    return facts[0] if facts else None

@@ -16,7 +16,7 @@ from ..language.evidence import Derivation
 from ..language.sorts import ShapeError, dimensions, sequence, vector
 from ..language.substitution import TooLarge
 from ..language.terms import Term, subterms
-from . import definedness, goals, invariants, lemma_requests, lemmas, properties
+from . import chaining, definedness, goals, invariants, lemma_requests, lemmas, properties
 from .context import FULL, NORMAL, Context, Exhausted, Session
 from .lemma import Lemma
 
@@ -106,6 +106,8 @@ def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact |
     if found := context.lookup(goal):
         return found
     earlier = [fact for premise in premises for fact in lemmas.from_premise(context, premise, shared)]
+    if found := context.session.within(0.3, lambda: chaining.prove(context, goal, earlier)):
+        return found
     if earlier:
         # A line most often follows from the lines before it alone, and that search is far smaller.
         alone = context.bare().given(*context.facts.values(), dormant=True).given(*earlier, derived=True)
@@ -120,10 +122,12 @@ def attempt(claim: Claim, library: Iterable[Lemma], premises: Sequence[Claim], b
     whole, near = opening(claim, library, budget), _nearest(claim)
     goal = claim.plain().goal
     whole = whole.given(*lemma_requests.guessed_inverses(whole, goal), derived=True)
+    kept: list[Fact] = []
     with suppress(*FAILURES):
-        whole = whole.given(*invariants.facts(whole, goal), derived=True)
+        kept = list(invariants.facts(whole, goal))
+    whole = whole.given(*kept, derived=True)
     whole = definedness.settled(whole, [goal], NORMAL, alone=True)
-    if len(near.given) < len(claim.plain().given) and not premises:
+    if len(near.given) < len(claim.plain().given) and not premises and not kept:
         context = opening(near, whole.session.lemmas, budget // 4)
         with suppress(*FAILURES):
             if fact := _search(context, near, ()):

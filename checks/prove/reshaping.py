@@ -10,11 +10,12 @@ from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of, power_of, scaled
 from ..kernel.signs import POSITIVE
 from ..language.build import exp, log
-from ..language.terms import Term, make, number
+from ..language.substitution import plain
+from ..language.terms import Term, make, number, subterms
 from . import lemmas
 from .arithmetic import linear
 from .context import NORMAL, QUICK, Context
-from .search.driver import PRODUCTS
+from .search.driver import PAIRS, PRODUCTS
 
 
 def _once(context: Context, method: str) -> Context | None:
@@ -45,9 +46,16 @@ def by_squaring(context: Context, goal: Term) -> Fact | None:
         or (inside := _once(context, "squaring")) is None
     ):
         return None
-    room = context.prove(right >= 0, QUICK) or linear(context, number(0) <= right, context.relations)
-    squared = room and inside.prove(make(goal.op, left**2, right**2), NORMAL)
-    if room is None or squared is None:
+    squared = _room(context, right) and inside.prove(make(goal.op, left**2, right**2), NORMAL)
+    return squared and _unsquared(context, goal, squared)
+
+
+def _room(context: Context, bound: Term) -> Fact | None:
+    return context.prove(bound >= 0, QUICK) or linear(context, number(0) <= bound, context.relations)
+
+
+def _unsquared(context: Context, goal: Term, squared: Fact) -> Fact | None:
+    if (room := _room(context, goal.args[1])) is None:
         return None
     denied = rules.assume(rules.negation(goal))
     parts = [
@@ -56,6 +64,46 @@ def by_squaring(context: Context, goal: Term) -> Fact | None:
         Summand(Fraction(1), (squared,)),
     ]
     return rules.by_contradiction(goal, context.calculator.refute(parts))
+
+
+def by_peeling(context: Context, goal: Term, effort: int) -> Fact | None:
+    """The same increasing function on both sides can be dropped."""
+    left, right = goal.args
+    if goal.op != "le" or left.op != right.op or left.op not in ("log", "exp", "sqrt"):
+        return None
+    inside = context.prove(left.args[0] <= right.args[0], min(effort, NORMAL))
+    facts = lemmas.about(context.given(inside, derived=True), goal) if inside else []
+    return context.calculator.convert(facts[0], goal) if facts else None
+
+
+def by_second_moment(context: Context, goal: Term) -> Fact | None:
+    """The mean of a length is at most the root of its mean square, which expands into inner products."""
+    left, right = goal.args
+    factors, mean = _factors(left)
+    if goal.op != "le" or mean.op != "expect" or _factors(mean.args[1])[1].op not in ("norm", "abs"):
+        return None
+    if any(node.op == "expect" for node in subterms(right)) or (inside := _once(context, "squaring")) is None:
+        return None
+    variable, body, law = mean.args
+    moment = make("expect", variable, body**2, law)
+    bound = inside.prove(plain(factors**2 * moment <= right**2), NORMAL)
+    if bound is None:
+        return None
+    jensen = lemmas.about(context, make("expect", variable, body * 1, law) ** 2)
+    squared = linear(context, left**2 <= right**2, [bound, *jensen])
+    return squared and _unsquared(context, goal, squared)
+
+
+def _factors(term: Term) -> tuple[Term, Term]:
+    """A product or quotient as a coefficient, and the factor that is written last."""
+    match term:
+        case Term("mul", (a, b)) if a.sort.is_scalar:
+            coefficient, rest = _factors(b)
+            return a * coefficient, rest
+        case Term("div", (a, b)):
+            coefficient, rest = _factors(a)
+            return coefficient / b, rest
+    return number(1), term
 
 
 def by_both_signs(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -99,8 +147,17 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
         inside = _once(inside.bare(), "exp and log")  # what was derived for the powers is of no use for the logarithms
     if inside is None:
         return None
-    fact = inside.prove(make(goal.op, algebra.normal(log(left)), algebra.normal(log(right))), effort)
+    logarithms = make(goal.op, algebra.normal(log(left)), algebra.normal(log(right)))
+    fact = _by_decay(inside, goal, logarithms) or inside.prove(logarithms, effort)
     return fact and _with_logarithm(context, goal, fact, right / left)
+
+
+def _by_decay(context: Context, goal: Term, logarithms: Term) -> Fact | None:
+    """A power (1 − x)ᵏ is at most exp(−kx). Normal forms may split the logarithm of its base beyond recognition."""
+    decays = [node for node in subterms(goal.args[0]) if node.op == "pow" and node.args[1].free]
+    facts = [fact for node in decays for fact in lemmas.about(context, log(node.args[0]))]
+    facts += filter(None, (context.prove(node.args[1] >= 0, NORMAL) for node in decays))
+    return linear(context, logarithms, [*facts, *context.relations], PAIRS) if decays else None
 
 
 def _with_logarithm(context: Context, goal: Term, fact: Fact, ratio: Term) -> Fact | None:

@@ -1,5 +1,5 @@
 """The exponential lies above its tangents, and the logarithm below its own."""
-from lemmacheck import Real, Theorem, algebra, by, calc, exp, have, log
+from lemmacheck import Real, Theorem, algebra, by, calc, exp, have, log, sqrt
 
 x, y = Real("x"), Real("y")
 
@@ -60,4 +60,31 @@ exp_below_reciprocal = Theorem(
     automatic=True,
     tight_for="x = 0",
     intuition="""The lower bound at −x is an upper bound at x. For x < 1 it reads eˣ ≤ 1/(1 − x).""",
+)
+
+exp_increasing = Theorem(
+    given=[x <= y],
+    claim=exp(x) <= exp(y),
+    proof=by(exp_above_tangent),
+    on_request=exp(x) <= exp(y),
+    tight_for="x = y",
+    intuition="""The exponential lies above its tangent at x. That tangent rises.""",
+)
+
+log_increasing = Theorem(
+    given=[x > 0, x <= y],
+    claim=log(x) <= log(y),
+    proof=by(log_below_tangent, x=y, y=x),
+    on_request=log(x) <= log(y),
+    tight_for="x = y",
+    intuition="""The logarithm lies below its tangent at y. To the left of y, that tangent is lower still.""",
+)
+
+root_increasing = Theorem(
+    given=[x >= 0, x <= y],
+    claim=sqrt(x) <= sqrt(y),
+    proof=algebra.saying("squaring"),
+    on_request=sqrt(x) <= sqrt(y),
+    tight_for="x = y",
+    intuition="""Squaring keeps the order of non-negative numbers. So does undoing it.""",
 )

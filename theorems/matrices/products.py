@@ -66,6 +66,23 @@ cauchy_schwarz_for_sums = Theorem(
     intuition="""Stack the terms into two long vectors. Their inner product is the sum of the short ones.""",
 )
 
+weights = Sequence("c")
+mix, lengths = Sum(i, first, last, weights[i]*vs[i]), Sum(i, first, last, norm(vs[i])**2)
+weight = Sum(i, first, last, weights[i]**2)
+each_weight = have(Sum(i, first, last, norm(weights[i]*mix - t*vs[i])**2) >= 0)
+
+cauchy_schwarz_for_combinations = Theorem(
+    claim=norm(mix)**2 <= weight*lengths,
+    proof=[
+        each_weight,
+        *from_parabola(weight*norm(mix)**2, lengths, norm(mix)**2, by(each_weight, t)),
+    ],
+    on_request=norm(mix)**2,
+    tight_for="vectors that are the coefficients times one vector",
+    intuition="""Measure each vector along the combination, and use Cauchy–Schwarz for sums of numbers. As matrices,
+        this says that the Frobenius norm bounds the operator norm.""",
+)
+
 z, D = Example("z"), Distribution("D")
 U, V = Function("u", of=z, to=u), Function("v", of=z, to=u)
 means = [Expect(z, D, inner(p(z), q(z))) for p, q in ((U, U), (V, V), (U, V))]
