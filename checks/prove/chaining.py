@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
-from ..language.build import And
+from ..language.build import And, log
 from ..language.sorts import REAL
 from ..language.substitution import plain, replace
 from ..language.terms import Term
-from . import tactics
+from . import lemmas, tactics
 from .arithmetic import linear
 from .call_sites import ground_subterms
 from .context import Context
@@ -24,7 +24,8 @@ def prove(context: Context, goal: Term, earlier: Sequence[Fact]) -> Fact | None:
     if goal.op not in _RELATIONS or not lines:
         return None
     same = next((fact for fact in lines if fact.statement is goal), None)
-    return same or _by_adding(context, goal, lines) or _by_substitution(context, goal, lines)
+    methods = (_by_adding, _by_substitution, _by_logarithms)
+    return same or next(filter(None, (method(context, goal, lines) for method in methods)), None)
 
 
 def _opaque_parts(term: Term) -> Iterator[Term]:
@@ -79,3 +80,15 @@ def _by_substitution(context: Context, goal: Term, lines: list[Fact]) -> Fact | 
             back = rules.rewrite(tactics.turned(context, equation), hole, template, fact)
             return context.calculator.convert(back, goal)
     return None
+
+
+def _by_logarithms(context: Context, goal: Term, lines: list[Fact]) -> Fact | None:
+    """Take logarithms in the earlier bounds on what the goal has the logarithm of."""
+    inside = {node.args[0] for node in ground_subterms(goal) if node.op == "log"}
+    bounds = [fact.statement.args for fact in lines if fact.statement.op == "le"]
+    requests = [log(small) <= log(large) for small, large in bounds if small in inside or large in inside]
+    if not requests or goal.op != "le":
+        return None
+    context = context.given(*lines, derived=True)
+    found = [fact for request in requests for fact in lemmas.about(context, request)]
+    return linear(context, goal, [*found, *lines]) if found else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..kernel.words import AGGREGATES
-from ..language.build import FALSE
+from ..language.build import FALSE, And
 from ..language.sorts import REAL
 from ..language.substitution import replace
 from ..language.terms import Term, subterms
@@ -41,8 +41,20 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     parts = [part for part in dict.fromkeys(_compounds(goal)) if part.sort.is_scalar]
     letters = {part: context.session.fresh("t", REAL) for part in parts}
     general = replace(goal, letters)
-    if not _is_arithmetic(general) or (fact := context.bare().prove(general, effort)) is None:
+    if not _is_arithmetic(general):
         return None
+    bounds = [fact for fact in context.relations if _is_a_bound(fact.statement, letters)]
+    carried = And(*(replace(fact.statement, letters) for fact in bounds))
+    if (fact := context.bare().assuming(carried).prove(general, effort)) is None:
+        return None
+    fact = rules.discharge(carried, fact) if bounds else fact
     for letter in reversed(letters.values()):
         fact = rules.generalise(letter, fact)
-    return context.calculator.convert(rules.instantiate(fact, *parts), goal)
+    fact = rules.instantiate(fact, *parts)
+    return context.calculator.convert(rules.modus_ponens(fact, rules.conjoin(*bounds)) if bounds else fact, goal)
+
+
+def _is_a_bound(statement: Term, letters: dict[Term, Term]) -> bool:
+    """Whether it compares one of the compound numbers with a parameter."""
+    sides = statement.args
+    return statement.op != "eq" and any(a in letters and _is_arithmetic(b) for a, b in (sides, sides[::-1]))

@@ -28,7 +28,14 @@ def is_a_rate(goal: Term) -> bool:
         for free in node.args[1].free
         if free in goal.free
     }
-    return any(node.op in ("pow", "exp") and entries.intersection(node.args[-1].free) for node in subterms(goal))
+    return any(node.op in ("pow", "exp") and entries & _counted(node.args[-1]) for node in subterms(goal))
+
+
+def _counted(exponent: Term) -> set[Term]:
+    """Its letters, other than those that only pick an entry of a sequence."""
+    if exponent.op == "apply":
+        return set()
+    return set().union(*map(_counted, exponent.args)) if exponent.args else {exponent}
 
 
 def speaks_of_points(goal: Term) -> bool:
@@ -48,9 +55,10 @@ def prove(context: Context, goal: Term) -> Fact | None:
     ):
         return None
     counters = [node.args[-1] for node in subterms(goal) if node.op in ("sum", "product", "pow", "apply")]
-    for n in [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)][
-        :2
-    ]:
+    letters = [free for free in goal.free if free.sort == INTEGER and any(free in counter.free for counter in counters)]
+    # The number of steps picks an iterate, while a number of examples only ends a sum.
+    steps = [n for n in letters if _has_point_at(goal, n)]
+    for n in (steps or letters)[:2]:
         starts = [number(k) for k in (0, 1, 2) if context.algebra.decide(k <= n)]
         # The claim is often plain to see one step before the first that it speaks of.
         easy = (

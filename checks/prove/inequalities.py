@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
@@ -40,8 +41,9 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
             return context.calculator.convert(fact, goal)
     if goal is not FALSE:
         context = context.given(*summing.evaluated(context, [], goal), derived=True)
-    if goal is not FALSE and (found := context.session.within(0.4, lambda: reshaping.by_peeling(context, goal, effort))):
-        return found
+    for shortcut in (reshaping.by_peeling, reshaping.by_cancelling) if goal is not FALSE else ():
+        if found := context.session.within(0.6, partial(shortcut, context, goal, effort)):
+            return found
     narrow = context.given()
     narrow.is_narrow, narrow.held_back = True, False
     narrow = instances.prepared(narrow, goal)

@@ -110,7 +110,9 @@ def _search(context: Context, claim: Claim, premises: Sequence[Claim]) -> Fact |
         return found
     if earlier:
         # A line most often follows from the lines before it alone, and that search is far smaller.
-        alone = context.bare().given(*context.facts.values(), dormant=True).given(*earlier, derived=True)
+        # That no point beats a minimiser is the one thing that notes use there without a word.
+        least = [fact for fact in context.properties if fact.statement.data == "Minimizer"]
+        alone = context.bare().given(*context.facts.values(), dormant=True).given(*earlier, *least, derived=True)
         if found := context.session.within(0.4, lambda: _without_lemmas(alone, goal)):
             return found
         context = context.given(*earlier, derived=True)

@@ -19,6 +19,8 @@ from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS
 
+_CURVATURES = ("StronglyConvex", "Smooth")
+
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     return next(filter(None, _attempts(context, goal, effort)), None)
@@ -130,7 +132,7 @@ def grades(context: Context, name: str, f: Term, domain: Term | None, guess: boo
 def _by_structure(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """Through a lemma such as "moduli add", whose conclusion has the shape of f."""
     x, body = f.args
-    if name == "StronglyConvex" and not any(
+    if name in _CURVATURES and not any(
         node.op in ("apply", "sum", "expect", "max", "log", "exp", "abs") and x in node.free for node in subterms(body)
     ):
         return _by_guess(context, name, f, domain)
@@ -185,10 +187,10 @@ def _affine(term: Term, x: Term) -> Term:
 def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """The modulus of an explicit function is read from its multiple of ‖x‖², and then proved."""
     calls = (node for node in subterms(f) if node.op == "apply" and node.args[1].sort.is_linear)
-    if name != "StronglyConvex" or any(f.args[0] in node.args[1].free for node in calls):
+    if name not in _CURVATURES or any(f.args[0] in node.args[1].free for node in calls):
         return None
     modulus = context.algebra.normal(2 * lemmas.multiple_of_squared_norm(context, f))
-    goal = make("is", f, modulus, domain, data=name)
+    goal = make("is", f, context.algebra.normal(abs(modulus)) if name == "Smooth" else modulus, domain, data=name)
     inside = context.bare()
     inside.inferred[name, f, domain, False] = None
     if any(node.op in ("log", "exp", "sqrt", "div") and f.args[0] in node.args[-1].free for node in subterms(f)):

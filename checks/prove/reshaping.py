@@ -15,7 +15,7 @@ from ..language.terms import Term, make, number, subterms
 from . import lemmas
 from .arithmetic import linear
 from .context import NORMAL, QUICK, Context
-from .search.driver import PAIRS, PRODUCTS
+from .search.driver import PRODUCTS
 
 
 def _once(context: Context, method: str) -> Context | None:
@@ -74,6 +74,21 @@ def by_peeling(context: Context, goal: Term, effort: int) -> Fact | None:
     inside = context.prove(left.args[0] <= right.args[0], min(effort, NORMAL))
     facts = lemmas.about(context.given(inside, derived=True), goal) if inside else []
     return context.calculator.convert(facts[0], goal) if facts else None
+
+
+def by_cancelling(context: Context, goal: Term, effort: int) -> Fact | None:
+    """The same non-negative weight on both sides can be dropped, unless it is a mere parameter."""
+    left, right = goal.args
+    if goal.op != "le" or not left.op == right.op == "mul" or (weight := left.args[0]) is not right.args[0]:
+        return None
+    if all(free.sort.is_scalar for free in weight.free) or not (weight.sort.is_scalar and len(left.args) == len(right.args) == 2):
+        return None
+    sign = context.prove(weight >= 0, QUICK)
+    rest = sign and context.prove(left.args[1] <= right.args[1], effort)
+    if sign is None or rest is None:
+        return None
+    parts = [Summand(Fraction(1), (sign, rest)), Summand(Fraction(1), (rules.assume(rules.negation(goal)),))]
+    return rules.by_contradiction(goal, context.calculator.refute(parts))
 
 
 def by_second_moment(context: Context, goal: Term) -> Fact | None:
@@ -148,7 +163,7 @@ def by_logarithms(context: Context, goal: Term, effort: int) -> Fact | None:
     if inside is None:
         return None
     logarithms = make(goal.op, algebra.normal(log(left)), algebra.normal(log(right)))
-    fact = _by_decay(inside, goal, logarithms) or inside.prove(logarithms, effort)
+    fact = _by_decay(context, goal, logarithms) or inside.prove(logarithms, effort)
     return fact and _with_logarithm(context, goal, fact, right / left)
 
 
@@ -156,8 +171,9 @@ def _by_decay(context: Context, goal: Term, logarithms: Term) -> Fact | None:
     """A power (1 − x)ᵏ is at most exp(−kx). Normal forms may split the logarithm of its base beyond recognition."""
     decays = [node for node in subterms(goal.args[0]) if node.op == "pow" and node.args[1].free]
     facts = [fact for node in decays for fact in lemmas.about(context, log(node.args[0]))]
-    facts += filter(None, (context.prove(node.args[1] >= 0, NORMAL) for node in decays))
-    return linear(context, logarithms, [*facts, *context.relations], PAIRS) if decays else None
+    signs = (linear(context, number(0) <= node.args[1], context.relations) for node in decays)
+    inside = context.bare().given(*filter(None, signs), sign=True)
+    return linear(inside, logarithms, [*facts, *inside.relations], PRODUCTS) if facts else None
 
 
 def _with_logarithm(context: Context, goal: Term, fact: Fact, ratio: Term) -> Fact | None:

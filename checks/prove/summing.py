@@ -11,7 +11,7 @@ from ..kernel.polynomial import atoms_of
 from ..language.build import Sum, inner, log
 from ..language.sorts import INTEGER
 from ..language.terms import Eq, Term, number, subterms
-from . import backward_chaining, definedness, tactics
+from . import backward_chaining, definedness, instances, tactics
 from .arithmetic import linear
 from .call_sites import ground_subterms
 from .context import QUICK, Context
@@ -30,7 +30,11 @@ def prove(context: Context, goal: Term) -> Fact | None:
         for total in _ranges(context, goal, sequences)
         for fact in _added_up(context, goal, universal, total)
     ]
-    return linear(context, goal, [*found, *context.relations, *evaluated(context, found)]) if found else None
+    if not found:
+        return None
+    # The ends of the sums are new points at which to use what is known.
+    context = instances.saturated(context.given(), [goal, *(context.algebra.normal(fact.statement) for fact in found)])
+    return linear(context, goal, [*found, *context.relations, *evaluated(context, found)])
 
 
 @cache
