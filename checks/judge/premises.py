@@ -45,6 +45,9 @@ def available(lines: Sequence[Line], index: int, on_trust: bool = False) -> list
     letters = set(line.claim.goal.free)
     related = [o for o in others if o.assertion.kind == "statement" or letters.issuperset(o.claim.goal.free)]
     related = [o for o in related if letters.intersection(o.claim.symbols)]
+    # A statement stands for the steps of its proof, which would otherwise crowd out the statements before it.
+    stated = {o.assertion.statement for o in related if o.assertion.kind == "statement"} - {None}
+    related = [o for o in related if o.assertion.kind == "statement" or o.assertion.statement not in stated]
     return related[-MOST_STATEMENTS:] + own[-MOST_STEPS:]
 
 

@@ -83,13 +83,18 @@ def prepared(context: Context, goal: Term) -> Context:
 def _inherited(context: Context, goal: Term) -> Iterator[Fact]:
     """What a sum of smooth functions has from its terms. Facts about its gradient do not split term by term."""
     for f in dict.fromkeys(node.args[0] for node in ground_subterms(goal) if node.op == "grad"):
-        if f.op != "lambda" or ("inherited", f) in context.tried or not any(n.op == "sum" for n in subterms(f)):
+        if f.op != "lambda" or ("inherited", f) in context.tried or not _sums_unknown_functions(f):
             continue
         context.tried.add(("inherited", f))
         for name in ("Smooth", "StronglyConvex"):
             if (fact := next(context.session.grades(context, name, f, domain_of(f)), None)) is None:
                 break
             yield fact
+
+
+def _sums_unknown_functions(f: Term) -> bool:
+    calls = (node for total in subterms(f) if total.op == "sum" for node in subterms(total) if node.op == "apply")
+    return any(f.args[0] in call.args[1].free for call in calls)
 
 
 def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Hashable, Term]] = ()) -> Context:

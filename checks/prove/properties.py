@@ -19,8 +19,6 @@ from .arithmetic import linear
 from .context import LOOKUP, NORMAL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS
 
-_CURVATURES = ("StronglyConvex", "Smooth")
-
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     return next(filter(None, _attempts(context, goal, effort)), None)
@@ -132,9 +130,10 @@ def grades(context: Context, name: str, f: Term, domain: Term | None, guess: boo
 def _by_structure(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """Through a lemma such as "moduli add", whose conclusion has the shape of f."""
     x, body = f.args
-    if name in _CURVATURES and not any(
+    is_plain = not any(
         node.op in ("apply", "sum", "expect", "max", "log", "exp", "abs") and x in node.free for node in subterms(body)
-    ):
+    )
+    if is_plain and _can_be_guessed(context, name, f):
         return _by_guess(context, name, f, domain)
     shaped = Lambda(x, _shaped(body, x))
     for lemma in context.session.lemmas:
@@ -184,10 +183,21 @@ def _affine(term: Term, x: Term) -> Term:
     return make("add", moving, rest)
 
 
+def _can_be_guessed(context: Context, name: str, f: Term) -> bool:
+    """A multiple of ‖x‖² may be the modulus of any function, but it gives the smoothness only of a parabola."""
+    if name != "Smooth":
+        return name == "StronglyConvex"
+    algebra, x = context.algebra, context.session.fresh("x", f.sort.parts[0])
+    rest = algebra.normal(plain(f(x)) - lemmas.multiple_of_squared_norm(context, f) * inner(x, x))
+    return x not in algebra.normal(rest + substitute(rest, {x: -x})).free and not any(
+        node.op in ("pow", "apply", "div") and x in node.free for node in subterms(rest)
+    )
+
+
 def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
     """The modulus of an explicit function is read from its multiple of ‖x‖², and then proved."""
     calls = (node for node in subterms(f) if node.op == "apply" and node.args[1].sort.is_linear)
-    if name not in _CURVATURES or any(f.args[0] in node.args[1].free for node in calls):
+    if not _can_be_guessed(context, name, f) or any(f.args[0] in node.args[1].free for node in calls):
         return None
     modulus = context.algebra.normal(2 * lemmas.multiple_of_squared_norm(context, f))
     goal = make("is", f, context.algebra.normal(abs(modulus)) if name == "Smooth" else modulus, domain, data=name)

@@ -81,7 +81,9 @@ def by_cancelling(context: Context, goal: Term, effort: int) -> Fact | None:
     left, right = goal.args
     if goal.op != "le" or not left.op == right.op == "mul" or (weight := left.args[0]) is not right.args[0]:
         return None
-    if all(free.sort.is_scalar for free in weight.free) or not (weight.sort.is_scalar and len(left.args) == len(right.args) == 2):
+    if all(free.sort.is_scalar for free in weight.free) or not (
+        weight.sort.is_scalar and len(left.args) == len(right.args) == 2
+    ):
         return None
     sign = context.prove(weight >= 0, QUICK)
     rest = sign and context.prove(left.args[1] <= right.args[1], effort)

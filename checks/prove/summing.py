@@ -67,16 +67,28 @@ def _added_up(context: Context, goal: Term, universal: Fact, total: Term) -> Ite
     if (step := inside.detach(rules.instantiate(universal, index))) is None:
         return
     sort = step.statement.args[0].sort
+    sequences = _stepped(universal.statement)
     if sort.is_scalar:
+        if any(node.op == "log" and sequences.intersection(node.free) for node in ground_subterms(goal)):
+            step = _in_logarithms(inside, step) or step
         yield from filter(None, [tactics.summed(context, total, index, step)])
         return
     # An equation between vectors is read along each direction in which the goal measures the sequence.
-    sequences = _stepped(universal.statement)
     products = (node.args for node in ground_subterms(goal) if node.op == "inner" and node.args[0].sort == sort)
     directions = (u for pair in products for u, v in (pair, pair[::-1]) if sequences.intersection(v.free))
     for u in dict.fromkeys(u for u in directions if sequences.isdisjoint(u.free)):
         along = tactics.congruent(context, step, partial(inner, u))
         yield from filter(None, [tactics.summed(context, total, index, along)])
+
+
+def _in_logarithms(context: Context, step: Fact) -> Fact | None:
+    """An update by a factor telescopes only as a sum of logarithms."""
+    new, product = step.statement.args
+    if step.statement.op != "eq" or product.op != "mul":
+        return None
+    context = definedness.settled(context, [*map(log, product.args)], QUICK)
+    split = Eq(log(new), context.algebra.normal(log(product)))
+    return context.calculator.convert(tactics.congruent(context, step, log), split)
 
 
 def evaluated(context: Context, facts: list[Fact], *goals: Term) -> list[Fact]:

@@ -51,6 +51,7 @@ from lemmacheck import (
     hessian,
     identity,
     iid,
+    indicator,
     inner,
     inverse,
     log,
@@ -84,6 +85,16 @@ softplus = Lambda(x, log(1 + exp(inner(x, g))))
 def total(body):
     return Sum(i, 1, n, body)
 
+
+def mass(time):
+    return total(W[time][i])
+
+
+k, fs, W = Count("k"), Sequence("f", of=f), Sequence("W", of=a)
+risk = Lambda(x, total(fs[i](x)) / n)
+smooth_terms = [ForAll(i, Convex(fs[i]), where=each), ForAll(i, Smooth(fs[i], β), where=each)]
+growth = [Eq(a[1], 1), ForAll(i, Eq(a[i + 1], a[i] * exp(b[i])), where=i >= 1)]
+weights = [ForAll(i, Eq(W[1][i], 1)), ForAll([j, i], Eq(W[j + 1][i], W[j][i] * exp(a[j] * b[i])), where=j >= 1)]
 
 # Each case is true at c = 1 and false at c = 1/2.
 CASES = {
@@ -182,6 +193,45 @@ CASES = {
         [Minimizer(best, f, on=C), Convex(f), Differentiable(f), ConvexSet(C), In(x, C)],
         inner(grad(f, best), x - best) <= c * (f(x) - f(best)),
     ),
+    "a mean of smooth functions": lambda c: (
+        smooth_terms,
+        norm(grad(risk, x) - grad(risk, y)) ** 2 <= c * β * inner(grad(risk, x) - grad(risk, y), x - y),
+    ),
+    "a penalised mean": lambda c: (smooth_terms, Smooth(Lambda(x, risk(x) + λ * norm(x) ** 2), β + 2 * c * λ)),
+    "the increments of an update": lambda c: (
+        [ForAll(i, Eq(xs[i], xs[i - 1] + a[i] * gs[i]), where=each)],
+        Eq(inner(y, xs[n] - xs[0]), c * total(a[i] * inner(y, gs[i]))),
+    ),
+    "an update by a factor": lambda c: (growth, Eq(log(a[n + 1]), c * total(b[i]))),
+    "telescoping logarithms": lambda c: (
+        weights,
+        Eq(log(mass(k + 1)), c * log(n) + Sum(j, 1, k, log(mass(j + 1) / mass(j)))),
+    ),
+    "one weight among many": lambda c: (
+        [*weights, between(1, j, n)],
+        log(W[k + 1][j]) <= log(c * mass(k + 1)),
+    ),
+    "a common weight": lambda c: (
+        [ForAll(i, And(a[i] >= 0, b[i] >= 0), where=each)],
+        total(a[i] * exp(-η * b[i])) <= total(a[i] * (1 - η * b[i] + c * η**2 * b[i] ** 2 / 2)),
+    ),
+    "an indicator under a loss": lambda c: (
+        [],
+        total(log(2) * indicator(inner(x, gs[i]) <= 0)) / n <= c * total(log(1 + exp(-inner(x, gs[i])))) / n,
+    ),
+    "a combination of vectors": lambda c: (
+        [],
+        norm(total(a[i] * xs[i])) ** 2 <= c * total(a[i] ** 2) * total(norm(xs[i]) ** 2),
+    ),
+    "a second moment": lambda c: (
+        [Eq(mean, 0), Expect(z, D, X(z) ** 2) <= 1],
+        Expect(S, iid(D, n), abs(total(X(S[i])))) <= c * sqrt(n),
+    ),
+    "a condition number": lambda c: ([β > 1, μ < ρ, i >= β * log(ρ / μ)], ρ * (1 - 1 / β) ** i <= c * μ),
+    "an inverse on the left": lambda c: (
+        [PositiveDefinite(A)],
+        Eq(inverse(A + outer(x, x)) * x, c / (1 + inner(x, inverse(A) * x)) * (inverse(A) * x)),
+    ),
     "the risk of a regularised learner": lambda c: (
         [ForAll(z, Convex(ℓ(z))), ForAll(z, Lipschitz(ℓ(z), ρ))],
         Expect(S, iid(D, n), Expect(z, D, ℓ(learner, z)))
@@ -205,6 +255,33 @@ def test_an_earlier_line_serves_as_a_premise_at_other_points():
     later = Claim.of([], total(f(xs[i])) <= total(norm(xs[i])))
     assert prove(later) is None
     assert prove(later, premises=[earlier]) is not None
+
+
+drift = norm(xs[i + 1] - gs[i + 1]) - norm(xs[i] - gs[i])
+long_step = x - η * grad(risk, x) - y + η * grad(risk, y)
+
+# Earlier lines, then a goal that follows from them at c = 1 and does not at c = 1/2.
+SEQUELS = {
+    "a chain": lambda c: (
+        [([], norm(long_step) <= 2 * norm(x)), ([], 2 * norm(x) <= t)],
+        (smooth_terms, norm(long_step) <= c * t),
+    ),
+    "a substitution": lambda c: ([([], Eq(A * x, s * y))], ([], Eq(norm(A * x) ** 2, c * s**2 * norm(y) ** 2))),
+    "logarithms": lambda c: ([([], f(x) <= exp(f(y)))], ([f(x) > 0], log(f(x)) <= c * f(y))),
+    "a written sum that telescopes": lambda c: ([([i >= 1], drift <= ρ)], ([], total(drift) <= c * n * ρ)),
+    "the last of many steps": lambda c: (
+        [([i >= 0], drift <= ρ)],
+        ([Eq(xs[0], gs[0])], norm(xs[n] - gs[n]) <= c * n * ρ),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SEQUELS)
+@pytest.mark.parametrize("c", [1, Fraction(1, 2)])
+def test_a_brief_try_finds_just_what_follows_from_earlier_lines(name, c):
+    earlier, line = SEQUELS[name](c)
+    found = prove(Claim.of(*line), lemmas(), [Claim.of(*premise) for premise in earlier], BUDGET // 10)
+    assert (found is not None) == (c == 1)
 
 
 def test_a_premise_is_not_used_where_its_hypothesis_is_unknown():

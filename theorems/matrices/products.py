@@ -73,10 +73,7 @@ each_weight = have(Sum(i, first, last, norm(weights[i]*mix - t*vs[i])**2) >= 0)
 
 cauchy_schwarz_for_combinations = Theorem(
     claim=norm(mix)**2 <= weight*lengths,
-    proof=[
-        each_weight,
-        *from_parabola(weight*norm(mix)**2, lengths, norm(mix)**2, by(each_weight, t)),
-    ],
+    proof=[each_weight, *from_parabola(weight*norm(mix)**2, lengths, norm(mix)**2, by(each_weight, t))],
     on_request=norm(mix)**2,
     tight_for="vectors that are the coefficients times one vector",
     intuition="""Measure each vector along the combination, and use Cauchy–Schwarz for sums of numbers. As matrices,
