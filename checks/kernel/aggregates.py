@@ -150,9 +150,13 @@ def _closed_form(algebra: Algebra, term: Term, monomial: Monomial, word: Word) -
 
 
 def _shifted(algebra: Algebra, total: Term) -> Term | None:
-    """Move the index by one, towards the form whose earliest entry of a sequence is the index itself."""
+    """Move the index by one, towards the form whose earliest entry of a sequence is the index itself.
+
+    A lone root, logarithm or reciprocal counts as a sequence.
+    """
     index, body, low, count = total.args
     positions = [node.args[1] for node in subterms(body) if node.op == "apply" and node.args[1].free == (index,)]
+    positions += [body.args[-1]] if body.op in ("sqrt", "log", "div") and not positions else []
     gaps = (plus(algebra.scalar(p), algebra.scalar(index), -1) for p in positions if p.sort == INTEGER)
     earliest = min((offset for offset in map(value_of, gaps) if offset is not None), default=0)
     if not 0 < abs(earliest) <= WRITTEN_OUT_LIMIT or not algebra.decide(count >= 0):

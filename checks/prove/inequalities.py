@@ -136,6 +136,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
             yield share(0.4, lambda: termwise.prove(context, goal, effort))
         yield share(0.5, averages.first)
         if not is_nested:
+            yield share(0.4, lambda: reshaping.by_pairing(context, goal, effort))
             yield share(0.5, lambda: termwise.prove(context, goal, effort))
     if is_mixed:
         yield share(0.85, lambda: calculus.by_monotonicity(context, goal))

@@ -77,20 +77,38 @@ def by_peeling(context: Context, goal: Term, effort: int) -> Fact | None:
 
 
 def by_cancelling(context: Context, goal: Term, effort: int) -> Fact | None:
-    """The same non-negative weight on both sides can be dropped, unless it is a mere parameter."""
-    left, right = goal.args
-    if goal.op != "le" or not left.op == right.op == "mul" or (weight := left.args[0]) is not right.args[0]:
+    """The same non-negative weight on both sides can be dropped. A mere parameter is left to the linear programs."""
+    if goal.op != "le" or not all(side.op == "mul" and len(side.args) == 2 for side in goal.args):
         return None
-    if all(free.sort.is_scalar for free in weight.free) or not (
-        weight.sort.is_scalar and len(left.args) == len(right.args) == 2
-    ):
+    left, right = (side.args for side in goal.args)
+    (weight, small), (other, large) = (left, right) if left[0] is right[0] else (left[::-1], right[::-1])
+    if weight is not other or (weight.op != "add" and all(free.sort.is_scalar for free in weight.free)):
         return None
-    sign = context.prove(weight >= 0, QUICK)
-    rest = sign and context.prove(left.args[1] <= right.args[1], effort)
+    is_numeric = all(free.sort.is_scalar for free in weight.free)
+    sign = context.prove(weight >= 0, QUICK) or (context.bare().prove(weight >= 0, NORMAL) if is_numeric else None)
+    rest = sign and context.prove(small <= large, effort)
     if sign is None or rest is None:
         return None
     parts = [Summand(Fraction(1), (sign, rest)), Summand(Fraction(1), (rules.assume(rules.negation(goal)),))]
     return rules.by_contradiction(goal, context.calculator.refute(parts))
+
+
+def by_pairing(context: Context, goal: Term, effort: int) -> Fact | None:
+    """Where a sum and the terms beside it are both replaced by bounds, each is compared with its own."""
+    left, right = goal.args
+    if goal.op != "le" or not left.op == right.op == "add" or len(left.args) != len(right.args):
+        return None
+    pairs = [a <= b for a, b in zip(left.args, right.args, strict=True) if a is not b]
+    sums = [pair for pair in pairs if any(node.op == "sum" for node in subterms(pair))]
+    if not 0 < len(sums) < len(pairs):
+        return None
+    facts = []
+    for pair in sorted(pairs, key=sums.__contains__):
+        if (fact := context.prove(pair, effort if pair in sums else NORMAL)) is None:
+            return None
+        facts.append(Summand(Fraction(1), (fact,)))
+    denied = Summand(Fraction(1), (rules.assume(rules.negation(goal)),))
+    return rules.by_contradiction(goal, context.calculator.refute([*facts, denied]))
 
 
 def by_second_moment(context: Context, goal: Term) -> Fact | None:

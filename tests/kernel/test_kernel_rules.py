@@ -121,6 +121,7 @@ def test_a_strict_fact_times_a_square_is_not_strict():
         Eq(inverse(A) * (A * u), u),
         Eq(Sum(i, 1, n, 1), n),
         Eq(Sum(i, 1, n, x[i + 1] - x[i]), x[n + 1] - x[1]),
+        Eq(Sum(i, 1, n, sqrt(i + 1) - sqrt(i)), sqrt(n + 1) - 1),
         Eq(norm(basis(n)), 1),
         Eq(Sum(i, 1, n, x[i]) ** 2, Sum(i, 1, n, x[i] ** 2)),
         Sum(i, 1, n, i) > 0,
@@ -131,6 +132,17 @@ def test_a_strict_fact_times_a_square_is_not_strict():
 def test_what_needs_a_side_condition_is_not_evident(statement):
     with pytest.raises(Rejected):
         Calculator().evident(statement)
+
+
+@pytest.mark.parametrize("f", [sqrt, log, lambda t: 1 / t], ids=["root", "logarithm", "reciprocal"])
+@pytest.mark.parametrize("offset", [0, -1])
+def test_a_lone_function_of_the_index_telescopes(f, offset):
+    calculator = Calculator([rules.assume(n >= 2)])
+    low = max(1, 1 - offset)
+    steps = Sum(i, low, n, f(i + offset + 1) - f(i + offset))
+    calculator.evident(Eq(steps, f(n + offset + 1) - f(number(low + offset))))
+    with pytest.raises(Rejected):
+        calculator.evident(Eq(steps, f(n + offset) - f(number(low + offset))))
 
 
 def test_a_fact_about_a_letter_does_not_reach_a_bound_letter_of_the_same_name():

@@ -76,6 +76,7 @@ def scalar(random, depth, indices):
             lambda: If(random.choice([a <= b, Eq(random.choice(indices), k)]), part(), part()),
             lambda: Sum(index, 1, n, part([index])),
             lambda: Sum(index, 0, n - 1, scalar(random, depth - 1, [index + 1])),
+            lambda: Sum(index, 1, n, random.choice([sqrt, log, lambda t: 1 / t])(index + random.choice([1, 2]))),
             lambda: inner(direction(), direction()),
             lambda: norm(direction()),
             lambda: trace(matrix(random, depth - 1, indices)),

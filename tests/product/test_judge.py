@@ -166,6 +166,16 @@ def test_premises_are_proved_lines_and_never_the_statement_being_proved():
     assert [lines.index(other) for other in premises.available(lines, 1)] == [0, 3, 4]
 
 
+def test_the_steps_of_one_proof_do_not_crowd_out_the_theorem_before_it():
+    bounds = [a * b <= a**2 + b**2 + slack for slack in range(8)]
+    theorems = [line(bounds[number], kind="statement", statement=number) for number in (0, 1)]
+    steps = [line(bound, statement=1) for bound in bounds[2:7]]
+    lines = [Line(assertion) for assertion in [*theorems, *steps, line(bounds[7], statement=2)]]
+    with session(Settings(cache=False, jobs=1)) as (runner, judge):
+        runner.run([each.decide(judge, set()) for each in lines])
+    assert premises.available(lines, 7) == lines[:2]
+
+
 def test_a_chain_is_summed_up_only_if_it_keeps_its_direction():
     assert premises.end_to_end([claim(a <= b), claim(Eq(b, k)), claim(k < 1)]).goal is (a < 1)
     assert premises.end_to_end([claim(a <= b), claim(b >= k)]) is None

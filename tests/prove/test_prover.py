@@ -227,6 +227,18 @@ CASES = {
         [Eq(mean, 0), Expect(z, D, X(z) ** 2) <= 1],
         Expect(S, iid(D, n), abs(total(X(S[i])))) <= c * sqrt(n),
     ),
+    "summation by parts": lambda c: (
+        [n >= 2],
+        Eq(
+            total(sqrt(i) * (a[i] - a[i + 1])),
+            c * (a[1] + s) + Sum(i, 2, n, (a[i] + s) * (sqrt(i) - sqrt(i - 1))) - sqrt(n) * (a[n + 1] + s),
+        ),
+    ),
+    "a sum and a term beside it": lambda c: (
+        [n >= 2, ForAll(i, norm(xs[i] - y) <= ρ, where=i >= 1)],
+        norm(xs[1] - y) ** 2 + Sum(i, 2, n, norm(xs[i] - y) ** 2 * (sqrt(i) - sqrt(i - 1)))
+        <= c * ρ**2 + ρ**2 * Sum(i, 2, n, sqrt(i) - sqrt(i - 1)),
+    ),
     "a condition number": lambda c: ([β > 1, μ < ρ, i >= β * log(ρ / μ)], ρ * (1 - 1 / β) ** i <= c * μ),
     "an inverse on the left": lambda c: (
         [PositiveDefinite(A)],
@@ -263,8 +275,8 @@ long_step = x - η * grad(risk, x) - y + η * grad(risk, y)
 # Earlier lines, then a goal that follows from them at c = 1 and does not at c = 1/2.
 SEQUELS = {
     "a chain": lambda c: (
-        [([], norm(long_step) <= 2 * norm(x)), ([], 2 * norm(x) <= t)],
-        (smooth_terms, norm(long_step) <= c * t),
+        [([], norm(long_step) <= 2 * norm(x)), ([norm(x) <= ρ], 2 * norm(x) <= 2 * ρ)],
+        ([*smooth_terms, norm(x) <= ρ], norm(long_step) <= c * 2 * ρ),
     ),
     "a substitution": lambda c: ([([], Eq(A * x, s * y))], ([], Eq(norm(A * x) ** 2, c * s**2 * norm(y) ** 2))),
     "logarithms": lambda c: ([([], f(x) <= exp(f(y)))], ([f(x) > 0], log(f(x)) <= c * f(y))),
