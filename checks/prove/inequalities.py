@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from ..kernel.facts import Fact
 from ..kernel.polynomial import atoms_of
@@ -13,6 +14,7 @@ from . import (
     averaging,
     backward_chaining,
     calculus,
+    entry_signs,
     existence,
     generalising,
     induction,
@@ -20,6 +22,7 @@ from . import (
     numeric_filter,
     reshaping,
     splitting,
+    summing,
     tactics,
     termwise,
 )
@@ -32,14 +35,21 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
     if numeric_filter.is_hopeless(context, goal):
         return None
     if effort == QUICK:
-        return _quickly(context, goal)
+        return _quickly(context, goal) or entry_signs.prove(context, goal)
     for fact in backward_chaining.instances(context, goal):
         if context.calculator.same(fact.statement, goal):
             return context.calculator.convert(fact, goal)
+    if goal is not FALSE:
+        context = context.given(*summing.evaluated(context, [], goal), derived=True)
+    for shortcut in (reshaping.by_peeling, reshaping.by_cancelling) if goal is not FALSE else ():
+        if found := context.session.within(0.6, partial(shortcut, context, goal, effort)):
+            return found
     narrow = context.given()
     narrow.is_narrow, narrow.held_back = True, False
     narrow = instances.prepared(narrow, goal)
     if found := from_absurdity(narrow, goal) or narrow.lookup(goal):
+        return found
+    if goal is not FALSE and (found := narrow.session.within(0.3, lambda: summing.prove(narrow, goal))):
         return found
     if narrow.held_back:
         first_tries = [
@@ -120,11 +130,13 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     if is_a_rate:
         yield share(0.8, lambda: induction.prove(context, goal))
     if has_means:
+        yield share(0.4, lambda: reshaping.by_second_moment(context, goal))
         is_nested = any(node.op in ("expect", "hessian") for node in subterms(goal))
         if is_nested:
             yield share(0.4, lambda: termwise.prove(context, goal, effort))
         yield share(0.5, averages.first)
         if not is_nested:
+            yield share(0.4, lambda: reshaping.by_pairing(context, goal, effort))
             yield share(0.5, lambda: termwise.prove(context, goal, effort))
     if is_mixed:
         yield share(0.85, lambda: calculus.by_monotonicity(context, goal))
