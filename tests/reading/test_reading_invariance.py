@@ -34,6 +34,7 @@ def meaning(assertion):
         r"Let $\tau>7$ be the temperature.",
         r"\begin{lemma}Let $p<0$ and let $g:\R\to\R$ be concave. Then $p^3<0$.\end{lemma}",
         r"\section{More}",
+        r"Here $u_i$ is the $i$th entry of $u$.",
     ],
 )
 def test_an_unrelated_passage_changes_nothing(statement, before):

@@ -43,6 +43,8 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    lemma(r"Let $c>0$ and $u\in\R^k$. Then $\sup_{\|v\|\le c}u^\top v=c\|u\|$."),
+    lemma(r"Let $y_1=0$ and $y_{k+1}=y_k+u_k$ for $k\ge1$, where $u_k\in\R^d$. Then $y_3=u_1+u_2$."),
     lemma(r"Convexity of $g:\R\to\R$ implies that $2g(1)\le g(0)+g(2)$."),
     r"Mind the factor: $h$ is $c$-strongly convex iff $h(v)\ge h(u)+\nabla h(u)^\top(v-u)+c\|v-u\|^2$ for all $u,v$."
     + lemma(r"Let $g:\R^k\to\R$ be $1$-strongly convex. Then $g(u)\ge g(0)+\nabla g(0)^\top u+\|u\|^2$."),
@@ -70,7 +72,7 @@ TRUE = [
 def last_verdict(notes, tmp_path):
     path = tmp_path / "notes.tex"
     path.write_text(notes)
-    return check(path)[-1].verdict
+    return next((result.verdict for result in reversed(check(path))), "no result")
 
 
 @pytest.mark.parametrize("notes", FALSE)

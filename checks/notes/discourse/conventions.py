@@ -19,6 +19,7 @@ from ..english.logic import (
 )
 from ..english.maths import Maths
 from ..formulas.syntax import bare
+from ..formulas.table import unstyled
 from .nodes import Premise
 
 _A_KNOWN_NORM = re.compile(
@@ -93,7 +94,8 @@ def explains_coordinates(sentence: Sentence) -> bool:
     said = [atom for clause in sentence.clauses for atom in atoms(clause.logic) if isinstance(atom, Said)]
     return not any(token.maths and token.maths.run.display for token in sentence.tokens) and any(
         atom.word.token.text in ("coordinate", "entry", "component")
-        and [key[:-1] for key in atom.subject.keys] == list(atom.word.slots.get("of", Phrase()).keys[:1])
+        and [unstyled(key[:-1]) for key in atom.subject.keys]
+        == [*map(unstyled, atom.word.slots.get("of", Phrase()).keys[:1])]
         for atom in said
         if atom.subject.keys
     )

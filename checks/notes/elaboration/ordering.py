@@ -54,6 +54,10 @@ def in_order(premises: list[Premise]) -> list[Premise]:
     ranks |= {
         p: _POINT for p in premises if p.kind == "define" and p.keys in formulas_ and p.maths and not p.maths.arguments
     }
+    # A first entry of 0 has no shape of its own, and takes that of the update rule.
+    rules = {p.keys for p in premises if p.kind == "define" and p.maths and p.maths.is_update}
+    zeros = [p for p in premises if p.kind == "define" and p.maths and p.maths.formula.sides[-1].text == "0"]
+    ranks |= {p: _POINT for p in zeros if p.keys in rules}
     places = {premise: place for place, premise in enumerate(premises)}
     providers: dict[str, list[Premise]] = {}
     for premise in sorted(premises, key=ranks.__getitem__):

@@ -11,7 +11,7 @@ from ...language.terms import Term
 from .. import formulas
 from ..assertion import Doubt, Weight
 from ..discourse.nodes import Premise, Strength, word_key
-from ..english.logic import UNKNOWN, Logic, Phrase, Quantified, Said, Stated, core
+from ..english.logic import UNKNOWN, Logic, Phrase, Quantified, Said, Stated, core, syntax_nodes
 from ..english.maths import Maths
 from ..formulas.table import Table
 from . import chance, referents
@@ -124,8 +124,12 @@ def _read(setting: Setting, premise: Premise, premises: tuple[Premise, ...]) -> 
     setting.table.recent -= set() if premise.is_formal else set(premise.logic.letters)
     for index, where in dict.fromkeys(pair for reading in readings for pair in reading.indices):
         term = ForAll(index, term, where=where) if index in term.free and index.data in premise.indices else term
-    for index in (s for s in term.free if s.sort == INTEGER and s.data in premise.indices):
-        term = ForAll(index, term, where=index >= 0)  # The second index of an array has no range of its own.
+    arrays = [
+        node.parts[0] for node in syntax_nodes(premise.logic) if node.kind == "name" and node.parts[0].kind == "list"
+    ]
+    paired = {key for indices in arrays for key in indices.letters if key in premise.indices}
+    for index in (s for s in term.free if s.sort == INTEGER and s.data in paired):
+        term = ForAll(index, term, where=index >= 0)  # The indices of an array have no range of their own.
     setting.assume(
         And(
             term,

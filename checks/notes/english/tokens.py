@@ -216,7 +216,8 @@ def _without_hyphens(raw: list[Token]) -> list[Token]:
         if token.text == "-" or (hyphens and token is BREAK):
             hyphens += token.text == "-"
         elif not (token.text == "," and found and found[-1].text in (",", "all", "⇒", "⇔")):
-            found.append(replace(token, is_hyphenated=True) if hyphens == 1 else token)
+            is_ordinal = token.text == "th" and bool(found) and found[-1].maths is not None
+            found.append(replace(token, is_hyphenated=True) if hyphens == 1 or is_ordinal else token)
             hyphens = 0
     return found
 

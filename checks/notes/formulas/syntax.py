@@ -100,7 +100,7 @@ def bound_names(binder: Node) -> tuple[Node, ...]:
         named = [side for side in sides if any(is_letter(item) or item.kind == "group" for item in items(side))]
         if len(sides) > 2 and binder.parts[1].text in "≤<≥>":
             named = list(sides[1:-1])
-        if not named:
+        if not named or (len(sides) == 2 and sides[0].kind == "norm" and is_letter(sides[0].parts[0])):
             return tuple(node for node in sides[0].walk() if is_letter(node))[:1]
         return bound_names(named[0]) + tuple(n for side in named[1:] if len(sides) > 3 for n in bound_names(side))
     if binder.kind in ("list", "group", "conditions"):
