@@ -43,6 +43,8 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    r"For $k=0,1,\dots$ the method finds a number $c_k\in[0,1]$." + lemma(r"For $k\ge0$, $c_k^3\le1$."),
+    r"We need a weight $c_k\in[0,1]$." + lemma(r"For $k\ge0$, $c_k^3\le1$."),
     lemma(r"Let $c>0$ and $u\in\R^k$. Then $\sup_{\|v\|\le c}u^\top v=c\|u\|$."),
     lemma(r"Let $y_1=0$ and $y_{k+1}=y_k+u_k$ for $k\ge1$, where $u_k\in\R^d$. Then $y_3=u_1+u_2$."),
     lemma(r"Convexity of $g:\R\to\R$ implies that $2g(1)\le g(0)+g(2)$."),

@@ -47,7 +47,7 @@ def _referent(phrase: Phrase, scope: Scope) -> Phrase:
         return Phrase((pair,)) if pair and len(pair.keys) == 2 and not pair.is_bound else phrase
     if phrase.determiner != "the" or any(word is not head and word.name != LABEL for word in phrase.words):
         return phrase
-    if said := scope.named(head.name):
+    if said := scope.named(head):
         return Phrase(tuple(maths.only(maths.subject) for maths in said.subject.symbols))
     usual = next((key for key in _USUAL_LETTERS.get(head.name, ()) if scope.introduces(key)), None)
     return Phrase((Maths.supplied(usual),)) if usual else phrase

@@ -64,7 +64,11 @@ def notations(sentence: Sentence, unit: int) -> Iterator[Premise]:
         yield from (Premise("notation", whole, (), unit, operator=name) for name in named if len(named) == 1)
     is_about_logs = re.search("logarithm|entropy", text) or any(maths.source == r"\log" for maths in shown)
     is_natural = re.search(r"natural|unless", text) or any(maths.source == "e" for maths in shown)
-    if is_about_logs and re.search(r"\bbase\b|binary|decimal|common log|\bbits\b", text) and not is_natural:
+    if (
+        is_about_logs
+        and re.search(r"\bbase\b|binary log|are binary|decimal|common log|\bbits\b", text)
+        and not is_natural
+    ):
         yield doubted("log", "the logarithm may not be the natural one")
     for maths in shown:
         if operator := redefined_operator(maths, sentence):

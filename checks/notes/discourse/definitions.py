@@ -57,7 +57,11 @@ def word_definitions(
         others = [replace(defined, body=None) for defined in others]  # Two definitions may have run together.
     for token, verb in pairwise(sentence.tokens):
         is_missed = in_definition and not (found or names) and token.means(Part.ADJECTIVE, "stable", "uniformly stable")
-        if is_missed or (token.means(Part.ADJECTIVE, *CONTESTED) and verb.text == "means"):
+        if is_missed or (
+            token.means(Part.ADJECTIVE, *CONTESTED)
+            and verb.text == "means"
+            and token.senses[Part.ADJECTIVE] not in names
+        ):
             others.append(WordDefinition(Word(token.senses[Part.ADJECTIVE], token), Maths.supplied("f"), (), None))
     return others + contested, [] if contested or len(others) < len(found) else rest + clauses[start:]
 
@@ -114,7 +118,12 @@ def _head(tokens: Sequence[Token], place: int) -> tuple[int, int, Word] | None:
         return None
     is_trailing = after[0].text == "with" and after[1].means(Part.NOUN, "parameter")
     constant, rest = (after[2].maths, after[3]) if is_trailing else (tokens[place - 1].maths, after[0])
-    if not (place and constant and constant.is_name and rest.means(Part.OPENER, "if", "iff")):
+    if not (
+        place
+        and constant
+        and constant.is_name
+        and (rest.means(Part.OPENER, "if", "iff") or rest.text.startswith("means"))
+    ):
         return None
     word = Word(token.senses[Part.ADJECTIVE], token, slots={"parameter": Phrase((constant,))})
     return place - (not is_trailing), place + (5 if is_trailing else 2), word

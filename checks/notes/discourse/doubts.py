@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
@@ -146,6 +146,17 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
     )
 
 
+def is_spelled_out(word: Word, sentence: Sentence) -> bool:
+    """Whether a formula follows it after "that is" or "in the sense that"."""
+    rest = list(dropwhile(lambda token: token.span != word.token.span, sentence.tokens))[1:]
+    rest = [
+        token
+        for token in dropwhile(lambda token: token.is_word and not token.means(Part.JOINT), rest)
+        if token.text != ","
+    ]
+    return len(rest) > 1 and rest[0].means(Part.JOINT, "gloss") and bool(rest[1].maths and rest[1].maths.relations)
+
+
 def strange_words(sentence: Sentence) -> list[Token]:
     """Those that were not read, and that may do more than narrate."""
     unread = [clause.logic for clause in sentence.clauses if isinstance(clause.logic, Unparsed)]
@@ -193,7 +204,7 @@ def of_topic(said: Said, scope: Scope, place: Place, is_lead_in: bool) -> Doubt 
     """A phrase with no symbol, as in "the regret satisfies …", is harmless if it only names what follows."""
     phrase = said.subject
     strange = [word for word in phrase.all_words() if word.name not in _NAMING and not _is_name(word, scope)]
-    strange = [word for word in strange if not (phrase.determiner == "the" and word.is_noun and scope.named(word.name))]
+    strange = [word for word in strange if not (phrase.determiner == "the" and word.is_noun and scope.named(word))]
     if place is not Place.STATEMENT:
         is_told = all(word.name != UNKNOWN or _is_narration(word.token) for word in strange)
         return None if is_told else not_read(said, Weight.NARRATION)

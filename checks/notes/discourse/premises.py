@@ -141,6 +141,7 @@ def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, 
         maths.is_declaration
         and is_new_use
         and not is_entry
+        and not any(p.reach is Reach.FILE and p.maths and p.maths.source == maths.source for p in scope)
         and not (is_defined and maths.formula.kind == "draw")
         and (len(maths.declared) == 1 or not maths.is_bound or maths.left.kind == "list")
     ):
@@ -256,6 +257,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         return
     if passage.is_formal and any(w.name.endswith("descent") for w in Phrase(words=(said.word,)).all_words()):
         add_premise(passage, "usage", replace(clause, logic=Said(Phrase(), said.word)), (), reach)
+    if sentence and name in (UNKNOWN, "at least", "at most") and doubts.is_spelled_out(said.word, sentence):
+        return
     is_named = name == UNKNOWN and not passage.is_formal and any(maths.is_equation for maths in said.subject.symbols)
     if name in (NAME, "names", LABEL) or is_named:
         words = [said.word] if name != "names" else said.subject.words
@@ -273,7 +276,12 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
             c.role is Role.UNREAD or (c.cue == "every" and any(not a.word.is_noun for a in said_in(c.logic)))
             for c in sentence.clauses
         )
-        if clause.cue != "every" and not said.word.is_noun and (is_meant or not is_restricted):
+        if (
+            clause.cue != "every"
+            and not said.word.is_noun
+            and name not in ("real", "square")
+            and (is_meant or not is_restricted)
+        ):
             add_premise(
                 passage,
                 "usage",

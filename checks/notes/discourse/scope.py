@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ..assertion import Doubt, Weight
-from ..english.logic import Said, atoms
+from ..english.logic import Said, Word, atoms
 from ..formulas.samples import is_tuple
 from ..formulas.table import unstyled
 from .nodes import Premise, Reach, Strength
@@ -93,11 +93,11 @@ class Scope:
 
         return self.changed(change)
 
-    def named(self, noun: str) -> Said | None:
+    def named(self, noun: Word) -> Said | None:
         """The latest introduction that "the loss" or "the step size" could mean."""
         for premise in reversed(self.premises):
             for atom in atoms(premise.logic) if premise.strength > Strength.POSSIBLE else ():
-                if isinstance(atom, Said) and atom.word.name == noun and atom.subject.keys:
+                if isinstance(atom, Said) and _is_same_noun(atom.word, noun) and atom.subject.keys:
                     return atom
         return None
 
@@ -110,6 +110,13 @@ def weaker(premise: Premise, strength: Strength) -> Premise | None:
         )
     is_kept = premise.kind in ("word", "notation", "unread") or premise.strength <= strength
     return premise if is_kept else replace(premise, strength=strength)
+
+
+def _is_same_noun(one: Word, other: Word) -> bool:
+    """Some meanings gather nouns that are no synonyms, such as "noise" and "design"."""
+    return one.name == other.name and (
+        one.name not in ("thing", "outcome", "number") or one.token.text == other.token.text
+    )
 
 
 def _is_example(premise: Premise) -> bool:

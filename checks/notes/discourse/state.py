@@ -63,6 +63,13 @@ class PassageState:
     def mention(self, clause: Clause, kind: str) -> None:
         if any(maths.relations for maths in clause.logic.mentions()):
             self.nodes.append(Mentioned("goal" if kind == "goal" else "mention", clause.logic))
+        keys = tuple(key for maths in clause.logic.mentions() for key in maths.declared if maths.relations)
+        if keys and kind == "goal" and self.place is Place.PROSE:
+            # "We need a step with η < 1" may be all that the notes ever say of the letter.
+            doubt = Doubt(Weight.HYPOTHESIS, "what is asked for there may be assumed here", clause.logic.span)
+            self.scope = self.scope.added(
+                Premise("unread", clause.logic, keys, self.unit, doubt=doubt, is_dormant=True)
+            )
 
     def reach_of(self, doubt: Doubt, clause: Clause) -> Reach | None:
         """In prose, narration bears on its own paragraph, and a supposition on its section."""

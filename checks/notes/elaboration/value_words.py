@@ -25,8 +25,9 @@ from ...language.build import (
 from ...language.sorts import INTEGER, REAL, Dimension, element
 from ...language.substitution import fresh, plain, substitute
 from ...language.terms import Eq, Term, symbol
+from ..assertion import Weight
 from ..discourse.nodes import Strength
-from ..english.logic import LABEL, Phrase
+from ..english.logic import LABEL, UNKNOWN, Phrase
 from ..formulas.linear import alike
 from ..formulas.syntax import Unread
 from .referents import collection, things
@@ -92,6 +93,10 @@ _ROLES = (
 """Words that say only what the entries are for, as in "the vector of responses"."""
 
 
+_LOADED = ("one", "zero", "sign", "probabilit", "count", "bit", "indicator", "proportion", "frequenc", "set")
+"""The entries that would say something of their vector."""
+
+
 @rule_for("within", "point", "set", "vector", "matrix", "number", "integer", "variable", "weight")
 def _within(term: Term, said: WordUse) -> Term:
     phrase = said.slot("object", "in", "of")
@@ -103,6 +108,19 @@ def _within(term: Term, said: WordUse) -> Term:
     ):
         said.setting.assume(said.thing.each(Or(Eq(term, -1), Eq(term, 1))), Strength.POSSIBLE)
     if phrase is None or (not phrase.symbols and all(word.name in _ROLES for word in phrase.words)):
+        return TRUE
+    is_told = (
+        "of" in said.word.slots
+        and not any(phrase.mentions())
+        and all(w.name in (UNKNOWN, "set", *_ROLES) for w in phrase.words)
+    )
+    if (
+        is_told
+        and said.assumed
+        and said.word.name in ("point", "vector", "number")
+        and not phrase.words[-1].written.startswith(_LOADED)
+    ):
+        said.setting.doubt(Weight.NARRATION, f'"{phrase}" is not understood')
         return TRUE
     home = collection(said.setting, phrase)
     if term.sort == home.sort and term.sort.kind == "set":

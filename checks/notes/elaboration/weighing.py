@@ -146,6 +146,9 @@ class Weighing:
     def doubts(self) -> Iterator[Doubt]:
         span, goal = self.node.span, self.reading.term
         strangers = {symbol.data for symbol in self.reading.undeclared}
+        strangers |= {
+            key for key, entry in self.setting.table.entries.items() if entry.guessed and entry.term in self.nodes
+        }
         stated = [
             (p.doubt, p.keys)
             for p in self.premises
@@ -320,6 +323,5 @@ def _is_telling(fact: Term) -> bool:
     """Whether a hypothesis says more than where a function takes its values, or that it has derivatives."""
     while fact.op in ("forall", "implies"):
         fact = fact.args[1]
-    is_rule = fact.op == "eq" or fact.data == "Minimizer"
-    is_update = is_rule and fact.args[0].op == "apply" and fact.args[0].args[1].sort == INTEGER
+    is_update = fact.op == "eq" and fact.args[0].op == "apply" and fact.args[0].args[1].sort == INTEGER
     return fact.op != "member" and fact.data not in _REGULARITY and not is_update

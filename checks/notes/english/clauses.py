@@ -21,6 +21,7 @@ _SKIPPED_TURNS = ("standing", "section", "local", "more")
 
 def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) -> Sentence:
     """`mood` is the opener that a list or a block gives it, and `topic` is what "it" means."""
+    tokens = _without_averaging(tokens)
     words = [t for t, after in zip(tokens, [*tokens[1:], END], strict=True) if not _is_skipped(t, after)]
     words = _without_gloss(words) if mood in ("suppose", "standing") else words
     main, asides = _without_brackets(with_pieces(with_laws(words)))
@@ -31,6 +32,14 @@ def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) 
     is_open = last.text == ":" or last.means(Part.OPENER) or last.means(Part.LINK, "satisfy", "be", "have")
     ending = reader.group.kind if last.means(Part.OPENER) or not reader.group.items else reader.main.kind
     return Sentence(tuple(tokens), scoped(reader.items, reader.groups), ending, is_open, reader.topic)
+
+
+def _without_averaging(tokens: Sequence[Token]) -> Sequence[Token]:
+    """ "On average" adds nothing before a formula that takes the mean itself."""
+    nodes = [node for token in tokens if token.maths for node in token.maths.left.walk()]
+    has_mean = any(node.kind == "expect" or (node.kind == "big" and node.text == "∑") for node in nodes)
+    is_leading = has_mean and tokens[0].text in ("on average", "in expectation")
+    return tokens[1:] if is_leading else tokens
 
 
 def _without_gloss(tokens: list[Token]) -> list[Token]:
@@ -52,6 +61,9 @@ def _is_skipped(token: Token, after: Token) -> bool:
         and after.means(Part.VERB)
     ):
         return True  # "They all have norm 1."
+    is_comparison = token.means(Part.ADJECTIVE, "at most", "at least", "equal", "bounded by")
+    if is_comparison and after.maths and after.maths.run.display and after.maths.relations:
+        return True  # "The error is at most" before a whole inequality.
     if token.text == "once" and not (after.maths or after.means(Part.DETERMINER) or after.text == "we"):
         return True
     return token.means(Part.IDLE) or token.means(Part.TURN, *_SKIPPED_TURNS)
@@ -149,6 +161,7 @@ class _Reader(Predicates):
     def _opener(self) -> bool:
         token = self.peek()
         kind = token.senses.get(Part.OPENER)
+        kind = "let" if token.written == "finds" else kind
         limit = self.peek(1).maths
         kind = "all" if token.text == "on" and limit and limit.is_bound and not self.position else kind
         is_noun = token.means(Part.NOUN) and token.written.endswith("s") and not self.last

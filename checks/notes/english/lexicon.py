@@ -86,8 +86,8 @@ with: with, together with, each with, along with
 such: such that, st, subject to, so that, satisfying, obeying, for which, at which, with the property that,
   be such that, is such that, are such that
 since: since, because, as, the fact that
-by: using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used, apply, applying,
-  combining
+by: in terms of, using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used, apply,
+  applying, combining
 some: in some, at some round, at some step, at some iteration, at some time, at some index, for some, for a suitable,
   for a certain, for suitable, for at least one
 exists: there is, there are, there exists, we can find, one can find
@@ -163,7 +163,7 @@ nonpositive: non positive
 nonzero: non zero, not zero
 not all zero: not all zero, not both zero
 zero: zero, null, all zero
-unit: unit, unit norm, unit length
+unit: of unit length, of unit norm, with unit norm, of length one, of norm one, unit, unit norm, unit length
 euler: euler number, euler constant, base of the natural logarithm
 ones: all ones, all one
 identity: identity
@@ -350,7 +350,7 @@ outcome: estimator, solution, output, risk, gap, ratio, regret, residual, compos
 condition number: condition number
 determinant: determinant
 convex combination: convex combination
-thing: data, input, pair, problem, design, feature, form, level, position, place, side
+thing: truth, noise, data, input, pair, problem, design, feature, form, level, position, place, side
 weight: weight
 time: time
 sphere: sphere

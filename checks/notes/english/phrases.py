@@ -290,7 +290,10 @@ class Phrases:
     def _complement(self, word: Word) -> Phrase | None:
         start = self.position
         self.take(self.peek().text == "the" and self.peek(1).text == "origin")
-        if self.peek().text in _NUMERALS and not self.peek(1).senses.keys() & {Part.NOUN, Part.ADJECTIVE}:
+        is_counting = self.peek(1).senses.keys() & {Part.NOUN, Part.ADJECTIVE} or (
+            self.peek(1).is_unknown and self.peek(-1).text == "of"
+        )
+        if self.peek().text in _NUMERALS and not is_counting:
             return Phrase((Maths.supplied(_NUMERALS[self.take().text]),))
         self.position = start
         joins = word.name in (*_OF_SEVERAL, "between", "strictly between", "average", "mean") or word.is_plural

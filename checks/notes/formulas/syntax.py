@@ -218,9 +218,14 @@ def head(node: Node) -> Node | None:
     match node:
         case Node("call", _, (inner, _)):
             return head(inner)
-        case Node("power", _, (Node("name", text, (lower, _)), exponent)) if is_iteration(exponent) and text != "e":
+        case Node("power", _, (Node("name", text, (lower, _)), exponent)) if _counts(exponent) and text != "e":
             return name(text, lower, exponent)
     return node if node.kind == "name" else None
+
+
+def _counts(exponent: Node) -> bool:
+    """Nobody declares a zeroth power, so x⁰ is a first iterate."""
+    return is_iteration(exponent) or exponent == Node("number", "0")
 
 
 def is_iteration(exponent: Node) -> bool:
