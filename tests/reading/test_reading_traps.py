@@ -43,6 +43,9 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    r"Let $p,q\in\R$ and $u=p-q$. \section{Next}" + lemma(r"We have $u+q=p$."),
+    r"Let $g(s)=s^2$. \section{Next}" + lemma(r"We have $g(1)\le g(2)$."),
+    r"Let $g_k(s)=(s-k)^2$. For $k=1,2,\dots$ let $c_k$ minimise $g_k$." + "\n\n" + lemma(r"We have $c_2=2$."),
     r"For $k=0,1,\dots$ the method finds a number $c_k\in[0,1]$." + lemma(r"For $k\ge0$, $c_k^3\le1$."),
     r"We need a weight $c_k\in[0,1]$." + lemma(r"For $k\ge0$, $c_k^3\le1$."),
     lemma(r"Let $c>0$ and $u\in\R^k$. Then $\sup_{\|v\|\le c}u^\top v=c\|u\|$."),

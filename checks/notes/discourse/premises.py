@@ -69,7 +69,7 @@ def add_premise(
         key
         for p in scope
         if p.kind in ("declare", "define") and (p.unit in passage.units or p.unit == passage.unit)
-        if passage.place is not Place.PROSE or (p.maths and p.maths.relations)
+        if passage.place is not Place.PROSE or (p.maths and p.maths.relations and p.reach >= reach)
         for key in p.keys
     }
     indices = tuple(key for key in logic.letters if key in subscripts and key not in fixed)

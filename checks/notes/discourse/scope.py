@@ -80,7 +80,8 @@ class Scope:
 
         def change(p: Premise) -> Premise | None:
             if p.reach > reach:
-                return None if reach is Reach.SECTION and _is_example(p) else p
+                is_over = reach is Reach.SECTION and _is_example(p)
+                return replace(p, strength=Strength.LIKELY, is_dormant=True) if is_over else p
             if p.kind in ("unread", "notation") or p.reach is Reach.SECTION:
                 return None
             if p.reach is Reach.SENTENCE and reach is Reach.SENTENCE:
@@ -120,6 +121,9 @@ def _is_same_noun(one: Word, other: Word) -> bool:
 
 
 def _is_example(premise: Premise) -> bool:
-    """Prose that takes the usual letter for a function or a point gives an example, which ends with its section."""
-    is_usual = premise.kind == "define" and all(unstyled(key) in _EXAMPLE_LETTERS for key in premise.keys)
-    return is_usual and premise.reach is Reach.BLOCK
+    """Prose that gives a usual letter a function or a bare value may give an example, which ends with its section."""
+    maths = premise.maths
+    if premise.kind != "define" or maths is None or premise.reach is not Reach.BLOCK:
+        return False
+    is_usual = all(unstyled(key) in _EXAMPLE_LETTERS for key in premise.keys)
+    return is_usual and (maths.is_call or not maths.formula.sides[1].letters)

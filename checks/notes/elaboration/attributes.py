@@ -218,11 +218,13 @@ def _product(said: WordUse) -> list[Thing]:
 
 def _projection(said: WordUse) -> list[Thing]:
     onto = said.slot("onto", "on")
+    is_owned = onto is None  # "The set and its projection."
+    onto = onto or said.slot("of")
     if onto is None:
         raise Unread('"projection" does not say onto what')
     domain = collection(said.setting, onto)
     x = fresh("x", domain.sort.parts[0], domain)
-    if "of" in said.word.slots:
+    if "of" in said.word.slots and not is_owned:
         return [
             Thing(build.project(domain, owner.term))
             for owner in things(said.setting, said.slot("of") or onto, want=x.sort)

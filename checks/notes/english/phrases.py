@@ -29,7 +29,7 @@ POSSESSED = frozenset(
     {"minimizer", "maximizer", "minimum", "maximum", "infimum", "supremum", "gradient", "hessian", "subgradient"}
     | {"mean", "average", "variance", "deviation", "covariance", "first moment", "second moment", "fourth moment"}
     | {"diameter", "norm", "spectral norm", "frobenius norm", "eigenvalue", "eigenvector", "row", "column", "entry"}
-    | {"diagonal entry", "size", "rank", "trace", "determinant", "sum", "condition number", "inverse"}
+    | {"projection", "diagonal entry", "size", "rank", "trace", "determinant", "sum", "condition number", "inverse"}
     | {"lipschitz constant", "smoothness constant", "convexity constant", "stationary point", "fixed point"}
 )
 _COMPARISONS = ("at most", "at least", "less", "greater", "equal", "unequal", "bounded by", "between")
@@ -417,7 +417,7 @@ def _with_last_noun_as_head(words: list[Word]) -> list[Word]:
     is_loaded = nouns and nouns[-1].name not in ("rule", "formula", "outcome", "thing", "parameter", "algorithm")
 
     def demoted(word: Word) -> Word:
-        is_meant = is_loaded and word.name in POSSESSED | {"projection", "probability value", "distribution"}
+        is_meant = is_loaded and word.name in POSSESSED | {"probability value", "distribution"}
         return replace(word, name=UNKNOWN if is_meant else LABEL, is_noun=False)
 
     return [demoted(word) if word in nouns[:-1] and "descent" not in word.name else word for word in words]
