@@ -32,8 +32,13 @@ class Instance:
     rules: tuple[Rule, ...] = ()
 
 
+def _entries(x: Any) -> Any:
+    """As objects, since NumPy would turn an exact integer into a machine one."""
+    return np.ravel(np.asarray(x, dtype=object))
+
+
 def _squared(x: Any) -> Number:
-    return sum((numbers.power(entry, 2) for entry in np.ravel(x)), ZERO)
+    return sum((numbers.power(entry, 2) for entry in _entries(x)), ZERO)
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
@@ -157,7 +162,7 @@ class Evaluator:
             return term.op != "lt"
         if not left.sort.is_linear and left.sort.kind != "element":
             raise Undecided
-        gaps = np.ravel(self.gap(left, right, scope))
+        gaps = _entries(self.gap(left, right, scope))
         if term.op == "eq":
             return logic.every(lambda gap=gap: not sign(gap) for gap in gaps)  # type: ignore[misc]
         return nonnegative(gaps[0]) if term.op == "le" else not nonnegative(-gaps[0])

@@ -43,6 +43,7 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    lemma(r"Let $p\in\R^k$ and $u=p/2$. Then $2u=p$.") + lemma(r"For $p\in\R^k$, $\|u\|\le3\|p\|+1$."),
     r"Let $p,q\in\R$ and $u=p-q$. \section{Next}" + lemma(r"We have $u+q=p$."),
     r"Let $g(s)=s^2$. \section{Next}" + lemma(r"We have $g(1)\le g(2)$."),
     r"Let $g_k(s)=(s-k)^2$. For $k=1,2,\dots$ let $c_k$ minimise $g_k$." + "\n\n" + lemma(r"We have $c_2=2$."),
@@ -83,6 +84,13 @@ def last_verdict(notes, tmp_path):
 @pytest.mark.parametrize("notes", FALSE)
 def test_a_false_line_is_not_passed(notes, tmp_path):
     assert last_verdict(notes, tmp_path) not in ("proved", "follows")
+
+
+def test_a_false_claim_that_a_greatest_number_exists_is_no_fault(tmp_path):
+    path = tmp_path / "notes.tex"
+    path.write_text(lemma(r"There is a $p\in\R$ such that $p\ge q$ for every $q\in\R$."))
+    [result] = check(path)
+    assert result.verdict != "proved" and "failed" not in result.message
 
 
 @pytest.mark.parametrize("notes", TRUE)

@@ -153,6 +153,15 @@ class Walker(ABC):
                         p for p in outer.scope if p.is_dormant and p.maths and p.maths.defined == premise.maths.defined
                     ]
                     outer.scope = outer.scope.without(older).added(replace(premise, is_dormant=True))
+                elif not outer.scope.introduces(premise.keys[0]):
+                    doubt = Doubt(
+                        Weight.HYPOTHESIS,
+                        f"{premise.keys[0].rstrip('_^')} may still have an earlier meaning",
+                        premise.logic.span,
+                    )
+                    older = [p for p in outer.scope if p.is_dormant and p.kind == "unread" and p.keys == premise.keys]
+                    lapsed = replace(premise, kind="unread", doubt=doubt, is_dormant=True, is_formal=False)
+                    outer.scope = outer.scope.without(older).added(lapsed)
 
 
 def for_its_proof(scope: Scope) -> Scope:
