@@ -43,6 +43,10 @@ FALSE = [
     rf"Let {G}, and let $g'$ be the risk on another sample. Suppose $g$ is minimised at $s$. Then $g'(s)=0$.",
 ]
 TRUE = [
+    r"We start from a unit vector $q_0$ and rescale, so that $q_{k+1}=q_0/\|q_0\|$." + lemma(r"We have $\|q_2\|\le2$."),
+    r"Consider $c_1,\dots,c_n$, all in $[0,1]$. \section{Next}" + lemma(r"We have $c_1\le2$."),
+    r"Points $u_k\in\R^d$ arrive, each shorter in norm than one. \section{Next}" + lemma(r"We have $\|u_1\|\le2$."),
+    r"Let $g:\R\to\R$ be convex. Call its minimiser $s$." + lemma(r"We have $g(s)\le g(0)$."),
     lemma(r"Let $p\in\R^k$ and $u=p/2$. Then $2u=p$.") + lemma(r"For $p\in\R^k$, $\|u\|\le3\|p\|+1$."),
     r"Let $p,q\in\R$ and $u=p-q$. \section{Next}" + lemma(r"We have $u+q=p$."),
     r"Let $g(s)=s^2$. \section{Next}" + lemma(r"We have $g(1)\le g(2)$."),

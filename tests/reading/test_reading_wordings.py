@@ -88,6 +88,7 @@ def test_a_declared_e_stays_a_matrix_beside_a_random_vector():
         (r"Let $g:\R\to\R$ be odd, that is, $g(-s)=-g(s)$ for all $s$. Then $g(0)=0$.", "given g(−s) = −g(s)"),
         (r"Let $\theta^0\in\R^k$. Then $\|\theta^0\|\ge0$.", "‖θ_0‖ ≥ 0"),
         (r"Two vectors $a,b\in\R^k$ of unit length satisfy $a^\top b\le1$.", "‖a‖ = 1; ‖b‖ = 1"),
+        (r"Take a $g:\R\to\R$ that is convex and has a $1$-Lipschitz gradient. Then $g\ge0$.", "g is 1-smooth"),
         (r"Let $s$ be strictly between $1$ and $2$. Then $s^2>s$.", "given 1 < s; s < 2"),
         (r"Let $b_1,\dots,b_k$ be an orthonormal basis of $\R^k$. Then $\|b_1\|=1$.", "⟨b_i, b_j⟩ = 0"),
         (r"For logits $s\in\R^m$ and $c\in[m]$, $s_c\le\|s\|$.", "s[c] ≤ ‖s‖"),

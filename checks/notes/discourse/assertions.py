@@ -113,7 +113,9 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
             Reach.BLOCK,
             Strength.POSSIBLE,
         )
-        is_told = doubts.is_firm(clause, passage.place) or any(m.is_supplied for m in logic.mentions())
+        is_told = (doubts.is_firm(clause, passage.place) and not (maths and maths.is_equation)) or any(
+            m.is_supplied for m in logic.mentions()
+        )
         echoes = passage.nodes[count:] if is_told else []
         passage.scope = passage.scope.changed(lambda p: replace(p, is_asserted=True) if p in echoes else p)
         del passage.nodes[count:]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import dropwhile, takewhile
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
 from ..english.lexicon import Part
-from ..english.logic import LABEL, UNKNOWN, Clause, Role, Said, Sentence, Unparsed, Word, atoms, said_in
+from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, said_in
 from ..english.maths import Maths
 from ..english.tokens import Token, tokens
 from .nodes import Premise, Strength
@@ -109,8 +109,10 @@ def leads_in(clause: Clause, sentence: Sentence) -> bool:
     if not any(token.maths is formulas[-1] for token in rest) or words[0].means(Part.DETERMINER, "every", "a"):
         return False
     is_worded = _announces(rest[0]) and not any(token.maths or token.means(Part.ADJECTIVE) for token in words)
+    is_of_a_thing = words[0].text == "the" and not any(token.means(Part.LINK) for token in words)
     is_loaded = any(
-        token.senses.keys() & {Part.NEGATION, Part.HEDGE}
+        token.means(Part.HEDGE)
+        or (token.means(Part.NEGATION) and not (token.text == "never" and _announces(rest[0]) and is_of_a_thing))
         or token.text.endswith(("ity", "ness", "ence", "symmetry"))
         and not _announces(rest[0])
         or token.means(Part.TURN, "case", "absurd", "otherwise", "earlier")
@@ -166,6 +168,40 @@ def strange_words(sentence: Sentence) -> list[Token]:
     return [
         token for token in found if not _is_narration(token) or token.means(Part.ADJECTIVE) or token.text in _DIRECTIONS
     ]
+
+
+def lost_descriptions(sentence: Sentence) -> Iterator[tuple[Doubt, Logic, tuple[str, ...]]]:
+    """Mathematical words that follow a new letter, and that no rule attached to it: "…, each of norm below one"."""
+    keys: tuple[str, ...] = ()
+    for clause in sentence.clauses:
+        logic, maths = clause.logic, clause.maths
+        is_topic = isinstance(logic, Said) and logic.word.name == "topic"
+        if maths and maths.is_declaration and (maths.relations or clause.role is Role.GIVEN):
+            keys = maths.declared
+        elif maths and maths.relations:
+            keys = ()
+        elif keys and (is_topic or isinstance(logic, Unparsed)):
+            words = (
+                logic.tokens
+                if isinstance(logic, Unparsed)
+                else [w.token for a in said_in(logic) for w in a.subject.all_words()]
+            )
+            if any(map(_is_quantitative, words)):
+                yield not_read(Unparsed(tuple(words)), Weight.HYPOTHESIS), logic, keys
+
+
+def _is_quantitative(token: Token) -> bool:
+    is_value = token.maths is not None and not (
+        token.maths.is_name or token.maths.run.display or token.maths.left.kind == "norm"
+    )
+    is_property = token.means(Part.ADJECTIVE) and not token.means(
+        Part.ADJECTIVE, "euclidean", "obtained", "fixed", "real"
+    )
+    return (
+        is_value
+        or is_property
+        or token.means(Part.NOUN, "norm", "sum", "mean", "variance", "diameter", "ball", "sphere")
+    )
 
 
 def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) -> Strength:

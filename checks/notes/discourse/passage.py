@@ -60,7 +60,7 @@ class Passage(PassageState):
         for premise in (p for p in self.own if p.kind == "assume" or (p.maths and p.maths.is_bound)):
             if (strength := doubts.strength_beside(strange, sentence, premise)) < premise.strength:
                 self.scope = self.scope.weakened([premise], strength)
-        openers = {token.senses.get(Part.OPENER) for token in sentence.tokens}
+        openers = {token.senses.get(Part.OPENER) for token, after in pairwise(sentence.tokens) if after.text != "its"}
         is_explaining = "call" in openers or any(token.text in ("means", "means that") for token in sentence.tokens)
         if is_explaining or ({"define", "if"} <= openers and not any(p.kind == "define" for p in self.own)):
             # What only explains a word is not assumed of the letters of a later statement.
@@ -69,6 +69,10 @@ class Passage(PassageState):
                 lambda p: replace(p, strength=Strength.POSSIBLE, is_asserted=True) if p.logic in told else p
             )
         self._remember_kinds(sentence, strange)
+        declared = {key for premise in self.own if premise.kind == "declare" for key in premise.keys}
+        for doubt, logic, keys in doubts.lost_descriptions(sentence) if self.place is Place.PROSE else ():
+            if declared.issuperset(keys):
+                self.doubt(doubt, logic, keys)
         if not strange:
             return
         whole = Unparsed(tuple(strange))

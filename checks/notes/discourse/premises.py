@@ -40,7 +40,9 @@ _OWNED |= {"rank", "sum", "minimizer", "minimum"}
 
 
 def assume(passage: PassageState, clause: Clause, sentence: Sentence | None) -> None:
-    is_passing = clause.role in (Role.CONDITION, Role.RANGE) or clause.cue == "every"
+    claims = [c for c in (sentence.clauses if sentence else ()) if c.role is Role.CLAIM]
+    is_generic = clause.cue == "every" and not (sentence and all(c.maths and c.maths.declared for c in claims))
+    is_passing = clause.role in (Role.CONDITION, Role.RANGE) or is_generic
     reach = passage.reach
     if is_passing and not passage.is_formal and not (sentence and sentence.is_open and passage.place is Place.PROOF):
         reach = Reach.SENTENCE if clause.role is Role.CONDITION else Reach.PARAGRAPH
@@ -116,12 +118,17 @@ def _renew(passage: PassageState, clause: Clause, key: str, wholly: bool) -> Non
 
 def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sentence: Sentence | None) -> None:
     scope, is_aside = passage.scope, clause.cue == "the" and not passage.is_formal
+    if any(
+        p.maths is maths and p.kind == "declare" and p.strength is Strength.FIRM and p.reach >= reach for p in scope
+    ):
+        return  # A pronoun has brought an earlier declaration back.
     if sentence and redefined_operator(maths, sentence) or _spells_out_a_norm(clause, maths):
         return
     if is_definition(clause, maths, scope, passage.place):
         return _define(passage, clause, maths, reach, is_aside)
     if not maths.relations:
         is_named = clause.cue in _INTRODUCING or not all(map(scope.introduces, maths.keys))
+        is_aside &= not (sentence and _is_brought_in(maths, sentence, passage))
         if maths.is_declaration and is_named and not (is_aside or maths.is_supplied and passage.place is Place.PROSE):
             _name(passage, clause, maths, reach, sentence)
         elif maths.left.kind in ("unread", "malformed") and clause.cue in SUPPOSING:
@@ -161,6 +168,13 @@ def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, 
         and any(c.role is Role.CLAIM for c in (sentence.clauses if sentence else ()))
     )
     add_premise(passage, "assume", clause, clause.logic.letters, reach, Strength.LIKELY if is_guess else Strength.FIRM)
+
+
+def _is_brought_in(maths: Maths, sentence: Sentence, passage: PassageState) -> bool:
+    """As q₀ is by "it starts from a unit vector q₀"."""
+    said = [a for clause in sentence.clauses for a in said_in(clause.logic) if maths in a.subject.symbols]
+    is_new = not maths.is_supplied and not any(map(passage.scope.introduces, maths.keys))
+    return is_new and any(a.determiner == "a" and a.word.name in ("vector", "point", "matrix", "number") for a in said)
 
 
 def _name(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sentence: Sentence | None) -> None:

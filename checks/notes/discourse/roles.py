@@ -80,7 +80,11 @@ def _introduces(
         is_first_rule = maths.is_update and clause.cue != "then" and not scope.definition(maths.keys[0])
         return "where" if is_used and (is_new or is_first_rule) and not all(map(_may_introduce, claims)) else None
     earlier = [other for other in others if other.role is Role.CLAIM and other.maths and other.maths.span < maths.span]
-    if clause.cue == "then" and any(key in other.logic.letters for other in earlier for key in maths.declared):
+    if (
+        clause.cue == "then"
+        and not (maths.is_equation and maths.arguments)
+        and any(key in other.logic.letters for other in earlier for key in maths.declared)
+    ):
         return None
     if place is Place.PROSE and not clause.cue and _introduces_factors(maths, scope):
         return "factor"
@@ -131,6 +135,13 @@ def _defines(clause: Clause, maths: Maths, scope: Scope, place: Place, is_new: b
         return False
     if right.kind == "number" and key in tuple("ijkn") and not clause.cue:
         return False
+    is_next_entry = any(index.kind == "add" for index in left.indices) if left.kind == "name" else False
+    if (
+        place is Place.PROSE
+        and is_next_entry
+        and not any(p.kind == "define" and p.maths and p.maths.arguments and key in p.keys for p in scope)
+    ):
+        return True
     if is_letter(left) and key in right.letters:
         return False
     if is_new:
@@ -143,7 +154,9 @@ def _defines(clause: Clause, maths: Maths, scope: Scope, place: Place, is_new: b
             and "t" in maths.arguments
         )
     earlier = scope.definition(key)
-    if clause.role is Role.REASON or (key not in (k for p in scope for k in p.keys)):
+    if (clause.role is Role.REASON and not (maths.is_update and clause.cue == "by" and not earlier)) or (
+        key not in (k for p in scope for k in p.keys)
+    ):
         return False
     if maths.is_update:
         has_rule = any(p.kind == "define" and p.maths and p.maths.is_update and key in p.keys for p in scope)

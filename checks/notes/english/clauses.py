@@ -15,7 +15,17 @@ from .predicates import Predicates
 from .quantifiers import Item, scoped
 from .tokens import END, Token
 
-_LEADING_IN = ("rule", "formula", "descent", "projected descent", "setting", "thing", "algorithm", "sequence")
+_LEADING_IN = (
+    "integer",
+    "rule",
+    "formula",
+    "descent",
+    "projected descent",
+    "setting",
+    "thing",
+    "algorithm",
+    "sequence",
+)
 _SKIPPED_TURNS = ("standing", "section", "local", "more")
 
 
@@ -162,6 +172,7 @@ class _Reader(Predicates):
         token = self.peek()
         kind = token.senses.get(Part.OPENER)
         kind = "let" if token.written == "finds" else kind
+        kind = "define" if token.text in ("call", "name") and self.peek(1).text in ("its", "their") else kind
         limit = self.peek(1).maths
         kind = "all" if token.text == "on" and limit and limit.is_bound and not self.position else kind
         is_noun = token.means(Part.NOUN) and token.written.endswith("s") and not self.last

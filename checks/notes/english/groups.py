@@ -56,6 +56,8 @@ class Groups(Phrases):
         self.mentions: list[Mention] = []
         self.subject: Mention | None = None
         """That of the latest verb."""
+        self.antecedent: Mention | None = None
+        """The subject of the latest relative clause."""
         self.last: Mention | None = None
         """The phrase just read, if nothing else has been since."""
         self.joint, self.link = "", ""

@@ -37,9 +37,9 @@ class Part(Enum):
 
 
 _OPENERS = """
-let: perform, let, fix, take, consider, pick, choose, select, run, iterate, repeat, initialize, we are given, we fix,
-  we take, we consider, we pick, we choose, we can choose, we may choose, we run, we let, let us fix, let us take,
-  let us consider, we are also given
+let: we are handed, we receive, we have access to, perform, let, fix, take, consider, pick, choose, select, run,
+  iterate, repeat, initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose,
+  we may choose, we run, we let, let us fix, let us take, let us consider, we are also given
 draw: draw, we draw, we sample
 suppose: we take for granted, we take for granted that, let the following hold, let the following conditions hold,
   suppose, assume, suppose that, assume that, we assume, we suppose, we will assume, we shall assume, we require,
@@ -163,7 +163,9 @@ nonpositive: non positive
 nonzero: non zero, not zero
 not all zero: not all zero, not both zero
 zero: zero, null, all zero
-unit: of unit length, of unit norm, with unit norm, of length one, of norm one, unit, unit norm, unit length
+unit: each of length one, each of euclidean length one, of euclidean length one, each of unit length, each of unit norm,
+  each of norm one, of unit length, of unit norm, with unit norm, of length one, of norm one, unit, unit norm,
+  unit length
 euler: euler number, euler constant, base of the natural logarithm
 ones: all ones, all one
 identity: identity
@@ -240,8 +242,8 @@ integrable: integrable, square integrable, measurable, with finitely many values
 fixed: fixed, deterministic, non random
 minimizer: minimizing
 maximizer: maximizing
-within: lying in, belonging to, taking values in, with values in, valued in, supported on, supported in, contained in,
-  ranging over
+within: all in, each in, all of them in, lying in, belonging to, taking values in, with values in, valued in,
+  supported on, supported in, contained in, ranging over
 contains: containing
 differ: differing, agreeing except
 sums to: summing to, adding up to
@@ -408,11 +410,12 @@ probability: with probability, with high probability, whp, wp, in probability, i
 limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit,
   tends to, converges, infinitely many, up to a constant, up to constants, near, close enough, in a neighborhood
 wish: might, could, would, hope, ideally, wish, tempting, tempted, if only
-vague: approximately, roughly, typically, usually, often, sometimes, should, perhaps, in general, generally, suggests,
-  heuristically, informally, intuitively, expect, conjecture, only if, only when, all but, for all but, one of,
-  at least one of, at most one of, exactly one of, equivalent, necessary, sufficient, some of
+vague: cannot, approximately, roughly, typically, usually, often, sometimes, should, perhaps, in general, generally,
+  suggests, heuristically, informally, intuitively, expect, conjecture, only if, only when, all but, for all but,
+  one of, at least one of, at most one of, exactly one of, equivalent, necessary, sufficient, some of
 denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated, violates,
-  not the case, fails, not hold, cannot, naively, true or false, no longer
+  not the case, fails, not hold, cannot conclude, cannot have, cannot hold, cannot be, cannot say, cannot expect,
+  cannot claim, cannot assume, cannot deduce, cannot write, cannot get, naively, true or false, no longer
 modular: mod, modulo
 aside: on even, on odd, in even, in odd, at even, at odd, textbooks, authors, people, next week, next time,
   next lecture, next chapter, last week, last time, last lecture, previous lecture, previous chapter, although, unlike,

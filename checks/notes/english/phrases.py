@@ -217,7 +217,13 @@ class Phrases:
             is_noun = token.means(Part.NOUN) and not self.peek(1).is_hyphenated and self.position == start
             if is_noun and token.senses.keys() & {Part.ADJECTIVE, Part.LABEL}:
                 is_noun = not self.peek(1).senses.keys() & {Part.NOUN, Part.ADJECTIVE} or self._has_object(1)
-            if (may_open and not token.written.endswith("s")) or (may_open and has_noun) or self._has_object():
+            is_postposed = token.means(Part.ADJECTIVE) and token.text.startswith(("each ", "of ", "with "))
+            if (
+                is_postposed
+                or (may_open and not token.written.endswith("s"))
+                or (may_open and has_noun)
+                or self._has_object()
+            ):
                 word = None
             elif is_noun:
                 word = Word(token.senses[Part.NOUN], self.take(), is_noun=True)

@@ -36,7 +36,8 @@ class Predicates(Groups):
         if is_relative or is_participle:
             restricts = self.group.role is Role.RANGE and not self.joint
             self.group = self.group if restricts else self._new_group("such", self.group)
-            return self._predicate(replace(subject, group=self.group, items=[]), link, is_main=False)
+            self.antecedent = replace(subject, group=self.group, items=[])
+            return self._predicate(self.antecedent, link, is_main=False)
         return self._predicate(subject, link)
 
     def _exists(self, token: Token) -> bool:
@@ -59,6 +60,8 @@ class Predicates(Groups):
             return self.last if is_near else self.subject if self.subject and not self.last else None
         if self._is_adrift():
             return None
+        if self.joint == "and" and self.antecedent and self.antecedent.group is self.group and not self.subject:
+            return self.antecedent
         if self.joint in ("and", ", and", "or") and self.subject:
             return self.subject
         waiting = [m for m in self.mentions if may_be_subject(m) and m.group.kind not in ("all", "for", "by", "given")]
