@@ -7,11 +7,13 @@ from dataclasses import replace
 from ..assertion import Weight
 from ..english.logic import Clause, Joined, Quantified, Role, Sentence, Unparsed, conjunction
 from . import doubts
-from .nodes import Reach
+from .nodes import Asserted, Reach
 from .premises import assume
-from .roles import CUES, Place, settled
+from .roles import CUES, SUPPOSING, Place, settled
 from .state import PassageState
 
+_RECENT = 40
+"""How many nodes back a statement's last conclusion is looked for."""
 _HOISTED = ("where", "with", "such", "the", "every", "define", "some")
 
 
@@ -77,6 +79,16 @@ def with_guards(passage: PassageState, clause: Clause) -> Clause:
 def doubt_unread(passage: PassageState, clause: Clause, sentence: Sentence) -> None:
     assert isinstance(clause.logic, Unparsed)
     if found := doubts.of_unread(clause, sentence, passage.place, passage.reach is Reach.FILE):
+        stated = (node for node in passage.nodes[-_RECENT:] if isinstance(node, Asserted))
+        if (
+            passage.is_scanned
+            and passage.is_formal
+            and clause.cue not in (*SUPPOSING, "let")
+            and not any(c.role is Role.CLAIM and c.maths and c.maths.relations for c in sentence.clauses)
+            and any(node.statement == passage.statement for node in stated)
+        ):
+            # The end of a scanned statement is only guessed, so this is likely a remark after it.
+            found = replace(found, weight=Weight.NARRATION)
         is_own = passage.is_formal and not any(c.role is Role.GIVEN and c.cue != "the" for c in sentence.clauses)
         claims = [c for c in sentence.clauses if c.role is Role.CLAIM]
         is_concluded = any(

@@ -149,6 +149,7 @@ class Weighing:
         strangers |= {
             key for key, entry in self.setting.table.entries.items() if entry.guessed and entry.term in self.nodes
         }
+        strangers -= {key for p in self.premises if p.is_formal and p.unit in self.node.units for key in p.keys}
         stated = [
             (p.doubt, p.keys)
             for p in self.premises
