@@ -100,3 +100,9 @@ def test_a_false_claim_that_a_greatest_number_exists_is_no_fault(tmp_path):
 @pytest.mark.parametrize("notes", TRUE)
 def test_a_correct_line_is_not_accused(notes, tmp_path):
     assert last_verdict(notes, tmp_path) not in ("refuted", "ill-formed", "suspect")
+
+
+def test_a_rule_for_every_step_does_not_capture_the_horizon_in_the_step_size(tmp_path):
+    rule = r"Let $c_{t+1}=c_t+\eta$ for all $t\ge0$." + "\n\n"
+    notes = rule + lemma(r"Let $t\ge1$ be an integer and $\eta=1/t$. Then $c_2-c_1=c_1-c_0$.")
+    assert last_verdict(notes, tmp_path) in ("proved", "tested")

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ...language.build import TRUE, And, ForAll, SetOf
 from ...language.sorts import INTEGER, REAL
-from ...language.terms import Term
+from ...language.terms import Term, symbol
 from .. import formulas
 from ..assertion import Doubt, Weight
 from ..discourse.nodes import Premise, Strength, word_key
@@ -36,7 +36,10 @@ def setting_of(premises: tuple[Premise, ...], table: Table, proves: Prover) -> S
     table.hints |= {k: v for k, v in _hints(premises).items() if k not in table.hints}
     firm = [p for p in premises if p.kind in ("declare", "define", "assume") and p.strength > Strength.POSSIBLE]
     for premise in in_order(firm):
+        apart = _held_apart(setting, premise, premises)
         _read(setting, premise, premises)
+        for letter, stand_in in apart.items():
+            setting.specialise(stand_in, letter)
     for premise in (p for p in premises if p.kind == "usage" and "descent" in " ".join(p.words)):
         supply_descent(setting, premise, premises)
     for premise in (p for p in premises if p.kind in ("declare", "assume") and p.strength is Strength.POSSIBLE):
@@ -87,6 +90,19 @@ def _ranged(maths: Maths) -> list[str]:
     return [
         node.text for side in larger for node in (side.parts if side.kind == "list" else (side,)) if node.kind == "name"
     ]
+
+
+def _held_apart(setting: Setting, premise: Premise, premises: tuple[Premise, ...]) -> dict[Term, Term]:
+    """With η = 1/√t for a horizon t, a rule for every t must not capture the t in η."""
+    entries = [entry for entry in setting.table.entries.values() if entry.term.op == "named" and not entry.parameters]
+    bound = {*premise.indices, *(premise.logic.keys if isinstance(premise.logic, Quantified) else ())}
+    # Beside the rule, η = 1/√t would be a schedule.
+    bound &= {key for p in premises if p.kind == "define" and p.unit != premise.unit for key in p.logic.letters}
+    letters = {s for entry in entries for s in entry.term.free if s.sort == INTEGER and s.data in bound}
+    apart = {letter: symbol(f"{letter.data}°°", INTEGER) for letter in letters}
+    for letter, stand_in in apart.items():
+        setting.specialise(letter, stand_in)
+    return apart
 
 
 def _read(setting: Setting, premise: Premise, premises: tuple[Premise, ...]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from .descriptions import described, possessed, presupposed, unparsed
 from .groups import ASSUMED, ATTACHED, MOODS, Mention, ranges_over
@@ -32,7 +33,7 @@ _SKIPPED_TURNS = ("standing", "section", "local", "more")
 def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) -> Sentence:
     """`mood` is the opener that a list or a block gives it, and `topic` is what "it" means."""
     tokens = _without_averaging(tokens)
-    words = [t for t, after in zip(tokens, [*tokens[1:], END], strict=True) if not _is_skipped(t, after)]
+    words = [t for t, after in pairwise([*tokens, END]) if not _is_skipped(t, after)]
     words = _without_gloss(words) if mood in ("suppose", "standing") else words
     main, asides = _without_brackets(with_pieces(with_laws(words)))
     reader = _Reader(main, mood, topic)
