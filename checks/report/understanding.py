@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ..language.location import Span
 from ..notes.assertion import Assertion, Notes, Weight
-from ..notes.discourse.nodes import Asserted, Entered, Mentioned, Node, Premise, Reach, Strength
+from ..notes.discourse.nodes import Asserted, Entered, Mentioned, Premise, Reach, Strength
 from ..result import Reading
 from ..runtime.plain_data import encode
 from .summary import place, severity, with_lines
@@ -45,7 +45,7 @@ def entries(notes: Notes) -> Iterator[Entry]:
             for assertion in [a for found in lines for a in found if _lies_in(a.span, node.span)]:
                 by_line[assertion.span.file, assertion.span.line].remove(assertion)
                 yield _assertion(assertion, tuple(blocks), assertion.span in ignored)
-        elif entry := _premise(node, tuple(blocks)):
+        elif isinstance(node, Premise | Mentioned) and (entry := _premise(node, tuple(blocks))):
             yield entry
     yield from (_assertion(a, (), a.span in ignored) for found in by_line.values() for a in found)
 
@@ -64,8 +64,7 @@ def _assertion(assertion: Assertion, blocks: tuple[str, ...], is_ignored: bool) 
     return Entry("ignored" if is_ignored else "assert", assertion.span, text, blocks, remarks=remarks)
 
 
-def _premise(node: Node, blocks: tuple[str, ...]) -> Entry | None:
-    assert isinstance(node, Premise | Mentioned)
+def _premise(node: Premise | Mentioned, blocks: tuple[str, ...]) -> Entry | None:
     span = node.logic.span
     if span is None:
         return None

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from ...language.location import Span
 from ..assertion import Doubt
-from ..english.logic import Logic, Phrase, Word, formula_of, said_in
+from ..english.logic import Logic, Phrase, Sentence, Word, formula_of, said_in
 from ..english.maths import Maths
 
 
@@ -130,4 +130,17 @@ class Entered:
     span: Span
 
 
-Node: TypeAlias = Premise | Asserted | Mentioned | Entered
+@dataclass(frozen=True, eq=False)
+class Spoken:
+    """A sentence. The nodes that it gives come next."""
+
+    sentence: Sentence
+    section: int
+    """How many headings stand before it."""
+    statement: int | None
+    """The number of the statement that it is part of, or whose proof it stands in."""
+    is_formal: bool
+    """Whether it is part of a statement."""
+
+
+Node: TypeAlias = Premise | Asserted | Mentioned | Entered | Spoken

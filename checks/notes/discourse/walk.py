@@ -99,6 +99,7 @@ class _Walk(StatementWalker):
 
     def _heading(self, block: Block, passage: Passage) -> None:
         title = tokens(block.title)
+        self.headings += 1
         if passage.place is Place.PROSE:
             passage.scope = passage.scope.ended(Reach.SECTION)
             stated = [premise for premise in passage.scope if premise.is_sectional]

@@ -18,7 +18,7 @@ from ..english.maths import Maths
 from ..english.tokens import Token, sentences, tokens
 from ..formulas.relations import is_optimum
 from ..formulas.table import unstyled
-from .nodes import Asserted, Entered, Node, Premise, Reach, Strength
+from .nodes import Asserted, Entered, Node, Premise, Reach, Spoken, Strength
 from .passage import Passage
 from .roles import Place
 from .scope import Scope
@@ -60,6 +60,7 @@ class Walker(ABC):
         self.assumptions: dict[str, list[Premise]] = {}
         self.parts: dict[str, Scope] = {}
         """Those of the statement being proved."""
+        self.headings = 0
         self.rank = 0
         """That of the heading which "this section" would mean."""
         self.numbering = _numbering(document)
@@ -95,6 +96,7 @@ class Walker(ABC):
     ) -> Sentence | None:
         try:
             sentence = words if isinstance(words, Sentence) else self._parsed(words, mood, passage)
+            self.nodes.append(Spoken(sentence, self.headings, passage.statement, passage.is_formal))
             passage.read(sentence, concludes)
         except Exception as error:  # Whatever the fault, it must cost this sentence alone.
             self.faults.append(error)
