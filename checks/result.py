@@ -16,7 +16,7 @@ from .language.printing import definitions, shown, text
 from .notes.assertion import Assertion, Problem
 
 Verdict = Literal["proved", "follows", "tested", "refuted", "ill-formed", "suspect", "unchecked"]
-Kind = Literal["statement", "step", "slip"]
+Kind = Literal["statement", "step", "slip", "formula"]
 Level = Literal["pass", "error", "warning", "unchecked"]
 
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -45,6 +45,8 @@ RULES = {
     "unread": Rule("unchecked", "unchecked"),
     "undecided": Rule("unchecked", "unchecked"),
     "internal-fault": Rule("unchecked", "error"),
+    # The checks of every formula, in docs/rules.md.
+    "unpaired-bracket": Rule("ill-formed", "error"),
 }
 
 
@@ -113,8 +115,9 @@ class Repair:
 
     description: str
     edits: tuple[Edit, ...]
-    verdict: Literal["proved", "tested"]
-    reading: Reading
+    verdict: Literal["proved", "tested"] | None = None
+    """The repair of a formula's form has none, and no reading."""
+    reading: Reading | None = None
 
 
 @dataclass(frozen=True)
@@ -179,7 +182,7 @@ class Run(Displayed):
     excluded: tuple[str, ...] = ()
     """The notes and folders that a walk passed over because the settings exclude them."""
     ignored: tuple[Span, ...] = ()
-    """The assertions that `ignore` comments silence."""
+    """The assertions and faulty formulas that `ignore` comments silence."""
     from_python: bool = False
     """Whether some claims were written in Python, where being unchecked is no fault of the reader."""
     fail_under: float = 0
@@ -198,6 +201,11 @@ class Run(Displayed):
     def counts(self) -> dict[Verdict, int]:
         found = Counter(result.verdict for result in self.results)
         return {verdict: found[verdict] for verdict in VERDICTS}
+
+    @property
+    def claims(self) -> tuple[Result, ...]:
+        """Without the findings in formulas, which are no assertions."""
+        return tuple(result for result in self.results if result.kind != "formula")
 
     @property
     def checked_nothing(self) -> bool:

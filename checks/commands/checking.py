@@ -16,6 +16,7 @@ from ..authoring import python_files
 from ..judge import entries, tasks
 from ..judge.decision import Judge
 from ..judge.files import judge_files, with_remarks_on_proofs
+from ..judge.formulas import with_findings
 from ..judge.repeats import place_of, without_repeats
 from ..language.claim import Claim
 from ..language.location import Span
@@ -99,6 +100,8 @@ def check_all(
         plans = [list(entries.plans(judge, group)) if group else [] for group in groups]
         from_notes = judge_files(runner, judge, [*(notes.assertions for notes in documents.values()), *bare])
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
+    for results, notes in zip(from_notes, documents.values(), strict=False):
+        results[:] = with_findings(results, notes.findings)
     for results, script in zip(from_python, scripts.values(), strict=False):
         results[:] = sorted([*results, *script.broken], key=lambda result: result.span)
     sources = _python_sources(from_python[-1]) | {str(path): script.lines for path, script in scripts.items()}
@@ -117,8 +120,12 @@ def check_all(
 
 
 def ignored_in(documents: Iterable[Notes]) -> tuple[Span, ...]:
-    """The assertions that comments silence. One in a file that is input twice counts once."""
-    return tuple({place_of(each.span): each.span for notes in documents for each in notes.ignored}.values())
+    """The assertions and faulty formulas that comments silence. One in a file that is input twice counts once."""
+    spans = []
+    for notes in documents:
+        asserted = [assertion.span for assertion in notes.ignored]
+        spans += asserted + [f.extent for f in notes.ignored_findings if not any(map(f.span.overlaps, asserted))]
+    return tuple({place_of(span): span for span in spans}.values())
 
 
 def results_at(run: Run, path: Path, line: int) -> list[Result]:
@@ -126,7 +133,7 @@ def results_at(run: Run, path: Path, line: int) -> list[Result]:
     in_file = [result for result in run if Path(result.span.file).resolve() == path.resolve()]
     covering = [result for result in in_file if result.span.line <= line <= result.span.end_line]
     if covering:
-        return [result for result in covering if result.kind == "step"] or covering
+        return [result for result in covering if result.kind in ("step", "formula")] or covering
     for problem in run.problems:
         if problem.fatal:
             raise UserError(f"{problem.span.file}: {problem.message}")

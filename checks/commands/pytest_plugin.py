@@ -147,10 +147,11 @@ class NotesFile(pytest.File):
         course.collected.add(self.path)
         if fatal := [problem for problem in notes.problems if problem.fatal]:
             raise self.CollectError(f"{self.path}: {fatal[0].message}")
-        lines = {place_of(assertion.span): assertion for assertion in notes.assertions}
+        lines = {place_of(assertion.span): assertion.label or assertion.kind for assertion in notes.assertions}
+        lines |= {place_of(finding.span): finding.rule for finding in notes.findings}
         return [
-            LineItem.from_parent(self, name=f"{a.label or a.kind}:{place.line}:{place.column}", place=place)
-            for place, a in lines.items()
+            LineItem.from_parent(self, name=f"{name}:{place.line}:{place.column}", place=place)
+            for place, name in lines.items()
         ]
 
     @cached_property

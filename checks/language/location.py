@@ -15,6 +15,13 @@ class Span:
     end_line: int
     end_column: int
 
+    def overlaps(self, other: Span) -> bool:
+        return (
+            self.file == other.file
+            and (self.line, self.column) < (other.end_line, other.end_column)
+            and (other.line, other.column) < (self.end_line, self.end_column)
+        )
+
 
 @dataclass(frozen=True)
 class Edit:

@@ -103,6 +103,23 @@ class Assertion:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """A fault that the form of a formula shows, whether or not the formula asserts anything."""
+
+    rule: str
+    span: Span
+    """The narrowest part that shows it."""
+    extent: Span
+    """The relation or lone term that it is in."""
+    message: str
+    advice: str = ""
+    """What the edits do, in words."""
+    edits: tuple[Edit, ...] = ()
+    origin: Span | None = None
+    """The other formula that it disagrees with."""
+
+
+@dataclass(frozen=True)
 class Problem:
     """A fault of the file, not of one assertion: it cannot be opened, an input is missing, a limit is passed."""
 
@@ -129,3 +146,5 @@ class Notes:
     """Those that an `ignore` comment silences."""
     nodes: tuple[Node, ...] = field(default=(), compare=False)
     """All that the notes declare, define, assume and assert, in order."""
+    findings: tuple[Finding, ...] = ()
+    ignored_findings: tuple[Finding, ...] = ()

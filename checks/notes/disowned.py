@@ -79,26 +79,30 @@ class _Piece:
     opens_paragraph: bool = False
 
 
-def with_disowned_excused(assertions: list[Assertion], document: Document) -> list[Assertion]:
-    """Such a claim may still be proved, but its failure is no finding, and it gets no repair."""
-    marked: dict[str, list[tuple[Span, str]]] = defaultdict(list)
-    for piece, reason in _disowned(document.content):
-        for span in piece.spans if piece.block is None else _spans_with_proof(piece.block, document):
-            marked[span.file].append((span, reason))
+class Disowned:
+    """The stretches of a document that it does not stand behind."""
 
-    def excused(assertion: Assertion) -> Assertion:
-        reason = next((why for span, why in marked[assertion.span.file] if _overlap(span, assertion.span)), None)
-        if reason and assertion.malformed and reason == _MARKED:
-            return replace(assertion, malformed=None, unread=Doubt(Weight.MEANING, reason))
+    def __init__(self, document: Document) -> None:
+        self._marked: dict[str, list[tuple[Span, str]]] = defaultdict(list)
+        for piece, reason in _disowned(document.content):
+            for span in piece.spans if piece.block is None else _spans_with_proof(piece.block, document):
+                self._marked[span.file].append((span, reason))
+
+    def _reason(self, place: Span) -> str | None:
+        return next((reason for span, reason in self._marked[place.file] if span.overlaps(place)), None)
+
+    def is_marked(self, place: Span) -> bool:
+        """Whether it is shown as wrong. An argument by contradiction must still be well formed."""
+        return self._reason(place) == _MARKED
+
+    def excused(self, assertion: Assertion) -> Assertion:
+        """Such a claim may still be proved, but its failure is no finding, and it gets no repair."""
+        reason = self._reason(assertion.span)
+        if assertion.malformed and reason == _MARKED:
+            return replace(assertion, malformed=None, unread=Doubt(Weight.MEANING, _MARKED))
         if not (reason and assertion.claim):
             return assertion
         return replace(assertion, doubts=(Doubt(Weight.HYPOTHESIS, reason), *assertion.doubts), variants=None)
-
-    return [excused(assertion) for assertion in assertions]
-
-
-def _overlap(a: Span, b: Span) -> bool:
-    return (a.line, a.column) < (b.end_line, b.end_column) and (b.line, b.column) < (a.end_line, a.end_column)
 
 
 def _spans_with_proof(block: Block, document: Document) -> Iterator[Span]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
@@ -12,14 +12,16 @@ from itertools import zip_longest
 from pathlib import Path
 
 from ..language.claim import Claim
-from ..language.location import Edit
+from ..language.location import Edit, Span
 from . import documents
 from .assertion import Assertion, Doubt, Notes, Weight, arbitrary
 from .discourse.nodes import Asserted, Node
 from .discourse.walk import discourse
-from .disowned import with_disowned_excused
-from .elaboration.claims import Elaborator, imbalance
+from .disowned import Disowned
+from .elaboration.claims import Elaborator
 from .elaboration.setting import Prover
+from .lint import lint
+from .occurrences import occurrences
 
 Loader = Callable[[Sequence[Edit]], documents.Document]
 MOST_REPEATS_OF_A_SLIP = 3
@@ -50,9 +52,21 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
     nodes, found, faults = _understood(document, remembering)
     # A repair is tried while the prover is busy, so it goes by the answers that are known.
     revise = partial(_changes, load, found, lambda claim: answers.get(claim, False))
-    assertions = tuple(replace(assertion, revise=revise) for assertion in with_disowned_excused(found, document))
-    heard, ignored = _split_by_comments(assertions, document.directives)
-    return Notes(heard, document.problems, document.lines(), tuple(faults), document.covers, ignored, tuple(nodes))
+    disowned = Disowned(document)
+    assertions = [replace(disowned.excused(assertion), revise=revise) for assertion in found]
+    findings = [] if document.ocr else [f for f in lint(occurrences(nodes), faults) if not disowned.is_marked(f.span)]
+    is_silent = _silencer([*(a.span for a in assertions), *(f.extent for f in findings)], document.directives)
+    return Notes(
+        tuple(assertion for assertion in assertions if not is_silent(assertion.span)),
+        document.problems,
+        document.lines(),
+        tuple(faults),
+        document.covers,
+        tuple(assertion for assertion in assertions if is_silent(assertion.span)),
+        tuple(nodes),
+        findings=tuple(finding for finding in findings if not is_silent(finding.extent)),
+        ignored_findings=tuple(finding for finding in findings if is_silent(finding.extent)),
+    )
 
 
 def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node], list[Assertion], list[Exception]]:
@@ -61,7 +75,7 @@ def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node
     found: list[Assertion] = []
     for node in nodes:
         try:
-            found += elaborator.assertions(node) if isinstance(node, Asserted) else _unbalanced(node)
+            found += elaborator.assertions(node) if isinstance(node, Asserted) else []
         except Exception as error:  # Whatever the fault, it must cost this line alone.
             faults.append(error)
             if isinstance(node, Asserted):
@@ -69,15 +83,6 @@ def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node
                     replace(node, unread=Doubt(Weight.MEANING, f"lemmacheck failed on it with {error!r}"))
                 )
     return nodes, _with_repeats_excused(list({(each.span, each.claim): each for each in found}.values())), faults
-
-
-def _unbalanced(node: Node) -> Iterator[Assertion]:
-    """Brackets must balance in a definition or a goal as much as in a claim."""
-    logic = getattr(node, "logic", None)
-    for maths in (maths for maths in logic.mentions() if maths.run.display) if logic else ():
-        for link in maths.formula.links:
-            if fault := imbalance(maths, link):
-                yield Assertion(maths.text.span(link.start, link.end), "step", malformed=fault)
 
 
 def _with_repeats_excused(assertions: list[Assertion]) -> list[Assertion]:
@@ -103,19 +108,15 @@ def _with_repeats_excused(assertions: list[Assertion]) -> list[Assertion]:
     return [weighed(assertion) for assertion in assertions]
 
 
-def _split_by_comments(
-    assertions: tuple[Assertion, ...], directives: tuple[documents.Directive, ...]
-) -> tuple[tuple[Assertion, ...], tuple[Assertion, ...]]:
-    """`ignore` at the end of a line silences that line, and on its own line the next line that asserts."""
-    starts = sorted({(assertion.span.file, assertion.span.line) for assertion in assertions})
+def _silencer(spans: Sequence[Span], directives: tuple[documents.Directive, ...]) -> Callable[[Span], bool]:
+    """`ignore` at the end of a line silences that line, and on its own line the next on which one of these starts."""
+    starts = sorted({(span.file, span.line) for span in spans})
     silent = set()
     for directive in (directive for directive in directives if directive.command == "ignore"):
         place = (directive.span.file, directive.span.line)
         following = [start for start in starts[bisect_left(starts, place) :][:1] if start[0] == place[0]]
         silent.update([place] if directive.trailing else following)
-    is_silent = [any((a.span.file, n) in silent for n in range(a.span.line, a.span.end_line + 1)) for a in assertions]
-    pairs = list(zip(assertions, is_silent, strict=True))
-    return tuple(a for a, is_ignored in pairs if not is_ignored), tuple(a for a, is_ignored in pairs if is_ignored)
+    return lambda span: any((span.file, n) in silent for n in range(span.line, span.end_line + 1))
 
 
 def _changes(

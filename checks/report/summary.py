@@ -49,6 +49,8 @@ def setting(result: Result) -> str:
 
 
 def advice(repair: Repair) -> str:
+    if repair.verdict is None:
+        return repair.description
     outcome = "is then proved" if repair.verdict == "proved" else "then passes every test, but is not proved"
     return f"{repair.description}; the line {outcome}"
 
@@ -76,8 +78,14 @@ def _counts(run: Run) -> str:
         return "nothing was checked" + ": no assertion was found" * (not run.ignored)
     if run.library:
         return _library_tally(run)
+    groups = {"claim": run.claims, "faulty formula": tuple(result for result in run if result.kind == "formula")}
+    counts = "; ".join(_by_verdict(Run(results), noun) for noun, results in groups.items() if results)
+    return "nothing was checked; " * run.checked_nothing + counts
+
+
+def _by_verdict(run: Run, noun: str) -> str:
     counts = ", ".join(f"{count} {verdict}" for verdict, count in run.counts.items() if count)
-    return f"{'nothing was checked; ' * run.checked_nothing}{counted(len(run), 'claim')}: {counts}"
+    return f"{counted(len(run), noun)}: {counts}"
 
 
 def _library_tally(run: Run) -> str:

@@ -31,7 +31,8 @@ def test_the_settings_example_is_read(course):
 def test_every_rule_setting_and_json_field_is_in_the_manual():
     settings = {field.name for field in fields(Settings)} - {"root"}
     json_fields = as_data(Result(Span("", 1, 1, 1, 1), "step", "proved"))
-    assert [name for name in (*RULES, *settings, *json_fields) if f"`{name}`" not in MANUAL] == []
+    pages = MANUAL + (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    assert [name for name in (*RULES, *settings, *json_fields) if f"`{name}`" not in pages] == []
 
 
 def test_every_folder_of_source_is_packaged():

@@ -179,11 +179,6 @@ def test_another_norm_blocks_only_the_claims_that_have_a_norm():
     assert not without.is_doubted(Weight.MEANING)
 
 
-def test_unbalanced_brackets_are_found_in_a_definition():
-    (fault,) = found(r"Define \[ p(a)=(a+(a-1)^2. \]")
-    assert "never closed" in fault.malformed
-
-
 def test_a_comment_adds_a_hypothesis_and_settles_the_doubt():
     (assertion,) = found(
         rf"\begin{{lemma}}Let {F} be well-behaved.",

@@ -102,7 +102,7 @@ class Outline:
     def _entries(self) -> Iterator[Entry]:
         groups: dict[tuple[str, int | None, int], list[Result]] = defaultdict(list)
         stretch = 0
-        for result in self.run:
+        for result in self.run.claims:
             stretch += result.statement is not None
             groups[result.span.file, result.statement, stretch * (result.statement is None)].append(result)
         for (_, number, _), results in groups.items():
