@@ -41,7 +41,7 @@ def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading],
     if link.left.size + link.right.size > SIZE_LIMIT:
         return
     for side, changed, rewrite in _ranked(text.string, link, table):
-        edits = _edits(text, rewrite)
+        edits = edits_of(text, rewrite)
         left, sign, right = (changed if part is side else part for part in (link.left, link.sign, link.right))
         try:
             if edits:
@@ -120,7 +120,7 @@ def _balancings(text: str, side: Node) -> Iterator[Rewrite]:
                 yield Rewrite(0.5, "write _ for the bracket", ((typo, ("_",)),))
 
 
-def _extent(text: str, node: Node) -> tuple[int, int]:
+def extent(text: str, node: Node) -> tuple[int, int]:
     """Where a node is written, inside the braces that make it an argument."""
     start, end = node.start, node.end
     if node.kind == "relation" and (stacked := re.search(r"\{\s*(\\[a-zA-Z]+|\S)\s*\}$", text[start:end])):
@@ -138,13 +138,13 @@ def _extent(text: str, node: Node) -> tuple[int, int]:
 def _spelling(text: str, node: Node, parts: tuple[Part, ...], quote: Callable[[int, int], str]) -> str:
     result = ""
     for part, following in zip(parts, (*parts[1:], ""), strict=True):
-        piece = part if isinstance(part, str) else quote(*_extent(text, part)) if part.end else _typed(part.text)
+        piece = part if isinstance(part, str) else quote(*extent(text, part)) if part.end else _typed(part.text)
         if isinstance(part, Node) and isinstance(following, str) and following.startswith("^"):
-            expanded = text[slice(*_extent(text, part))]
+            expanded = text[slice(*extent(text, part))]
             piece = f"({piece})" if faults(expanded + following) > faults(expanded) else piece
         runs_on = piece[:1].isalpha() and re.search(r"\\[a-zA-Z]+$|[a-zA-Z]$", result)
         result += " " * bool(runs_on) + piece
-    start, _ = _extent(text, node)
+    start, _ = extent(text, node)
     is_bare_argument = re.search(
         r"(?:[_^]|\\[dt]?frac\s*(?:\w|\\[a-zA-Z]+|\{[^{}]*\})?|\\sqrt)\s*$", text[max(start - 40, 0) : start]
     )
@@ -166,7 +166,7 @@ def _rewritten(text: str, start: int, end: int, rewrite: Rewrite) -> str | None:
     """A stretch of the text after the rewrite."""
     written, position = "", start
     for node, parts in sorted(rewrite.changes, key=lambda change: change[0].start):
-        low, high = _extent(text, node)
+        low, high = extent(text, node)
         if low < position or (low == high and not is_letter(node)):
             return None
         new = _spelling(text, node, parts, lambda a, b: text[a:b])
@@ -188,11 +188,11 @@ def _layout(tex: str) -> Counter[str]:
     return Counter(found for found in re.findall(r"\\[a-zA-Z]+|\\.|&", tex) if found in _LAYOUT)
 
 
-def _edits(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
+def edits_of(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
     """The rewrite in the author's file, or nothing if it would reach inside a macro, harm markup or upset TeX."""
     quoted = [part for _, parts in rewrite.changes for part in parts if isinstance(part, Node) and part.end]
     nodes = [node for node, _ in rewrite.changes]
-    if not all(text.is_replaceable(*_extent(text.string, node)) for node in nodes + quoted):
+    if not all(text.is_replaceable(*extent(text.string, node)) for node in nodes + quoted):
         return ()
     old, new = text.string, _rewritten(text.string, 0, len(text), rewrite)
     if new is None or faults(new) > faults(old) or _layout(new) != _layout(old):
@@ -201,7 +201,7 @@ def _edits(text: Text, rewrite: Rewrite) -> tuple[Edit, ...]:
 
 
 def _edit(text: Text, node: Node, parts: tuple[Part, ...]) -> Edit:
-    start, end = _extent(text.string, node)
+    start, end = extent(text.string, node)
     new = _spelling(text.string, node, parts, text.written)
     if text.is_bare_argument(start, end):
         new = _as_argument(new)
@@ -217,7 +217,7 @@ def _edit(text: Text, node: Node, parts: tuple[Part, ...]) -> Edit:
 def _described(text: Text, rewrite: Rewrite) -> str:
     """What to do, with the new text where it is short and the words alone do not say which part changes."""
     (node, parts), *others = rewrite.changes
-    old = " ".join(text.written(*_extent(text.string, node)).split())
+    old = " ".join(text.written(*extent(text.string, node)).split())
     new = " ".join(_spelling(text.string, node, parts, text.written).split())
     if others or not new or len(new) > _QUOTED_LENGTH or rewrite.description.startswith("write"):
         return rewrite.description
