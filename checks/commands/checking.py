@@ -25,6 +25,7 @@ from ..notes.documents import Found, find_notes, looks_like_root
 from ..result import Result, Run
 from ..runtime.cache import Cache, default_folder
 from ..runtime.runner import Inherited, Progress, Runner, describe
+from .ranges import Selection
 from .settings import Settings, UserError
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ if TYPE_CHECKING:
 
 
 def check(*subjects: str | os.PathLike[str] | Theorem | Slip | Claim, **settings: Any) -> Run:
-    """Check files, folders, theorems or claims. Keywords are settings, such as `seed=1` or `cache=False`."""
+    """Check files, folders, lines such as "notes.tex:40-60", theorems or claims.
+
+    Keywords are settings, such as `seed=1` or `cache=False`.
+    """
     paths = [Path(subject) for subject in subjects if isinstance(subject, str | os.PathLike)]
     written = [subject for subject in subjects if not isinstance(subject, str | os.PathLike)]
     return check_all(Settings.near(paths[0] if paths else Path()).updated(settings), paths, written)
@@ -85,7 +89,8 @@ def check_all(
     force_exclude: bool = False,
 ) -> Run:
     """With `force_exclude`, the settings exclude named files too, since a hook names every file that changed."""
-    paths, written = list(dict.fromkeys(paths)), list(written)
+    selection = Selection(paths)
+    paths, written = selection.paths, list(written)
     skipped = [path for path in paths if force_exclude and not os.path.isdir(path) and settings.excludes(path)]
     paths = [path for path in paths if path not in skipped]
     scripts = {path: python_files.load(path) for path in paths if path.suffix == ".py" and not path.is_dir()}
@@ -96,24 +101,34 @@ def check_all(
     claims = [subject for subject in written if isinstance(subject, Claim)]
     bare = [[Assertion(Span("<claim>", n, 1, n, 1), "statement", claim=claim)] for n, claim in enumerate(claims, 1)]
     groups = [script.entries for script in scripts.values()] + [[w for w in written if not isinstance(w, Claim)]]
+    sources = {str(path): script.lines for path, script in scripts.items()}
+    sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
+    selection.check_against(sources)
+    files = [*(notes.assertions for notes in documents.values()), *bare]
+    asked = [
+        [n for n, each in enumerate(notes.assertions) if selection.includes(path, each.span)]
+        for path, notes in documents.items()
+    ]
     with session(settings, progress) as (runner, judge):
         plans = [list(entries.plans(judge, group)) if group else [] for group in groups]
-        from_notes = judge_files(runner, judge, [*(notes.assertions for notes in documents.values()), *bare])
+        from_notes = judge_files(runner, judge, files, [*asked, *[None] * len(bare)])
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
-    for results, notes in zip(from_notes, documents.values(), strict=False):
-        results[:] = with_findings(results, notes.findings)
-    for results, script in zip(from_python, scripts.values(), strict=False):
-        results[:] = sorted([*results, *script.broken], key=lambda result: result.span)
-    sources = _python_sources(from_python[-1]) | {str(path): script.lines for path, script in scripts.items()}
-    sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
+    for results, (path, notes) in zip(from_notes, documents.items(), strict=False):
+        results[:] = with_findings(results, [each for each in notes.findings if selection.includes(path, each.span)])
+    for results, (path, script) in zip(from_python, scripts.items(), strict=False):
+        chosen = (result for result in (*results, *script.broken) if selection.includes(path, result.span))
+        results[:] = sorted(chosen, key=lambda result: result.span)
     problems = found.problems + [problem for notes in documents.values() for problem in notes.problems]
     problems += [problem for script in scripts.values() for problem in script.problems]
     return Run(
         (*without_repeats(from_notes), *(result for group in from_python for result in group)),
         tuple({(place_of(problem.span), problem.message): problem for problem in problems}.values()),
-        sources,
+        _python_sources(from_python[-1]) | sources,
         excluded=tuple(map(str, found.excluded)),
-        ignored=ignored_in(documents.values()),
+        ignored=ignored_in(
+            replace(notes, ignored=tuple(each for each in notes.ignored if selection.includes(path, each.span)))
+            for path, notes in documents.items()
+        ),
         from_python=bool(claims or any(from_python)),
         fail_under=settings.fail_under,
     )

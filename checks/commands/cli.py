@@ -142,6 +142,7 @@ def check(paths: tuple[Path, ...], diff: bool, verbose: bool, force_exclude: boo
     """Check notes, folders of notes, or the claims in a Python file.
 
     Notes are .tex, .md, .qmd, .txt or .ipynb files. A .py file is run, and only when it is named itself.
+    FILE:FIRST-LAST or FILE:LINE judges only what touches those lines.
     """
     if diff and options["format"]:
         raise click.UsageError("--diff prints a patch, so it takes no --format")

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from ..language.claim import Claim
 from ..language.printing import shown
-from ..language.terms import make
+from ..language.terms import Term, make
+from ..notes.assertion import Assertion
 from ..runtime.runner import Plan
 from .decision import Judge
 from .lines import Line
@@ -28,23 +29,33 @@ def _may_support(other: Line, line: Line, on_trust: bool) -> bool:
     return other.proved and not other.is_on_trust
 
 
+def candidates(lines: Sequence[Line], index: int) -> list[int]:
+    """The positions of the lines that `available` may give, whatever their verdicts turn out to be."""
+    own, letters = lines[index].assertion, set(lines[index].claim.goal.free)
+
+    def may_serve(other: Assertion, is_later: bool) -> bool:
+        readings = [claim for claim in (other.claim, *other.alternatives) if claim]
+        if other.statement == own.statement:
+            return bool(readings) and (other.kind == "step" or (own.kind != "step" and not is_later))
+        return not is_later and any(_is_related(other, claim, letters) for claim in readings)
+
+    end = index + 1 + LOOK_BACK * (own.kind == "statement" and own.statement is not None)
+    near = range(max(0, index - LOOK_BACK), min(end, len(lines)))
+    return [n for n in near if n != index and may_serve(lines[n].assertion, n > index)]
+
+
+def _is_related(other: Assertion, claim: Claim, letters: set[Term]) -> bool:
+    """Whether a line of another argument may speak of these letters."""
+    return (other.kind == "statement" or letters.issuperset(claim.goal.free)) and not letters.isdisjoint(claim.symbols)
+
+
 def available(lines: Sequence[Line], index: int, on_trust: bool = False) -> list[Line]:
     """The lines that a line may rest on. A step never gets the statement that it helps to prove."""
     line = lines[index]
-    number, kind = line.assertion.statement, line.assertion.kind
-    earlier = [other for other in lines[max(0, index - LOOK_BACK) : index] if _may_support(other, line, on_trust)]
-    if kind == "statement" and number is not None:
-        later = lines[index + 1 : index + 1 + LOOK_BACK]
-        earlier += [
-            o
-            for o in later
-            if _may_support(o, line, False) and (o.assertion.statement, o.assertion.kind) == (number, "step")
-        ]
-    own = [o for o in earlier if o.assertion.statement == number and (o.assertion.kind == "step" or kind != "step")]
-    others = [o for o in earlier if o.assertion.statement != number]
-    letters = set(line.claim.goal.free)
-    related = [o for o in others if o.assertion.kind == "statement" or letters.issuperset(o.claim.goal.free)]
-    related = [o for o in related if letters.intersection(o.claim.symbols)]
+    number, letters = line.assertion.statement, set(line.claim.goal.free)
+    usable = [lines[n] for n in candidates(lines, index) if _may_support(lines[n], line, on_trust)]
+    own = [o for o in usable if o.assertion.statement == number]
+    related = [o for o in usable if o.assertion.statement != number and _is_related(o.assertion, o.claim, letters)]
     # A statement stands for the steps of its proof, which would otherwise crowd out the statements before it.
     stated = {o.assertion.statement for o in related if o.assertion.kind == "statement"} - {None}
     related = [o for o in related if o.assertion.kind == "statement" or o.assertion.statement not in stated]

@@ -178,8 +178,7 @@ def _same_repair(line: Line, other: Line) -> bool:
 
 def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]:
     """A false line that follows from an earlier false line of the same argument only carries its slip along."""
-    same_argument = [other for other in earlier if other.assertion.statement == line.assertion.statement]
-    for other in reversed(same_argument[-MOST_CAUSES:]):
+    for other in reversed(earlier[-MOST_CAUSES:]):
         if _same_repair(line, other):
             line.cause = other
             return

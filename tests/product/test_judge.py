@@ -43,9 +43,9 @@ def edits(*goals):
     return lambda: (Variant(f"write {goal}", (Edit(span, str(goal)),), claim(goal)) for goal in goals)
 
 
-def judged(*assertions):
+def judged(*assertions, asked=None):
     with session(Settings(cache=False, jobs=1, instances=2000)) as (runner, judge):
-        return judge_files(runner, judge, [assertions])[0]
+        return judge_files(runner, judge, [assertions], [asked])[0]
 
 
 def rules(*assertions):
@@ -203,6 +203,13 @@ def test_a_step_may_follow_from_a_tested_line_and_a_statement_may_not(monkeypatc
     assert rules(tested, line(weaker, kind="statement")) == ["tested", "tested"]
     _, step = judged(tested, line(weaker))
     assert (step.verdict, step.rests_on) == ("follows", (tested.span,))
+
+
+def test_a_line_that_is_asked_about_alone_still_rests_on_those_before_it(monkeypatch):
+    monkeypatch.setattr(tasks, "prove", proves_from_any_premise)
+    first = line(TRUE)
+    [result] = judged(first, line(a * b <= a**2 + b**2), line(FALSE), asked=[1])
+    assert (result.verdict, result.rests_on) == ("follows", (first.span,))
 
 
 def tries_nothing(claim, seed, instances) -> tasks.Searched:
