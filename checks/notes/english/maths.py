@@ -128,7 +128,7 @@ class Maths:
     def defined(self) -> str:
         """What a second equation would have to define to replace this one. A first entry and a rule can coexist."""
         target = head(self.left)
-        return spelled(target) if target and target.indices and not target.letters[1:] else self.keys[0]
+        return spelled(target) if target and target.indices and not target.letters[1:] else (*self.keys, "")[0]
 
     @cached_property
     def is_bound(self) -> bool:
