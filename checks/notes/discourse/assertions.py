@@ -71,7 +71,7 @@ def _is_premise(passage: PassageState, clause: Clause) -> bool:
 
 def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise: bool) -> None:
     maths, logic = clause.maths, clause.logic
-    if clause.cue == "called" or (maths and not maths.relations and maths.left.kind not in ("unread", "malformed")):
+    if clause.cue == "called" or (maths and not maths.relations and not maths.is_obscure):
         return passage.mention(clause, "mention")
     if sentence.tokens[-1].text == "?" and not passage.is_formal:
         return passage.mention(clause, "goal")

@@ -131,7 +131,7 @@ def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, 
         is_aside &= not (sentence and _is_brought_in(maths, sentence, passage))
         if maths.is_declaration and is_named and not (is_aside or maths.is_supplied and passage.place is Place.PROSE):
             _name(passage, clause, maths, reach, sentence)
-        elif maths.left.kind in ("unread", "malformed") and clause.cue in SUPPOSING:
+        elif maths.is_obscure and clause.cue in SUPPOSING:
             add_premise(passage, "assume", clause, (), reach)
         return
     is_known = any(map(scope.introduces, maths.declared))

@@ -19,7 +19,7 @@ from ..english.logic import Quantified, Said, Stated, atoms, said_in
 from ..english.maths import Maths
 from ..formulas.names import argument_sorts
 from ..formulas.sets import is_infinite
-from ..formulas.syntax import Link, Malformed, Unread, is_letter, items
+from ..formulas.syntax import Link, Malformed, Unread, is_letter, is_unbalanced, items
 from ..formulas.table import Reading, Table
 from . import chance, unstated, weighing
 from .facts import connected, is_a_bound, pruned
@@ -259,6 +259,6 @@ def _unread(base: Assertion, error: Exception) -> Assertion:
 def imbalance(maths: Maths, link: Link) -> str | None:
     """The fault of a link whose brackets do not balance. A side that two links share counts for the first."""
     sides = (link.left, link.right) if link is maths.formula.links[0] else (link.right,)
-    faults = [side.text for side in sides if side.kind == "malformed"]
+    faults = [side.text for side in sides if is_unbalanced(side)]
     is_whole = "\ufffd" not in maths.text.string and not maths.run.bare and not _NUMBERED.search(maths.text.string)
     return faults[0] if faults and is_whole else None

@@ -13,6 +13,7 @@ from ..discourse.nodes import word_key
 from ..english.logic import Joined, Logic, Quantified, Said, Stated, Unparsed, points
 from ..english.maths import Maths
 from ..formulas.binders import bounds
+from ..formulas.obstacles import obstacle
 from ..formulas.subjects import limits_of
 from ..formulas.syntax import Unread
 from ..formulas.table import Reading
@@ -45,8 +46,8 @@ def statement(setting: Setting, logic: Logic, assumed: bool) -> Term:
 
 
 def _named(maths: Maths) -> Term:
-    if maths.left.kind in ("unread", "malformed"):
-        raise Unread(maths.left.text or "it could not be parsed")
+    if reason := obstacle(maths.left):
+        raise Unread(reason)
     return TRUE
 
 

@@ -28,7 +28,9 @@ def subjects(setting: Setting, said: Said, assumed: bool, kind: str | None = Non
         owners = (owner.keys if all(m.keys for m in owner.symbols) else owner.symbols) if owner else ()
         probe = WordUse(setting, optimum, things=[Thing(TRUE)] * max(len(owners), 1))
         return referred(setting, subject, assumed, want=probe.function("of", "object").sort.parts[0])
-    is_set = "set" in names or any(maths.left.kind in ("set_of", "sets") for maths in subject.symbols)
+    is_set = "set" in names or any(
+        maths.left.kind == "set_of" or maths.left.text in ("∪", "∩", "∖") for maths in subject.symbols
+    )
     is_set = is_set or (
         name == "convex" and bool(subject.keys) and all(unstyled(key) in "CKXΩW" for key in subject.keys)
     )

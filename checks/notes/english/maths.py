@@ -47,6 +47,11 @@ class Maths:
     def is_supplied(self) -> bool:
         return self.span.file == IMPLIED
 
+    @cached_property
+    def is_obscure(self) -> bool:
+        """Whether its first side holds something unknown, and so may be a relation."""
+        return any(node.kind in ("unread", "malformed", "opaque") for node in self.left.walk())
+
     @property
     def left(self) -> Node:
         return self.formula.sides[0]

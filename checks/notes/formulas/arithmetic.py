@@ -189,6 +189,8 @@ def _slash(context: Context, node: Node, want: Sort | None) -> list[Value]:
 def _transpose(context: Context, node: Node, want: Sort | None) -> list[Value]:
     if _is_tuple(node.parts[0]):
         return context.factors(node.parts[0])
+    if node.text and replace(node.parts[0], text=node.parts[0].text + node.text).key in context.table.entries:
+        raise Unread("the prime may be a transpose, or part of a name")
     *before, last = context.factors(node.parts[0], _transposable(context, node.parts[0]))
     return [*before, transposed(_at_point(context, last))]
 
@@ -335,8 +337,13 @@ def _prime(context: Context, node: Node, want: Sort | None) -> Value:
     return derivative(term)
 
 
-@rule("compose")
-def _compose(context: Context, node: Node, want: Sort | None) -> Term:
+@rule("binary")
+def _binary(context: Context, node: Node, want: Sort | None) -> Term:
+    if node.text in ("∧", "∨"):
+        pair = Node("group", "()", (Node("list", "", node.parts),))
+        return context.term(Node("extremum", "min" if node.text == "∧" else "max", (pair,)), want)
+    if node.text != "∘":
+        return context.term(Node("collection", "", (node,)), want)
     outer, first = (pointwise(context, part) for part in node.parts)
     if outer.sort.kind != "function" or first.sort.kind != "function":
         raise Unread("∘ is read only between two functions")

@@ -11,7 +11,8 @@ from ...language.sorts import REAL, ShapeError, dimensions
 from ...language.substitution import TooLarge
 from . import hints
 from .context import Context, Misfit, T
-from .syntax import Malformed, Node, Unread
+from .obstacles import obstacle
+from .syntax import Malformed, Node, Unread, is_unbalanced
 from .table import Entry, Table
 
 ATTEMPT_LIMIT = 48
@@ -37,8 +38,10 @@ class _Failure:
 def solve(table: Table, nodes: Sequence[Node], job: Callable[[Context], T], introducing: bool) -> Solved[T]:
     """Run a job until its choices make the shapes agree, and keep what it did to the table."""
     for node in nodes:
-        if node.kind in ("unread", "malformed"):
-            raise Unread(node.text) if node.kind == "unread" else Malformed(node.text)
+        if is_unbalanced(node):
+            raise Malformed(node.text)
+        if reason := obstacle(node):
+            raise Unread(reason)
     try:
         found = _search(table, job, [0], ATTEMPT_LIMIT)
         if isinstance(found, _Failure):

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .syntax import Unread
+from .clauses import cut
+from .syntax import Lost
 from .tokens import NESTING_LIMIT, TOO_DEEP, Token
 
 _PARTNERS = {"(": ")", "[": "]", "⦃": "⦄", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
 _PAIRING_STEPS = 2000
+_LONE_BARS = 7
 
 
 def nested(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
@@ -20,7 +22,7 @@ def nested(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
         if token.kind == "open" or (token.kind == "begin" and _is_object(token, levels)):
             levels.append([token])
             if depth + len(levels) > NESTING_LIMIT:
-                raise Unread(TOO_DEEP)
+                raise Lost(TOO_DEEP)
         elif token.kind in ("close", "end"):
             _close(token, levels)
         elif token.kind != "begin":
@@ -142,11 +144,36 @@ def _moves(bar: Token, levels: _Levels, trusting: bool) -> list[_Levels]:
     return moves
 
 
+def with_lone_bars_named(tokens: Sequence[Token]) -> list[Token]:
+    """Pair the bars. One that is left over evaluates if a script follows it, and else it conditions."""
+    mids = [position for position, token in enumerate(tokens) if token.means("∣")]
+    if mids and len(mids) % 2 == 0 and not _follows_operand(tokens, mids[0]):
+        tokens = [token._replace(kind="bar", text="|") if token.means("∣") else token for token in tokens]
+    paired = with_bars_paired(tokens)
+    lone = [i for i, token in enumerate(paired) if token[:2] == ("bar", "|") and _follows_operand(paired, i)]
+    roles = {i: "at" if paired[i + 1].means("_", "^") else "∣" for i in lone[:_LONE_BARS] if i + 1 < len(paired)}
+    evaluating = [i for i, role in roles.items() if role == "at"]
+    for chosen in ([[i] for i in roles] + [evaluating, list(roles)]) if roles else ():
+        named = [Token("operator", roles[i], *t[2:4]) if i in chosen else t for i, t in enumerate(paired)]
+        stretches = [(with_bars_paired(run), bar) for run, bar in cut(named, lambda token: token.means("∣"))]
+        if not any(token.kind == "bar" for run, _ in stretches for token in run):
+            return [token for run, bar in stretches for token in (*run, bar) if token]
+    return paired
+
+
+def _follows_operand(tokens: Sequence[Token], position: int) -> bool:
+    before = [token for token in tokens[max(position - 4, 0) : position] if token.kind != "space"]
+    return bool(before) and (_ends_operand(before[-1]) or before[-1].kind == "text" or before[-1].means("·", "!"))
+
+
 def with_bar_as_comma(group: Token) -> list[Token]:
     """The content of a group, in which the lone bar of D(x ‖ y) or ⟨x | y⟩ parts two arguments."""
     tokens = with_bars_paired(group.inside)
     bars = [position for position, token in enumerate(tokens) if token.kind == "bar" or token.means("∣")]
     written = "".join(tokens[position].text for position in bars)
-    if written not in {"()": ("‖", "||"), "⟨⟩": ("|", "∣")}.get(group.text, ()) or bars[-1] - bars[0] > 1:
+    if (
+        written not in {"()": ("‖", "||", "∣∣"), "[]": ("‖", "||"), "⟨⟩": ("|", "∣")}.get(group.text, ())
+        or bars[-1] - bars[0] > 1
+    ):
         return tokens
     return [*tokens[: bars[0]], tokens[bars[0]]._replace(kind="mark", text=","), *tokens[bars[-1] + 1 :]]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..documents.tokens import LOST
+from . import symbols
 from .brackets import with_bars_paired
-from .syntax import Node, Unread
+from .syntax import Lost, Node, Unread
 from .tokens import NESTING_LIMIT, TOO_DEEP, Token
 
 
@@ -22,7 +22,7 @@ class Cursor:
     def _deeper(self, levels: int = 1) -> None:
         self.depth += levels
         if self.depth > 2 * NESTING_LIMIT:
-            raise Unread(TOO_DEEP)
+            raise Lost(TOO_DEEP)
 
     def _peek(self, ahead: int = 0) -> Token:
         return self.rest[-1 - ahead] if ahead < len(self.rest) else Token("end", "", self.end, self.end)
@@ -54,7 +54,8 @@ class Cursor:
 
     def _starts_factor(self) -> bool:
         token = self._peek()
-        return token.kind in ("number", "letter", "word", "group") or token.means(*"∑∏∫√⁄∇∂∞…", "choose")
+        is_prefix = token.means(*symbols.BIG, *symbols.INTEGRALS, *"√⁄∇∂∞…", "choose")
+        return is_prefix or token.kind in ("number", "letter", "word", "group", "unknown")
 
     def _names_gradient(self) -> bool:
         """Whether ∇_t is a name, with nothing after it to differentiate."""
@@ -78,15 +79,6 @@ class Cursor:
         following = self._peek(skipped)
         is_operand = following.kind in ("letter", "word") or following.text == "⟨⟩" or following.means(*"∑∏√⁄∇")
         return is_operand or (bool(skipped) and following.text == "{}")
-
-    def _unexpected(self, token: Token) -> Unread:
-        if token.kind == "bar" or token.means("∣"):
-            return Unread("conditioning is not read, and a bar with no partner may mark it")
-        if token.kind == "text":
-            return Unread(f"the words “{token.text.strip()}” stand inside the formula")
-        if token.text == LOST:
-            return Unread("part of the formula is lost, or changes between slides")
-        return Unread(f"{token.text} is not understood" + ("" if token.kind == "unknown" else " here"))
 
 
 def has_sum(group: Token) -> bool:

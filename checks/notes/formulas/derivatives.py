@@ -43,7 +43,7 @@ def expect_functions(context: Context, node: Node) -> None:
     if node.kind == "name":
         if known(context, node) is None:
             introduce(context, node, hints.of_kind(context.table, node.key, "function"))
-    elif node.kind in ("add", "signed", "product", "group", "compose"):
+    elif node.kind in ("add", "signed", "product", "group") or node.text == "∘":
         for part in node.parts:
             if part.kind != "name" or hints.initial(part.text) in "fghFφψl":
                 expect_functions(context, part)

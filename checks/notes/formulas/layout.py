@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from .brackets import nested
+from .citations import with_citations
 from .clauses import cut, is_sign, separated
 from .parser import parse
 from .syntax import Formula, Link, Mark, Node, Piece, Unread, Words
@@ -32,7 +33,7 @@ def split(text: str, inline: bool = False) -> tuple[Piece, ...]:
             if tokens[edge][:2] == ("stray", bracket):
                 tokens[edge] = tokens[edge]._replace(kind="mark")
     remarks: dict[int, _Run] = {}
-    return _pieces(_joined(tokens, remarks), remarks)
+    return with_citations(_pieces(_joined(tokens, remarks), remarks), text)
 
 
 def continues(text: str) -> bool:

@@ -2,56 +2,98 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from .brackets import with_bar_as_comma, with_bars_paired
+from ..documents.commands import STRUCK
+from ..documents.tokens import LOST
+from . import symbols
+from .brackets import with_bar_as_comma, with_bars_paired, with_lone_bars_named
 from .clauses import cut, is_sign, separated
 from .cursor import Cursor, has_sum
+from .integrals import integrand
 from .scoping import divided, either, joined, product, summed
-from .syntax import NOTHING, Malformed, Node, Unread, is_letter
+from .syntax import NOTHING, Lost, Node, Unread, is_letter
 from .table import unstyled
-from .tokens import Token
+from .tokens import Token, spelling
 
 FACTOR_LIMIT = 60
-_BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
+_BIG = (*symbols.BIG, "min", "max", "inf", "sup", "argmin", "argmax")
 _RANDOM = ("𝔼", "Var", "Cov", "Pr")
 _PLAIN_E = ("E", "𝐄")
 _BRACKETS = ("()", "[]", "{}")
+_SIGNS = ("+", "-", "±", "∓")
 _MARKS = {"*": "*", "+": "⁺", "-": "⁻", "∘": "°", "†": "†", "′": "′", **{mark: mark for mark in "♯♮♭⋄"}}
-_UNREAD = {"lim": "limits are not checked", "arg": "`arg` is not followed by min or max"}
+_LOOSEST_FIRST = (("over", "atop"), ("↦",), (":",), ("mod",), symbols.LIKE_UNIONS)
+_INFIX_KINDS = {"↦": "mapsto", "over": "fraction", "atop": "choose"}
+_BLANK = ("space", "gap", "cell", "row")
 
 
 def parse(tokens: Sequence[Token], position: int) -> Node:
-    """One side of a relation. A fault gives a node of kind `unread` or `malformed`, so it costs this side alone."""
-    solid = [token for token in tokens if token.kind not in ("space", "gap", "cell")]
-    start, end = (solid[0].start, solid[-1].end) if solid else (position, position)
+    """One side of a relation. What is not understood becomes an `opaque` node, and the rest stands."""
+    solid = [token for token in tokens if token.kind not in _BLANK]
+    if not solid:
+        return Node("unread", "a side of the relation is missing", (), position, position)
+    start, end = solid[0].start, solid[-1].end
+    if strays := _strays(solid):
+        bracket = strays[0].text.replace("⦃", "{").replace("⦄", "}")
+        fault = f"the bracket {bracket} is never {'closed' if bracket in '([{⟨⌊⌈' else 'opened'}"
+        return Node("malformed", fault, tuple(_leaf("stray", stray) for stray in strays), start, end)
     try:
-        _check_balance(solid)
-        return content(tokens, 0) if solid else Node("unread", "a side of the relation is missing", (), start, end)
-    except Unread as fault:
+        return content(tokens, 0, is_side=True)
+    except Lost as fault:
         return Node("unread", str(fault), (), start, end)
-    except Malformed as fault:
-        strays = tuple(Node("stray", token.text, (), token.start, token.end) for token in _strays(solid))
-        return Node("malformed", str(fault), strays, start, end)
+    except Unread:
+        return _opaque(solid)
 
 
 def _strays(tokens: Sequence[Token]) -> list[Token]:
     return [found for token in tokens for found in ([token] if token.kind == "stray" else _strays(token.inside))]
 
 
-def _check_balance(tokens: Sequence[Token]) -> None:
-    for stray in _strays(tokens):
-        bracket = stray.text.replace("⦃", "{").replace("⦄", "}")
-        raise Malformed(f"the bracket {bracket} is never {'closed' if bracket in '([{⟨⌊⌈' else 'opened'}")
+def _opaque(tokens: Sequence[Token]) -> Node:
+    solid = [token for token in tokens if token.kind not in _BLANK]
+    if not solid:
+        raise Unread("nothing is written here")
+    return Node("opaque", spelling(solid), (), solid[0].start, solid[-1].end)
 
 
-def content(tokens: Sequence[Token], depth: int) -> Node:
+def content(tokens: Sequence[Token], depth: int, is_side: bool = False) -> Node:
     """What stands in brackets or under a sum: an expression, a list, a chain, or several conditions."""
-    tokens = [token for token in tokens if token.kind not in ("gap", "cell", "row")]
+    tokens = with_lone_bars_named([token for token in tokens if token.kind not in ("gap", "cell", "row")])
+    for bar in ("‖", "|"):
+        if sum(token[:2] == ("bar", bar) for token in tokens) % 2 and _is_certainly_unpaired(tokens, bar):
+            return replace(_opaque(tokens), kind="malformed", text=f"a bar {bar} has no partner")
+    (what, conditioning), *conditions = cut(tokens, lambda token: token.means("∣"))
+    try:
+        if conditioning:
+            condition = [
+                token for run, bar in conditions for token in (*run, bar and Token("mark", ",", *bar[2:4])) if token
+            ]
+            return joined("given", "", _clauses(what, depth), _clauses(condition, depth))
+        return _clauses(tokens, depth, is_side)
+    except Lost:
+        raise
+    except Unread:
+        return _opaque(tokens)
+
+
+def _is_certainly_unpaired(tokens: Sequence[Token], bar: str) -> bool:
+    """A lone bar between two operands may be an operator, and `||` may be closed by `‖`."""
+    solid = [token for token in tokens if token.kind != "space"]
+    bars = [position for position, token in enumerate(solid) if token.kind == "bar"]
+    if len(solid) == len(bars) or any(solid[position].text != bar for position in bars):
+        return False
+    is_inner = 0 < bars[0] < len(solid) - 1 and "operator" not in (solid[bars[0] - 1].kind, solid[bars[0] + 1].kind)
+    return len(bars) > 1 or not is_inner
+
+
+def _clauses(tokens: Sequence[Token], depth: int, is_side: bool = False) -> Node:
     separators = (";", "∧") if sum(map(is_sign, tokens)) > 1 else (";",)
     tokens = [token._replace(text=",") if token.means(*separators) else token for token in tokens]
     if not any(map(is_sign, tokens)):
-        return _listing(tokens, depth)
+        return _listing(tokens, depth, is_side)
     stretches = cut(tokens, lambda token: token.means(":") or _says(token, "and", "st"))
     clauses = [_chain(clause, depth) for stretch, _ in stretches for clause, _ in separated(stretch)]
     return joined("conditions", "", *clauses) if len(clauses) > 1 else clauses[0]
@@ -64,12 +106,21 @@ def _chain(tokens: Sequence[Token], depth: int) -> Node:
     return joined("chain", "", *parts) if len(parts) > 1 else parts[0]
 
 
-def _listing(tokens: Sequence[Token], depth: int) -> Node:
+def _listing(tokens: Sequence[Token], depth: int, is_side: bool = False) -> Node:
     runs = cut(tokens, lambda token: token.means(","))
     if len(runs) > FACTOR_LIMIT:
-        raise Unread(f"a list is past the limit of {FACTOR_LIMIT} entries")
-    entries = [_Parser(run, depth + 1).whole() for run, _ in runs]
+        raise Lost(f"a list is past the limit of {FACTOR_LIMIT} entries")
+    entries = [_expression(run, depth + 1, is_side and not comma) for run, comma in runs]
     return joined("list", "", *entries) if len(entries) > 1 else entries[0]
+
+
+def _expression(tokens: Sequence[Token], depth: int, ends_side: bool = False) -> Node:
+    try:
+        return _Parser(tokens, depth).whole(ends_side)
+    except Lost:
+        raise
+    except Unread:
+        return _opaque(tokens)
 
 
 def _leaf(kind: str, token: Token, text: str | None = None, parts: tuple[Node, ...] = ()) -> Node:
@@ -77,36 +128,57 @@ def _leaf(kind: str, token: Token, text: str | None = None, parts: tuple[Node, .
 
 
 class _Parser(Cursor):
-    def _alone(self, tokens: Sequence[Token]) -> Node:
-        return _Parser(tokens, self.depth + 1).whole()
+    ends_side = False
 
-    def whole(self) -> Node:
-        if len(self.rest) == 1 and self._peek().means("·"):
+    def _alone(self, tokens: Sequence[Token]) -> Node:
+        return _expression(tokens, self.depth + 1)
+
+    def whole(self, ends_side: bool) -> Node:
+        self.ends_side = ends_side
+        if len(self.rest) == 1 and self._peek().means("·", ":"):
             return _leaf("hole", self._take())
+        node = self._infix(0)
+        if self.rest:
+            raise Unread(f"{self._peek().text} is not understood here")
+        return node
+
+    def _infix(self, level: int) -> Node:
+        """Sums, joined by operators that bind at least as tightly as those of this level."""
         left = self._sum()
-        while self._peek().means("↦", "∪", "∩", "∖", "over"):
+        while found := [n for n, signs in enumerate(_LOOSEST_FIRST) if n >= level and self._peek().means(*signs)]:
             self._deeper()
             sign = self._take().text
-            left = joined({"↦": "mapsto", "over": "fraction"}.get(sign, "sets"), sign, left, self._sum())
-        if self.rest:
-            raise self._unexpected(self._peek())
+            right = self._infix(found[0] + (sign != "↦"))
+            kind = _INFIX_KINDS.get(sign, "binary")
+            left = joined(kind, "" if sign in ("over", "atop") else sign, left, right)
         return left
 
     def _sum(self) -> Node:
         terms: list[Node] = []
-        while not terms or self._peek().means("+", "-", "±"):
-            start = self._peek().start
-            sign = self._take().text if self._peek().means("+", "-", "±") else ""
-            terms.append(self._node("signed", sign, start, self._product()))
+        while not terms or self._peek().means(*_SIGNS):
+            sign = self._take() if self._peek().means(*_SIGNS) else None
+            start = (sign or self._peek()).start
+            term = self._after(sign, self._product) if sign and terms else self._product()
+            terms.append(self._node("signed", sign.text if sign else "", start, term))
         return summed(terms)
+
+    def _after(self, operator: Token, operand: Callable[[], Node]) -> Node:
+        """The right operand. In brackets or after an arrow, a last sign may tell a direction, as in F(x-)."""
+        if self.rest or not self.ends_side:
+            return operand()
+        return _leaf("malformed", operator, f"nothing follows the operator {operator.text}")
 
     def _product(self, stop: tuple[str, ...] = ()) -> Node:
         factors = [self._factor()]
         for _ in range(FACTOR_LIMIT):
-            if self._peek().means(*stop) or (stop and self._peek().text in _PLAIN_E):
+            if self._peek().means(*stop) or ("𝔼" in stop and self._peek().text in _PLAIN_E):
                 break
             if self._peek().means("·", "×", "*"):
-                factors += [_leaf("times", self._take()), self._factor()]
+                sign = self._take()
+                factors += [
+                    _leaf("times", sign),
+                    self._factor() if sign.means("*") else self._after(sign, self._factor),
+                ]
             elif self._peek().means("/") and factors[-1].kind == "partial" and self._peek(1).means("∂"):
                 del self.rest[-2:]
                 factors[-1] = joined("derivative", "", factors[-1].parts[0], self._factor())
@@ -115,19 +187,21 @@ class _Parser(Cursor):
                 self._deeper()
                 factors = [divided(factors, self._run(("/",)))]
             elif self._peek().means("∧", "∨"):
-                extremum = "min" if self._take().text == "∧" else "max"
-                pair = joined("list", "", product(factors), self._run(("/",)))
-                factors = [joined("extremum", extremum, joined("group", "()", pair))]
-            elif self._peek().means("∘"):
+                factors = [joined("binary", self._take().text, product(factors), self._run(("/",)))]
+            elif self._peek().means(*symbols.LIKE_PRODUCTS):
+                self._deeper()
+                sign = self._take()
+                factors = [joined("binary", sign.text, product(factors), self._product(stop + symbols.LIKE_PRODUCTS))]
+            elif self._peek().means("at"):
                 self._take()
                 self._deeper()
-                factors[-1] = joined("compose", "", factors[-1], self._factor())
+                factors = [self._node("evaluated", "", factors[0].start, product(factors), *self._scripts())]
             elif self._starts_factor():
                 factors.append(self._factor())
             else:
                 break
         else:
-            raise Unread(f"a product is past the limit of {FACTOR_LIMIT} factors")
+            raise Lost(f"a product is past the limit of {FACTOR_LIMIT} factors")
         return product(factors)
 
     def _run(self, also: tuple[str, ...] = ()) -> Node:
@@ -164,12 +238,14 @@ class _Parser(Cursor):
                     # a_{1:t} is a family of its own.
                     node, argument = self._renamed(node, "_1:"), argument._replace(inside=argument.inside[2:])
                 node = self._lowered(node, self._script(argument))
+            elif token.means("′") and node.kind == "name" and _is_bold(node.text) and _is_bold(self._peek(1).text):
+                node = self._node("transpose", self._take().text, node.start, node)
             elif token.means("′", "⊤"):
                 node = self._raised(node, self._take())
             elif token.means("!"):
                 node = self._node("factorial", self._take().text, node.start, node)
             elif token.kind == "group" and token.text in _BRACKETS and self._is_callable(node, token):
-                node = joined("call", "", node, self._group(self._take()))
+                node = joined("call", "", node, self._event(node.text))
             else:
                 return node
             self._deeper()
@@ -187,7 +263,11 @@ class _Parser(Cursor):
             return _leaf("label", argument, tokens[0].text + "*")
         if (signs := "".join(token.text for token in tokens)) in ("++", "≥0", ">0", "0-1", "0/1", "01"):
             return _leaf("label", argument, signs if signs[0] != "0" else "01")
-        node = content(tokens, self.depth)
+        return self._operand(argument)
+
+    def _operand(self, argument: Token) -> Node:
+        tokens = self._tokens(argument)
+        node = content(tokens, self.depth) if tokens else _leaf("opaque", argument, "{}")
         return Node(node.kind, node.text, node.parts, argument.start, argument.end)
 
     def _scripts(self) -> tuple[Node, Node]:
@@ -207,6 +287,7 @@ class _Parser(Cursor):
         if not tokens:
             return node
         is_name = node.kind == "name"
+        tokens = [t._replace(kind="operator", text="⊤") if (t.text, t.side) == ("T", "upright") else t for t in tokens]
         if tokens[0].means("⊤", "tr") and len(tokens) == 1:
             return self._node("transpose", "", node.start, node)
         if tokens[0].means("′") or (is_name and tokens[0].means("*")):
@@ -273,22 +354,54 @@ class _Parser(Cursor):
             return self._group(token)
         if token.means("∞", "…"):
             return _leaf("infinity" if token.text == "∞" else "dots", token)
-        if token.means(*_UNREAD):
-            raise Unread(_UNREAD[token.text])
+        if token.kind == "text":
+            return _leaf("name", token, " ".join(token.text.split()), (NOTHING, NOTHING))
+        if token.kind == "unknown":
+            return self._unknown(token)
+        if token.means("lim", "limsup", "liminf"):
+            return self._node("limit", token.text, token.start, self._scripts()[0], self._product())
+        if token.means(*symbols.INTEGRALS):
+            return self._integral(token)
         if token.means(*_BIG):
             return self._big(token)
         if token.means(*_RANDOM):
             return self._random(token) if self.rest else _leaf("name", token, parts=(NOTHING, NOTHING))
+        if token.means("arg"):
+            return _leaf("name", token, parts=(NOTHING, NOTHING))
         if token.kind == "word":
             return self._operator(token)
-        special = {"⁄": self._fraction, "√": self._root, "∫": self._integral, "∇": self._nabla, "∂": self._nabla}
+        special = {"⁄": self._fraction, "√": self._root, "∇": self._nabla, "∂": self._nabla}
         if token.means("choose"):
-            return self._node("choose", "", token.start, *(self._script(self._argument()) for _ in range(2)))
+            return self._node("choose", "", token.start, *(self._operand(self._argument()) for _ in range(2)))
         if token.means(*special):
             return special[token.text](token)
-        raise self._unexpected(token)
+        raise Unread(f"{token.text} is not understood here")
+
+    def _unknown(self, token: Token) -> Node:
+        if token.text == LOST:
+            raise Lost("part of the formula is lost, or changes between slides")
+        if token.text in STRUCK:
+            raise Lost(f"{token.text} is not understood")
+        if not token.text[1:].isalpha():
+            return _leaf("opaque", token)
+        node = _leaf("name", token, parts=(NOTHING, NOTHING))
+        while self._peek()[:2] == ("group", ""):
+            self._deeper()
+            argument = self._take()
+            node = joined("call", "macro", node, _leaf("group", argument, "()", (self._operand(argument),)))
+        return node
+
+    def _event(self, callee: str) -> Node:
+        """The brackets after a name. After P or E, a bar in braces conditions and builds no set."""
+        token = self._take()
+        is_random = callee in _RANDOM or unstyled(callee) in ("P", "E")
+        if is_random and token.text == "{}" and not any(each.means(":") for each in token.inside):
+            return _leaf("group", token, parts=(content(token.inside, self.depth),))
+        return self._group(token)
 
     def _group(self, token: Token) -> Node:
+        if all(each.kind in _BLANK for each in token.inside):
+            return _leaf("opaque", token, token.text or "{}")
         if token.text == "cases":
             return self._cases(token)
         if token.text.isalpha():
@@ -309,11 +422,11 @@ class _Parser(Cursor):
         return _leaf("group", token, parts=(inner,))
 
     def _array(self, token: Token) -> Node:
-        if token.text.lower() == "vmatrix":
-            raise Unread("determinants written entry by entry are not read")
         rows = [cut(row, lambda t: t.kind == "cell") for row, _ in cut(token.inside, lambda t: t.kind == "row") if row]
         cells = [[content(cell, self.depth) if cell else Node("number", "0") for cell, _ in row] for row in rows]
-        return _leaf("array", token, "", tuple(_leaf("list", token, "", tuple(row)) for row in cells))
+        array = _leaf("array", token, "", tuple(_leaf("list", token, "", tuple(row)) for row in cells))
+        bar = {"vmatrix": "|", "Vmatrix": "‖"}.get(token.text)
+        return _leaf("norm", token, bar, (array, NOTHING)) if bar else array
 
     def _cases(self, token: Token) -> Node:
         parts = []
@@ -334,7 +447,7 @@ class _Parser(Cursor):
         above, below = self._tokens(top), self._tokens(bottom)
         if _is_derivative(above, below):
             return self._derivative(token, above, below)
-        return self._node("fraction", "", token.start, self._script(top), self._script(bottom))
+        return self._node("fraction", "", token.start, self._operand(top), self._operand(bottom))
 
     def _derivative(self, token: Token, above: list[Token], below: list[Token]) -> Node:
         variables = []
@@ -352,21 +465,20 @@ class _Parser(Cursor):
 
     def _root(self, token: Token) -> Node:
         degree = self._group(self._take()) if self._peek().text == "[]" else NOTHING
-        return self._node("sqrt", "", token.start, self._script(self._argument()), degree)
+        return self._node("sqrt", "", token.start, self._operand(self._argument()), degree)
 
     def _integral(self, token: Token) -> Node:
         low, high = self._scripts()
-        ahead, nesting = self.rest[::-1], 0
-        for position, (here, variable) in enumerate(zip(ahead, ahead[1:], strict=False)):
-            nesting += here.means("∫")
-            if here[:2] == ("letter", "d") and variable.kind == "letter" and variable.text != "d":
-                nesting -= 1
-                if nesting < 0:
-                    del self.rest[-position - 2 :]
-                    self.end = variable.end
-                    body = self._alone(ahead[:position]) if position else _leaf("number", here, "1")
-                    return self._node("integral", "", token.start, self._alone([variable]), body, low, high)
-        raise Unread("the integral does not say what it runs over")
+        found = integrand(self.rest[::-1], symbols.INTEGRALS.index(token.text) + 1)
+        if found is None:
+            return self._node("integral", "", token.start, NOTHING, self._product(), low, high)
+        self.end = self.rest[-found.length].end
+        del self.rest[-found.length :]
+        body = self._alone(found.body) if found.body else _leaf("number", token, "1")
+        *inner, outer = map(self._alone, found.variables)
+        for variable in inner:
+            body = self._node("integral", "", token.start, variable, body, NOTHING, NOTHING)
+        return self._node("integral", "", token.start, outer, body, low, high)
 
     def _nabla(self, token: Token) -> Node:
         variable, order = self._scripts()
@@ -419,7 +531,7 @@ class _Parser(Cursor):
             body = self._product(stop=(*_RANDOM, "·", "/"))
         else:
             is_spread = token.text == "𝔼" and has_sum(self._peek()) and following.means("^")
-            body = self._group(self._take())
+            body = self._event(token.text)
             if is_spread:
                 self._take()
                 exponent = self._script(self._argument())
@@ -435,6 +547,10 @@ class _Parser(Cursor):
 def _is_word(text: str) -> bool:
     """Whether letters in a script spell a label such as LS or gen, and are not indices side by side."""
     return text.isascii() and text.isalpha() and len(text) > 1 and not set(text) <= set("ijklstBTmn")
+
+
+def _is_bold(text: str) -> bool:
+    return bool(text) and "BOLD" in unicodedata.name(text[0], "")
 
 
 def _says(token: Token, *words: str) -> bool:

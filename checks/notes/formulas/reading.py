@@ -19,6 +19,7 @@ from .definitions import defined
 from .derivatives import as_function
 from .linear import settled
 from .names import pointwise, range_of
+from .obstacles import obstacle
 from .relations import related
 from .samples import drawn
 from .subjects import range_where
@@ -43,7 +44,7 @@ def relation(source: Link | Formula, table: Table) -> Reading:
         sides = (source.left, source.right)
         return _read(table, sides, lambda context: related(context, source.left, source.sign, source.right))
     if not source.links:
-        raise Unread(source.sides[0].text if source.sides[0].kind == "unread" else "this is no relation")
+        raise Unread(obstacle(source.sides[0]) or "this is no relation")
     return _read(table, source.sides, lambda context: context.term(chain(source)))
 
 

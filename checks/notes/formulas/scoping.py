@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from .syntax import NOTHING, Node, Unread, bound_names, head
+from .syntax import NOTHING, Lost, Node, bound_names, head
 from .tokens import NESTING_LIMIT
 
 AMBIGUOUS_SIZE_LIMIT = 2000
+_REACHING = ("big", "limit")
 
 
 def joined(kind: str, text: str, *parts: Node) -> Node:
@@ -21,14 +22,14 @@ def product(factors: list[Node]) -> Node:
 def either(first: Node, second: Node, fixed: str = "") -> Node:
     """Two fair readings. With `fixed`, the second is fair only if the notes have given that letter a value."""
     if first.size > AMBIGUOUS_SIZE_LIMIT:
-        raise Unread(f"an ambiguous part is past the limit of {AMBIGUOUS_SIZE_LIMIT} symbols")
+        raise Lost(f"an ambiguous part is past the limit of {AMBIGUOUS_SIZE_LIMIT} symbols")
     return Node("either", fixed, (first, second), first.start, first.end)
 
 
 def summed(terms: list[Node]) -> Node:
     """Signed terms as one sum, in which each Σ or min takes in the later terms that mention its variable."""
     if sum(_open_end(term) is not None for term in terms) > NESTING_LIMIT:
-        raise Unread(f"a sum is past the limit of {NESTING_LIMIT} big operators")
+        raise Lost(f"a sum is past the limit of {NESTING_LIMIT} big operators")
     terms = list(terms)
     position = 0
     while position < len(terms) - 1:
@@ -57,12 +58,12 @@ def _open_end(node: Node) -> Node | None:
     """The big operator whose body ends this term."""
     while node.kind in ("signed", "product"):
         node = node.parts[-1]
-    return node if node.kind == "big" else None
+    return node if node.kind in _REACHING else None
 
 
 def _reach(operator: Node, term: Node, later: list[Node]) -> int:
     """How many of the later terms belong to the operator."""
-    binder, _, body = operator.parts
+    binder, body = operator.parts[0], operator.parts[-1]
     if operator.text.startswith("arg"):
         return 0 if body.kind == "group" else len(later)
     if operator.text not in "∑∏" and (term.text == "-" or body.kind == "group"):
@@ -72,13 +73,13 @@ def _reach(operator: Node, term: Node, later: list[Node]) -> int:
         bound = set(binder.parts[2].letters)
     while (inner := _open_end(body)) is not None:
         bound |= {name.key for name in bound_names(inner.parts[0])}
-        body = inner.parts[2]
+        body = inner.parts[-1]
     return max((count for count, other in enumerate(later, 1) if bound & set(other.letters)), default=0)
 
 
 def _may_reach(operator: Node, following: Node) -> bool:
     """Whether this is like `Σ f(x_t) − f(x*)`, which authors write for either scope."""
-    body, other = operator.parts[2], following.parts[0]
+    body, other = operator.parts[-1], following.parts[0]
     if operator.text != "∑" or following.text != "-" or not body.kind == other.kind == "call":
         return False
     return (head(body) or NOTHING).text == (head(other) or NOTHING).text
@@ -88,7 +89,7 @@ def _widened(node: Node, later: list[Node]) -> Node:
     if not later:
         return node
     last = node.parts[-1]
-    last = summed([joined("signed", "", last), *later]) if node.kind == "big" else _widened(last, later)
+    last = summed([joined("signed", "", last), *later]) if node.kind in _REACHING else _widened(last, later)
     return replace(node, parts=(*node.parts[:-1], last), end=later[-1].end)
 
 

@@ -33,7 +33,7 @@ def collection(context: Context, node: Node, member: Sort | None = None) -> Term
             return _interval(context, ends, low, high)
         case Node("group", "()" | "", (inside,)):
             return collection(context, inside, member)
-        case Node("sets", sign, (left, right)):
+        case Node("binary", "∪" | "∩" | "∖" as sign, (left, right)):
             first = collection(context, left, member)
             second = collection(context, right, first.sort.parts[0])
             x = fresh("x", first.sort.parts[0], first, second)
@@ -56,9 +56,9 @@ def collection(context: Context, node: Node, member: Sort | None = None) -> Term
     return found
 
 
-@rule("collection", "sets")
+@rule("collection")
 def _collection(context: Context, node: Node, want: Sort | None) -> Term:
-    inside = node.parts[0] if node.kind == "collection" else node
+    inside = node.parts[0]
     member = want.parts[0] if want and want.kind == "set" else None
     if inside.text == "()" and node.text != "set" and member is None:
         raise Unread("tuples are not read")

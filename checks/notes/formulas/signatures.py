@@ -76,7 +76,7 @@ def argument_set(context: Context, node: Node) -> Term:
 
 
 def _adds_infinity(context: Context, target: Node) -> bool:
-    found = target.kind == "sets" and any(part.kind == "infinity" for part in target.parts[1].walk())
+    found = target.kind == "binary" and any(part.kind == "infinity" for part in target.parts[1].walk())
     if found:
         context.doubts.append("the function is read as finite everywhere")
     return found

@@ -66,6 +66,7 @@ OPERATORS = _spellings(
         "+": "",
         "-": "− –",
         "±": "pm",
+        "∓": "mp",
         "·": "cdot ⋅ ∙ centerdot",
         "×": "times",
         "/": "div slash ÷ ∕",
@@ -74,6 +75,19 @@ OPERATORS = _spellings(
         "∪": "cup",
         "∩": "cap",
         "∖": "setminus backslash smallsetminus",
+        "⊙": "odot",
+        "⊗": "otimes",
+        "⊘": "oslash",
+        "⊛": "circledast",
+        "⊠": "boxtimes",
+        "⋊": "rtimes",
+        "⋉": "ltimes",
+        "⊕": "oplus",
+        "⊖": "ominus",
+        "⊞": "boxplus",
+        "⊔": "sqcup amalg uplus",
+        "⊓": "sqcap",
+        "mod": "bmod pmod",
         "^": "",
         "_": "",
         "′": "prime ' ’",
@@ -90,7 +104,16 @@ OPERATORS = _spellings(
         "↦": "mapsto longmapsto ⟼",
         "∑": "sum",
         "∏": "prod",
-        "∫": "int",
+        "⋃": "bigcup",
+        "⋂": "bigcap",
+        "⨁": "bigoplus",
+        "⨂": "bigotimes",
+        "⨆": "bigsqcup coprod",
+        "⋀": "bigwedge",
+        "⋁": "bigvee",
+        "∫": "int oint intop ∮",
+        "∬": "iint",
+        "∭": "iiint",
         "√": "sqrt surd",
         "⁄": "frac dfrac tfrac cfrac nicefrac sfrac",
         "∣": "mid",
@@ -98,6 +121,12 @@ OPERATORS = _spellings(
         "choose": "binom dbinom tbinom",
     }
 )
+del OPERATORS["\\choose"]  # It stands between its operands, unlike \binom.
+BIG = ("∑", "∏", "⋃", "⋂", "⨁", "⨂", "⨆", "⋀", "⋁")
+INTEGRALS = ("∫", "∬", "∭")
+LIKE_PRODUCTS = ("∘", "⊙", "⊗", "⊘", "⊛", "⊠", "⋊", "⋉", "⋄")
+LIKE_UNIONS = ("∪", "∩", "∖", "⊕", "⊖", "⊞", "⊔", "⊓")
+"""Operators that bind less tightly than a sum does."""
 OPENING = _spellings(
     {"(": "lparen", "[": "lbrack llbracket ⟦", "⦃": r"\{ lbrace", "⟨": "langle 〈", "⌊": "lfloor", "⌈": "lceil"}
 )
@@ -174,7 +203,9 @@ WORDS = {
         "diag": "Diag",
         "argmin": "Argmin ArgMin",
         "argmax": "Argmax ArgMax",
-        "lim": "limsup liminf",
+        "lim": "",
+        "limsup": "varlimsup",
+        "liminf": "varliminf",
         "arg": "Arg",
         "𝔼": "Exp",
         "Var": "var VAR",

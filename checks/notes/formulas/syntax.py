@@ -1,4 +1,49 @@
-"""What a formula looks like before its letters have a meaning. Positions are offsets into the text that was split."""
+"""What a formula looks like before its letters have a meaning. Positions are offsets into the text that was split.
+
+A part that is not written is `NOTHING`.
+
+| Kind | Text | Parts |
+|---|---|---|
+| `number` | Its digits | |
+| `name` | A letter with its font, accent, star, prime and label; a word; an unknown `\\macro` | subscript, (k) above |
+| `infinity`, `dots` | ∞, … | |
+| `label` | A word or sign that is a whole script | |
+| `hole` | `·` for an argument, `:` for a slice | |
+| `add` | | `signed` terms |
+| `signed` | `+`, `-`, `±`, `∓`, or empty for a first term | term |
+| `product` | | factors, with a `times` node wherever `·`, `×` or `*` is written |
+| `fraction`, `slash` | | above, below. In `a/bc`, below is the product bc. |
+| `binary` | ⊙ ⊗ ⊕ ∘ ∪ ∩ ∖ ∧ ∨ mod : and so on | left, right |
+| `power` | | base, exponent. A plain `^T` is a power. |
+| `transpose` | `′` if it is written as a prime on a bold letter | operand |
+| `prime`, `factorial` | | operand |
+| `sqrt` | | operand, degree |
+| `choose` | | above, below |
+| `entry` | | operand, subscript; or the + or - above a bracket |
+| `group` | `()`, `[]`, `{}`, `(]`, `[)`, `⟨⟩`, `⌊⌋`, `⌈⌉`, or empty for braces that do not show | content |
+| `norm` | `‖` or a single bar, which around an `array` is a determinant | content, subscript |
+| `call` | `macro` for an unknown macro with braces | callee, `group`. It may be a product, as in `a(b + c)`. |
+| `operator` | log, exp, sin, tr, det, and min or max of a list | argument, subscript, exponent |
+| `big` | ∑ ∏ ⋃ ⋂ min max inf sup argmin argmax and so on | binder, upper limit, body |
+| `limit` | lim, limsup, liminf | binder, body |
+| `integral` | | variable, or the call F(x) of dF(x); body; lower limit or set; upper limit |
+| `evaluated` | | the body before a bar, subscript, superscript |
+| `derivative` | | operand, then one variable for each order |
+| `nabla`, `partial` | | operand, subscript, order |
+| `expect` | 𝔼 Var Cov Pr | subscript, body |
+| `plain_e` | | E as a name, and what follows. It is an expectation or a product. |
+| `given` | | what, condition. Either may be a `list` or a `chain`. |
+| `mapsto` | ↦ | variable, body |
+| `set_of` | | member, condition |
+| `array` | | rows, each a `list` |
+| `cases` | | value, condition, value, condition … "Otherwise" is `NOTHING`. |
+| `list`, `conditions` | | entries; or clauses, of which one at least is a `chain` |
+| `chain` | | side, `relation`, side … |
+| `either` | A letter that must have a value for the second to be fair | two readings, the likelier first |
+| `opaque` | The source without spacing and sizing. It may mention any letter. | |
+| `malformed` | The fault | `stray` brackets, if they are the fault. It is then a whole side. |
+| `unread` | Why a whole side has no tree: it is missing, struck out or past a limit | |
+"""
 
 from __future__ import annotations
 
@@ -10,6 +55,10 @@ from typing import Literal, TypeAlias
 
 class Unread(Exception):
     """We cannot read this. The fault may well be ours."""
+
+
+class Lost(Unread):
+    """No part of this side can be trusted, or it is past a limit."""
 
 
 class Malformed(Exception):
@@ -64,13 +113,14 @@ class Node:
         found = [self.key] if self.kind == "name" else []
         found += [letter for part in self.parts for letter in part.letters]
         if self.kind in BINDING_KINDS:
-            own = {name.key for name in bound_names(self.parts[0])} or set("ijk" if self.kind == "big" else "")
+            binder = self.parts[0].parts[1] if self.parts[0].kind == "call" else self.parts[0]
+            own = {name.key for name in bound_names(binder)} or set("ijk" if self.kind == "big" else "")
             found = [letter for letter in found if letter not in own]
         return tuple(dict.fromkeys(found))
 
 
 NOTHING = Node("nothing")
-BINDING_KINDS = frozenset({"big", "integral", "mapsto", "set_of", "expect"})
+BINDING_KINDS = frozenset({"big", "limit", "integral", "mapsto", "set_of", "expect"})
 
 
 def name(text: str, lower: Node = NOTHING, upper: Node = NOTHING) -> Node:
@@ -80,6 +130,11 @@ def name(text: str, lower: Node = NOTHING, upper: Node = NOTHING) -> Node:
 def is_letter(node: Node) -> bool:
     """Whether it is a name with no index."""
     return node.kind == "name" and node.parts == (NOTHING, NOTHING)
+
+
+def is_unbalanced(side: Node) -> bool:
+    """Whether its brackets do not pair."""
+    return side.kind == "malformed" and bool(side.parts)
 
 
 def items(node: Node) -> tuple[Node, ...]:
@@ -121,6 +176,10 @@ def spelled(node: Node) -> str:
             )
         case "add":
             return "".join(inside).removeprefix("+")
+        case "binary":
+            return node.text.join(inside)
+        case "given":
+            return "|".join(inside)
         case "signed":
             return node.text + inside[0]
         case "group" | "call":
@@ -159,6 +218,8 @@ class Link:
     end: int
     remarks: tuple[Piece, ...] = ()
     """What stands beside this row when the chain goes on below it. It is usually a reason."""
+    cites: tuple[str, ...] = ()
+    """The labels, and the tags without their brackets, that it cites over its sign or beside its row."""
 
     @property
     def relation(self) -> str:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import symbols
-from .syntax import Unread
+from .syntax import Lost
 
 LENGTH_LIMIT = 20_000
 TOKEN_LIMIT = 5000
@@ -25,7 +26,7 @@ class Token(NamedTuple):
     inside: tuple[Token, ...] = ()
     """The content of a group, or what is written over a relation."""
     side: str = ""
-    """For a bar, `l` or `r` if the author says which it is."""
+    """For a bar, `l` or `r` if the author says which it is. For a letter, `upright` if it is set so."""
 
     def means(self, *texts: str) -> bool:
         return self.text in texts and self.kind in ("operator", "relation", "mark", "word")
@@ -65,22 +66,36 @@ _SIMPLE = {spelling: (kind, symbol) for kind, table in _CLASSES for spelling, sy
 def tokenize(text: str) -> list[Token]:
     """Braces become groups. Other brackets are still single tokens."""
     if len(text) > LENGTH_LIMIT:
-        raise Unread(f"the formula is past the limit of {LENGTH_LIMIT} characters")
+        raise Lost(f"the formula is past the limit of {LENGTH_LIMIT} characters")
     stack: list[list[Token]] = [[]]
     for count, match in enumerate(_RAW.finditer(text)):
         if count == TOKEN_LIMIT:
-            raise Unread(f"the formula is past the limit of {TOKEN_LIMIT} symbols")
+            raise Lost(f"the formula is past the limit of {TOKEN_LIMIT} symbols")
         token = Token("raw", match[0], *match.span())
         if token.text == "{":
             stack.append([token])
             if len(stack) > NESTING_LIMIT:
-                raise Unread(TOO_DEEP)
+                raise Lost(TOO_DEEP)
         elif token.text == "}" and len(stack) > 1:
             opening, *inside = stack.pop()
             stack[-1].append(Token("group", "", opening.start, token.end, tuple(inside)))
         else:
             stack[-1].append(token)
     return _Lexer(text, [token for level in stack for token in level], "", 0).run()
+
+
+def spelling(tokens: Sequence[Token]) -> str:
+    """The same text for the same symbols, however they are spaced, sized or spelled."""
+    return " ".join(filter(None, map(_spelling, tokens)))
+
+
+def _spelling(token: Token) -> str:
+    if token.kind != "group":
+        return "" if token.kind in ("space", "gap") else " ".join(token.text.split())
+    inside = spelling(token.inside)
+    if token.text.isalpha():
+        return f"{token.text}({inside})"
+    return f"{token.text[0]}{inside}{token.text[-1]}" if token.text else f"{{{inside}}}" if " " in inside else inside
 
 
 def _letters(token: Token) -> str:
@@ -90,7 +105,7 @@ def _letters(token: Token) -> str:
 class _Lexer:
     def __init__(self, text: str, raw: list[Token], font: str, depth: int) -> None:
         if depth > NESTING_LIMIT:
-            raise Unread(TOO_DEEP)
+            raise Lost(TOO_DEEP)
         self.text, self.font, self.depth = text, font, depth
         self.pending = raw[::-1]
         self.done: list[Token] = []
@@ -158,6 +173,8 @@ class _Lexer:
             and any(t.text[:1].isalpha() or t.text == "\\|" for t in self.pending)
         ):
             return [token._replace(kind="unknown")]  # an operation, and not the end of a proof
+        if text in ("\\rm", "\\sf") and self._next() == "T":
+            return [self.pending.pop()._replace(kind="letter", side="upright")]
         if text in symbols.DROPPED or text == "\\!":
             return []
         if text in symbols.SPACES or text == "\\":
@@ -221,6 +238,8 @@ class _Lexer:
                 start = self.done[solid].start
                 del self.done[solid:]
                 return Token("word", "arg" + word, start, token.end)
+        if word == "mod":
+            return Token("operator", word, token.start, token.end)
         if word == "grad":
             return Token("operator", "∇", token.start, token.end)
         if word in symbols.WORDS:
@@ -273,13 +292,16 @@ class _Lexer:
             negated = self.pending.pop()
             sign = {"=": "≠", "∈": "∉"}.get(symbols.RELATIONS[negated.text], "≰")
             return [Token("relation", sign, token.start, negated.end)]
-        if text == "\\over":
-            return [token._replace(kind="operator", text="over")]
+        if text in ("\\over", "\\choose"):
+            return [token._replace(kind="operator", text="over" if text == "\\over" else "atop")]
         if text[1:] in symbols.WORDS:
             return [self._word(token, text[1:])]
         # A macro whose definition is missing can still be a name, if the notes go on to introduce it.
-        is_name = text[1:].isalpha() and not (self.pending and self.pending[-1].kind == "group")
-        return [token._replace(kind="letter" if is_name else "unknown")]
+        arguments = []
+        while text[1:].isalpha() and self.pending and self.pending[-1].kind == "group":
+            group = self.pending.pop()
+            arguments.append(group._replace(inside=tuple(self._within(group.inside))))
+        return [token._replace(kind="letter" if text[1:].isalpha() and not arguments else "unknown"), *arguments]
 
     def _delimiter(self, size: Token) -> list[Token]:
         side = "l" if size.text == "\\left" or size.text[-1] == "l" else "r" if size.text[-1] in "rt" else ""
@@ -300,7 +322,8 @@ class _Lexer:
             or tokens[0].kind not in ("letter", "word")
             or (tokens[1:] and not tokens[1].means("_", "^", "′"))
         ):
-            return [command._replace(kind="unknown")]
+            end = tokens[-1].end if tokens else command.end
+            return [command._replace(kind="unknown"), Token("group", "", command.end, end, tuple(tokens))]
         letter = unicodedata.normalize("NFC", tokens[0].text + symbols.ACCENTS[command.text])
         return [tokens[0]._replace(kind="letter", text=letter), *tokens[1:]]
 
@@ -327,7 +350,8 @@ class _Lexer:
             self.pending.pop()
             if word in ("E", "P") and following in ("[", "_", "\\left", "\\|") or word == "E" and not self.font:
                 word = "𝔼" if word == "E" else word
-            return [self._letter(whole, word) if len(word) == 1 else self._word(whole, word)]
+            side = "" if command.text in ("\\mathit", "\\textit", "\\mathnormal") else "upright"
+            return [self._letter(whole, word)._replace(side=side) if len(word) == 1 else self._word(whole, word)]
         if is_text or re.fullmatch(r"[a-zA-Z.~\\ ,-]*", content) and re.search(r"(?<![\\a-zA-Z])[a-z][a-z.]", content):
             self.pending.pop()
             if content.strip() in symbols.MARKS:

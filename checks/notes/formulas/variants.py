@@ -18,7 +18,7 @@ from .layout import split
 from .reading import relation
 from .slips import Part, Rewrite, Slips, of_relation, unsquared
 from .symbols import DROPPED_WITH_ARGUMENT, LETTERS, RELATIONS, TRANSPARENT
-from .syntax import Formula, Link, Malformed, Node, Unread, is_letter, name
+from .syntax import Formula, Link, Malformed, Node, Unread, is_letter, is_unbalanced, name
 from .table import Reading, Table
 from .typesetting import faults
 
@@ -80,7 +80,7 @@ def _rewrites(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Rewri
     formulas = [piece for piece in split(text) if isinstance(piece, Formula)]
     chain = next((f for f in formulas if f.start <= link.sign.start < f.end), Formula((), (link,), 0, 0))
     for side in (link.right, link.left):
-        if side.kind == "malformed":
+        if is_unbalanced(side):
             yield from ((side, rewrite) for rewrite in _balancings(text, side))
             return
     yield from ((link.sign, rewrite) for rewrite in of_relation(link.sign, [other.relation for other in chain.links]))

@@ -1,0 +1,36 @@
+"""Syntax that has no typed term. It is refused before reading, since a rule may pass over a script unseen."""
+
+from __future__ import annotations
+
+from .syntax import Node, is_letter
+
+_BINARY = ("∘", "∪", "∩", "∖", "∧", "∨")
+_BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
+
+
+def obstacle(side: Node) -> str:
+    """Why it cannot be read as a term, whatever its letters mean. Empty if nothing is known against it."""
+    return next(filter(None, map(_reason, side.walk())), "")
+
+
+def _reason(node: Node) -> str:
+    match node:
+        case Node("unread" | "malformed", fault):
+            return fault
+        case Node("opaque", text) | Node("call", "macro", (Node("name", text), _)):
+            return f"{text if len(text) < 40 else text[:36] + ' …'} is not understood"
+        case Node("given"):
+            return "conditioning is not read"
+        case Node("limit"):
+            return "limits are not checked"
+        case Node("evaluated") | Node("hole", ":") | Node("signed", "∓") | Node("name", "arg"):
+            return "this notation is not read"
+        case Node("binary" | "big", sign) if sign not in _BINARY + _BIG:
+            return f"{sign} is not understood"
+        case Node("name", words) if " " in words or "." in words:
+            return f"the words “{words}” stand inside the formula"
+        case Node("norm", "|", (Node("array"), _)):
+            return "determinants written entry by entry are not read"
+        case Node("integral", _, (variable, *_)) if not is_letter(variable):
+            return "the integral does not run over a plain letter"
+    return ""
