@@ -176,4 +176,7 @@ def with_bar_as_comma(group: Token) -> list[Token]:
         or bars[-1] - bars[0] > 1
     ):
         return tokens
+    after = [token for token in tokens[bars[-1] + 1 :] if token.kind != "space"]
+    if not _follows_operand(tokens, bars[0]) or not after or after[0].means("^", "_"):
+        return tokens
     return [*tokens[: bars[0]], tokens[bars[0]]._replace(kind="mark", text=","), *tokens[bars[-1] + 1 :]]
