@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..language.location import Span
 from .discourse.nodes import Asserted, Entered, Mentioned, Node, Premise, Spoken
-from .english.logic import Clause
+from .english.logic import Clause, Joined, Logic, Quantified, children
 from .english.maths import Maths
 from .english.tokens import Token
 
@@ -67,7 +67,24 @@ def occurrences(nodes: Sequence[Node]) -> list[Occurrence]:
         own = made.get(maths) or part
         # A statement that cites an equation reads it a second time.
         found.setdefault((maths.span, maths.source), Occurrence(maths, spoken, position, _use(own), own, blocks))
-    return list(found.values())
+    return [replace(each, use=_own_use(each)) for each in found.values()]
+
+
+def _own_use(found: Occurrence) -> Use:
+    """A node's use is not that of the ranges and conditions inside it, and a definition may be too odd to bind."""
+    maths, clause = found.maths, found.clause
+    for logic in _parts(found.node.logic) if found.node else ():
+        is_implied = isinstance(logic, Joined) and logic.connective == "implies"
+        limits = logic.where if isinstance(logic, Quantified) else children(logic)[:1] if is_implied else ()
+        if any(maths in limit.mentions() for limit in limits):
+            return "declared" if maths.is_declaration else "assumed"
+    is_defining = maths.relations[:1] == ["="] and clause is not None and clause.cue == "define"
+    is_marked = maths.relations[:1] in (["≔"], ["←"])
+    return "defined" if is_marked or (is_defining and found.use == "assumed") else found.use
+
+
+def _parts(logic: Logic) -> list[Logic]:
+    return [logic, *(part for child in children(logic) for part in _parts(child))]
 
 
 def _use(node: Premise | Asserted | Mentioned | None) -> Use:
