@@ -91,7 +91,7 @@ def _failed(line: Line, found: Result) -> Result:
         doubt
         and doubt.weight is Weight.NARRATION
         and not has_near_miss
-        and not (assertion.statement and line.is_balanced)
+        and not (assertion.kind == "statement" or (assertion.statement and line.is_balanced))
     ):
         return replace(_because(found, doubt, assertion), rule="undecided", counterexample=None)
     if doubt and (doubt.weight > Weight.NARRATION or not has_near_miss):
