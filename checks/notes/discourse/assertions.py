@@ -73,6 +73,8 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
     maths, logic = clause.maths, clause.logic
     if clause.cue == "called" or (maths and not maths.relations and not maths.is_obscure):
         return passage.mention(clause, "mention")
+    if clause.cue == "passing" and not passage.is_formal:
+        return add_premise(passage, "assume", clause, logic.letters, Reach.BLOCK, Strength.POSSIBLE)
     if sentence.tokens[-1].text == "?" and not passage.is_formal:
         return passage.mention(clause, "goal")
     is_arithmetic = maths is not None and (maths.run.display or clause.cue == "then") and not maths.run.bare

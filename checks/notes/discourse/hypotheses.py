@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..assertion import Weight
+from ..assertion import Doubt, Weight
 from ..english.logic import Clause, Joined, Quantified, Role, Sentence, Unparsed, conjunction
 from . import doubts
-from .nodes import Asserted, Reach
+from .nodes import Asserted, Reach, Spoken
 from .premises import assume
 from .roles import CUES, SUPPOSING, Place, settled
 from .state import PassageState
 
 _RECENT = 40
 """How many nodes back a statement's last conclusion is looked for."""
+_REMEMBERED = 400
+"""And how many an earlier use of a letter."""
 _HOISTED = ("where", "with", "such", "the", "every", "define", "some")
 
 
@@ -39,8 +41,13 @@ def assume_hypotheses(
             c.role in (Role.CLAIM, Role.REASON) or (c.cue not in _HOISTED and _follows_a_claim(passage, c, clauses))
         ),
     )
-    for clause in first:
-        clause = settled(clause, [c for c in clauses if c is not clause], passage.scope, passage.place, concludes)
+    for written in first:
+        clause = settled(written, [c for c in clauses if c is not written], passage.scope, passage.place, concludes)
+        if passage.in_definition and written.role is Role.GIVEN and written.cue in ("the", "every", "be"):
+            clause = written
+        if clause.cue == "define" and _is_derived(passage, written, sentence):
+            doubt = Doubt(Weight.HYPOTHESIS, "it may be part of a definition", written.logic.span)
+            passage.nodes.append(replace(passage.asserted(written.logic, "step"), doubts=(doubt,)))
         if clause.role is Role.UNREAD and not (claims and clause.cue not in _HOISTED):
             doubt_unread(passage, clause, sentence)
         elif clause.role is Role.GOAL:
@@ -50,6 +57,18 @@ def assume_hypotheses(
         else:
             assume(passage, with_guards(passage, clause), sentence)
     return claims
+
+
+def _is_derived(passage: PassageState, clause: Clause, sentence: Sentence) -> bool:
+    """ "Hence g(x) = …" works out a g that earlier relations have used, though we know no other meaning for it."""
+    maths = clause.maths
+    if passage.is_formal or passage.in_definition or clause.role is not Role.CLAIM or clause.cue != "then":
+        return False
+    if not (maths and maths.is_equation and maths.relations[0] == "=") or maths.is_update:
+        return False
+    earlier = (node.sentence for node in passage.nodes[-_REMEMBERED:] if isinstance(node, Spoken))
+    formulas = (token.maths for other in earlier if other is not sentence for token in other.tokens if token.maths)
+    return any(other.relations and maths.keys[0] in other.letters for other in formulas)
 
 
 def _follows_a_claim(passage: PassageState, clause: Clause, clauses: list[Clause]) -> bool:

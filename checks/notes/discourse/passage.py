@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
 from ..english.logic import UNKNOWN, Clause, Phrase, Said, Sentence, Unparsed, Word
-from ..english.tokens import Token
+from ..english.tokens import END, Token
 from . import doubts
 from .anaphora import resolved
 from .assertions import assert_claims
@@ -76,9 +76,8 @@ class Passage(PassageState):
         if not strange:
             return
         whole = Unparsed(tuple(strange))
-        names = [
-            token.maths for token in sentence.tokens if token.maths and token.maths.is_name and not token.maths.is_call
-        ]
+        shown = [token.maths for token, after in pairwise([*sentence.tokens, END]) if not after.is_hyphenated]
+        names = [maths for maths in shown if maths and maths.is_name and not maths.is_call]
         for key in (
             key for maths in names for key in maths.keys if not self.scope.introduces(key) and self.place is Place.PROSE
         ):

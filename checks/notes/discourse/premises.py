@@ -29,7 +29,7 @@ from ..formulas.relations import is_optimum
 from ..formulas.table import unstyled
 from . import doubts
 from .conventions import redefined_operator
-from .nodes import Kind, Premise, Reach, Strength
+from .nodes import Asserted, Kind, Premise, Reach, Strength
 from .roles import SUPPOSING, Place, is_definition, names_the_objective, poses_a_problem
 from .state import PassageState
 
@@ -234,8 +234,9 @@ def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, i
         named = replace(link, left=link.right, right=link.left.parts[-1])
         objective = replace(maths, formula=replace(maths.formula, sides=(named.left, named.right), links=(named,)))
         add_premise(passage, "define", replace(clause, logic=Stated(objective)), objective.keys, reach)
-    elif len(maths.relations) > 1 and not others and all(sign in "=≔≤<≥>≠∈" for sign in maths.relations[1:]):
-        if passage.is_formal or clause.cue in ("let", *SUPPOSING):
+    elif len(maths.relations) > 1 and not others and all(sign in "=≔≤<≥>≠∈≈⪯⪰" for sign in maths.relations[1:]):
+        is_worked_out = maths.run.display and sides[1].kind not in ("name", "call") and "∈" not in maths.relations
+        if passage.is_formal or (clause.cue in ("let", *SUPPOSING) and not is_worked_out):
             limits = [n for n, sign in enumerate(maths.relations) if n and sign not in "=≔"]
             for place in limits:
                 add_premise(
@@ -245,7 +246,7 @@ def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, i
                     maths.keys[:1],
                     reach,
                 )
-        else:
+        elif not any(isinstance(node, Asserted) and node.logic is clause.logic for node in passage.nodes[-2:]):
             doubt = Doubt(Weight.HYPOTHESIS, "it may be part of a definition", maths.span)
             passage.nodes.append(replace(passage.asserted(Stated(maths), "step"), first_link=1, doubts=(doubt,)))
 

@@ -36,6 +36,10 @@ def settled(clause: Clause, others: list[Clause], scope: Scope, place: Place, co
         and _is_result(clause, maths, others, scope)
     ):
         return replace(clause, role=Role.CLAIM, cue="then")
+    if clause.role is Role.CONDITION and clause.cue == "be" and maths and maths.run.display and maths.relations[1:]:
+        # A sentence of conditions alone ends in its conclusion.
+        is_open = any(other.role in (Role.CLAIM, Role.GOAL) for other in others) or place is Place.STATEMENT
+        clause = clause if is_open else replace(clause, role=Role.CLAIM)
     if clause.role not in (Role.CLAIM, Role.REASON):
         return clause
     is_conditional = any(guard.role is Role.CONDITION for guard in clause.guards)
@@ -63,7 +67,14 @@ def _is_result(clause: Clause, maths: Maths, others: list[Clause], scope: Scope)
     if earlier and earlier.maths and is_optimum(earlier.maths.formula.sides[-1]):
         # "The problem has the solution ŵ = …" works out what was only posed.
         return not any(map(is_optimum, maths.formula.sides))
-    return clause.cue in ("with", "define", "given") and is_alone and not (maths.declared or maths.is_call)
+    if maths.declared or maths.relations[0] in "≔←∼:" or any(other.cue in ("suppose", "standing") for other in others):
+        return False
+    is_told = clause.cue == "where" and any(other.role is Role.REASON or other.cue == "by" for other in others)
+    is_apart = is_calculation and clause.joint == "," and not maths.is_bound
+    if clause.cue in ("the", "every", "be") or is_told or is_apart:
+        return True
+    is_named = maths.relations[0] == "=" and (maths.is_call or maths.formula.sides[1].kind == "set_of")
+    return clause.cue in ("with", "define", "given") and is_alone and not is_named
 
 
 def _introduces(
@@ -72,6 +83,8 @@ def _introduces(
     if not maths.relations:
         return "the" if maths.is_name or not maths.run.display else None
     is_new = bool(maths.declared) and not any(_is_known(key, scope) for key in maths.declared)
+    if maths.formula.kind == "draw" and not maths.is_declaration:
+        return None if clause.cue == "then" or not others else "define"
     if maths.formula.kind in ("signature", "draw", "range") or maths.relations[0] in "≔←":
         return "the" if maths.formula.kind == "signature" and not is_new else "define"
     if must_conclude:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from ..formulas.syntax import is_letter
 from .descriptions import described, possessed, presupposed, unparsed
 from .groups import ASSUMED, ATTACHED, MOODS, Mention, ranges_over
 from .laws import with_laws
@@ -28,12 +29,15 @@ _LEADING_IN = (
     "sequence",
 )
 _SKIPPED_TURNS = ("standing", "section", "local", "more")
+_BEFORE_A_CLAUSE = ("", ",", ";", ":", "and", "then", "so", "but", "must", "us", "s", "we")
+_BEFORE_A_PURPOSE = ("order", "try", "trying", "like", "hope", "going", "is", "be", "how", "sufficient", "left", "want")
 
 
 def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) -> Sentence:
     """`mood` is the opener that a list or a block gives it, and `topic` is what "it" means."""
     tokens = _without_averaging(tokens)
     words = [t for t, after in pairwise([*tokens, END]) if not _is_skipped(t, after)]
+    words = [t for before, t in pairwise([END, *words]) if not _only_holds(before, t)]
     words = _without_gloss(words) if mood in ("suppose", "standing") else words
     main, asides = _without_brackets(with_pieces(with_laws(words)))
     reader = _Reader(main, mood, topic)
@@ -80,6 +84,12 @@ def _is_skipped(token: Token, after: Token) -> bool:
     return token.means(Part.IDLE) or token.means(Part.TURN, *_SKIPPED_TURNS)
 
 
+def _only_holds(before: Token, token: Token) -> bool:
+    """In "if we have A" and "suppose we know A", the verb concludes nothing."""
+    is_having = token.text in ("we have", "we also have", "we know", "one has", "you have", "it hold")
+    return is_having and before.means(Part.OPENER, "if", "suppose", "unless", "iff", "since")
+
+
 def _without_brackets(tokens: list[Token]) -> tuple[list[Token], list[tuple[int, list[Token]]]]:
     """A bracket that goes on the sentence is opened. Any other is set aside, with the place where it stood."""
     main: list[Token] = []
@@ -104,6 +114,18 @@ def _without_brackets(tokens: list[Token]) -> tuple[list[Token], list[tuple[int,
                 asides.append((len(main), inside))
             inside = None
     return main, asides
+
+
+def _sense_after(before: Token, token: Token) -> str | None:
+    """An aim opens a clause. Inside one, as in "it is easy to see that" or "all we need", the words set no goal."""
+    kind = token.senses.get(Part.OPENER)
+    if (kind != "goal" and token.text != "say") or before.text in _BEFORE_A_CLAUSE:
+        return kind
+    if token.text.startswith("to ") and before.text not in _BEFORE_A_PURPOSE:
+        return "then" if token.text.endswith("that") else None
+    is_noun = before.means(Part.NOUN) or (not before.senses and before.written.islower() and before.text[-2:] != "ly")
+    is_relative = token.text in ("we need", "we want", "we wish") and (before.text in ("if", "as", "all") or is_noun)
+    return None if token.text in ("find", "say") or is_relative else kind
 
 
 class _Reader(Predicates):
@@ -164,14 +186,23 @@ class _Reader(Predicates):
             joint = token.senses.get(Part.JOINT, "," if token.text == ";" else token.text)
             self.joint = joint if joint != "," or not self.joint else self.joint
             self.joint = ", and" if joint == "and" and self.peek(-1).text in (",", ";") else self.joint
+            if self._ends_a_purpose():
+                self.main = self.group = self._new_group("")
         elif not (token.text == "that" and not self.is_verb(1)) and token.text != "?":
             return False
         self.take()
         return True
 
+    def _ends_a_purpose(self) -> bool:
+        """In "to find the minimum, differentiate: …", the goal ends at the comma."""
+        is_purpose = self.main.kind == "goal" and self.group is self.main and self.tokens[0].text.startswith("to ")
+        is_first = not any(token.means(Part.OPENER, "goal") for token in self.tokens[1 : self.position])
+        is_over = self.peek(1).is_word or (self.peek().text == ":" and self.tokens[0].text == "to find")
+        return is_purpose and is_first and self.peek().text in (",", ":") and is_over
+
     def _opener(self) -> bool:
         token = self.peek()
-        kind = token.senses.get(Part.OPENER)
+        kind = _sense_after(self.peek(-1), token) if self.main.kind != "goal" else token.senses.get(Part.OPENER)
         kind = "let" if token.written == "finds" else kind
         kind = "define" if token.text in ("call", "name") and self.peek(1).text in ("its", "their") else kind
         limit = self.peek(1).maths
@@ -199,6 +230,9 @@ class _Reader(Predicates):
         elif kind == "for" and self._names_a_formula():
             assert self.last
             return self._predicate(self.last, "be")
+        elif token.text in ("by", "as") and self.main.kind == "define" and self._is_equation_next():
+            self.group, self.link = self.main, ""
+            self.take(self.peek().text == ":")
         elif token.text in ("by", "as") and self._ends_a_lead_in():
             self._unread(token)
             return True
@@ -220,6 +254,10 @@ class _Reader(Predicates):
             self.group = self._new_group("where" if is_introduced and self.main.items else kind, self.group)
             self.group.is_fronted = self.is_opened or self.joint in ("and", ", and", ":") or not self._has_content()
         return self._opened()
+
+    def _is_equation_next(self) -> bool:
+        maths = self.peek(self.peek().text == ":").maths
+        return maths is not None and maths.relations[:1] in (["="], ["≔"])
 
     def _is_named_next(self) -> bool:
         """ "Write P for the projection" says what P is."""
@@ -273,7 +311,8 @@ class _Reader(Predicates):
                 "exists",
             )
         items = self._add_sides(presupposed(phrase))
-        cue = self.link or self.group.kind
+        is_passing = self.group.role in (Role.CLAIM, Role.REASON) and self._is_in_passing(phrase, start)
+        cue = "passing" if is_passing else self.link or self.group.kind
         own = self._add((Stated(maths) for maths in phrase.symbols if not is_pronoun), self.group.role, cue, self.joint)
         if phrase.symbols:
             items += self._add_sides(described(phrase, phrase, assumed=True))
@@ -291,6 +330,17 @@ class _Reader(Predicates):
             self.earlier += [self.topic] * (not self.subject and not self.is_verb())
         self.joint, self.is_opened = "", False
         return True
+
+    def _is_in_passing(self, phrase: Phrase, start: int) -> bool:
+        """ "At γ = 1", "over all v ∈ Q", "the k = 2 case" and "as n → ∞" say where, and assert nothing."""
+        maths, before = phrase.symbols[0] if phrase.symbols else None, self.tokens[start - 1] if start else END
+        if maths is None or maths.run.display or not maths.relations:
+            return False
+        is_value = is_letter(maths.left) and (maths.relations == ["→"] or maths.letters == maths.left.letters)
+        is_governed = before.means(Part.PREPOSITION) and not before.means(Part.OPENER, "by")
+        if is_value or maths.formula.kind == "membership":
+            is_governed |= before.text in ("from", "use", "using") or (before.text == "as" and "→" in maths.relations)
+        return (is_value or maths.is_declaration) and (is_governed or bool(phrase.determiner and not phrase.words))
 
     def _starts_with_adjective(self) -> bool:
         """Whether more is said of the last subject, as in "is convex, with L > 0, and differentiable"."""

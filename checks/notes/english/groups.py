@@ -110,7 +110,7 @@ class Groups(Phrases):
         if group.kind == "by":
             return is_joined and not has_verb
         if group.kind in ("if", "unless", "iff", "since"):
-            is_closed = any(token.text == "then" for token in self.tokens[self.position :]) and group.kind != "since"
+            is_closed = self._then_follows() and group.kind != "since"
             goes_on = self.joint != ", and" or is_early or is_limit
             return (is_joined and goes_on) or is_closed or (is_limit and bool(maths) and not has_verb and not is_last)
         if group.kind in ATTACHED:
@@ -129,6 +129,9 @@ class Groups(Phrases):
             return True
         is_formula = maths is not None and maths.is_equation and group.kind != "given" and not is_early
         return (is_limit or (is_joined and bool(self.link))) and not (has_verb or is_last or is_formula)
+
+    def _then_follows(self) -> bool:
+        return any(token.text == "then" for token in self.tokens[self.position :])
 
     def _has_concluded(self, group: Group) -> bool:
         earlier = self.items[self.main.start : group.start]
@@ -225,6 +228,8 @@ class Groups(Phrases):
             before.logic = Unparsed((*before.logic.tokens, token), before.logic.about + about)
         else:
             if self.joint and self.group.kind in ("by", "since") and self.joint != "and":
+                self.group = self.main
+            if self.joint == "," and self.group.kind == "if" and self.group.is_fronted and not self._then_follows():
                 self.group = self.main
             is_near = self.last is not None and self.group.role is not Role.CLAIM and not self.joint
             about += self.last.phrase.symbols if self.last and is_near else ()

@@ -43,7 +43,7 @@ let: we are handed, we receive, we have access to, perform, let, fix, take, cons
 draw: draw, we draw, we sample
 suppose: we take for granted, we take for granted that, let the following hold, let the following conditions hold,
   suppose, assume, suppose that, assume that, we assume, we suppose, we will assume, we shall assume, we require,
-  it is assumed, we also assume, we further assume, let us assume, let us suppose, say, we always assume,
+  it is assumed, we assumed, we also assume, we further assume, let us assume, let us suppose, say, we always assume,
   consider the case, consider the case where, consider the case that, consider the case when, take the case,
   consider first the case, consider next the case, consider now the case, imagine, pretend
 define: define, put, set, write, denote, denote by, abbreviate, introduce, we write, we also write, we set, we put,
@@ -64,7 +64,9 @@ then: you have, you get, we can always bound, one then has, one then obtains, we
   we can write, we can bound, we compute, tells us, reads, becomes, simplifies to, produces, note that, notice that,
   observe that, recall that, we claim, it is the case that, prove that, show that, verify that, we always have,
   it must be that, it is easy to see that, it is well known that, one can show that, one can check that, to guarantee,
-  to ensure, to have
+  to ensure, to have, to conclude that, to see, see that, noting that, noticing that, observing that, i claim that,
+  can see that, can write, can then write, may write, can express, can rewrite, can be rewritten as, we have shown,
+  it turns out that, reduces to, evaluates to, is obtained via, can be computed as, can be computed via
 implies: implies, imply
 goal: we want to show, we want to prove, we want to bound, we need to show, we need to prove, we wish to show,
   want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
@@ -87,7 +89,7 @@ such: such that, st, subject to, so that, satisfying, obeying, for which, at whi
   be such that, is such that, are such that
 since: since, because, as, the fact that
 by: in terms of, using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used, apply,
-  applying, combining
+  applying, combining, we apply, we applied, we have used
 some: in some, at some round, at some step, at some iteration, at some time, at some index, for some, for a suitable,
   for a certain, for suitable, for at least one
 exists: there is, there are, there exists, we can find, one can find
