@@ -114,7 +114,7 @@ def check_all(
         from_notes = judge_files(runner, judge, files, [*asked, *[None] * len(bare)])
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
     for results, (path, notes) in zip(from_notes, documents.items(), strict=False):
-        results[:] = with_findings(results, [each for each in notes.findings if selection.includes(path, each.span)])
+        results[:] = [each for each in with_findings(results, notes.findings) if selection.includes(path, each.span)]
     for results, (path, script) in zip(from_python, scripts.items(), strict=False):
         chosen = (result for result in (*results, *script.broken) if selection.includes(path, result.span))
         results[:] = sorted(chosen, key=lambda result: result.span)

@@ -55,7 +55,10 @@ def judge_files(
     files: Sequence[Sequence[Assertion]],
     asked: Sequence[Collection[int] | None] | None = None,
 ) -> list[list[Result]]:
-    """`asked` has, for each file, the positions of the assertions to give results for. By default, that is all."""
+    """`asked` has, for each file, the positions of the assertions to judge. By default, that is all.
+
+    The results also hold the lines that those rest on, or whose error they carry along.
+    """
     every = [_File(*pair) for pair in zip(files, asked or [None] * len(files), strict=True)]
 
     def tried(wanted: list[set[int]]) -> list[set[int]]:
@@ -166,14 +169,22 @@ STAGES = [
 def _results(file: _File, judged: set[int]) -> list[Result]:
     """An error is never folded under a mere warning, and what is folded hangs from the first finding."""
     results: dict[Line, Result] = {}
-    for line in (file.lines[index] for index in sorted(judged)):
+    for line in (file.lines[index] for index in sorted(_with_premises(file.lines, judged))):
         if line.cause:
             line.cause = line.cause.cause or line.cause
             if results[line.cause].level != "error" and result_of(line).level == "error":
                 line.cause = None
         results[line] = result_of(line)
     cut = {line.assertion.statement for index, line in enumerate(file.lines) if index not in file.asked}
-    return with_remarks_on_proofs([results[file.lines[index]] for index in sorted(file.asked)], cut)
+    return with_remarks_on_proofs(list(results.values()), cut)
+
+
+def _with_premises(lines: list[Line], indices: set[int]) -> set[int]:
+    positions = {line.assertion.span: index for index, line in enumerate(lines)}
+    found, fresh = set(indices), indices
+    while fresh := {positions[span] for n in fresh for span in lines[n].rests_on if span in positions} - found:
+        found |= fresh
+    return found
 
 
 def with_remarks_on_proofs(results: list[Result], cut: Collection[int | None] = ()) -> list[Result]:

@@ -208,7 +208,7 @@ def test_a_step_may_follow_from_a_tested_line_and_a_statement_may_not(monkeypatc
 def test_a_line_that_is_asked_about_alone_still_rests_on_those_before_it(monkeypatch):
     monkeypatch.setattr(tasks, "prove", proves_from_any_premise)
     first = line(TRUE)
-    [result] = judged(first, line(a * b <= a**2 + b**2), line(FALSE), asked=[1])
+    _, result = judged(first, line(a * b <= a**2 + b**2), line(FALSE), asked=[1])
     assert (result.verdict, result.rests_on) == ("follows", (first.span,))
 
 
