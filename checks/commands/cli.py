@@ -97,7 +97,7 @@ def _print(run: Run, format: str, verbose: bool = False) -> int:
     if format == "json":
         print(json_output.render(run), flush=True)
         if run.falls_short:
-            _complain("error", summary.shortfall(run))
+            _complain("error", summary.verified(run))
     elif format == "text":
         terminal.write(table.render(run) if run.library else text.render(run, verbose))
     else:

@@ -9,7 +9,7 @@ from typing import Any
 from ..language.evidence import Shown
 from ..result import Reading, Result, Run
 from ..runtime.plain_data import encode
-from .summary import advice, severity
+from .summary import advice, severity, verified_share
 
 
 def render(run: Run) -> str:
@@ -17,6 +17,7 @@ def render(run: Run) -> str:
     results = [as_data(result) for result in run]
     whole = {"version": 1, "results": results, "problems": problems, "counts": run.counts, "excluded": run.excluded}
     whole["ignored"] = [encode(span) for span in run.ignored]
+    whole["verified_percent"] = verified_share(run)
     return json.dumps(whole).replace("##[", r"##\u005b")  # the same string to a parser, and no command to a log
 
 

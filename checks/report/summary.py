@@ -62,15 +62,20 @@ def in_one_line(result: Result) -> str:
     return f"{line} at {setting(result)}" if setting(result) else line
 
 
-def shortfall(run: Run) -> str:
-    # Rounded down, so that a share just under the floor never looks equal to it.
-    return f"{floor(run.verified_percent * 10) / 10:g}% verified, and --fail-under asks for {run.fail_under:g}%"
+def verified_share(run: Run) -> float | None:
+    """A percentage, or None if nothing is asserted. It is rounded down, so that it never looks as if it met a floor."""
+    return floor(run.verified_percent * 10) / 10 if any(r.kind in ("statement", "step") for r in run) else None
+
+
+def verified(run: Run) -> str:
+    return f"{verified_share(run):g}% verified" + f", and --fail-under asks for {run.fail_under:g}%" * run.falls_short
 
 
 def tally(run: Run) -> str:
     excluded = f"; skipped {counted(len(run.excluded), 'excluded path')}" * bool(run.excluded)
     ignored = f"; {len(run.ignored)} ignored" * bool(run.ignored)
-    return _counts(run) + ignored + excluded + (f"; {shortfall(run)}" if run.falls_short else "")
+    share = "" if run.library or verified_share(run) is None else f"; {verified(run)}"
+    return _counts(run) + ignored + excluded + share
 
 
 def _counts(run: Run) -> str:

@@ -61,6 +61,14 @@ def test_a_floor_on_the_verified_share(lemmacheck, course, content, floor, statu
         )
 
 
+@pytest.mark.parametrize(("content", "share"), [(TRUE + UNCHECKED, 50), (UNCHECKED, 0), ("", None)])
+def test_a_run_ends_with_the_verified_share(lemmacheck, course, content, share):
+    (course / "a.md").write_text(content, encoding="utf-8")
+    assert json.loads(lemmacheck("check", "a.md", "--format", "json").stdout)["verified_percent"] == share
+    ending = "no assertion was found" if share is None else f"; {share}% verified"
+    assert lemmacheck("check", "a.md").stdout.endswith(ending + "\n")
+
+
 def test_the_floor_is_a_setting_too(lemmacheck, course):
     (course / "a.md").write_text(TRUE + UNCHECKED, encoding="utf-8")
     (course / "lemmacheck.toml").write_text("fail_under = 80")

@@ -56,7 +56,7 @@ def test_a_finding_points_at_its_source_and_shows_both_sides_and_the_repair():
         "  line 3: it says “roughly”",
         "    to settle it: % lemmacheck: ignore",
         "",
-        "3 claims: 1 proved, 1 refuted, 1 unchecked",
+        "3 claims: 1 proved, 1 refuted, 1 unchecked; 33.3% verified",
     ]
 
 

@@ -155,7 +155,7 @@ def test_every_format_knows_that_a_step_follows(lemmacheck):
 
     for format in ("text", "concise", "github"):
         [row] = filter(None, shown("--format", format).splitlines())
-        assert row.endswith("2 claims: 1 proved, 1 follows")
+        assert row.endswith("2 claims: 1 proved, 1 follows; 100% verified")
     assert "→ follows    notes.tex:5: η‖u‖² ≥ 0, guessing η > 0" in shown("--verbose")
     data = json.loads(shown("--format", "json"))
     assert (data["counts"]["follows"], data["results"][1]["verdict"]) == (1, "follows")
@@ -257,7 +257,7 @@ def test_ignored_lines_are_counted(lemmacheck):
     assert [span.line for span in checked(LECTURE).ignored] == [11]
     for format in ("text", "concise", "github"):
         assert lemmacheck("check", "notes.tex", *QUICK, "--no-repair", "--format", format).output.endswith(
-            "; 1 ignored\n"
+            "; 1 ignored; 0% verified\n"
         )
     data = json.loads(lemmacheck("check", "notes.tex", *QUICK, "--no-repair", "--format", "json").output)
     assert [span["line"] for span in data["ignored"]] == [11]
