@@ -152,3 +152,31 @@ def test_a_notebook_gives_its_markdown_cells_at_lines_of_the_file(view):
     lines[edit.span.line - 1] = line[: edit.span.column - 1] + edit.text + line[edit.span.end_column - 1 :]
     assert formula.text.written() == r"\alpha < 1"
     assert json.loads("\n".join(lines))["cells"][1]["source"][1] == r"$\beta < 1$"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "_includes/head.html",
+            "<script>MathJax = {tex: {macros: {st: '\\\\eta', // rate\n sq: ['#1^2', 1]}}}</script>",
+        ),
+        ("_layouts/page.html", "<p hidden>$$\\newcommand{\\st}{\n\\eta}\n\\newcommand{\\sq}[1]{#1^2}$$</p>"),
+        ("assets/js/katex.js", 'render(body, {macros: {"\\\\st": "\\\\eta", "\\\\sq": "#1^2"}});'),
+        ("conf.py", 'raise SystemExit\nconfig = {"tex": {"macros": {"st": r"\\eta", "sq": ["#1^2", 1]}}}'),
+        ("make.jl", 'Dict(:macros => Dict(:st => raw"\\eta", :sq => ["#1^2", 1]))'),
+        ("index.Rmd", "\\newcommand{\\st}{\\eta}\n\\def\\sq#1{#1^2}"),
+    ],
+)
+def test_macros_of_a_site(view, course, name, content):
+    folder = course({name: content, "week/a.md": "$\\st\\sq{b}$"})
+    assert view.tex(load(folder / "week/a.md")) == [r"\etab^2"]
+
+
+def test_double_backticks_hold_mathematics_only_for_documenter(view):
+    assert view.tex(parse("Take ``a=b`` and `c`.\n\n```math\nd\n```", ".md")) == ["a=b", "d"]
+    assert view.tex(parse("Type ``a=b`` and $d$.", ".md")) == ["d"]
+
+
+def test_a_display_environment_between_inline_delimiters(view):
+    assert view.tex(parse("So \\(\n\\begin{align} a &= b \\end{align}\n\\) holds.", ".md")) == ["a&=b"]

@@ -3,6 +3,8 @@
 import pytest
 from lemmacheck.notes.formulas import Formula, Table, Unread, relation, split
 from lemmacheck.notes.formulas.syntax import NOTHING
+from lemmacheck.notes.occurrences import occurrences
+from lemmacheck.notes.reader import read_text
 
 
 def printed(node):
@@ -59,6 +61,60 @@ def test_tree(text, expected):
     assert tree(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\prod_k u_k \prod_l v_l", "«product «big ∏ k _ u_{k}» «big ∏ l _ v_{l}»»"),
+        (r"\prod_k u_k c", "«either «big ∏ k _ «product u_{k} c»» «product «big ∏ k _ u_{k}» c»»"),
+        (r"\sum u_k + v_k - c", "«add «big ∑ _ _ «add u_{k} +v_{k}»» -c»"),
+        (r"\mathbb E_{u \sim q} u + u^2", "«expect 𝔼 «chain u ∼ q» «add u +«power u 2»»»"),
+        (r"1/3 u", "«either «slash 1 «product 3 u»» «product «slash 1 3» u»»"),
+        (r"\sin u v", "«either «operator sin «product u v»» «product «operator sin u» v»»"),
+        (r"\log 2 u", "«operator log «product 2 u»»"),
+        (r"m!(m+1)!", "«product «factorial ! m» «factorial ! («add m +1»)»»"),
+        (r"du/dv", "«derivative u v»"),
+        (r"u^\frac12 v", "«product «power u «fraction 1 2»» v»"),
+        (r"a \underbrace{- b + c}_{0} {= d}", "«add a -b +c» = d"),
+        (r"a = \frac13 & b + \\ & c", "a = «add «product «fraction 1 3» b» +c»"),
+        (r"u_{\bullet k}", "u_{«list «hole ·» k»}"),
+        (r"a \le_K b", "a ≤_K b"),
+        (r"a \ll b \propto c", "a ≪ b ∝ c"),
+    ],
+)
+def test_reach(text, expected):
+    assert tree(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("n = 2,345,000", "n = 2345000"),
+        ("[1,200]", "[«list 1 200»]"),
+        (r"12.5\%", "«either 0.125 12.5»"),
+        ("2.5e-2", "0.025"),
+        (r"5\frac{1}{4}", "«either «add 5 +«fraction 1 4»» «product 5 «fraction 1 4»»»"),
+        (r"1/9 = 0.\overline{1}", r"«slash 1 9» = «opaque 0 . \overline 1»"),
+        (r"\bf{M} = \mathbf{N^{-1}} \textbf{u} + \textbf{2.5}", "𝐌 = «add «product «power 𝐍 «add -1»» 𝐮» +2.5»"),
+        (r"\text{net gain} = u + \text{small terms}", "net gain = «add u +small terms»"),
+        (r"\frac{\text{hits}}{\text{all tries}}", "«fraction hits all tries»"),
+        (r"u = 3 \text{ feet} = 36 \text{ inches}", "u = «product 3 feet» = «product 36 inches»"),
+        (r"\begin{cases} 1, \text{if } u > 0 \\ 2, \text{else} \end{cases}", "«cases 1 «chain u > 0» 2»"),
+        (r"\{u \ge v \;\forall v\}", "{«conditions «chain u ≥ v» «opaque ∀» v»}"),
+    ],
+)
+def test_numbers_fonts_and_words(text, expected):
+    assert tree(text) == expected
+
+
+def test_a_brace_before_equations_only_gathers_them():
+    pieces = split(r"\begin{cases} u + v = 3 \\ u - v = 1 \end{cases}")
+    assert [len(piece.links) for piece in pieces if isinstance(piece, Formula)] == [1, 1]
+
+
+def test_the_sentence_may_finish_inline_mathematics():
+    assert [split("a = b +", inline)[0].sides[1].kind for inline in (True, False)] == ["opaque", "add"]
+
+
 def test_citations_belong_to_their_links():
     (chain,) = split(r"a &\overset{\eqref{one}}{=} g(2) \\ &\stackrel{(3)}{\le} c \\ &= d && \text{by (4.1)} \\ &= e")
     assert [link.cites for link in chain.links] == [("one",), ("3",), ("4.1",), ()]
@@ -71,3 +127,32 @@ def test_citations_belong_to_their_links():
 def test_notation_with_no_term_is_unread(text):
     with pytest.raises(Unread):
         relation(split(text)[0], Table())
+
+
+def links_of(notes):
+    return [link for each in occurrences(read_text(notes).nodes) for link in each.maths.formula.links]
+
+
+@pytest.mark.parametrize(
+    ("between", "left"),
+    [(r"\\ \intertext{and by convexity}", "b"), (r"\end{align} The first term is \begin{align}", "«unread")],
+)
+def test_a_chain_goes_on_after_words_unless_they_change_the_subject(between, left):
+    last = links_of(rf"We have \begin{{align}} a &= b {between} &\le c. \end{{align}}")[-1]
+    assert (printed(last.left).split()[0], last.relation) == (left, "≤")
+
+
+def test_a_tag_cites():
+    links = links_of(r"So \begin{align} a &= b \tag{by \eqref{one}} \\ &= c \tag{2} \end{align}")
+    assert [link.cites for link in links] == [("one",), ()]
+
+
+def test_derivatives_of_the_physics_package():
+    (link,) = links_of(r"\usepackage{physics} So $\dv{u} g = \pdv{g}{u}{v} + \dv[2]{g}{u}$.")
+    assert printed(link.left) == "«derivative g u»"
+    assert printed(link.right) == "«add «derivative g u v» +«derivative g u u»»"
+
+
+def test_a_comma_in_an_unclosed_bracket_ends_no_clause():
+    (formula,) = split("a = g(b, c = d")
+    assert [side.kind for side in formula.sides] == ["name", "malformed", "name"]

@@ -234,7 +234,7 @@ def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, i
         named = replace(link, left=link.right, right=link.left.parts[-1])
         objective = replace(maths, formula=replace(maths.formula, sides=(named.left, named.right), links=(named,)))
         add_premise(passage, "define", replace(clause, logic=Stated(objective)), objective.keys, reach)
-    elif len(maths.relations) > 1 and not others and all(sign in "=≔≤<≥>≠∈≈⪯⪰" for sign in maths.relations[1:]):
+    elif len(maths.relations) > 1 and not others and all(sign in "=≔≤<≥>≠∈≈≅≍∝≲≳≪≫⪯⪰" for sign in maths.relations[1:]):
         is_worked_out = maths.run.display and sides[1].kind not in ("name", "call") and "∈" not in maths.relations
         if passage.is_formal or (clause.cue in ("let", *SUPPOSING) and not is_worked_out):
             limits = [n for n, sign in enumerate(maths.relations) if n and sign not in "=≔"]

@@ -93,7 +93,7 @@ ACCENTS = dict(
 DISPLAYS = words(
     "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray empheq xalignat"
 )
-INNER_DISPLAYS = words("aligned gathered split cases array alignedat")
+INNER_DISPLAYS = words("aligned gathered split cases dcases array alignedat")
 """These belong inside a formula, but MathJax also takes them alone."""
 LISTS = re.compile("itemize|enumerate|description|(?:compact|inpara)(?:item|enum)|^list$", re.IGNORECASE)
 FIGURES = words("figure table wrapfigure marginfigure sidewaysfigure")
@@ -113,7 +113,7 @@ _FIXED = (
     | REFERENCES
     | named(
         """item label tag caption footnote emph textbf textit text proof endproof qed qedhere par maketitle cite left
-        right frac sqrt sum [ ] ( ) \\ frametitle DIFdel DIFdelFL DIFadd DIFaddFL deleted"""
+        right frac sqrt sum [ ] ( ) \\ frametitle DIFdel DIFdelFL DIFadd DIFaddFL deleted widebar widecheck"""
     )
 )
 _FIXED_ENVIRONMENTS = DISPLAYS | INNER_DISPLAYS | FIGURES | {"itemize", "enumerate", "frame", "document"}

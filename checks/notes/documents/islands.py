@@ -56,6 +56,8 @@ _TITLE = re.compile(r'(?:name|title)="([^"]*)"')
 _DIV_TITLE = re.compile(r"\s*\n *#+ +([^\n]+)")
 _ENDS_DISPLAY = re.compile(r"\n *\n *(?:#+ |\*\*|[A-Za-z]{2,},? [a-z]+ [a-z]{2,})")
 
+_DOCUMENTER = re.compile(r"^ *```(?:math|@[a-z]|jldoctest)|(?<!`)``[^`\n]{0,80}\\[a-z]{2,}[^`\n]{0,80}``(?!`)", re.M)
+"""Signs of Julia's Documenter, where double backticks hold mathematics."""
 _PRICE = re.compile(r"\$\d[^\\=^_<>$]*(?:(?<=[\s(-])\$)?")
 _BOOKDOWN_LABEL = re.compile(r"\(\\#([\w:.-]+)\)")
 _SPARE_BACKSLASH = re.compile(r"(?<!\\)\\(?=\\[{}|])")
@@ -92,6 +94,7 @@ class Islands:
         """The starts of the lines that open an indented box. Each is masked as a list item."""
         self._text, self._string, self._inputs, self._convert = text, text.string, inputs, convert
         self._mask = list(text.string)
+        self._is_documenter = bool(_DOCUMENTER.search(self._string))
         self._open: list[_Fence] = []
         self._closers: dict[str, int] = {}
         position = 0
@@ -189,6 +192,8 @@ class Islands:
         return self._formula(match, "quoted")
 
     def _code(self, match: re.Match[str]) -> int:
+        if match["ticks"] == "``" and self._is_documenter:
+            return self._cover(*match.span(), self._between(r"\(", match.start() + 2, match.end() - 2, r"\)"))
         return self._cover(*match.span(), self._tex_for("code", *match.span()))
 
     def _inline(self, match: re.Match[str]) -> int:

@@ -12,6 +12,8 @@ from .text import Origin
 from .tokens import LOST, Findings, Stream, Token, made, spelling, to_text, written_for
 
 _DIMENSION = re.compile(r"-?[\d.]*\s*(?:pt|em|ex|mm|cm|in|\\[a-z]+)")
+_CITATION = re.compile(r"ref\{|[a-z][ ~]*\(\d")
+"""In a tag, which then stays in the text so that its row can be told."""
 _NEVER_INSIDE = commands.HEADINGS.keys() | {r"\item", r"\["}
 
 
@@ -40,7 +42,9 @@ def take_formula(stream: Stream, opener: Token, closer: str, findings: Findings)
         starts_display = token.text == r"\begin" and len(stream.stack) > 1 and _is_display(stream.stack[-2])
         ends_paragraph = token.kind == "par" and closer in ("$", "$$", r"\)")
         astray = not 0 <= environments <= limits.BLOCK_DEPTH or token.text in _NEVER_INSIDE
-        if astray or ends_paragraph or (starts_display and closer != "$$"):
+        # MathJax takes a display environment between any delimiters.
+        is_wrapped = closer == "$$" or (closer != r"\end" and len(tokens) < 3 and tokens[0].kind != "text")
+        if astray or ends_paragraph or (starts_display and not is_wrapped):
             stream.push([tokens.pop()])
             break
     end = next((index for index, token in enumerate(tokens) if token.kind == "par"), len(tokens))
@@ -74,6 +78,8 @@ def formulas(
             stream.take("*")
             content = (stream.option("(", ")") if name == r"\eqno" else None) or stream.argument()
             marks.append((name, " ".join(spelling(content).split()), len(kept), stream.since(token)))
+            if name == r"\tag" and _CITATION.search(spelling(content)):
+                kept += written_for(rf"\tag{{{spelling(content)}}}", stream.since(token))
         elif name in (r"\intertext", r"\shortintertext"):
             yield from _finished(kept, marks, place, display, environment)
             yield stream.argument()

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ...language.location import Span
 from ..assertion import Problem
-from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, Tree, Unreadable, read_source
+from .files import MACRO_FILE, NOTE_SUFFIXES, OUTSIDE, TEX_SUFFIXES, Tree, Unreadable, read_source
 from .text import Source
 
 _INPUT = re.compile(
@@ -129,7 +129,7 @@ def preambles(chapter: Source, tree: Tree) -> list[Source]:
         return []
     real, roots = os.path.realpath(chapter.name), []
     for folder in tree.folders[:4]:
-        for source in _sources(folder, "*.tex", tree):
+        for source in sources_in(folder, "*.tex", tree):
             if r"\begin{document}" in source.content and r"\begin{document}" in _uncommented(source):
                 if real in _inputs(source):
                     return [source]
@@ -139,12 +139,12 @@ def preambles(chapter: Source, tree: Tree) -> list[Source]:
         body = Source(root.name, root.content.partition(r"\begin{document}")[2])
         if any(os.path.dirname(each) == os.path.dirname(real) for each in _inputs(body)):
             return [root]
-    beside = (source for pattern in ("*.sty", "*.tex") for source in _sources(tree.folders[0], pattern, tree))
+    beside = (source for pattern in ("*.sty", "*.tex") for source in sources_in(tree.folders[0], pattern, tree))
     return [each for each in beside if MACRO_FILE.search(Path(each.name).stem) and each.name != chapter.name]
 
 
-def _sources(folder: Path, pattern: str, tree: Tree) -> Iterator[Source]:
+def sources_in(folder: Path, pattern: str, tree: Tree, suffixes: tuple[str, ...] = TEX_SUFFIXES) -> Iterator[Source]:
     for name in islice(sorted(glob.glob(pattern, root_dir=folder)), _NEIGHBOURS):
         with suppress(Unreadable):
-            if path := tree.find(os.path.abspath(folder / name), folder):
+            if path := tree.find(os.path.abspath(folder / name), folder, suffixes):
                 yield replace(read_source(path), name=str(folder / name))

@@ -4,7 +4,8 @@ ALWAYS = r"""
 \DeclarePairedDelimiter{\norm}{\lVert}{\rVert} \DeclarePairedDelimiter{\abs}{\lvert}{\rvert}
 \DeclarePairedDelimiter{\floor}{\lfloor}{\rfloor} \DeclarePairedDelimiter{\ceil}{\lceil}{\rceil}
 \def\R{\mathbb{R}} \def\RR{\mathbb{R}} \def\reals{\mathbb{R}} \def\Reals{\mathbb{R}} \def\N{\mathbb{N}}
-\def\E{\mathbb{E}}
+\def\E{\mathbb{E}} \def\EE{\mathbb{E}} \def\P{\mathbb{P}} \def\PP{\mathbb{P}} \def\Z{\mathbb{Z}} \def\ZZ{\mathbb{Z}}
+\def\mleft{\left} \def\mright{\right} \def\PackageError#1#2#3{} \def\PackageWarning#1#2{} \def\typeout#1{}
 \DeclareMathOperator{\argmin}{argmin} \DeclareMathOperator{\argmax}{argmax}
 \DeclareMathOperator{\tr}{tr} \DeclareMathOperator{\Tr}{tr} \DeclareMathOperator{\trace}{tr}
 \DeclareMathOperator{\Var}{Var} \DeclareMathOperator{\Cov}{Cov} \DeclareMathOperator{\diag}{diag}
@@ -22,8 +23,10 @@ ALWAYS = r"""
 """
 
 _LEIBNIZ = r"""
-\NewDocumentCommand{\NAME}{s o m m}{\IfValueTF{#2}{\frac{SIGN^{#2} #3}{SIGN #4^{#2}}}{\frac{SIGN #3}{SIGN #4}}}
+\NewDocumentCommand{\NAME}{s o m g g}{\IfValueTF{#5}{\frac{SIGN^2 #3}{SIGN #4 SIGN #5}}{\frac
+    {SIGN\IfValueT{#2}{^{#2}} \IfValueT{#4}{#3}}{SIGN \IfValueTF{#4}{#4}{#3}\IfValueT{#2}{^{#2}}}}}
 """
+"""With one argument, as in `\\dv{x} f`, that is the variable."""
 
 
 def _derivative(name: str, sign: str) -> str:
@@ -50,5 +53,7 @@ PACKAGES = {
     + _derivative("od", r"\mathrm{d}")
     + _derivative("pd", r"\partial"),
     "derivative": _derivative("odv", r"\mathrm{d}") + _derivative("pdv", r"\partial"),
+    **dict.fromkeys(["diffcoeff", "esdiff"], _derivative("diff", r"\mathrm{d}") + _derivative("diffp", r"\partial")),
+    "siunitx": r"\newcommand{\num}[2][]{#2}",
     "braket": r"\def\set#1{\{#1\}} \let\Set\set \def\braket#1{\langle #1\rangle} \let\Braket\braket",
 }

@@ -12,6 +12,7 @@ from ..documents import Math, Prose, Reference, Run, Text
 from ..formulas.syntax import Formula, Words
 from .lexicon import LEXICON, PREFIXES, Part, stems
 from .maths import Maths
+from .resumption import resumed
 
 SENTENCE_LIMIT = 600
 """In tokens. Looking ahead within a sentence takes quadratic time, so a longer one is read in parts."""
@@ -145,7 +146,7 @@ def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
             joined[last:] = [replace(before, text=text, display=True)]
             continue
         else:
-            last = len(joined)
+            last, run = len(joined), resumed(run, joined)
         joined.append(run)
     return joined
 

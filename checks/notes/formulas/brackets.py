@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from .clauses import cut
 from .syntax import Lost
-from .tokens import NESTING_LIMIT, TOO_DEEP, Token
+from .tokens import NESTING_LIMIT, TOO_DEEP, Token, spelling
 
 _PARTNERS = {"(": ")", "[": "]", "⦃": "⦄", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
 _PAIRING_STEPS = 2000
@@ -50,6 +51,9 @@ def _close(closing: Token, levels: list[list[Token]]) -> None:
             while len(levels) > level + 1:
                 _abandon(levels)
             name = opening.text + closing.text if closing.kind == "close" else opening.text
+            if name == "matrix" and len(levels) == 2 and any(token.kind == "relation" for token in inside):
+                levels[0] += levels.pop()[1:]  # It only lines up equations.
+                return
             name = "cases" if "cases" in name else name.replace("⦃⦄", "{}")
             group = Token("group", name, opening.start, closing.end, tuple(levels.pop()[1:]))
             levels[-1].append(group)
@@ -58,11 +62,48 @@ def _close(closing: Token, levels: list[list[Token]]) -> None:
         levels[-1].append(closing._replace(kind="stray"))
 
 
+def with_systems_opened(tokens: Sequence[Token]) -> list[Token]:
+    """A brace before equations only gathers them, unless it stands for a value."""
+    result: list[Token] = []
+    for token in tokens:
+        before = next((each for each in result[:-5:-1] if each.kind not in ("space", "gap", "cell")), None)
+        is_free = before is None or before.kind in ("mark", "row", "text")
+        is_system = is_free and token[:2] == ("group", "cases") and _starts_with_an_equation(token.inside)
+        result += token.inside if is_system else [token]
+    return result
+
+
+def _starts_with_an_equation(tokens: Sequence[Token]) -> bool:
+    """Whether the first relation comes before any condition could start."""
+    for token, following in pairwise(token for token in tokens if token.kind != "space"):
+        if token.kind in ("text", "mark", "gap", "row") or (token.kind == "cell" and following.kind != "relation"):
+            return False
+        if token.kind == "relation":
+            return True
+    return False
+
+
+def with_scripted_relations(tokens: Sequence[Token]) -> list[Token]:
+    """A relation with a subscript is another relation, which keeps it in its text."""
+    result: list[Token] = []
+    for token in tokens:
+        if len(result) > 1 and result[-1].means("_", "^") and result[-2].kind == "relation":
+            is_script = len(result) > 2 and result[-3].means("_", "^")
+            if not is_script:
+                place, sign = result.pop(), result.pop()
+                token = sign._replace(text=sign.text + place.text + spelling([token]), end=token.end)
+        result.append(token._replace(inside=tuple(with_scripted_relations(token.inside))) if token.inside else token)
+    return result
+
+
 def _abandon(levels: list[list[Token]]) -> None:
     opening, *inside = levels.pop()
     if opening.text == "⦃" and inside and inside[0].kind == "group" and inside[0].text.isalpha():
         levels[-1] += [inside[0]._replace(text="cases", start=opening.start), *inside[1:]]
     else:
+        # The commas of a bracket that never closes end no clause, or its last entry would pass for a whole side.
+        reach = next((position for position, token in enumerate(inside) if token.kind == "relation"), len(inside))
+        inside = [t._replace(kind="unknown") if t.means(",") and i < reach - 1 else t for i, t in enumerate(inside)]
         levels[-1] += [opening._replace(kind="stray" if opening.kind == "open" else "unknown"), *inside]
 
 
@@ -71,6 +112,8 @@ def _with_plain_brackets(tokens: Sequence[Token]) -> list[Token]:
     result = list(tokens)
     for start, token in enumerate(tokens):
         before = tokens[start - 1] if start else None
+        if token.means(".") and before and before.kind == "bar" and start + 1 < len(tokens):
+            result[start] = token._replace(kind="operator", text="·") if tokens[start + 1].kind == "bar" else token
         if token.kind == "relation" and token.text == "<":
             end = next((i for i in range(start + 1, len(tokens)) if tokens[i].kind == "relation"), start)
             after = tokens[end + 1] if end + 1 < len(tokens) else None
@@ -90,7 +133,8 @@ def _with_plain_brackets(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _ends_operand(token: Token) -> bool:
-    return token.kind in ("number", "letter", "group", "close", "bar") or token.means("′", "*", "⊤", "∞", "†", "…")
+    is_postfix = token.means("′", "*", "⊤", "∞", "†", "…", "!")
+    return is_postfix or token.kind in ("number", "letter", "group", "close", "bar", "text")
 
 
 def with_bars_paired(tokens: Sequence[Token]) -> list[Token]:
@@ -163,7 +207,7 @@ def with_lone_bars_named(tokens: Sequence[Token]) -> list[Token]:
 
 def _follows_operand(tokens: Sequence[Token], position: int) -> bool:
     before = [token for token in tokens[max(position - 4, 0) : position] if token.kind != "space"]
-    return bool(before) and (_ends_operand(before[-1]) or before[-1].kind == "text" or before[-1].means("·", "!"))
+    return bool(before) and (_ends_operand(before[-1]) or before[-1].means("·"))
 
 
 def with_bar_as_comma(group: Token) -> list[Token]:

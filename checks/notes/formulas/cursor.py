@@ -44,8 +44,12 @@ class Cursor:
             self.rest.append(rest)
             self.end = rest.start
             return token._replace(text=token.text[0], end=rest.start)
-        if token.means("-") and self._peek().text == "1" and self._peek().start == token.end:
-            raise Unread("an exponent of -1 has no braces")
+        if token.means("-") and self._peek().kind == "number" and self._peek().start == token.end:
+            raise Unread("a negative exponent has no braces")
+        if token.means("⁄", "√"):
+            self._deeper()
+            inside = (token, *(self._argument() for _ in range(1 + token.means("⁄"))))
+            return Token("group", "", token.start, self.end, inside)
         return token
 
     def _tokens(self, argument: Token) -> list[Token]:

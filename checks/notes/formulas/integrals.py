@@ -93,7 +93,11 @@ def _differential(tokens: Sequence[Token], position: int) -> tuple[_Run, _Run, i
     if here[0][:2] != ("letter", "d"):
         return None
     start = end = position + (3 if here[1].means("^") else 1)
-    if start >= len(tokens) or tokens[start].kind != "letter" or tokens[start].text == "d":
+    if (
+        start >= len(tokens)
+        or not (tokens[start].kind == "letter" or tokens[start].means("Pr"))
+        or tokens[start].text == "d"
+    ):
         return None
     end += 1
     while end < len(tokens) and tokens[end].means("_", "^", "′"):

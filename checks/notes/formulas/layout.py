@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from .brackets import nested
+from .brackets import nested, with_scripted_relations, with_systems_opened
 from .citations import with_citations
 from .clauses import cut, is_sign, separated
+from .numerals import with_thousands_joined
 from .parser import parse
+from .phrases import with_phrases_named
 from .syntax import Formula, Link, Mark, Node, Piece, Unread, Words
 from .table import unstyled
 from .tokens import Token, tokenize
@@ -21,7 +23,8 @@ _Run = list[Token]
 def split(text: str, inline: bool = False) -> tuple[Piece, ...]:
     """The pieces of some mathematics, in order. Inline, a bracket at either end may belong to the sentence."""
     try:
-        tokens = nested(tokenize(text))
+        tokens = with_systems_opened(with_scripted_relations(nested(tokenize(text))))
+        tokens = with_phrases_named(with_thousands_joined(tokens))
     except Unread as limit:
         return (Formula((Node("unread", str(limit), (), 0, len(text)),), (), 0, len(text)),)
     solid = [i for i, token in enumerate(tokens) if token.kind not in (*_BLANK, "mark")]
@@ -33,7 +36,7 @@ def split(text: str, inline: bool = False) -> tuple[Piece, ...]:
             if tokens[edge][:2] == ("stray", bracket):
                 tokens[edge] = tokens[edge]._replace(kind="mark")
     remarks: dict[int, _Run] = {}
-    return with_citations(_pieces(_joined(tokens, remarks), remarks), text)
+    return with_citations(_pieces(_joined(tokens, remarks), remarks, inline), text)
 
 
 def continues(text: str) -> bool:
@@ -69,6 +72,7 @@ def _joined(tokens: _Run, remarks: dict[int, _Run]) -> _Run:
     result: _Run = []
     remark: _Run = []
     for row, ending in cut(tokens, lambda token: token.kind == "row"):
+        row = _without_alignment_point(row)
         solid = [token for token in row if token.kind not in _BLANK]
         body, aside = _without_remark(row)
         if not body:
@@ -85,6 +89,15 @@ def _joined(tokens: _Run, remarks: dict[int, _Run]) -> _Run:
             result += remark + body
         remark = aside + ([ending] if ending else [])
     return result + remark
+
+
+def _without_alignment_point(row: _Run) -> _Run:
+    """A row's only `&` starts no column if no more than the rest of a side follows it."""
+    cells = [position for position, token in enumerate(row) if token.kind == "cell"]
+    after = [token for token in row[cells[0] :] if token.kind not in ("space", "cell")] if len(cells) == 1 else []
+    if not after or any(map(is_sign, after)) or after[0].kind in ("text", "gap", "mark") or _is_aside(after[0]):
+        return row
+    return [token._replace(kind="space") if token.kind == "cell" else token for token in row]
 
 
 def _without_remark(row: _Run) -> tuple[_Run, _Run]:
@@ -109,7 +122,7 @@ def _ends_clause(run: _Run, last: int, here: int) -> bool:
     """Whether words, a wide space or a new column end a clause between two neighbouring tokens."""
     if run[last].means("^", "_") or run[last].kind == "word":
         return False
-    if unstyled(run[last].text) == "P" and [token.text for token in run[last + 1 : here]] == ["\\,"]:
+    if unstyled(run[last].text) in ("P", "p") and [token.text for token in run[last + 1 : here]] in ([], ["\\,"]):
         return run[here].kind == "text"  # The brackets of P\,(X > 0) hold an event, and not a remark.
     if run[here].kind == "text" or (
         _is_aside(run[here])
@@ -121,18 +134,22 @@ def _ends_clause(run: _Run, last: int, here: int) -> bool:
     if "cell" in between and not is_wide:
         is_wide = any(token.kind == "relation" for token in run[:last])
     takes_body = any(token.kind == "word" or token.means("∑") for token in run[max(last - 2, 0) : last + 1 : 2])
-    joins = run[here].kind == "relation" or run[here].means("+", "-", "·", "×") or _breaks_off(run[: last + 1][-2:])
+    joins = (
+        run[here].kind == "relation"
+        or run[here].means("+", "-", "·", "×")
+        or _breaks_off(run[max(last - 1, 0) : last + 1])
+    )
     return is_wide and not (joins or takes_body or run[last].means(",") or run[here].means(","))
 
 
-def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
+def _pieces(tokens: _Run, remarks: dict[int, _Run], inline: bool = True) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
     run: _Run = []
 
-    def flush() -> None:
+    def flush(is_finished: bool = False) -> None:
         for clause, comma in separated(run):
             if any(token.kind not in _BLANK for token in clause):
-                pieces.append(_formula(clause, remarks))
+                pieces.append(_formula(clause, remarks, is_finished))
             if comma:
                 pieces.append(Mark(",", comma.start, comma.end))
         run.clear()
@@ -142,7 +159,10 @@ def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
             token = token._replace(kind="mark", text="⇒")
         last = next((i for i in range(len(run) - 1, -1, -1) if run[i].kind not in _BLANK), None)
         is_script = last is not None and run[last].means("^", "_")
-        if token.kind not in _BLANK and last is not None and _ends_clause([*run, token], last, len(run)):
+        run.append(token)
+        is_ended = token.kind not in _BLANK and last is not None and _ends_clause(run, last, len(run) - 1)
+        run.pop()
+        if is_ended and last is not None:
             gap = Mark("gap", run[last].end, token.start)
             flush()
             pieces += [gap] if token.kind != "text" else []
@@ -155,11 +175,11 @@ def _pieces(tokens: _Run, remarks: dict[int, _Run]) -> tuple[Piece, ...]:
             inside = _pieces(list(token.inside), {})
             pieces += [Mark("(", token.start, token.start + 1), *inside, Mark(")", token.end - 1, token.end)]
         elif token.kind == "row" or (token.kind == "mark" and not _stays(tokens, position, run)):
-            flush()
+            flush(is_finished=token.kind == "row" or token.means("."))
             pieces.append(Mark("row" if token.kind == "row" else token.text, token.start, token.end))
         elif run or token.kind not in _BLANK:
             run.append(token._replace(kind="relation") if token.means(":") else token)
-    flush()
+    flush(is_finished=not inline)
     return tuple(pieces)
 
 
@@ -174,11 +194,17 @@ def _stays(tokens: _Run, position: int, run: _Run) -> bool:
     return bool(run) and not (is_sign(following) and any(map(is_sign, run)))
 
 
-def _formula(tokens: _Run, remarks: dict[int, _Run]) -> Formula:
+def _formula(tokens: _Run, remarks: dict[int, _Run], is_finished: bool) -> Formula:
+    """Unless it `is_finished`, words may supply what a last operator lacks."""
     sides, signs = [], []
     position = tokens[0].start
-    for side, sign in cut(tokens, is_sign):
-        sides.append(parse(side, position))
+    stretches = cut(tokens, is_sign)
+    odd = [sum(token.kind == "bar" for token in side) % 2 for side, _ in stretches]
+    for side, sign in stretches:
+        is_open = sign is None and not is_finished and _breaks_off([t for t in side if t.kind not in _BLANK])
+        sides.append(
+            parse(side, position, len(stretches) > 1 and not is_open and sum(odd) != 2 or is_finished and odd == [1])
+        )
         if sign:
             note = (Node("condition"),) if any(token.kind == "relation" for token in sign.inside) else ()
             signs.append(Node("relation", sign.text, note, sign.start, sign.end))

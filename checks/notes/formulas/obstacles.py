@@ -5,6 +5,7 @@ from __future__ import annotations
 from .syntax import Node, is_letter
 
 _BINARY = ("∘", "∪", "∩", "∖", "∧", "∨")
+_WITHOUT_TERM = ("cot", "sec", "csc", "coth", "arcsin", "arccos", "arctan", "dim", "ker", "deg", "gcd", "lcm", "hom")
 _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
 
 
@@ -27,6 +28,8 @@ def _reason(node: Node) -> str:
             return "this notation is not read"
         case Node("binary" | "big", sign) if sign not in _BINARY + _BIG:
             return f"{sign} is not understood"
+        case Node("operator", word) if word in _WITHOUT_TERM:
+            return f"{word} is not understood"
         case Node("name", words) if " " in words or "." in words:
             return f"the words “{words}” stand inside the formula"
         case Node("norm", "|", (Node("array"), _)):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
 
 from ..documents.commands import STRUCK
 from ..documents.tokens import LOST
@@ -13,8 +15,9 @@ from .brackets import with_bar_as_comma, with_bars_paired, with_lone_bars_named
 from .clauses import cut, is_sign, separated
 from .cursor import Cursor, has_sum
 from .integrals import integrand
-from .scoping import divided, either, joined, product, summed
-from .syntax import NOTHING, Lost, Node, Unread, is_letter
+from .phrases import is_connective
+from .scoping import applied, bounded, divided, either, joined, product, summed
+from .syntax import NOTHING, Lost, Node, Unread, is_letter, name
 from .table import unstyled
 from .tokens import Token, spelling
 
@@ -27,11 +30,16 @@ _SIGNS = ("+", "-", "±", "∓")
 _MARKS = {"*": "*", "+": "⁺", "-": "⁻", "∘": "°", "†": "†", "′": "′", **{mark: mark for mark in "♯♮♭⋄"}}
 _LOOSEST_FIRST = (("over", "atop"), ("↦",), (":",), ("mod",), symbols.LIKE_UNIONS)
 _INFIX_KINDS = {"↦": "mapsto", "over": "fraction", "atop": "choose"}
+_NEVER_CALLED = ("fraction", "sqrt", "norm", "operator", "expect", "plain_e", "choose", "factorial", "array", "either")
+_AFTER_DELTA = "xyzwθtpquvαβλ"
 _BLANK = ("space", "gap", "cell", "row")
 
 
-def parse(tokens: Sequence[Token], position: int) -> Node:
-    """One side of a relation. What is not understood becomes an `opaque` node, and the rest stands."""
+def parse(tokens: Sequence[Token], position: int, is_whole: bool) -> Node:
+    """One side of a relation. What is not understood becomes an `opaque` node, and the rest stands.
+
+    Unless it `is_whole`, the sentence or another side may hold what it lacks, so it is not called malformed.
+    """
     solid = [token for token in tokens if token.kind not in _BLANK]
     if not solid:
         return Node("unread", "a side of the relation is missing", (), position, position)
@@ -41,7 +49,8 @@ def parse(tokens: Sequence[Token], position: int) -> Node:
         fault = f"the bracket {bracket} is never {'closed' if bracket in '([{⟨⌊⌈' else 'opened'}"
         return Node("malformed", fault, tuple(_leaf("stray", stray) for stray in strays), start, end)
     try:
-        return content(tokens, 0, is_side=True)
+        side = content(tokens, 0, is_whole)
+        return side if is_whole or side.kind != "malformed" else _opaque(solid)
     except Lost as fault:
         return Node("unread", str(fault), (), start, end)
     except Unread:
@@ -83,7 +92,8 @@ def _is_certainly_unpaired(tokens: Sequence[Token], bar: str) -> bool:
     """A lone bar between two operands may be an operator, and `||` may be closed by `‖`."""
     solid = [token for token in tokens if token.kind != "space"]
     bars = [position for position, token in enumerate(solid) if token.kind == "bar"]
-    if len(solid) == len(bars) or any(solid[position].text != bar for position in bars):
+    doubled = any(solid[a].text == solid[b].text == "|" and b == a + 1 for a, b in pairwise(bars))
+    if len(solid) == len(bars) or (bar == "‖" and doubled) or any(token.means("∣") for token in solid):
         return False
     is_inner = 0 < bars[0] < len(solid) - 1 and "operator" not in (solid[bars[0] - 1].kind, solid[bars[0] + 1].kind)
     return len(bars) > 1 or not is_inner
@@ -94,9 +104,18 @@ def _clauses(tokens: Sequence[Token], depth: int, is_side: bool = False) -> Node
     tokens = [token._replace(text=",") if token.means(*separators) else token for token in tokens]
     if not any(map(is_sign, tokens)):
         return _listing(tokens, depth, is_side)
-    stretches = cut(tokens, lambda token: token.means(":") or _says(token, "and", "st"))
-    clauses = [_chain(clause, depth) for stretch, _ in stretches for clause, _ in separated(stretch)]
-    return joined("conditions", "", *clauses) if len(clauses) > 1 else clauses[0]
+    clauses = []
+    for stretch, joint in cut(tokens, _joins_clauses):
+        solid = [clause for clause, _ in separated(stretch) if any(token.kind not in _BLANK for token in clause)]
+        clauses += [_chain(clause, depth) for clause in solid]
+        if joint and not (joint.means(":") or _says(joint, "and", "st", "such that")):
+            clauses.append(_opaque([joint]))
+    return joined("conditions", "", *clauses) if len(clauses) > 1 else clauses[0] if clauses else _opaque(tokens)
+
+
+def _joins_clauses(token: Token) -> bool:
+    is_words = token.kind == "text" and is_connective(token)
+    return is_words or token.means(":", "∀", "∃", "⇒", "⇔") or _says(token, "and", "st")
 
 
 def _chain(tokens: Sequence[Token], depth: int) -> Node:
@@ -182,6 +201,9 @@ class _Parser(Cursor):
             elif self._peek().means("/") and factors[-1].kind == "partial" and self._peek(1).means("∂"):
                 del self.rest[-2:]
                 factors[-1] = joined("derivative", "", factors[-1].parts[0], self._factor())
+            elif self._peek().means("/") and self._is_leibniz(factors):
+                del self.rest[-2:]
+                factors = [self._node("derivative", "", factors[0].start, product(factors[1:]), self._factor())]
             elif self._peek().means("/"):
                 self._take()
                 self._deeper()
@@ -190,8 +212,9 @@ class _Parser(Cursor):
                 factors = [joined("binary", self._take().text, product(factors), self._run(("/",)))]
             elif self._peek().means(*symbols.LIKE_PRODUCTS):
                 self._deeper()
-                sign = self._take()
-                factors = [joined("binary", sign.text, product(factors), self._product(stop + symbols.LIKE_PRODUCTS))]
+                operator = self._take().text
+                operator += self._take().text + spelling([self._argument()]) if self._peek().means("_") else ""
+                factors = [joined("binary", operator, product(factors), self._product(stop + symbols.LIKE_PRODUCTS))]
             elif self._peek().means("at"):
                 self._take()
                 self._deeper()
@@ -203,6 +226,11 @@ class _Parser(Cursor):
         else:
             raise Lost(f"a product is past the limit of {FACTOR_LIMIT} factors")
         return product(factors)
+
+    def _is_leibniz(self, factors: list[Node]) -> bool:
+        """Whether the slash ahead is that of `dy/dx`."""
+        is_below = self._peek(1)[:2] == ("letter", "d") and self._peek(2).kind == "letter"
+        return is_below and len(factors) == 2 and factors[0] == name("d") and factors[1].kind != "number"
 
     def _run(self, also: tuple[str, ...] = ()) -> Node:
         """Factors that stand close together, as after `log` or a slash."""
@@ -237,7 +265,7 @@ class _Parser(Cursor):
                 if node.kind == "name" and [part.text for part in argument.inside[:2]] == ["1", ":"]:
                     # a_{1:t} is a family of its own.
                     node, argument = self._renamed(node, "_1:"), argument._replace(inside=argument.inside[2:])
-                node = self._lowered(node, self._script(argument))
+                node = self._lowered(node, self._script(argument)) if self._tokens(argument) else node
             elif token.means("′") and node.kind == "name" and _is_bold(node.text) and _is_bold(self._peek(1).text):
                 node = self._node("transpose", self._take().text, node.start, node)
             elif token.means("′", "⊤"):
@@ -253,17 +281,25 @@ class _Parser(Cursor):
     def _is_callable(self, node: Node, group: Token) -> bool:
         if node.kind == "number":
             return node.text == "1" and any(is_sign(token) for token in group.inside)
-        return node.kind not in ("fraction", "sqrt", "norm", "operator", "expect", "plain_e", "choose")
+        if node.kind == "power" and (node.parts[0].kind == "number" or node.parts[0] == name("e")):
+            return False
+        if node.kind == "call" and group.start in self.spaced:
+            return False
+        return node.kind not in _NEVER_CALLED
 
     def _script(self, argument: Token) -> Node:
         tokens = self._tokens(argument)
-        if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, "⊥", "⊤")):
+        if len(tokens) == 1 and (tokens[0].kind in ("text", "word") or tokens[0].means(*_MARKS, *"⊥⊤∨∧×")):
             return _leaf("label", argument, tokens[0].text.strip())
         if len(tokens) == 2 and tokens[1].means("*"):
             return _leaf("label", argument, tokens[0].text + "*")
         if (signs := "".join(token.text for token in tokens)) in ("++", "≥0", ">0", "0-1", "0/1", "01"):
             return _leaf("label", argument, signs if signs[0] != "0" else "01")
-        return self._operand(argument)
+        if _has_blanks(tokens) and tokens[-1].kind != "number":
+            places = [_leaf("hole", token, "·") if token.means("·", "*") else self._alone([token]) for token in tokens]
+            return _leaf("list", argument, "", tuple(places))
+        script = self._operand(argument)
+        return _opaque(tokens) if script.kind == "malformed" and len(tokens) < 5 else script
 
     def _operand(self, argument: Token) -> Node:
         tokens = self._tokens(argument)
@@ -274,7 +310,8 @@ class _Parser(Cursor):
         found = {"_": NOTHING, "^": NOTHING}
         while self._peek().means("_", "^") and found[self._peek().text] == NOTHING:
             place = self._take().text
-            found[place] = self._script(self._argument())
+            argument = self._argument()
+            found[place] = self._script(argument) if self._tokens(argument) else NOTHING
         return found["_"], found["^"]
 
     def _renamed(self, node: Node, suffix: str, lower: Node | None = None, upper: Node | None = None) -> Node:
@@ -337,16 +374,21 @@ class _Parser(Cursor):
     def _primary(self) -> Node:
         token = self._take()
         if token.kind == "number":
-            return _leaf("number", token)
+            return self._number(token)
+        if token.means("·") and not self._starts_factor():
+            return _leaf("hole", token)
+        if token.means("∪", "∩") and self._peek().means("_"):
+            return self._big(token._replace(text="⋃" if token.text == "∪" else "⋂"))
         if token.kind == "letter" and token.text in _PLAIN_E and self._expects():
             return self._random(token._replace(text="𝔼"))
         if token.kind == "letter" and token.text in _PLAIN_E and self._may_expect():
             expectation = self._random(token._replace(text="𝔼"))
             letter = _leaf("name", token, parts=(expectation.parts[0], NOTHING))
             return self._node("plain_e", "", token.start, letter, expectation.parts[1])
-        if token.text in ("Σ", "Π") and self._peek().means("_") and any(map(is_sign, self._peek(1).inside)):
+        if token.text in ("Σ", "Π") and self._peek().means("_") and len(cut(self._peek(1).inside, is_sign)) > 1:
             return self._big(token._replace(text="∑" if token.text == "Σ" else "∏"))
-        if token.text == "Δ" and self._peek().text in tuple("xywθ𝐱𝐰") and self._peek().start not in self.spaced:
+        is_changed = unstyled(self._peek().text) in tuple(_AFTER_DELTA) and self._peek().start not in self.spaced
+        if token.text == "Δ" and is_changed:
             return self._node("name", "Δ" + self._take().text, token.start, NOTHING, NOTHING)
         if token.kind == "letter" or (token.means("∇") and self._names_gradient()):
             return _leaf("name", token, parts=(NOTHING, NOTHING))
@@ -365,7 +407,8 @@ class _Parser(Cursor):
         if token.means(*_BIG):
             return self._big(token)
         if token.means(*_RANDOM):
-            return self._random(token) if self.rest else _leaf("name", token, parts=(NOTHING, NOTHING))
+            has_operand = self._peek(2 * self._peek().means("_", "^")).kind != "end"
+            return self._random(token) if has_operand else _leaf("name", token, parts=(NOTHING, NOTHING))
         if token.means("arg"):
             return _leaf("name", token, parts=(NOTHING, NOTHING))
         if token.kind == "word":
@@ -376,6 +419,20 @@ class _Parser(Cursor):
         if token.means(*special):
             return special[token.text](token)
         raise Unread(f"{token.text} is not understood here")
+
+    def _number(self, token: Token) -> Node:
+        """25% is 0.25, though some write it after multiplying by 100. 2½ is a sum, or else a product."""
+        number = _leaf("number", token)
+        if self._peek().text in ("%", "\\%"):
+            share = self._node("number", f"{Decimal(token.text).scaleb(-2):f}", token.start)
+            return either(replace(share, end=self._take().end), number)
+        digits = [spelling([self._peek(ahead)]) for ahead in (1, 2)] if self._peek().means("⁄") else []
+        if not digits or not all(text.isdecimal() and len(text) < 4 for text in (token.text, *digits)):
+            return number
+        if int(digits[0]) >= int(digits[1]) or self._peek(3).kind not in ("end", "operator"):
+            return number
+        share = self._fraction(self._take())
+        return either(summed([joined("signed", "", number), joined("signed", "+", share)]), product([number, share]))
 
     def _unknown(self, token: Token) -> Node:
         if token.text == LOST:
@@ -401,7 +458,8 @@ class _Parser(Cursor):
 
     def _group(self, token: Token) -> Node:
         if all(each.kind in _BLANK for each in token.inside):
-            return _leaf("opaque", token, token.text or "{}")
+            empty = _leaf("opaque", token, token.text or "{}")
+            return _leaf("group", token, parts=(empty,)) if token.text in _BRACKETS else empty
         if token.text == "cases":
             return self._cases(token)
         if token.text.isalpha():
@@ -417,13 +475,15 @@ class _Parser(Cursor):
         inner = content(with_bar_as_comma(token), self.depth)
         if token.text in ("|", "‖"):
             return _leaf("norm", token, parts=(inner, NOTHING))
-        if not token.text and inner.kind in ("name", "number", "norm"):
+        if not token.text and inner.kind in ("name", "number", "norm", "choose", "array"):
             return _leaf(inner.kind, token, inner.text, inner.parts)
         return _leaf("group", token, parts=(inner,))
 
     def _array(self, token: Token) -> Node:
         rows = [cut(row, lambda t: t.kind == "cell") for row, _ in cut(token.inside, lambda t: t.kind == "row") if row]
         cells = [[content(cell, self.depth) if cell else Node("number", "0") for cell, _ in row] for row in rows]
+        if all(set(cell.letters) <= {"𝟎", "𝟏"} for row in cells for cell in row) and len(cells) > 1 < len(cells[0]):
+            cells = [[_unbolded(cell) for cell in row] for row in cells]
         array = _leaf("array", token, "", tuple(_leaf("list", token, "", tuple(row)) for row in cells))
         bar = {"vmatrix": "|", "Vmatrix": "‖"}.get(token.text)
         return _leaf("norm", token, bar, (array, NOTHING)) if bar else array
@@ -431,15 +491,18 @@ class _Parser(Cursor):
     def _cases(self, token: Token) -> Node:
         parts = []
         for row, _ in cut(token.inside, lambda t: t.kind == "row"):
-            cells = [
-                [t for t in cell if not (t.kind in ("space", "gap") or t.means(",", ".", ";"))]
-                for cell, _ in cut(row, lambda t: t.kind == "cell")
-            ]
-            if any(cells):
-                value, *others = [cell for cell in cells if cell]
-                condition = [t for cell in others for t in cell if not _says(t, "if", "for", "when")]
+            row = _trimmed(row)
+            if row:
+                has_cells = any(each.kind == "cell" for each in row)
+                (value, _), *_ = cut(row, (lambda t: t.kind == "cell") if has_cells else _ends_value)
+                condition = _trimmed(row[len(value) :], "if", "for", "when", "whenever", "where")
                 is_rest = len(condition) == 1 and _says(condition[0], "otherwise", "else", "ow", "o/w", "elsewhere")
-                parts += [self._alone(value), NOTHING if is_rest else content(condition, self.depth)]
+                if not condition or not value:
+                    return _opaque([token])
+                parts += [
+                    content(_trimmed(value, "if", "for"), self.depth),
+                    NOTHING if is_rest else content(condition, self.depth),
+                ]
         return _leaf("cases", token, "", tuple(parts))
 
     def _fraction(self, token: Token) -> Node:
@@ -453,11 +516,14 @@ class _Parser(Cursor):
         variables = []
         for run, _ in cut(below[1:], lambda t: t.text == below[0].text):
             variable = self._alone(run)
-            twice = variable.kind == "power" and variable.parts[1] == Node("number", "2")
-            is_turned = variable.kind == "transpose" or (variable.kind == "power" and variable.parts[1].text == "T")
-            variables += [variable.parts[0]] * (1 + twice) if twice or is_turned else [variable]
+            exponent = variable.parts[1].text if variable.kind == "power" else ""
+            order = int(exponent) if exponent in tuple("23456") else 1
+            is_turned = variable.kind == "transpose" or exponent == "T"
+            variables += [variable.parts[0]] * order if order > 1 or is_turned else [variable]
         operand = above[3:] if above[1:] and above[1].means("^") else above[1:]
-        return self._node("derivative", "", token.start, self._alone(operand) if operand else self._body(), *variables)
+        if operand:
+            return self._node("derivative", "", token.start, self._alone(operand), *variables)
+        return applied(self._node("derivative", "", token.start, self._body(), *variables))
 
     def _body(self) -> Node:
         """What a derivative acts on: a bracket, or else the rest of the term."""
@@ -502,7 +568,8 @@ class _Parser(Cursor):
             operand = self._primary()
         else:
             operand = self._body()
-        return self._node("nabla" if token.text == "∇" else "partial", "", token.start, operand, variable, order)
+        node = self._node("nabla" if token.text == "∇" else "partial", "", token.start, operand, variable, order)
+        return applied(node)
 
     def _big(self, token: Token) -> Node:
         binder, top = self._scripts()
@@ -510,7 +577,7 @@ class _Parser(Cursor):
             following = self._peek().inside
             if token.means("min", "max", "inf", "sup") and any(t.means(",", ":", "∣") for t in following):
                 return self._node("operator", token.text, token.start, self._group(self._take()), NOTHING, NOTHING)
-        return self._node("big", token.text, token.start, binder, top, self._product())
+        return bounded(self._node("big", token.text, token.start, binder, top, self._product()))
 
     def _operator(self, token: Token) -> Node:
         base, exponent = self._scripts()
@@ -519,7 +586,8 @@ class _Parser(Cursor):
             t = _leaf("name", token, "t", (NOTHING, NOTHING))
             return _leaf("mapsto", token, "↦", (t, _leaf("operator", token, parts=(t, base, exponent))))
         argument = self._group(self._take()) if self._peek().text in _BRACKETS else self._run()
-        return self._node("operator", token.text, token.start, argument, base, exponent)
+        node = self._node("operator", token.text, token.start, argument, base, exponent)
+        return node if token.means("tr", "det", "diag") else applied(node)
 
     def _random(self, token: Token) -> Node:
         law, exponent = self._scripts()
@@ -549,12 +617,33 @@ def _is_word(text: str) -> bool:
     return text.isascii() and text.isalpha() and len(text) > 1 and not set(text) <= set("ijklstBTmn")
 
 
+def _trimmed(tokens: list[Token], *words: str) -> list[Token]:
+    """Without the spacing, the punctuation and these words at either end."""
+    kept = [i for i, t in enumerate(tokens) if not (t.kind in _BLANK or t.means(*",.;:") or _says(t, *words))]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []
+
+
+def _ends_value(token: Token) -> bool:
+    return token.kind == "gap" or token.means(",", ";", ":") or (token.kind == "text" and is_connective(token))
+
+
+def _has_blanks(tokens: Sequence[Token]) -> bool:
+    """Whether a script is like the `i·` of a sum over the second index."""
+    is_short = len(tokens) > 1 and all(token.kind in ("letter", "number") or token.means("·", "*") for token in tokens)
+    return is_short and (tokens[0].means("·", "*") or tokens[-1].means("·"))
+
+
+def _unbolded(entry: Node) -> Node:
+    """In a table of numbers, a bold 0 or 1 is only stressed."""
+    return Node("number", str(int(entry.text)), (), entry.start, entry.end) if entry.kind == "name" else entry
+
+
 def _is_bold(text: str) -> bool:
     return bool(text) and "BOLD" in unicodedata.name(text[0], "")
 
 
 def _says(token: Token, *words: str) -> bool:
-    return token.kind in ("text", "letter") and token.text.strip(" .,~").replace(".", "") in words
+    return token.kind in ("text", "letter") and token.text.strip(" .,~").replace(".", "").lower() in words
 
 
 def _is_derivative(above: list[Token], below: list[Token]) -> bool:

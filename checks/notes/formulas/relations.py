@@ -87,6 +87,7 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
             return Eq(build.inner(*alike([u, v])), 0)
     if relation not in (*_ORDER, *_EQUAL, *_LOEWNER, "≠"):
         reasons = {"≈": "approximate relations", "→": "limits", "∼": "statements about laws", "←": "assignments"}
+        reasons |= dict.fromkeys("≅≍∝≲≳≪≫", reasons["≈"])
         raise Unread(f"{reasons.get(relation, f'relations written {relation}')} are not checked")
     if is_infinite(left) or is_infinite(right):
         return _finite(context, left if is_infinite(right) else right, relation)

@@ -26,9 +26,9 @@ RELATIONS = _spellings(
         "≕": "eqqcolon eqcolon =:",
         "←": "leftarrow gets longleftarrow",
         "≤": "le leq eqslantless leqslant leqq ⩽ ≦ <=",
-        "<": "lt",
+        "<": "lt &lt;",
         "≥": "ge geq eqslantgtr geqslant geqq ⩾ ≧ >=",
-        ">": "gt",
+        ">": "gt &gt;",
         "≠": "ne neq",
         "⪯": "preceq preccurlyeq ≼",
         "≺": "prec",
@@ -39,10 +39,19 @@ RELATIONS = _spellings(
         "⊆": "subseteq subset ⊂",
         "⊇": "supseteq supset ⊃",
         "∼": "sim",
-        "≈": "approx simeq cong asymp propto lesssim gtrsim lessapprox ll gg ≃ ≅ ∝ ≲ ≳ ≪ ≫",
-        "→": "to rightarrow longrightarrow downarrow uparrow ⟶ ->",
-        "⊥": "perp",
-        "≰": "nleq nle ngeq nge nless ngtr npreceq nsucceq subsetneq",
+        "≈": "approx simeq approxeq thickapprox ≃",
+        "≅": "cong",
+        "≍": "asymp",
+        "∝": "propto varpropto",
+        "≲": "lesssim lessapprox",
+        "≳": "gtrsim gtrapprox",
+        "≪": "ll lll",
+        "≫": "gg ggg",
+        "→": "to rightarrow longrightarrow downarrow uparrow hookrightarrow twoheadrightarrow rightsquigarrow ⟶ ->",
+        "⊥": "perp Perp upmodels ⫫",
+        "≰": "nleq nle ngeq nge nless ngtr npreceq nsucceq subsetneq supsetneq nsubseteq nsim ncong nmid nrightarrow",
+        "⊨": "models vDash vdash Vdash",
+        "⊴": "trianglelefteq unlhd",
         "∋": "ni owns",
     }
 )
@@ -57,6 +66,7 @@ MARKS = _spellings(
         "⇔": "Leftrightarrow iff Longleftrightarrow Updownarrow leftrightarrow longleftrightarrow ⟺ <=>",
         "∀": "forall",
         "∃": "exists",
+        "?": "",
         "∧": "land wedge",
         "∨": "lor vee",
     }
@@ -85,6 +95,7 @@ OPERATORS = _spellings(
         "⊕": "oplus",
         "⊖": "ominus",
         "⊞": "boxplus",
+        "⌣": "smile frown",
         "⊔": "sqcup amalg uplus",
         "⊓": "sqcap",
         "mod": "bmod pmod",
@@ -124,7 +135,7 @@ OPERATORS = _spellings(
 del OPERATORS["\\choose"]  # It stands between its operands, unlike \binom.
 BIG = ("∑", "∏", "⋃", "⋂", "⨁", "⨂", "⨆", "⋀", "⋁")
 INTEGRALS = ("∫", "∬", "∭")
-LIKE_PRODUCTS = ("∘", "⊙", "⊗", "⊘", "⊛", "⊠", "⋊", "⋉", "⋄")
+LIKE_PRODUCTS = ("∘", "⊙", "⊗", "⊘", "⊛", "⊠", "⋊", "⋉", "⋄", "⌣")
 LIKE_UNIONS = ("∪", "∩", "∖", "⊕", "⊖", "⊞", "⊔", "⊓")
 """Operators that bind less tightly than a sum does."""
 OPENING = _spellings(
@@ -149,6 +160,8 @@ LETTERS = _spellings(
             )
         },
         "ℓ": "ell",
+        "ℵ": "aleph",
+        "ℏ": "hbar",
         "ℝ": "Re ℜ",
         "∅": "emptyset varnothing",
         "i": "imath",
@@ -157,12 +170,13 @@ LETTERS = _spellings(
 ) | {"ϵ": "ε", "ϕ": "φ", "ϑ": "θ", "ϱ": "ρ", "µ": "μ", "∆": "Δ"}
 
 ACCENTS = _spellings(
-    {"\u0302": "hat widehat", "\u0303": "tilde widetilde", "\u0304": "bar overline widebar", "\u030c": "check"}
+    {"\u0302": "hat widehat Hat", "\u0303": "tilde widetilde Tilde", "\u0304": "bar overline widebar Bar"}
+    | {"\u030c": "check widecheck"}
     | {"\u0307": "dot", "\u0308": "ddot", "\u0332": "underline", "\u0306": "breve", "\u030a": "mathring"}
 )
 FONTS = _spellings(
     {
-        "BOLD": "mathbf boldsymbol bm pmb vec bf symbf mathbfit overrightarrow boldmath",
+        "BOLD": "mathbf boldsymbol bm pmb vec Vec bold bf symbf mathbfit overrightarrow boldmath",
         "SCRIPT": "mathcal mathscr cal",
         "DOUBLE-STRUCK": "mathbb mathds mathbbm Bbb",
         "FRAKTUR": "mathfrak",
@@ -181,14 +195,17 @@ TEXT |= _commands("shortintertext")
 TRANSPARENT = _commands("mathop mathbin mathrel mathord mathinner mathopen mathclose boxed")
 TRANSPARENT |= _commands("smash ensuremath underbrace overbrace underbracket overbracket mathclap mathrlap mathllap")
 TRANSPARENT |= _commands("lefteqn substack Aboxed mathsmaller mathlarger")
-DROPPED_WITH_ARGUMENT = _commands("tag label phantom hphantom vphantom vspace color eqref ref textcircled cite")
-SPACES = _commands(", ; : ! > enspace thinspace medspace thickspace") | {"\\ ", "\\\n", "~"}
+DROPPED_WITH_ARGUMENT = _commands(
+    "tag label phantom hphantom vphantom vspace color cline eqref ref cref Cref autoref textcircled cite"
+)
+SPACES = _commands(", ; : ! > space enspace thinspace medspace thickspace") | {"\\ ", "\\\n", "~"}
 GAPS = _commands("quad qquad hspace hfill eqno leqno")
 DROPPED = _commands("displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed")
 DROPPED |= _commands("square blacksquare Box bullet allowbreak nobreak rm it sf small footnotesize scriptsize tiny")
 DROPPED |= _commands("normalsize large Large nearrow searrow strut mathstrut hline checkmark relax displaybreak") | {
     "$"
 }
+DROPPED |= _commands("hdashline midrule toprule bottomrule centering")
 SIZES = _commands("left right middle") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
@@ -197,6 +214,7 @@ WORDS = {
     spelling: word
     for word, spellings in {
         **dict.fromkeys(_words("ln lg exp sqrt sin cos tan sinh cosh tanh det max min sup inf"), ""),
+        **dict.fromkeys(_words("cot sec csc coth arcsin arccos arctan"), ""),
         "log": "Log",
         "sign": "sgn Sign",
         "tr": "Tr TR trace Trace",
@@ -215,6 +233,14 @@ WORDS = {
     for spelling in (word, *spellings.split())
 }
 CONNECTIVES = frozenset(_words("if for and or where with when by since as then so on in is to from all of using use"))
+CLAUSE_WORDS = CONNECTIVES | frozenset(
+    _words(
+        """st such that subject otherwise else hence thus therefore because iff implies we let but are have gives
+        unless provided whenever while each every any some there wp ie eg"""
+    )
+)
+UNBRACKETED = _commands("dim ker deg gcd lcm hom")
+"""Operators that are words only as commands, since their letters are often the author's own names."""
 
 
 @cache

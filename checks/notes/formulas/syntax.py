@@ -28,7 +28,7 @@ A part that is not written is `NOTHING`.
 | `limit` | lim, limsup, liminf | binder, body |
 | `integral` | | variable, or the call F(x) of dF(x); body; lower limit or set; upper limit |
 | `evaluated` | | the body before a bar, subscript, superscript |
-| `derivative` | | operand, then one variable for each order |
+| `derivative` | | operand, then one variable for each order, or the power xⁿ of dxⁿ |
 | `nabla`, `partial` | | operand, subscript, order |
 | `expect` | 𝔼 Var Cov Pr | subscript, body |
 | `plain_e` | | E as a name, and what follows. It is an expectation or a product. |
@@ -223,7 +223,7 @@ class Link:
 
     @property
     def relation(self) -> str:
-        """One of = ≔ ≕ ← ≤ < ≥ > ≠ ⪯ ≺ ⪰ ≻ ∈ ∉ ⊆ ⊇ ∼ ≈ → : and a few that are never read."""
+        """One of = ≔ ≕ ← ≤ < ≥ > ≠ ⪯ ≺ ⪰ ≻ ∈ ∉ ⊆ ⊇ ∼ ≈ ∝ ≲ ≳ ≪ ≫ → : and others. A subscript is kept, as in `≤_K`."""
         return self.sign.text
 
     @property

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
+from itertools import accumulate
 from typing import NamedTuple
 
 from . import symbols
@@ -37,8 +39,9 @@ _RAW = re.compile(
     rf"""\\(?:begin|end)\s*\{{[a-zA-Z*]+\}} | \\\\\*?(?:\[-?[\d.]+\s*[a-z]{{2}}\])? | \\(?:operatorname|tag|hspace)\*
     | \\m?(?:kern|skip)\s*-?[\d.]+\s*[a-z]{{2}} | \|\s*\\!\s*\| | I\s*\\!\s*[ENPR]\b | \\[a-zA-Z]+ | \\. | \.(?:\s?\.)+
     | [0-9]+(?:\{{,\}}[0-9]+)+ | [0-9]{{1,3}}(?:\\[,;\ ][0-9]{{3}})+(?![0-9])
+    | (?:1|[0-9]\.[0-9]+)[eE][-+]?[0-9]{{1,2}}(?![0-9])
     | [0-9]*\.[0-9]+ | [0-9]+ | [a-zA-Z]+[\u0300-\u036f]*
-    | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
+    | [{_SUPERSCRIPTS}]+ | [{_SUBSCRIPTS}]+ | &[lg]t; | <=> | := | =: | <= | >= | => | == | -> | \S[\u0300-\u036f]*""",
     re.VERBOSE | re.DOTALL,
 )
 _IN_A_FONT = re.compile(
@@ -48,10 +51,15 @@ _IN_A_FONT = re.compile(
     re.VERBOSE,
 )
 """Text that only sets one name in a font, as `\\mbox{\\bf R}` does."""
+_DIAGRAM = re.compile(r"\\(?:xymatrix|Qcircuit|begin\{(?:tikzcd|tikzpicture|CD)\})")
+_DIGITS = re.compile(r"-?[0-9]*\.?[0-9]+")
+_ONE = re.compile(r"[a-zA-Z1]")
 _IN_PIECES = {(":", "="): ("relation", "≔"), ("𝕍", "ar"): ("word", "Var"), ("𝕍", "a", "r"): ("word", "Var")}
 _IN_PIECES |= {("ℂ", "ov"): ("word", "Cov"), ("ℂ", "o", "v"): ("word", "Cov"), ("Pr", "r"): ("word", "Pr")}
+_IN_PIECES |= {("⊥", "⊥"): ("relation", "⊥")}
 _NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
 _SHORT_NAMES = frozenset({"LHS", "RHS", "MSE", "RSS", "OPT", "ERM", "Reg", "err", "dom", "ReLU", "KL", "opt", "rank"})
+_PLACEMENTS = [["[", letter, "]"] for letter in "tbclr"]
 _CLASSES = (
     ("relation", symbols.RELATIONS),
     ("mark", symbols.MARKS),
@@ -67,6 +75,8 @@ def tokenize(text: str) -> list[Token]:
     """Braces become groups. Other brackets are still single tokens."""
     if len(text) > LENGTH_LIMIT:
         raise Lost(f"the formula is past the limit of {LENGTH_LIMIT} characters")
+    if _DIAGRAM.search(text):
+        raise Lost("diagrams are not read")
     stack: list[list[Token]] = [[]]
     for count, match in enumerate(_RAW.finditer(text)):
         if count == TOKEN_LIMIT:
@@ -103,10 +113,12 @@ def _letters(token: Token) -> str:
 
 
 class _Lexer:
-    def __init__(self, text: str, raw: list[Token], font: str, depth: int) -> None:
+    def __init__(self, text: str, raw: list[Token], font: str, depth: int, is_in_own_font: bool = False) -> None:
         if depth > NESTING_LIMIT:
             raise Lost(TOO_DEEP)
         self.text, self.font, self.depth = text, font, depth
+        self.is_in_own_font = is_in_own_font
+        """Whether the font was chosen for these very tokens, so that a bold 1 among them may be a vector."""
         self.pending = raw[::-1]
         self.done: list[Token] = []
 
@@ -128,7 +140,8 @@ class _Lexer:
                 return
 
     def _within(self, raw: list[Token] | tuple[Token, ...], font: str = "") -> list[Token]:
-        return _Lexer(self.text, list(raw), font or self.font, self.depth + 1).run()
+        is_wrapped = self.is_in_own_font and not self.done and not self.pending
+        return _Lexer(self.text, list(raw), font or self.font, self.depth + 1, bool(font) or is_wrapped).run()
 
     def _next(self) -> str:
         return self.pending[-1].text if self.pending else ""
@@ -161,11 +174,15 @@ class _Lexer:
             return self._braces(token)
         if text in _SIMPLE:
             kind, symbol = _SIMPLE[text]
+            if self._is_within_a_term(token):
+                kind = "operator"
+            elif text in ("\\equiv", "≡") and "mod" in self.text:
+                symbol = "≡"
             return [self._letter(token, symbol) if kind == "letter" else Token(kind, symbol, token.start, token.end)]
         if text in symbols.BARS:
             side = text[1] if text[1:] in ("lvert", "rvert", "lVert", "rVert") else ""
             return [token._replace(kind="bar", text=symbols.BARS[text], side=side)]
-        if text == "\\bullet" and self.done and self.done[-1].kind in ("letter", "close", "group"):
+        if text == "\\bullet" and (self.depth or self.done and self.done[-1].kind not in ("mark", "row", "gap")):
             return [token._replace(kind="operator", text="·")]
         if (
             text in ("\\square", "\\Box")
@@ -173,8 +190,9 @@ class _Lexer:
             and any(t.text[:1].isalpha() or t.text == "\\|" for t in self.pending)
         ):
             return [token._replace(kind="unknown")]  # an operation, and not the end of a proof
-        if text in ("\\rm", "\\sf") and self._next() == "T":
-            return [self.pending.pop()._replace(kind="letter", side="upright")]
+        if text in ("\\rm", "\\sf") and self._next().isalpha() and self._next() not in symbols.CONNECTIVES:
+            word = self.pending.pop()
+            return [self._word(word, word.text)._replace(side="upright")]
         if text in symbols.DROPPED or text == "\\!":
             return []
         if text in symbols.SPACES or text == "\\":
@@ -201,9 +219,41 @@ class _Lexer:
             return self._run_of_letters(token)
         return [token._replace(kind="unknown")]
 
+    def _is_within_a_term(self, token: Token) -> bool:
+        """Whether a mark parts nothing, as in `V^\\vee`, `0.\\overline{3}` and `1.b_1b_2`."""
+        if not self.done or token.text not in symbols.MARKS:
+            return False
+        is_point = token.text == "." and self.done[-1].kind == "number" and self.done[-1].end == token.start
+        is_digit = self._next() in ("\\overline", "\\bar", "\\dot", "\\underbrace") or self._next().isalpha()
+        return self.done[-1].means("^", "_") or (is_point and is_digit and self.pending[-1].start == token.end)
+
+    def _awaits_argument(self) -> bool:
+        last = self.done[:-6:-1]
+        has_degree = any(token.means("√") for token in last) and last[0].text == "]"
+        is_second = any(token.means("⁄", "choose") for token in last[1:2])
+        return has_degree or is_second or any(token.means("^", "_", "⁄", "√", "choose") for token in last[:1])
+
+    def _only_shows(self, inside: list[Token]) -> bool:
+        """Whether unseen braces hold no whole operand, as in `a {- b + c}` and `{\\color{red} = b}`."""
+        if not inside or self._awaits_argument():
+            return False
+        solid = [token for token in inside if token.kind != "space"]
+        if len(solid) in (3, 5) and solid[0].means(*symbols.BIG, "argmin", "argmax", "min", "max", "sup", "inf", "lim"):
+            return all(token.means("_", "^") for token in solid[1::2])
+        nesting = list(accumulate((token.kind == "open") - (token.kind == "close") for token in inside))
+        has_relation = any(token.kind == "relation" and not level for token, level in zip(inside, nesting, strict=True))
+        before = next((token for token in self.done[:-3:-1] if token.kind != "space"), None)
+        follows_operand = before is not None and before.kind in ("number", "letter", "close", "group")
+        is_joined = follows_operand and inside[0].means("+", "-", "·", "×") and self._next() not in ("^", "_")
+        return nesting[-1] != 0 or is_joined or (has_relation and not (before and before.kind == "word"))
+
     def _braces(self, token: Token) -> list[Token]:
         inside = self._within(token.inside)
         is_script = bool(self.done) and self.done[-1].means("^", "_")
+        if self._awaits_argument() and not is_script and any(each.kind in ("text", "mark") for each in inside):
+            return [token._replace(inside=tuple(inside))]
+        if len(inside) > 1 and self._only_shows(inside):
+            return inside
         if len(inside) == 1 and inside[0].kind != "number" and not is_script:
             return [inside[0]._replace(start=token.start, end=token.end)]
         return [token._replace(inside=tuple(inside))] if inside or is_script else []
@@ -211,7 +261,10 @@ class _Lexer:
     def _numeral(self, token: Token) -> Token:
         if token.text[-1] == ".":
             return token._replace(kind="operator", text="…")
-        if self.font and token.text in ("0", "1"):
+        if "e" in token.text.lower():
+            return token._replace(kind="number", text=f"{Decimal(token.text):f}")
+        is_alone = not self.done and self._next() in ("", "_", "^") and self.is_in_own_font
+        if self.font and token.text in ("0", "1") and is_alone:
             return token._replace(kind="letter", text="𝟎" if token.text == "0" else "𝟏")
         token = token._replace(text=re.sub(r"\\[,; ]", "", token.text))
         is_grouped = re.fullmatch(r"[1-9][0-9]{0,2}(\{,\}[0-9]{3})+", token.text)
@@ -240,7 +293,7 @@ class _Lexer:
                 return Token("word", "arg" + word, start, token.end)
         if word == "mod":
             return Token("operator", word, token.start, token.end)
-        if word == "grad":
+        if word == "grad" and (self.pending or not self.depth or self.is_in_own_font or token.end - token.start > 4):
             return Token("operator", "∇", token.start, token.end)
         if word in symbols.WORDS:
             return Token("word", symbols.WORDS[word], token.start, token.end)
@@ -266,13 +319,16 @@ class _Lexer:
         text = token.text.removesuffix("*")
         if text.endswith("}") and len(text) > 2:
             name = text[text.index("{") + 1 : -1].removesuffix("*")
+            if text.startswith("\\begin") and [t.text for t in self.pending[:-4:-1]] in _PLACEMENTS:
+                del self.pending[-3:]
             if text.startswith("\\begin") and name in ("array", "alignat", "alignedat", "subarray", "IEEEeqnarray"):
                 self._argument(token)
             return [token._replace(kind="begin" if text.startswith("\\begin") else "end", text=name)]
         if text in symbols.SIZES:
             return self._delimiter(token)
-        if text in symbols.SWITCHES:
-            self.font = symbols.FONTS[text]
+        # Whoever writes \bf{A} means it for A alone.
+        if text in symbols.SWITCHES and not (self.pending and self.pending[-1].kind == "group"):
+            self.font, self.is_in_own_font = symbols.FONTS[text], True
             return []
         if text in symbols.FONTS:
             return self._unwrapped(token, symbols.FONTS[text])
@@ -280,6 +336,14 @@ class _Lexer:
             return self._accented(token)
         if text in symbols.UPRIGHT or text in symbols.TEXT:
             return self._written(token, text in symbols.TEXT)
+        if text[:2] == "\\x" and text.endswith("arrow"):
+            return self._long_arrow(token)
+        if text in ("\\pmatrix", "\\matrix", "\\bordermatrix", "\\cases", "\\eqalign"):
+            begin = token._replace(kind="begin", text=text[1:])
+            inside = self._unwrapped(token)
+            return [begin, *inside, begin._replace(kind="end", end=inside[-1].end if inside else token.end)]
+        if text in symbols.UNBRACKETED:
+            return [token._replace(kind="word", text=text[1:])]
         if text in ("\\stackrel", "\\overset", "\\underset"):
             return self._stacked(token)
         if text in symbols.TRANSPARENT:
@@ -303,6 +367,14 @@ class _Lexer:
             arguments.append(group._replace(inside=tuple(self._within(group.inside))))
         return [token._replace(kind="letter" if text[1:].isalpha() and not arguments else "unknown"), *arguments]
 
+    def _long_arrow(self, command: Token) -> list[Token]:
+        if self._next() == "[":
+            while self.pending and self.pending.pop().text != "]":
+                pass
+        end = self._argument(command)[-1].end
+        kind, sign = _SIMPLE.get("\\" + command.text[2:], ("relation", "→"))
+        return [Token(kind, sign, command.start, end)]
+
     def _delimiter(self, size: Token) -> list[Token]:
         side = "l" if size.text == "\\left" or size.text[-1] == "l" else "r" if size.text[-1] in "rt" else ""
         if not self.pending or (self._next() == "." and self.pending.pop()):
@@ -316,7 +388,11 @@ class _Lexer:
         return [token._replace(start=size.start, side=side or token.side) for token in self._within([raw])]
 
     def _accented(self, command: Token) -> list[Token]:
-        tokens = self._unwrapped(command)
+        if self._next() in symbols.OPENING:
+            return [command._replace(kind="unknown", text=symbols.ACCENTS[command.text])]
+        tokens = [token for token in self._unwrapped(command) if token.kind != "space"]
+        if len(tokens) == 1 and tokens[0].kind == "relation":
+            return [tokens[0]._replace(text="∼" if tokens[0].text == "∼" else "≈")]
         if (
             not tokens
             or tokens[0].kind not in ("letter", "word")
@@ -333,14 +409,19 @@ class _Lexer:
             return self._unwrapped(command)
         group = self.pending[-1]
         content = self.text[group.start + 1 : group.end - 1]
-        if is_text and (_IN_A_FONT.fullmatch(content) or (command.text, content) == ("\\textbf", "R")):
+        if is_text and _DIGITS.fullmatch(content) and (command.text, content) != ("\\textbf", "1"):
+            return self._unwrapped(command)
+        if is_text and (_IN_A_FONT.fullmatch(content) or (command.text == "\\textbf" and _ONE.fullmatch(content))):
             inside = [token for token in self.pending.pop().inside if token.text != "$"]
             tokens = self._within(inside, "BOLD" if command.text == "\\textbf" else "")
             return [token._replace(start=command.start, end=group.end) for token in tokens]
         word = _letters(group)
         whole = Token("raw", "", command.start, group.end)
         following = self.pending[-2].text if len(self.pending) > 1 else ""
-        one_word = word.isascii() and word.isalpha() and (len(group.inside) == 1 or word in symbols.WORDS)
+        if following == "_":
+            word = re.sub(r"^(min|max)imi[sz]e$", r"\1", word)
+        is_whole = len(group.inside) == 1 or word in symbols.WORDS or command.text.startswith("\\operatorname")
+        one_word = word.isascii() and word.isalpha() and is_whole
         is_name = word not in symbols.CONNECTIVES and (
             not is_text
             or word in symbols.WORDS
@@ -367,9 +448,13 @@ class _Lexer:
         return following in ("(", "[", "_", "^", "\\left", "+", "-", ":", "\\colon") or following in symbols.RELATIONS
 
     def _transparent(self, command: Token) -> list[Token]:
+        if command.text == "\\mathrel" and self.pending and "\\perp" in self.text[slice(*self.pending[-1][2:4])]:
+            return [Token("relation", "⊥", command.start, self.pending.pop().end)]
         tokens = self._unwrapped(command)
         if "brac" in command.text and self._next() in ("_", "^"):
             label = self._argument(self.pending.pop())
+            if self._only_shows(tokens):
+                return tokens
             return [Token("group", "", command.start, label[-1].end, tuple(tokens))]
         return [token._replace(kind="mark", text=",") if token.kind == "row" else token for token in tokens]
 
@@ -383,6 +468,8 @@ class _Lexer:
                 return [base[0]._replace(text="≔")]
             is_other = note in ("d", "law", "as", "p") and "(" not in _letters(raw[0]) or _letters(raw[0]) in "?!"
             return [base[0]._replace(text="≈") if is_other and base[0].text != "∼" else base[0]._replace(inside=over)]
+        if len(base) == 1 and re.fullmatch(r"\s*(min|max)imi[sz]e\s*", base[0].text) and command.text == "\\underset":
+            base = [base[0]._replace(kind="word", text=base[0].text.strip()[:3])]
         if command.text == "\\underset" and base and base[-1].kind in ("word", "operator"):
             if len(base) == 1 and base[0].means("min", "max"):
                 base = [self._word(base[0], base[0].text)]
