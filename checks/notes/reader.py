@@ -6,13 +6,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 
 from ..language.claim import Claim
-from ..language.location import Edit, Span
+from ..language.location import Span
 from . import documents
 from .assertion import Assertion, Doubt, Notes, Weight, arbitrary
 from .discourse.nodes import Asserted, Node
@@ -22,8 +20,8 @@ from .elaboration.claims import Elaborator
 from .elaboration.setting import Prover
 from .lint import lint
 from .occurrences import occurrences
+from .revision import Loader, Reviser
 
-Loader = Callable[[Sequence[Edit]], documents.Document]
 MOST_REPEATS_OF_A_SLIP = 3
 
 
@@ -49,11 +47,13 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
         return answers[claim]
 
     document = load(())
-    nodes, found, faults = _understood(document, remembering)
+    nodes, faults = discourse(document)
+    found = _assertions(nodes, remembering, faults)
     # A repair is tried while the prover is busy, so it goes by the answers that are known.
-    revise = partial(_changes, load, found, lambda claim: answers.get(claim, False))
+    again = partial(_assertions, proves=lambda claim: answers.get(claim, False), faults=[])
+    revise = Reviser(load, document, nodes, found, again).changes
     disowned = Disowned(document)
-    assertions = [replace(disowned.excused(assertion), revise=revise) for assertion in found]
+    assertions = [replace(disowned.excused(assertion), revise=revise) for assertion in _with_repeats_excused(found)]
     findings = [] if document.ocr else [f for f in lint(occurrences(nodes), faults) if not disowned.is_marked(f.span)]
     is_silent = _silencer([*(a.span for a in assertions), *(f.extent for f in findings)], document.directives)
     return Notes(
@@ -69,8 +69,7 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
     )
 
 
-def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node], list[Assertion], list[Exception]]:
-    nodes, faults = discourse(document)
+def _assertions(nodes: Sequence[Node], proves: Prover, faults: list[Exception]) -> list[Assertion]:
     elaborator = Elaborator(proves)
     found: list[Assertion] = []
     for node in nodes:
@@ -82,7 +81,7 @@ def _understood(document: documents.Document, proves: Prover) -> tuple[list[Node
                 found += elaborator.assertions(
                     replace(node, unread=Doubt(Weight.MEANING, f"lemmacheck failed on it with {error!r}"))
                 )
-    return nodes, _with_repeats_excused(list({(each.span, each.claim): each for each in found}.values())), faults
+    return list({(each.span, each.claim): each for each in found}.values())
 
 
 def _with_repeats_excused(assertions: list[Assertion]) -> list[Assertion]:
@@ -117,19 +116,3 @@ def _silencer(spans: Sequence[Span], directives: tuple[documents.Directive, ...]
         following = [start for start in starts[bisect_left(starts, place) :][:1] if start[0] == place[0]]
         silent.update([place] if directive.trailing else following)
     return lambda span: any((span.file, n) in silent for n in range(span.line, span.end_line + 1))
-
-
-def _changes(
-    load: Loader, before: list[Assertion], proves: Prover, edits: Sequence[Edit]
-) -> list[tuple[Assertion, Assertion | None]]:
-    _, after, _ = _understood(load(edits), proves)
-    said, says = ([(each.claim, each.malformed) for each in found] for found in (before, after))
-    if len(before) == len(after):
-        return [(old, new) for old, new, was, now in zip(before, after, said, says, strict=True) if was != now]
-    # Mending a bracket can split one assertion or join two.
-    return [
-        pair
-        for change, start, end, new_start, new_end in SequenceMatcher(None, said, says, autojunk=False).get_opcodes()
-        if change != "equal"
-        for pair in zip_longest(before[start:end], after[new_start:new_end][: end - start])
-    ]

@@ -36,11 +36,12 @@ class Source:
     def edited(self, edits: Iterable[Edit]) -> Source:
         """The file as it would be after those of the edits that are to it."""
         own = sorted((edit for edit in edits if edit.span.file == self.name), key=lambda edit: edit.span)
-        content = self.content
-        for edit in reversed(own):
+        pieces, done = [], 0
+        for edit in own:
             part = self._slice(edit.span)
-            content = content[: part.start] + edit.text + content[part.stop :]
-        return replace(self, content=content) if own else self
+            pieces += [self.content[done : part.start], edit.text]
+            done = part.stop
+        return replace(self, content="".join([*pieces, self.content[done:]])) if own else self
 
     def _slice(self, span: Span) -> slice:
         starts = self._line_starts
