@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import linecache
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
@@ -22,6 +22,7 @@ from ..language.claim import Claim
 from ..language.location import Span
 from ..notes import Assertion, Notes, Problem, read
 from ..notes.documents import Found, find_notes, looks_like_root
+from ..notes.elaboration.setting import Prover
 from ..result import Result, Run
 from ..runtime.cache import Cache, default_folder
 from ..runtime.runner import Inherited, Progress, Runner, describe
@@ -94,23 +95,21 @@ def check_all(
     skipped = [path for path in paths if force_exclude and not os.path.isdir(path) and settings.excludes(path)]
     paths = [path for path in paths if path not in skipped]
     scripts = {path: python_files.load(path) for path in paths if path.suffix == ".py" and not path.is_dir()}
-    documents, found = read_notes([path for path in paths if path not in scripts], settings)
-    for path in skipped:
-        if not any(os.path.realpath(path) in notes.covers for notes in documents.values()):
-            found.skip(path, "the settings exclude it")
     claims = [subject for subject in written if isinstance(subject, Claim)]
     bare = [[Assertion(Span("<claim>", n, 1, n, 1), "statement", claim=claim)] for n, claim in enumerate(claims, 1)]
     groups = [script.entries for script in scripts.values()] + [[w for w in written if not isinstance(w, Claim)]]
-    sources = {str(path): script.lines for path, script in scripts.items()}
-    sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
-    selection.check_against(sources)
-    files = [*(notes.assertions for notes in documents.values()), *bare]
-    asked = [
-        [n for n, each in enumerate(notes.assertions) if selection.includes(path, each.span)]
-        for path, notes in documents.items()
-    ]
     with session(settings, progress) as (runner, judge):
+        # Reading may already fork the workers, and they must inherit what these plans hold.
         plans = [list(entries.plans(judge, group)) if group else [] for group in groups]
+        documents, found = read_notes([path for path in paths if path not in scripts], settings, prover(runner, judge))
+        sources = {str(path): script.lines for path, script in scripts.items()}
+        sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
+        selection.check_against(sources)
+        files = [*(notes.assertions for notes in documents.values()), *bare]
+        asked = [
+            [n for n, each in enumerate(notes.assertions) if selection.includes(path, each.span)]
+            for path, notes in documents.items()
+        ]
         from_notes = judge_files(runner, judge, files, [*asked, *[None] * len(bare)])
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
     for results, (path, notes) in zip(from_notes, documents.items(), strict=False):
@@ -118,6 +117,9 @@ def check_all(
     for results, (path, script) in zip(from_python, scripts.items(), strict=False):
         chosen = (result for result in (*results, *script.broken) if selection.includes(path, result.span))
         results[:] = sorted(chosen, key=lambda result: result.span)
+    for path in skipped:
+        if not any(os.path.realpath(path) in notes.covers for notes in documents.values()):
+            found.skip(path, "the settings exclude it")
     problems = found.problems + [problem for notes in documents.values() for problem in notes.problems]
     problems += [problem for script in scripts.values() for problem in script.problems]
     return Run(
@@ -125,21 +127,21 @@ def check_all(
         tuple({(place_of(problem.span), problem.message): problem for problem in problems}.values()),
         _python_sources(from_python[-1]) | sources,
         excluded=tuple(map(str, found.excluded)),
-        ignored=ignored_in(
-            replace(notes, ignored=tuple(each for each in notes.ignored if selection.includes(path, each.span)))
-            for path, notes in documents.items()
-        ),
+        ignored=ignored_in(documents, selection.includes),
         from_python=bool(claims or any(from_python)),
         fail_under=settings.fail_under,
     )
 
 
-def ignored_in(documents: Iterable[Notes]) -> tuple[Span, ...]:
+def ignored_in(
+    documents: Mapping[Path, Notes], is_asked: Callable[[Path, Span], bool] = lambda path, span: True
+) -> tuple[Span, ...]:
     """The assertions and faulty formulas that comments silence. One in a file that is input twice counts once."""
     spans = []
-    for notes in documents:
+    for path, notes in documents.items():
         asserted = [assertion.span for assertion in notes.ignored]
-        spans += asserted + [f.extent for f in notes.ignored_findings if not any(map(f.span.overlaps, asserted))]
+        faulty = [f.extent for f in notes.ignored_findings if not any(map(f.span.overlaps, asserted))]
+        spans += [span for span in asserted + faulty if is_asked(path, span)]
     return tuple({place_of(span): span for span in spans}.values())
 
 
@@ -164,7 +166,7 @@ def _python_sources(results: Iterable[Result]) -> dict[str, tuple[str, ...]]:
     return {file: tuple(line.rstrip("\n") for line in linecache.getlines(file)) for file in files}
 
 
-def read_notes(paths: list[Path], settings: Settings) -> tuple[dict[Path, Notes], Found]:
+def read_notes(paths: list[Path], settings: Settings, proves: Prover) -> tuple[dict[Path, Notes], Found]:
     """The documents that between them hold the text of every file found. A file that one inputs is left to it."""
     found = find_notes(paths, settings.excludes)
     named = {os.path.realpath(path) for path in paths}
@@ -172,7 +174,7 @@ def read_notes(paths: list[Path], settings: Settings) -> tuple[dict[Path, Notes]
     @cache
     def notes_of(file: Path) -> Notes:
         """A file that is named must be readable. One that a folder merely holds gets a warning if it is not."""
-        notes = read_file(file, settings)
+        notes = _read(file, proves)
         if os.path.realpath(file) in named:
             return notes
         return replace(notes, problems=tuple(replace(problem, fatal=False) for problem in notes.problems))
@@ -195,13 +197,17 @@ def read_notes(paths: list[Path], settings: Settings) -> tuple[dict[Path, Notes]
     return documents, found
 
 
+def prover(runner: Runner, judge: Judge) -> Prover:
+    """It tells the reader whether a definition in the notes is the usual one."""
+    return lambda claim: runner.run([judge.proves(claim, brief=True)], "reading")[0]
+
+
 def read_file(path: Path, settings: Settings) -> Notes:
-    """One file of notes, with the prover at hand to tell whether their definitions are the usual ones."""
+    with session(settings) as (runner, judge):
+        return _read(path, prover(runner, judge))
 
-    def proves(claim: Claim) -> bool:
-        with session(settings) as (runner, judge):
-            return runner.run([judge.proves(claim, brief=True)], "reading")[0]
 
+def _read(path: Path, proves: Prover) -> Notes:
     try:
         return read(path, proves)
     except Exception as error:  # the other files are still checked

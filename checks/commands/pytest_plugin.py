@@ -51,14 +51,16 @@ def _course(config: pytest.Config) -> _Course | None:
         return None
     if _COURSE not in config.stash:
         from ..notes.documents.files import NOTE_SUFFIXES
-        from .checking import read_notes
+        from .checking import prover, read_notes, session
         from .settings import Settings
 
         # `testpaths` says where the Python tests are, and the notes are seldom among them.
         arguments = ["."] * (config.args_source is pytest.Config.ArgsSource.TESTPATHS) + config.args
         given = [Path(os.path.abspath(config.invocation_params.dir / each.split("::")[0])) for each in arguments]
         paths = [path for path in given if os.path.isdir(path) or path.suffix.lower() in NOTE_SUFFIXES]
-        config.stash[_COURSE] = _Course(paths, *read_notes(paths, Settings.near(given[0])))
+        settings = Settings.near(given[0])
+        with session(settings) as (runner, judge):
+            config.stash[_COURSE] = _Course(paths, *read_notes(paths, settings, prover(runner, judge)))
     return config.stash[_COURSE]
 
 
@@ -93,7 +95,7 @@ def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
     tops = [path for path in course.paths if set(path.parents).isdisjoint(course.paths)]
     within = ", ".join(map(relpath, tops)) or "the paths given"
     lines = [f"collected {counted(len(course.collected), 'document')} of notes in {within}"]
-    if ignored := ignored_in(course.documents[path] for path in course.collected):
+    if ignored := ignored_in({path: course.documents[path] for path in course.collected}):
         lines.append(f"{counted(len(ignored), 'claim')} ignored by comments")
     problems = [*course.found.problems, *(problem for notes in course.documents.values() for problem in notes.problems)]
     lines += dict.fromkeys(f"{relpath(each.span.file)}:{each.span.line}: {each.message}" for each in problems)
