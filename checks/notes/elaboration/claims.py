@@ -260,5 +260,9 @@ def imbalance(maths: Maths, link: Link) -> str | None:
     """The fault of a link whose brackets do not balance. A side that two links share counts for the first."""
     sides = (link.left, link.right) if link is maths.formula.links[0] else (link.right,)
     faults = [side.text for side in sides if is_unbalanced(side)]
-    is_whole = "\ufffd" not in maths.text.string and not maths.run.bare and not _NUMBERED.search(maths.text.string)
-    return faults[0] if faults and is_whole else None
+    return faults[0] if faults and is_whole(maths) else None
+
+
+def is_whole(maths: Maths) -> bool:
+    """Whether we have all of the formula, and no bracket in it numbers an item."""
+    return "\ufffd" not in maths.text.string and not maths.run.bare and not _NUMBERED.search(maths.text.string)

@@ -5,18 +5,45 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..assertion import Finding
+from ..elaboration.claims import is_whole
 from ..occurrences import Occurrence
-from . import form
-from .sites import Site
+from . import definitions, form, indices, letters, patterns
+from .sites import Page
 
-CHECKS = (form.unpaired_brackets,)
+CHECKS = (
+    form.unpaired_brackets,
+    form.unpaired_bars,
+    form.dangling_operators,
+    form.lost_backslashes,
+    form.misplaced_relations,
+    form.overlapping_cases,
+    form.empty_ranges,
+    form.transposes_as_limits,
+    form.minimisers_as_values,
+    form.lone_differentials,
+    indices.repeated_indices,
+    indices.wrong_indices,
+    indices.escaped_indices,
+    definitions.circles,
+    definitions.circles_of_rows,
+    patterns.broken_dots,
+    letters.strays,
+    form.self_comparisons,
+    indices.mismatched_limits,
+    definitions.unused_arguments,
+    letters.renamed_sequences,
+    letters.stray_glosses,
+    letters.loose_indices,
+    patterns.half_edited_copies,
+    patterns.restatements,
+)
 """The surest first, since a relation gets one finding at most."""
 
 
 def lint(occurrences: Sequence[Occurrence], faults: list[Exception]) -> list[Finding]:
     """In the order of the text. A bug in a check costs that check on that formula, and is added to `faults`."""
     findings: list[Finding] = []
-    for site in map(Site, occurrences):
+    for site in (site for site in Page(occurrences).sites if is_whole(site.maths)):
         own: list[Finding] = []
         for check in CHECKS:
             try:

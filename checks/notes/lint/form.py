@@ -1,17 +1,195 @@
-"""Faults that show with no look at the letters."""
+"""Faults that show with no look at what the letters mean."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import combinations, pairwise
 
 from ..assertion import Finding
-from ..elaboration.claims import imbalance
+from ..formulas import symbols
+from ..formulas.syntax import NOTHING, Node, chain, is_letter, is_unbalanced, name
 from .sites import Site
+from .trees import (
+    COMPARISONS,
+    arguments,
+    factors,
+    is_parsed,
+    letters_in,
+    marks,
+    number,
+    plain,
+    terms,
+    unfonted,
+    unwrapped,
+    variables,
+)
+
+_DENIAL = r"contradict|absurd|impossible|\b(not?|never|cannot)\b"
 
 
 def unpaired_brackets(site: Site) -> Iterator[Finding]:
-    maths = site.occurrence.maths
-    for link in maths.formula.links if maths.run.display else ():
-        if fault := imbalance(maths, link):
-            side = link.right if link.right.kind == "malformed" else link.left
-            yield site.finding("unpaired-bracket", side.parts[0] if side.parts else side, fault)
+    for side in filter(is_unbalanced, site.sides):
+        stray, text = side.parts[0], site.maths.text.string
+        # A tall brace may gather rows.
+        gathers = stray.text in "⦃⦄" and "\\begin" in text[side.start : side.end]
+        is_inside = text[: stray.start].strip() and text[stray.end :].strip()
+        is_sure = site.maths.run.display or ((is_inside or stray.text in "]⟩") and _is_unpaired_in_its_sentence(site))
+        is_accented = text[stray.start : stray.end].rstrip("( ") in symbols.ACCENTS
+        if is_sure and not gathers and not is_accented:
+            yield site.finding("unpaired-bracket", stray, side.text)
+
+
+def _is_unpaired_in_its_sentence(site: Site) -> bool:
+    """Inline, a bracket may be closed in the prose or in the next formula, or may itself be the subject."""
+    strays = [side for other in site.companions for side in other.sides if is_unbalanced(side)]
+    prose = [token.text for token in site.occurrence.spoken.sentence.tokens]
+    return bool(site.links) and not strays and prose.count("(") == prose.count(")")
+
+
+def unpaired_bars(site: Site) -> Iterator[Finding]:
+    # One ‖ among conditions parts the arguments of a divergence, and one bar in a subscript restricts.
+    conditions = {id(part) for node in site.nodes if node.kind in ("given", "name") for part in node.walk()}
+    for node in site.nodes if site.links else ():
+        if node.kind == "malformed" and "bar" in node.text and id(node) not in conditions:
+            bars = [token.text for token in site.tokens(node) if token.kind == "bar" or token.means("∣")]
+            is_cut = any("bar" in part.text and part is not node for row in site.rows for part in row.nodes)
+            if not is_cut and (bars.count("‖") != 1 or len(set(bars)) == 1):
+                yield site.finding("unpaired-bar", node, node.text)
+
+
+def dangling_operators(site: Site) -> Iterator[Finding]:
+    for link in site.links:
+        for node in (node for node in link.left.walk() if node.kind == "malformed" and "operator" in node.text):
+            between = site.maths.text.string[node.end : link.sign.start]
+            # `+=` assigns.
+            if re.fullmatch(r"(\s|&|\\\\|\\no(number|tag))*", between) and (link.relation != "=" or "\\\\" in between):
+                yield site.finding("dangling-operator", node, node.text)
+
+
+def misplaced_relations(site: Site) -> Iterator[Finding]:
+    """The keys for =, + and - are neighbours, and a bracket is easily closed too late."""
+    for node in site.nodes:
+        match node:
+            case Node("name", letter, (Node("chain", _, (index, Node(_, "="), Node("number"))) as script, _)):
+                families = (use.family for use in site.uses if use.node == index)
+                if any(family and family.text == letter for family in families):
+                    yield site.finding("misplaced-relation", script, f"an index of {letter} is an equation")
+            case Node(
+                "big", _, (Node("add", _, (Node(_, "", (index,)), Node(_, sign, (first,)))) as binder, top, body)
+            ):
+                is_index = is_letter(index) and index.text in letters_in(body) and index.text not in letters_in(top)
+                is_start = top != NOTHING and first.text in ("0", "1") and (sign == "-" or first.text == "0")
+                if is_index and is_start:
+                    meant = f"{site.written(index)}={first.text}"
+                    yield site.finding("misplaced-relation", binder, f"the lower limit has {sign} for =", meant)
+            case Node("call", _, (callee, Node("group", "()", (Node("chain", _, (inner, sign, _)) as chain,)))):
+                is_function = callee.kind == "name" and plain(callee.text) in tuple("fghσφ")
+                others = (other for other in site.nodes if other.kind == "call" and other.parts[0] == callee)
+                if is_function and sign.text in "<>≤≥" and any(arguments(other) == (inner,) for other in others):
+                    yield site.finding("misplaced-relation", chain, f"the argument of {callee.text} is a comparison")
+
+
+def overlapping_cases(site: Site) -> Iterator[Finding]:
+    for node in (node for node in site.nodes if node.kind == "cases"):
+        cases = [(value, when) for value, when in zip(node.parts[::2], node.parts[1::2], strict=True)]
+        for (value, when), (other, again) in combinations(cases[:20], 2):
+            if value != other and (stated := _condition(site, when)) and stated == _condition(site, again):
+                yield site.finding(
+                    "overlapping-cases", again, "two cases with different values have the same condition"
+                )
+
+
+def _condition(site: Site, node: Node) -> str:
+    """Its text, strict or not, if it holds a relation. Two values may well have the same probability."""
+    text = site.maths.text.string[node.start : node.end]
+    text = re.sub(r"\\([lg])eq?(slant)?(?![a-z])", lambda sign: "<" if sign[1] == "l" else ">", text)
+    return re.sub(r"[\s.,;]", "", text) if re.search(r"[<>=]|\\(in|neq?)\b", text) and "prob" not in text else ""
+
+
+def empty_ranges(site: Site) -> Iterator[Finding]:
+    for node in (chain(site.maths.formula), *site.nodes):
+        match node:
+            case Node("chain", _, (first, sign, Node("name", letter), again, last)):
+                signs, low, high = {sign.text, again.text}, number(first), number(last)
+                if low is None or high is None:
+                    continue
+                if (signs <= set("<≤") and low > high) or (signs <= set(">≥") and low < high):
+                    yield site.finding("empty-range", node, f"no {letter} lies in this range")
+
+
+def self_comparisons(site: Site) -> Iterator[Finding]:
+    """Either may come of putting in a value, so later links are left alone."""
+    if not site.links or site.rows[0] is not site:
+        return
+    left, sign, right = site.links[0].left, site.links[0].relation, site.links[0].right
+    following = site.words() + " ".join(other.words() for other in site.after(1))
+    if sign in "<>" and left.letters and _are_same(site, left, right) and not re.search(_DENIAL, following):
+        yield site.finding("same-operands", right, f"both sides of {sign} are the same")
+    for norm in (node for side in (left, right) for node in side.walk() if node.kind == "norm"):
+        match terms(norm.parts[0]):
+            case [(False, one), (True, other)] if one.kind == "name" and _are_same(site, one, other):
+                is_put_in = left.kind == "call" and arguments(left).count(one) > 1
+                if not is_put_in and not any(number(side) == 0 for side in site.sides):
+                    yield site.finding("same-operands", other, "this is the distance from a point to itself")
+
+
+def _are_same(site: Site, one: Node, other: Node) -> bool:
+    """Trees forget what is written under a brace, and some fonts."""
+    written = {re.sub(r"[\s{}]", "", site.maths.text.written(node.start, node.end)) for node in (one, other)}
+    return one == other and len(written) == 1 and is_parsed(one) and not any(n.kind == "dots" for n in one.walk())
+
+
+def transposes_as_limits(site: Site) -> Iterator[Finding]:
+    for node in site.nodes:
+        top = node.parts[1] if node.kind == "big" else node.parts[3] if node.kind == "integral" else NOTHING
+        if top.text == "⊤" and re.search(r"top|intercal|⊤", site.maths.text.string[top.start : top.end]):
+            yield site.finding("misplaced-transpose", top, "the upper limit is a transpose sign")
+
+
+def minimisers_as_values(site: Site) -> Iterator[Finding]:
+    pairs = [(link.left, link.right) for link in site.links if link.relation in COMPARISONS]
+    pairs += [(a, b) for node in site.nodes if node.kind == "add" for (_, a), (_, b) in pairwise(terms(node))]
+    for one, other in (ordered for pair in pairs for ordered in (pair, pair[::-1])):
+        one, extremum = unwrapped(one), unwrapped(other)
+        if extremum.kind != "big" or len(bound := variables(extremum)) != 1:
+            continue
+        body, word = unwrapped(extremum.parts[2]), extremum.text
+        is_value = one.kind == body.kind == "call" and one.parts[0] == body.parts[0]
+        if word.startswith("arg") and is_value:
+            yield site.finding("argmin-for-min", extremum, f"{word} gives a point, but it stands for a value")
+        is_optimum = one.kind == "name" and set(marks(one.text)) & set("*\u0302") and body.kind != "name"
+        if word in ("min", "max") and is_optimum and unfonted(one.text)[0] == unfonted(bound[0].text):
+            yield site.finding("argmin-for-min", extremum, f"{word} gives a value, but {one.text} is a point")
+
+
+def lone_differentials(site: Site) -> Iterator[Finding]:
+    integrated = {node.parts[0] for node in site.nodes if node.kind == "integral"}
+    for side in site.sides[site.rows[0] is not site :] if integrated else ():
+        if is_parsed(side) and not any(node.kind == "integral" for node in side.walk()):
+            for _, term in terms(side):
+                *others, last = factors(term)
+                if others[1:] and others[-1] == name("d") and last in integrated:
+                    yield site.finding("lone-differential", last, f"d{last.text} has no integral sign")
+
+
+_UPRIGHT = re.compile(
+    r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|begin|end|[a-z]*ref|rm)\s*\{[^{}]*\}?"
+)
+_NEVER_WORDS = (
+    "cdot cdots ldots frac dfrac mathbf mathbb mathcal mathrm boldsymbol infty leq geq neq langle rangle nabla"
+)
+
+
+def lost_backslashes(site: Site) -> Iterator[Finding]:
+    text, formula = site.maths.text, site.maths.formula
+    source = _UPRIGHT.sub(lambda found: " " * len(found[0]), text.string[formula.start : formula.end])
+    for found in re.finditer(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}", source):
+        word, node = found[0], Node("character", "", (), formula.start + found.start(), formula.start + found.end())
+        if word in symbols.WORDS or word in ("begin", "end") or not text.is_verbatim(node.start, node.end):
+            continue
+        command = re.compile(rf"\\{word}(?![a-zA-Z])")
+        is_command = word in _NEVER_WORDS.split() or any(command.search(other.typed) for other in site.near(4))
+        # Words in a text that holds formulas of its own are no letters.
+        if is_command and any(t.start == found.start() and t.kind != "text" for t in site.tokens(chain(formula))):
+            yield site.finding("lost-backslash", node, f"`{word}` has lost its backslash", "\\" + word)

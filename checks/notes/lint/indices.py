@@ -1,0 +1,170 @@
+"""The variables of sums, integrals, limits and extrema: each must be used, and stay inside."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from ..assertion import Finding
+from ..formulas.syntax import Node, is_letter
+from .sites import Site
+from .trees import (
+    INDICES,
+    SERIES,
+    VARIABLES,
+    Use,
+    body_of,
+    is_parsed,
+    is_symbol,
+    letters_in,
+    marks,
+    plain,
+    unwrapped,
+    variables,
+    weight,
+)
+
+MOST_SUMS = 20
+_COUNTERS = (*INDICES, *"mnrℓ")
+_NOUNS = {"∑": "sum", "∏": "product", "⋃": "union", "⋂": "intersection", "𝔼": "expectation", "lim": "limit"}
+
+
+def _noun(operator: Node) -> str:
+    return "integral" if operator.kind == "integral" else _NOUNS.get(operator.text, operator.text)
+
+
+def _is_series(node: Node) -> bool:
+    return node.kind == "big" and node.text in SERIES
+
+
+def _is_index(use: Use) -> bool:
+    """Whether it is a subscript, or a superscript in brackets."""
+    return use.family is not None and is_letter(use.node) and is_symbol(use.letter)
+
+
+def _idle(site: Site) -> list[tuple[Node, Node]]:
+    """Each operator with one variable, which nothing from its body to the end of its side mentions."""
+    found = []
+    for number, side in enumerate(site.sides):
+        operators = [node for node in side.walk() if node.kind in ("big", "integral", "limit", "expect")]
+        for node in operators if operators and is_parsed(side) else ():
+            if len(bound := variables(node)) == 1 and is_symbol(bound[0].text):
+                body = body_of(node)
+                later = [use.node for use in site.free if use.side == number and use.node.start >= body.end]
+                if not any(bound[0].text in letters_in(part) for part in (body, *later)):
+                    found.append((node, bound[0]))
+    return found
+
+
+def wrong_indices(site: Site) -> Iterator[Finding]:
+    idle = _idle(site)
+    for operator, variable in idle:
+        body, opening = body_of(operator), f"the {_noun(operator)} runs over {variable.text}"
+        inside = [use for use in site.free if use.is_within(body) and is_symbol(use.letter)]
+        # The same slip may be copied down a chain, so its other copies give a letter no value.
+        valued = {use.letter for use in site.free if not any(use.is_within(body_of(other)) for other, _ in idle)}
+        valued |= {key for other in site.companions if not other.maths.run.display for key in other.maths.declared}
+        indices = {use.letter: use for use in inside if _is_index(use) and use.letter in _COUNTERS}
+        loose = [use for letter, use in indices.items() if letter not in valued]
+        if (_is_series(operator) or operator.kind == "limit") and len(loose) == 1:
+            message = f"{opening}, but its terms are indexed by {loose[0].letter}"
+            yield site.finding("wrong-index", variable, message, site.written(loose[0].node))
+        elif _is_series(operator) and len(indices) == 1 and _divides_its_term(site, operator):
+            (use,) = indices.values()
+            yield site.finding("wrong-index", use.node, f"{opening}, but its terms are indexed by {use.letter}")
+        elif other := _stand_in(operator, variable, inside, valued):
+            yield site.finding("unused-variable", variable, f"{opening}, but it has {other} and no {variable.text}")
+
+
+def _divides_its_term(site: Site, series: Node) -> bool:
+    """As in weights that are normalised."""
+    fractions = (node.parts for node in site.nodes if node.kind in ("fraction", "slash"))
+    return any(unwrapped(below) is series and unwrapped(above) == body_of(series) for above, below in fractions)
+
+
+def _stand_in(operator: Node, variable: Node, inside: list[Use], valued: set[str]) -> str | None:
+    """An argument in the body that has taken the place of the variable: its twin, its range, or a loose letter."""
+    passed = [use for use in inside if use.is_argument and is_letter(use.node)]
+    if operator.kind == "integral":
+        loose = {use.letter for use in inside if use.letter not in valued and not use.is_called}
+        is_variable = len(loose) == 1 and loose <= {use.letter for use in passed if use.letter in VARIABLES}
+        return loose.pop() if is_variable and variable.text in VARIABLES else None
+    ranges = operator.parts[0].parts[2:] if operator.parts[0].kind == "chain" else ()
+    for use in passed if ranges else ():
+        if use.node in ranges or (
+            plain(use.letter) == plain(variable.text) and marks(use.letter) and not marks(variable.text)
+        ):
+            return use.letter
+    return None
+
+
+def repeated_indices(site: Site) -> Iterator[Finding]:
+    for node in filter(_is_series, site.nodes):
+        if len(bound := variables(node)) != 1:
+            continue
+        index, inner = bound[0].text, node.parts[2]
+        if is_parsed(node.parts[1]) and index in node.parts[1].letters:
+            yield site.finding("wrong-index", node.parts[1], f"the index {index} stands in its own upper limit")
+        if _is_series(inner) and variables(inner) == bound:
+            yield site.finding("wrong-index", variables(inner)[0], f"two nested {_noun(node)}s both run over {index}")
+
+
+def escaped_indices(site: Site) -> Iterator[Finding]:
+    if not site.is_comparison:
+        return
+    for use in (use for use in site.free if use.side and is_letter(use.node) and use.letter in _COUNTERS):
+        previous = (node for node in site.sides[use.side - 1].walk() if _is_series(node))
+        series = next((node for node in previous if use.node in variables(node)), None)
+        if series is None or use.letter not in letters_in(body_of(series)) or use.is_in_a_range:
+            continue
+        is_valued = any(other.letter == use.letter and other.side < use.side for other in site.free)
+        if is_valued or any(use.letter in other.maths.declared for other in site.companions):
+            continue
+        # In n Var(X_i), one term stands for all.
+        is_typical = use.family and any(map(_is_average, use.above))
+        if not is_typical and not (use.family and series.parts[1] in _multipliers(use)):
+            message = f"{use.letter} is the index of the {_noun(series)} before it, and has no value here"
+            yield site.finding("escaped-index", use.node, message)
+
+
+def _is_average(node: Node) -> bool:
+    is_probability = node.kind == "call" and plain(node.parts[0].text) in ("P", "E", "V", "H", "Var")
+    return is_probability or node.kind in ("expect", "plain_e") or node.text == "⟨⟩"
+
+
+def _multipliers(use: Use) -> list[Node]:
+    products = (node for node in use.above if node.kind == "product")
+    return [part for node in products for factor in node.parts if not use.is_within(factor) for part in factor.walk()]
+
+
+def _families(site: Site, operator: Node) -> set[str]:
+    """The names that its index runs through."""
+    index = variables(operator)[0]
+    found = (use.family for use in site.uses if use.node == index and use.is_within(body_of(operator)))
+    return {family.text for family in found if family and family.kind == "name"}
+
+
+def mismatched_limits(site: Site) -> Iterator[Finding]:
+    sums = [node for node in site.nodes if _is_series(node) and is_letter(node.parts[1]) and len(variables(node)) == 1]
+    for one, other in combinations(sums[:MOST_SUMS], 2):
+        ends = {one.parts[1].text, other.parts[1].text}
+        if (
+            one.parts[0] != other.parts[0]
+            or len(ends) == 1
+            or not (shared := _families(site, one) & _families(site, other))
+        ):
+            continue
+        # A partial sum: its end is bound, stands in another range, or is compared with the other end.
+        is_partial = any(
+            u.letter in ends and (u.is_bound or u.family or u.is_in_a_range) and not _is_end(u) for u in site.uses
+        )
+        is_related = any(
+            ends <= near.letters and near.links and sum(map(weight, near.sides)) < 8 for near in site.near(15)
+        )
+        if not is_partial and not is_related:
+            message = f"{min(shared)} runs up to {one.parts[1].text} here, but up to {other.parts[1].text} further on"
+            yield site.finding("mismatched-limit", one.parts[1], message)
+
+
+def _is_end(use: Use) -> bool:
+    return any(node.kind == "big" and node.parts[1] is use.node for node in use.above[-1:])

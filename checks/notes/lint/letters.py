@@ -1,0 +1,168 @@
+"""Letters that the notes never introduce, in places where the formulas around them call for another."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..assertion import Finding
+from ..formulas.syntax import Node, head, is_iteration, is_letter, items
+from .sites import Site
+from .trees import INDICES, VARIABLES, Use, arguments, differences, is_symbol, marks, plain, terms, unfonted, weight
+
+_NEED_NO_INTRODUCTION = frozenset("eπdIOoΩΘPpEΓΔχ∇∅ℝℕℤℚℂ𝒩𝒪𝟏𝟎𝟙𝕀𝐈T𝐓")
+BEHIND, AHEAD = 60, 12
+"""How many formulas away a mention still counts as an introduction."""
+
+
+def _is_new(site: Site, letter: str) -> bool:
+    """Whether no formula nearby mentions it, apart from the later rows of this display."""
+    if not is_symbol(letter) or letter in _NEED_NO_INTRODUCTION:
+        return False
+    around = site.page.mentioning(letter, site.number - BEHIND, site.number + AHEAD)
+    is_spoken = any(token.written == letter != "a" for token in site.occurrence.spoken.sentence.tokens)
+    return not is_spoken and all(other in site.rows and other.number >= site.number for other in around)
+
+
+def _subjects(site: Site) -> set[str]:
+    """The letters that stand as whole sides of its display, or head one, and so may be defined there."""
+    parts = [item for row in site.rows for side in row.sides for item in items(side)]
+    heads = (head(part.parts[0] if part.kind in ("power", "transpose") else part) for part in parts)
+    return {found.text for found in heads if found}
+
+
+def _new_uses(site: Site) -> list[Use]:
+    """Those of the letters that it neither binds nor defines."""
+    new = {letter for letter in {use.letter for use in site.free} if _is_new(site, letter)}
+    new -= {use.letter for use in site.uses if use.is_bound} | (_subjects(site) if new else set())
+    return [use for use in site.free if use.letter in new]
+
+
+def _slots(use: Use, site: Site) -> Iterator[Node]:
+    """The letters that a formula has in the place of this one, in an expression that is otherwise the same."""
+    for whole in use.above[-3:]:
+        if whole.kind in ("power", "transpose", "signed", "group"):
+            continue
+        for node in (node for node in site.nodes if node.size == whole.size and node is not whole):
+            changed = list(differences(whole, node))
+            if len({b.text for _, b in changed}) == 1 and all(a.text == use.letter for a, _ in changed):
+                yield from (b for _, b in changed[:1] if b.kind == "name" and b.parts == use.node.parts)
+
+
+def strays(site: Site) -> Iterator[Finding]:
+    uses = _new_uses(site) if site.is_comparison else []
+    # A formula with several new letters brings its own setting.
+    is_alone = len({(use.letter, use.side) for use in uses}) == 1 and not uses[0].is_called
+    checks = (_marked_index, _for_the_argument, _in_the_other_case, _on_one_side) if is_alone else (_marked_index,)
+    for use in uses:
+        for rule, meant, source, reason in (guess for check in checks for guess in check(site, use)):
+            is_only_use = sum(other.letter == use.letter for other in uses) == 1
+            is_certain = rule == "unknown-letter" and is_only_use and meant.parts == use.node.parts
+            message = f"{use.letter} is never introduced, and {reason}"
+            yield site.finding(rule, use.node, message, source.written(meant) if is_certain else None)
+
+
+_Guess = Iterator[tuple[str, Node, Site, str]]
+"""The rule, the letter that was meant, the formula that has it, and the reason to think so."""
+
+
+def _marked_index(site: Site, use: Use) -> _Guess:
+    """The t* of x_t - t*."""
+    if marks(use.letter) and not use.family and use.above and use.above[-1].kind == "signed":
+        beside = [u for u in site.uses if u.letter == plain(use.letter) and u.family and u.is_within(use.above[-2])]
+        for index in beside[:1]:
+            meant = index.family.text + use.letter[1:] if index.family else ""
+            for other in site.near(10):
+                for known in (each.node for each in other.uses if each.letter == meant):
+                    yield "unknown-letter", known, other, f"{index.letter} only counts the steps that lead to {meant}"
+
+
+def _for_the_argument(site: Site, use: Use) -> _Guess:
+    left = site.sides[0]
+    if left.kind == "call" and use.side and use.letter in VARIABLES and site.page.count(use.letter) == 1:
+        for filler in (filler for filler in _slots(use, site) if filler in arguments(left)):
+            yield "unknown-letter", filler, site, f"the argument {filler.text} has its place elsewhere in the formula"
+
+
+def _in_the_other_case(site: Site, use: Use) -> _Guess:
+    twin = use.letter.swapcase()
+    if not marks(twin) and any(twin in other.letters for other in (site, *site.companions)):
+        for other in site.near(10):
+            for filler in (filler for filler in _slots(use, other) if filler.text == twin):
+                yield "doubtful-letter", filler, other, f"{twin} has its place nearby"
+
+
+def _on_one_side(site: Site, use: Use) -> _Guess:
+    """Each side has one letter that the other lacks."""
+    own, facing = use.side, use.side - 1 if use.side else 1
+    values = [u for u in site.free if not u.is_called and not u.is_in_a_range]
+    here, there = ({u.letter for u in values if u.side == side} for side in (own, facing))
+    if here - there != {use.letter} or len(there - here) != 1 or site.links[min(own, facing)].relation != "=":
+        return
+    lost = next(u for u in values if u.side == facing and u.letter not in here)
+    is_large = min(weight(site.sides[own]), weight(site.sides[facing])) > 3
+    are_bare = all(is_letter(u.node) and unfonted(u.letter) == plain(u.letter) == u.letter for u in (use, lost))
+    # A model may be named behind a bar, and its parameters on the other side.
+    if is_large and are_bare and not any(node.kind == "given" for node in use.above[-1:]):
+        yield "doubtful-letter", lost.node, site, f"only the other side has {lost.letter}"
+
+
+def renamed_sequences(site: Site) -> Iterator[Finding]:
+    """An update whose left side is a sequence that nothing else speaks of."""
+    new = head(site.sides[0]) if site.is_equation and len(terms(site.sides[1])) > 1 else None
+    old = new and head(terms(site.sides[1])[0][1])
+    if not (new and old and len(new.indices) == len(old.indices) == 1 and is_symbol(new.text)):
+        return
+    (later,), (earlier,) = new.indices, old.indices
+    is_next = is_iteration(later) and later != earlier and later.letters == earlier.letters
+    is_plain = site.sides[0].kind != "call" != terms(site.sides[1])[0][1].kind
+    uses = [use for other in (site, *site.before(3), *site.after(8)) for use in other.uses]
+    mentions = sum(use.letter == new.text for use in uses)
+    goes_on = any(use.node == replace(new, text=old.text) for use in uses if use.side == 0)
+    if is_next and is_plain and mentions == 1 and not goes_on:
+        yield site.finding("doubtful-letter", new, f"this updates {old.text}, but calls the result {new.text}")
+
+
+def stray_glosses(site: Site) -> Iterator[Finding]:
+    """The "where" after a display explains a letter that is not in it, and leaves one that is."""
+    subject, words = head(site.sides[0]), [token.written.lower() for token in site.occurrence.before]
+    if not subject or not is_symbol(subject.text) or site.sides[0].kind == "call" or site.maths.run.display:
+        return
+    shown = next((other for other in site.before(8) if other.maths.run.display), None)
+    if not shown or words[-1:] not in (["where"], ["here"], ["and"]) or not all(row.is_parsed for row in shown.rows):
+        return
+    first = site.page.sites[shown.number + 1].occurrence
+    if first.spoken is not site.occurrence.spoken or not {"where", "here"} & {
+        t.written.lower() for t in first.before[-2:]
+    }:
+        return
+    if any(subject.text in other.letters for other in (*site.before(12), *site.companions)):
+        return
+    left = {use.letter for row in shown.rows for use in _new_uses(row)}
+    if len(left) == 1 and not min(left).startswith(subject.text):
+        message = f"the formula above has no {subject.text}, and its {left.pop()} is never introduced"
+        yield site.finding("doubtful-letter", subject, message)
+
+
+def loose_indices(site: Site) -> Iterator[Finding]:
+    """An index that stands once, on a letter that takes the formula's running index elsewhere."""
+    if not site.is_comparison:
+        return
+    indices = [use for use in site.uses if use.family and use.letter in INDICES and is_letter(use.node)]
+    counts, running = Counter(use.letter for use in site.uses), Counter(use.letter for use in indices)
+    for use in (use for use in indices if counts[use.letter] == 1 and not use.is_bound):
+        family, (usual, count) = use.family, running.most_common(1)[0]
+        if not family or family.kind != "name" or count < 2 or family.indices[1:]:
+            continue
+        if any(
+            use.letter in other.letters
+            for other in (*site.near(2)[1:], *site.companions)
+            if other.mentions_freely(use.letter)
+        ):
+            continue
+        taken = [u.family for other in site.near(3) for u in other.uses if u.letter == usual and u.family]
+        if any(other.text == family.text and list(differences(family, other))[1:] == [] for other in taken):
+            yield site.finding(
+                "loose-index", use.node, f"nothing gives {use.letter} a value, and the other indices are {usual}"
+            )

@@ -1,0 +1,120 @@
+"""Parts that are written alike, but for one place: the terms around dots, and copies of a formula."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from ..assertion import Finding
+from ..formulas.scoping import product
+from ..formulas.syntax import NOTHING, Node, chain, spelled
+from .sites import Site
+from .trees import differences, factors, is_parsed, marks, terms, unfonted, weight
+
+LEAST_RESTATED = 12
+"""In symbols. Shorter formulas are often examples that differ on purpose."""
+
+
+def _series(node: Node) -> Iterator[tuple[list[Node], Node]]:
+    """The terms before some dots, and the one after them."""
+    if node.kind not in ("add", "list", "product"):
+        return
+    entries = []
+    for part in [term for _, term in terms(node)] if node.kind == "add" else node.parts:
+        first, *rest = factors(part)
+        # The sign or comma after the dots is often left out.
+        entries += [first, product(rest)] if first.kind == "dots" and rest else [part] * (part.kind != "times")
+    for n, entry in enumerate(entries[1:-1], 1):
+        if entry.kind == "dots":
+            yield entries[max(n - 2, 0) : n], entries[n + 1]
+
+
+def _skeleton(node: Node) -> tuple[object, ...]:
+    """All but its subscripts."""
+    if node.kind == "name":
+        return node.text, node.parts[0] != NOTHING, node.parts[1] != NOTHING
+    return node.kind, node.text, *map(_skeleton, node.parts)
+
+
+def _indexed(node: Node) -> list[Node]:
+    return [part for part in node.walk() if part.kind == "name" and len(part.indices) == 1]
+
+
+def broken_dots(site: Site) -> Iterator[Finding]:
+    rows = {id(row) for node in site.nodes if node.kind == "array" for row in node.parts}
+    for node in site.nodes:
+        for leading, last in _series(node):
+            if not all(map(is_parsed, (*leading, last))) or not _indexed(last):
+                continue
+            alike = [term for term in (*leading, last) if _skeleton(term) == _skeleton(last)]
+            if leading[-1] not in alike:
+                yield from _odd_term(site, node, leading[-1], last)
+            elif alike[2:] or (node.kind == "add" and id(node) not in rows):
+                yield from _odd_index(site, alike)
+
+
+def _odd_term(site: Site, whole: Node, first: Node, last: Node) -> Iterator[Finding]:
+    match [(a, b) for a, b in differences(first, last) if not _is_index_of(first, a)]:
+        case [(a, b)] if {a.kind, b.kind} == {"list", "given"}:
+            odd = a if a.kind == "list" else b
+            yield site.finding("broken-pattern", odd, "this has a comma where the term across the dots has a bar")
+        case [(Node("name") as a, Node("name") as b)] if a.indices and b.indices and a.indices != b.indices:
+            # Lists may take two families in turn, or mark the one entry that has changed.
+            is_alone = all(sum(n.text == each.text for n in whole.walk()) <= 2 for each in (a, b))
+            is_plain = not marks(a.text + b.text) and unfonted(a.text) != unfonted(b.text)
+            if is_alone and is_plain and sum(n.text == b.text for n in whole.walk()) == 1:
+                yield site.finding("broken-pattern", b, f"the dots lead from {spelled(a)} to {spelled(b)}")
+
+
+def _is_index_of(term: Node, part: Node) -> bool:
+    return any(part is inner for name in term.walk() if name.kind == "name" for p in name.parts for inner in p.walk())
+
+
+def _odd_index(site: Site, alike: Sequence[Node]) -> Iterator[Finding]:
+    slots = list(zip(*map(_indexed, alike), strict=False))
+    for one, other in combinations(slots[:8], 2):
+        same = [a.indices == b.indices for a, b in zip(one, other, strict=True)]
+        if same.count(False) == 1 and same[0] and one[0].indices[0].text in ("0", "1"):
+            n = same.index(False)
+            message = (
+                f"{spelled(one[n])} and {spelled(other[n])} differ in their index, which they share in other terms"
+            )
+            yield site.finding("broken-pattern", other[n], message)
+
+
+def half_edited_copies(site: Site) -> Iterator[Finding]:
+    """A copy of a formula in which a letter took a new index in all its places but one."""
+    whole = chain(site.maths.formula)
+    for other in site.before(3) if site.is_comparison else ():
+        source = chain(other.maths.formula)
+        if source.size != whole.size or not all(
+            a.kind == b.kind and b.kind != "add" for a, b in differences(source, whole)
+        ):
+            continue
+        pairs = [(a, b) for a, b in zip(_indexed(source), _indexed(whole), strict=False) if a.text == b.text]
+        for old, kept in ((a, b) for a, b in pairs if a == b):
+            copies = [b for a, b in pairs if a == old and b is not kept]
+            # Where the source has two indices, the copy may have swapped or shifted them.
+            is_single = all(a == old for a, _ in pairs if a.text == old.text)
+            if len(copies) > 1 and len(set(copies)) == 1 and copies[0] != old and is_single:
+                message = (
+                    f"this follows {other.where(old, site)} with {spelled(copies[0])} for {spelled(old)}, except here"
+                )
+                yield site.finding("half-edited-copy", kept, message)
+
+
+def restatements(site: Site) -> Iterator[Finding]:
+    """A long equation that was written before, with one sign the other way."""
+    if not site.is_equation or weight(site.sides[1]) < LEAST_RESTATED:
+        return
+    left, right = site.sides[:2]
+    earlier = [other for other in site.before(150) if other.is_equation and other.sides[0] == left]
+    if any(other.sides[1] == right for other in earlier):
+        return
+    for other in (other for other in earlier if other.section == site.section and other not in site.companions):
+        match list(differences(other.sides[1], right)):
+            case [(Node("signed") as old, Node("signed") as new)] if "-" in (old.text, new.text):
+                message = f"{other.where(old, site)} has the same formula with the other sign here"
+                found = site.finding("restated-differently", new, message)
+                yield replace(found, origin=other.maths.text.span(old.start, old.end))
