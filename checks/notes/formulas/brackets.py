@@ -50,16 +50,26 @@ def _close(closing: Token, levels: list[list[Token]]) -> None:
         if fits:
             while len(levels) > level + 1:
                 _abandon(levels)
+            inside = levels[level][1:]
             name = opening.text + closing.text if closing.kind == "close" else opening.text
             if name == "matrix" and len(levels) == 2 and any(token.kind == "relation" for token in inside):
                 levels[0] += levels.pop()[1:]  # It only lines up equations.
                 return
             name = "cases" if "cases" in name else name.replace("⦃⦄", "{}")
-            group = Token("group", name, opening.start, closing.end, tuple(levels.pop()[1:]))
+            levels.pop()
+            if closing.kind == "end" or name == "{}":
+                inside = [part for token in inside for part in _unmixed(token, len(levels))]
+            group = Token("group", name, opening.start, closing.end, tuple(inside))
             levels[-1].append(group)
             return
     if closing.kind == "close":
         levels[-1].append(closing._replace(kind="stray"))
+
+
+def _unmixed(token: Token, depth: int) -> list[Token]:
+    """In cases and in sets, the mathematics among words is part of the condition."""
+    parts = nested(token.inside, depth + 1) if token.kind == "text" else []
+    return parts if parts and not any(part.kind == "stray" for part in parts) else [token]
 
 
 def with_systems_opened(tokens: Sequence[Token]) -> list[Token]:

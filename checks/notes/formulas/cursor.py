@@ -15,6 +15,7 @@ class Cursor:
         paired = with_bars_paired(tokens)
         self.spaced = {after.start for before, after in zip(paired, paired[1:], strict=False) if before.kind == "space"}
         self.rest = [token for token in reversed(paired) if token.kind != "space"]
+        self.all = tuple(self.rest)
         self.depth = depth
         self.end = 0
         self._deeper(0)

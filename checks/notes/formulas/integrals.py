@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import symbols
-from .tokens import Token
+from .tokens import NESTING_LIMIT, Token
 
 _Run = list[Token]
 
@@ -24,7 +24,7 @@ def integrand(ahead: Sequence[Token], signs: int) -> Integrand | None:
     body: _Run = []
     variables: list[_Run] = []
     position = inner = 0
-    while position < len(ahead):
+    while position < len(ahead) and inner < NESTING_LIMIT:
         token = ahead[position]
         found = _differential(ahead, position)
         if variables and not inner and (not found or found[0]) and not _goes_on(ahead, position, body, variables):

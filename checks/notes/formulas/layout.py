@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from .brackets import nested, with_scripted_relations, with_systems_opened
 from .citations import with_citations
@@ -71,7 +72,7 @@ def _joined(tokens: _Run, remarks: dict[int, _Run]) -> _Run:
     """Join each row to the one it goes on with, and file what stood between them under where it started."""
     result: _Run = []
     remark: _Run = []
-    for row, ending in cut(tokens, lambda token: token.kind == "row"):
+    for row, ending in cut(_broken_after_reasons(tokens), lambda token: token.kind == "row"):
         row = _without_alignment_point(row)
         solid = [token for token in row if token.kind not in _BLANK]
         body, aside = _without_remark(row)
@@ -89,6 +90,20 @@ def _joined(tokens: _Run, remarks: dict[int, _Run]) -> _Run:
             result += remark + body
         remark = aside + ([ending] if ending else [])
     return result + remark
+
+
+def _broken_after_reasons(tokens: _Run) -> _Run:
+    """A reason in brackets between a side and the next relation is like one at the end of a row."""
+    result: _Run = []
+    last = before = None
+    for token in tokens:
+        if is_sign(token) and last and before and before.kind not in ("row", "mark", "relation", "operator"):
+            is_bracketed = last.kind == "text" and last.text.strip()[:1] + last.text.strip()[-1:] in ("()", "[]")
+            if is_bracketed or (_is_aside(last) and last.inside[0].kind == "text" and before.end < last.start):
+                result.append(Token("row", "", token.start, token.start))
+        result.append(token)
+        before, last = (before, last) if token.kind in _BLANK else (last, token)
+    return result
 
 
 def _without_alignment_point(row: _Run) -> _Run:
@@ -191,7 +206,8 @@ def _stays(tokens: _Run, position: int, run: _Run) -> bool:
     following = next((t for t in tokens[position + 1 :] if t.kind in ("relation", "mark", "row") or t.means("↦")), mark)
     if mark.means(":"):
         return following.means("→", "↦")
-    return bool(run) and not (is_sign(following) and any(map(is_sign, run)))
+    is_aligned = any(token.kind == "cell" for token in takewhile(lambda t: t is not following, tokens[position:]))
+    return bool(run) and (is_aligned or not (is_sign(following) and any(map(is_sign, run))))
 
 
 def _formula(tokens: _Run, remarks: dict[int, _Run], is_finished: bool) -> Formula:

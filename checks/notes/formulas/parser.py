@@ -177,9 +177,29 @@ class _Parser(Cursor):
         while not terms or self._peek().means(*_SIGNS):
             sign = self._take() if self._peek().means(*_SIGNS) else None
             start = (sign or self._peek()).start
-            term = self._after(sign, self._product) if sign and terms else self._product()
+            term = self._after(sign, self._term) if sign and terms else self._term()
             terms.append(self._node("signed", sign.text if sign else "", start, term))
         return summed(terms)
+
+    def _term(self) -> Node:
+        """A product. One that is not understood is opaque as far as the next sign, unless words may govern more."""
+        first, count, depth = self._peek(), len(self.rest), self.depth
+        try:
+            node = self._product()
+            if not self.rest or self._peek().means(*_SIGNS, *(sign for level in _LOOSEST_FIRST for sign in level)):
+                return node
+        except Lost:
+            raise
+        except Unread:
+            pass
+        self.rest = [*self.all[: count - 1], first]
+        if not count or any(token.kind in ("text", "mark", "bar", "relation") for token in self.rest):
+            raise Unread("the term is not understood")
+        taken = [self._take()]
+        while self.rest and not (self._peek().means(*_SIGNS) and taken[-1].kind != "operator"):
+            taken.append(self._take())
+        self.depth = depth
+        return _opaque(taken)
 
     def _after(self, operator: Token, operand: Callable[[], Node]) -> Node:
         """The right operand. In brackets or after an arrow, a last sign may tell a direction, as in F(x-)."""
@@ -270,6 +290,9 @@ class _Parser(Cursor):
                 node = self._node("transpose", self._take().text, node.start, node)
             elif token.means("′", "⊤"):
                 node = self._raised(node, self._take())
+            elif token.means("!") and self._peek(1).means("!"):
+                twice = _leaf("name", self._take(), self._take().text * 2, (NOTHING, NOTHING))
+                node = self._node("call", "macro", node.start, twice, joined("group", "()", node))
             elif token.means("!"):
                 node = self._node("factorial", self._take().text, node.start, node)
             elif token.kind == "group" and token.text in _BRACKETS and self._is_callable(node, token):
@@ -348,10 +371,14 @@ class _Parser(Cursor):
         exponent = self._script(argument)
         if is_name and (exponent.kind == "label" or (is_letter(exponent) and _is_word(exponent.text))):
             return self._renamed(node, _MARKS.get(exponent.text, "_" + exponent.text))
+        if node.kind == "entry" and node.parts[0].text == "[]" and _is_an_end(node.parts[1]):
+            return self._node("evaluated", "", node.start, *node.parts, exponent)
         kind = "entry" if exponent.kind == "label" and exponent.text in ("+", "-") else "power"
         return self._node(kind, "", node.start, node, exponent)
 
     def _lowered(self, node: Node, index: Node) -> Node:
+        if node.kind == "power" and node.parts[0].text == "[]" and _is_an_end(index):
+            return self._node("evaluated", "", node.start, node.parts[0], index, node.parts[1])
         if node.kind in ("power", "transpose") and node.parts[0].kind in ("name", "norm"):
             return self._node(node.kind, "", node.start, self._lowered(node.parts[0], index), *node.parts[1:])
         if node.kind == "norm" and node.parts[1] == NOTHING:
@@ -379,6 +406,8 @@ class _Parser(Cursor):
             return _leaf("hole", token)
         if token.means("∪", "∩") and self._peek().means("_"):
             return self._big(token._replace(text="⋃" if token.text == "∪" else "⋂"))
+        if token.text == "𝕍" and self._peek().text in _BRACKETS:
+            return self._random(token._replace(text="Var"))
         if token.kind == "letter" and token.text in _PLAIN_E and self._expects():
             return self._random(token._replace(text="𝔼"))
         if token.kind == "letter" and token.text in _PLAIN_E and self._may_expect():
@@ -387,7 +416,12 @@ class _Parser(Cursor):
             return self._node("plain_e", "", token.start, letter, expectation.parts[1])
         if token.text in ("Σ", "Π") and self._peek().means("_") and len(cut(self._peek(1).inside, is_sign)) > 1:
             return self._big(token._replace(text="∑" if token.text == "Σ" else "∏"))
-        is_changed = unstyled(self._peek().text) in tuple(_AFTER_DELTA) and self._peek().start not in self.spaced
+        if token.text in symbols.GOALS and self._peek().means("_"):
+            return self._big(token._replace(text=token.text[:3]))
+        plain = unstyled(unicodedata.normalize("NFD", self._peek().text)[:1])
+        is_changed = (
+            self._peek().kind == "letter" and plain in tuple(_AFTER_DELTA) and self._peek().start not in self.spaced
+        )
         if token.text == "Δ" and is_changed:
             return self._node("name", "Δ" + self._take().text, token.start, NOTHING, NOTHING)
         if token.kind == "letter" or (token.means("∇") and self._names_gradient()):
@@ -631,6 +665,12 @@ def _has_blanks(tokens: Sequence[Token]) -> bool:
     """Whether a script is like the `i·` of a sum over the second index."""
     is_short = len(tokens) > 1 and all(token.kind in ("letter", "number") or token.means("·", "*") for token in tokens)
     return is_short and (tokens[0].means("·", "*") or tokens[-1].means("·"))
+
+
+def _is_an_end(script: Node) -> bool:
+    """Whether it is like the 0 of [F(x)]₀¹, and not an index."""
+    is_index = script.kind in ("label", "list") or any(letter in "ijklmnt" for letter in script.letters)
+    return not is_index and script.text not in ("11", "12", "21", "22")
 
 
 def _unbolded(entry: Node) -> Node:

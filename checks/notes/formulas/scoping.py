@@ -67,7 +67,7 @@ def _open_end(node: Node) -> Node | None:
 def _reach(operator: Node, term: Node, later: list[Node]) -> int:
     """How many of the later terms belong to the operator."""
     binder, body = operator.parts[0], operator.parts[-1]
-    if operator.text.startswith("arg"):
+    if operator.text.startswith("arg") or (operator.text in ("min", "max") and binder == NOTHING and term.text == ""):
         return 0 if body.kind == "group" else len(later)
     if operator.text not in "∑∏" and (term.text == "-" or body.kind == "group"):
         return 0

@@ -232,6 +232,8 @@ WORDS = {
     }.items()
     for spelling in (word, *spellings.split())
 }
+GOALS = ("minimize", "minimise", "maximize", "maximise")
+"""With a subscript, they are min and max."""
 CONNECTIVES = frozenset(_words("if for and or where with when by since as then so on in is to from all of using use"))
 CLAUSE_WORDS = CONNECTIVES | frozenset(
     _words(

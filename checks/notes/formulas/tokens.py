@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from . import symbols
@@ -26,7 +26,7 @@ class Token(NamedTuple):
     start: int
     end: int
     inside: tuple[Token, ...] = ()
-    """The content of a group, or what is written over a relation."""
+    """The content of a group, what is written over a relation, or the parts of words that hold mathematics."""
     side: str = ""
     """For a bar, `l` or `r` if the author says which it is. For a letter, `upright` if it is set so."""
 
@@ -227,6 +227,9 @@ class _Lexer:
         is_digit = self._next() in ("\\overline", "\\bar", "\\dot", "\\underbrace") or self._next().isalpha()
         return self.done[-1].means("^", "_") or (is_point and is_digit and self.pending[-1].start == token.end)
 
+    def _is_in_script(self) -> bool:
+        return bool(self.done) and self.done[-1].means("^", "_")
+
     def _awaits_argument(self) -> bool:
         last = self.done[:-6:-1]
         has_degree = any(token.means("√") for token in last) and last[0].text == "]"
@@ -248,8 +251,10 @@ class _Lexer:
         return nesting[-1] != 0 or is_joined or (has_relation and not (before and before.kind == "word"))
 
     def _braces(self, token: Token) -> list[Token]:
-        inside = self._within(token.inside)
-        is_script = bool(self.done) and self.done[-1].means("^", "_")
+        is_script = self._is_in_script()
+        inside = (
+            _Lexer(self.text, list(token.inside), "", self.depth + 1).run() if is_script else self._within(token.inside)
+        )
         if self._awaits_argument() and not is_script and any(each.kind in ("text", "mark") for each in inside):
             return [token._replace(inside=tuple(inside))]
         if len(inside) > 1 and self._only_shows(inside):
@@ -280,7 +285,9 @@ class _Lexer:
         return [sign, token._replace(kind="group", text="", inside=tuple(self._within(raw)))]
 
     def _letter(self, token: Token, letter: str) -> Token:
-        letter = symbols.styled(letter[0], self.font) + letter[1:] if self.font else letter
+        # The i of \mathbf{x_i} is the i of the sum around it.
+        is_styled = self.font and not (self._is_in_script() and token.start == self.done[-1].end)
+        letter = symbols.styled(letter[0], self.font) + letter[1:] if is_styled else letter
         return self._word(token, letter)
 
     def _word(self, token: Token, word: str) -> Token:
@@ -301,7 +308,7 @@ class _Lexer:
 
     def _run_of_letters(self, token: Token) -> list[Token]:
         text = token.text
-        is_script = bool(self.done) and self.done[-1].means("^", "_")
+        is_script = self._is_in_script()
         is_long = len(text) > 3 and _NAME_LIKE.fullmatch(text) and not text.startswith("abc")
         if not is_script and (text in symbols.WORDS or text in _SHORT_NAMES or is_long):
             return [self._word(token, text)]
@@ -418,8 +425,6 @@ class _Lexer:
         word = _letters(group)
         whole = Token("raw", "", command.start, group.end)
         following = self.pending[-2].text if len(self.pending) > 1 else ""
-        if following == "_":
-            word = re.sub(r"^(min|max)imi[sz]e$", r"\1", word)
         is_whole = len(group.inside) == 1 or word in symbols.WORDS or command.text.startswith("\\operatorname")
         one_word = word.isascii() and word.isalpha() and is_whole
         is_name = word not in symbols.CONNECTIVES and (
@@ -437,8 +442,24 @@ class _Lexer:
             self.pending.pop()
             if content.strip() in symbols.MARKS:
                 return [whole._replace(kind="mark", text=symbols.MARKS[content.strip()])]
-            return [whole._replace(kind="text" if content.strip() else "space", text=content)]
+            return [
+                whole._replace(kind="text" if content.strip() else "space", text=content, inside=self._mixed(group))
+            ]
         return self._unwrapped(command)
+
+    def _mixed(self, text: Token) -> tuple[Token, ...]:
+        """The words and the mathematics of `\\text{if $x > 0$}`."""
+        dollars = [position for position, token in enumerate(text.inside) if token.text == "$"]
+        if not dollars or len(dollars) % 2:
+            return ()
+        found: list[Token] = []
+        for number, (before, after) in enumerate(pairwise([-1, *dollars, len(text.inside)])):
+            raw = text.inside[before + 1 : after]
+            if number % 2:
+                found += self._within(raw)
+            elif raw:
+                found.append(Token("text", self.text[raw[0].start : raw[-1].end], raw[0].start, raw[-1].end))
+        return tuple(token for token in found if token.kind != "text" or token.text.strip(".,;"))
 
     def _is_operand(self, following: str) -> bool:
         """Whether a word in `\\text` stands where only a name can."""
@@ -467,8 +488,10 @@ class _Lexer:
             if base[0].text == "=" and note in ("def", "df", "defn", "delta", "triangle", "scriptsizedef"):
                 return [base[0]._replace(text="≔")]
             is_other = note in ("d", "law", "as", "p") and "(" not in _letters(raw[0]) or _letters(raw[0]) in "?!"
-            return [base[0]._replace(text="≈") if is_other and base[0].text != "∼" else base[0]._replace(inside=over)]
-        if len(base) == 1 and re.fullmatch(r"\s*(min|max)imi[sz]e\s*", base[0].text) and command.text == "\\underset":
+            return [
+                base[0]._replace(text="≈") if is_other and base[0].text not in "∼→" else base[0]._replace(inside=over)
+            ]
+        if len(base) == 1 and base[0].text.strip() in symbols.GOALS and command.text == "\\underset":
             base = [base[0]._replace(kind="word", text=base[0].text.strip()[:3])]
         if command.text == "\\underset" and base and base[-1].kind in ("word", "operator"):
             if len(base) == 1 and base[0].means("min", "max"):
