@@ -14,14 +14,14 @@ from ...language.claim import Claim
 from ...language.sorts import INTEGER, REAL
 from ...language.substitution import fresh, plain, rebuilt, substitute
 from ...language.substitution import replace as replaced
-from ...language.terms import Term, make, number, subterms, symbol
+from ...language.terms import Eq, Term, make, number, subterms, symbol
 from ..assertion import Weight
 from ..discourse.nodes import WordDefinition, word_key
 from ..english.logic import Joined, Logic, Phrase, Quantified, Said, Stated, Word, points, syntax_nodes
 from ..english.maths import Maths
 from ..english.phrases import CONTESTED
 from ..formulas.syntax import Unread
-from . import chance
+from . import chance, referents
 from .setting import UNREADABLE, Setting, Thing
 from .subjects import subjects
 from .word_rules import RULES, WordUse, point_of
@@ -36,6 +36,8 @@ def defined_term(setting: Setting, said: Said, defined: WordDefinition, assumed:
     """A built-in property stands in for the notes' definition only where the prover shows that they agree."""
     is_built_in = said.word.name != "?"
     try:
+        if said.word.name.endswith("stable") and _is_usual_stability(setting, said, defined):
+            return said_term(setting, said, assumed)
         if any(isinstance(part, Said) and part.word.name == "random" for part in defined.setting) and assumed:
             chance.randomise(setting, said.subject, [Word("random", said.word.token)])
         things = subjects(setting, said, assumed, "function" if _is_of_functions(defined) else None)
@@ -53,6 +55,20 @@ def defined_term(setting: Setting, said: Said, defined: WordDefinition, assumed:
         setting.guess(cause)
         setting.doubt(Weight.READING, cause)
     return said_term(setting, said, assumed)
+
+
+def _is_usual_stability(setting: Setting, said: Said, defined: WordDefinition) -> bool:
+    """Whether the quantity that the notes bound by a rate is the usual one."""
+    bounds = [m for m in defined.body.mentions() if m.relations == ["≤"] and not m.is_bound] if defined.body else []
+    if len(bounds) != 1:
+        return False
+    local = setting.copy()
+    algorithm = referents.things(local, said.subject)[0].term
+    local.table.bind(defined.subject.keys[0], algorithm)
+    own = local.value(bounds[0].left)
+    usual = chance.stability(local, algorithm, number(0), said.word.name != "stable")
+    sizes = [size >= 1 for size in local.table.sizes.values()]
+    return usual.op == "le" and setting.proves(Claim.of(sizes, Eq(own, usual.args[0])))
 
 
 def _is_of_functions(defined: WordDefinition) -> bool:

@@ -140,7 +140,8 @@ class Phrases:
         is_spaced = after.means(Part.ADJECTIVE, "smooth", "lipschitz", "strongly convex") and (
             self.peek(-1).means(Part.LINK, "be") or self.peek(-1).means(Part.DETERMINER, "a") or first.run.bare
         )
-        if (after.is_hyphenated and after.is_word) or is_spaced:
+        is_dash = after.senses.keys() == {Part.NOUN} and first.is_call  # "A(S) - the output" is a gloss.
+        if (after.is_hyphenated and after.is_word and not is_dash) or is_spaced:
             self.take()
             return Phrase((first,))
         return None
