@@ -89,7 +89,7 @@ def _failed(line: Line, found: Result) -> Result:
         return replace(found, rule="stray-letter", message=message, counterexample=None)
     if (
         doubt
-        and doubt.weight is Weight.NARRATION
+        and any(each.weight is Weight.NARRATION for each in assertion.doubts)
         and not has_near_miss
         and not (assertion.kind == "statement" or (assertion.statement and line.is_balanced))
     ):
