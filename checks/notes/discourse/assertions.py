@@ -90,7 +90,8 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
     node = replace(
         passage.asserted(logic, kind), doubts=found, unread=unread, ranges=tuple(guard.logic for guard in clause.guards)
     )
-    node = replace(node, is_gloss=not maths and doubts.leads_in(clause, sentence))
+    is_restated = clause.joint == "gloss" and not any(logic.mentions())
+    node = replace(node, is_gloss=not maths and (is_restated or doubts.leads_in(clause, sentence)))
     if passage.equation and maths and maths.relations == ["="]:
         others = tuple(
             p

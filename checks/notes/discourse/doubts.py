@@ -106,7 +106,12 @@ def leads_in(clause: Clause, sentence: Sentence) -> bool:
     after = takewhile(lambda t: not (_announces(t) or t.maths is formulas[-1]), sentence.tokens[min(places) + 1 :])
     words = [token for token in (*[*before][::-1], *after) if not token.means(Part.IDLE)]
     rest = sentence.tokens[sentence.tokens.index(words[-1]) + 1 :] if words else ()
-    if not any(token.maths is formulas[-1] for token in rest) or words[0].means(Part.DETERMINER, "every", "a"):
+    if not any(token.maths is formulas[-1] for token in rest):
+        return False
+    if words[0].means(Part.PREPOSITION, "after"):
+        words = list(dropwhile(lambda token: token.text != "the", words)) or words
+    is_of_steps = any(token.means(Part.NOUN, "rule", "integer") for token in words[1:2])
+    if words[0].means(Part.DETERMINER, "every", "a") and not (is_of_steps and _announces(rest[0])):
         return False
     is_worded = _announces(rest[0]) and not any(token.maths or token.means(Part.ADJECTIVE) for token in words)
     is_of_a_thing = words[0].text == "the" and not any(token.means(Part.LINK) for token in words)
@@ -115,13 +120,23 @@ def leads_in(clause: Clause, sentence: Sentence) -> bool:
         or (token.means(Part.NEGATION) and not (token.text == "never" and _announces(rest[0]) and is_of_a_thing))
         or token.text.endswith(("ity", "ness", "ence", "symmetry"))
         and not _announces(rest[0])
-        or token.means(Part.TURN, "case", "absurd", "otherwise", "earlier")
+        or (token.means(Part.TURN, "case", "absurd", "otherwise", "earlier") and not _is_mere_scaling(token))
         or (token.means(Part.OPENER, *_CONDITIONAL) and not (is_worded and token.means(Part.OPENER, "given", "with")))
         for token in words
-        if not token.means(Part.NOUN)
+        if not token.means(Part.NOUN) and not (token.text == "once" and token is words[-1])
+    )
+    is_method = words[0].text.endswith("ing") and not any(
+        map(_is_quantitative, filter(lambda token: token.is_word, words))
     )
     is_known = not any(token.is_word and not token.senses for token in words) and clause.cue in ("", "then")
-    return not is_loaded and (words[0].means(Part.DETERMINER, "the", "its") or _announces(rest[0]) or is_known)
+    return not is_loaded and (
+        words[0].means(Part.DETERMINER, "the", "its") or _announces(rest[0]) or is_known or is_method
+    )
+
+
+def _is_mere_scaling(token: Token) -> bool:
+    """ "Ridge rescales the fit" describes a formula, whereas "after rescaling" assumes something."""
+    return token.written in ("rescales", "normalizes", "normalises")
 
 
 def _announces(token: Token) -> bool:
@@ -131,6 +146,9 @@ def _announces(token: Token) -> bool:
 def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: bool) -> Doubt | None:
     logic = clause.logic
     assert isinstance(logic, Unparsed)
+    is_plain = not any(token.means(Part.HEDGE) or token.means(Part.NEGATION) for token in logic.tokens)
+    if clause.cue in _ASSUMING and logic.tokens and is_plain and is_spelled_out(logic.tokens[-1], sentence):
+        return None
     if place is Place.STATEMENT:
         is_heading = len(sentence.tokens) == 2 and sentence.tokens[0].is_unknown and sentence.tokens[1].text == ":"
         is_harmless = (is_heading and sentence.tokens[0].written.islower()) or leads_in(clause, sentence)
@@ -148,14 +166,15 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
     )
 
 
-def is_spelled_out(word: Word, sentence: Sentence) -> bool:
-    """Whether a formula follows it after "that is" or "in the sense that"."""
-    rest = list(dropwhile(lambda token: token.span != word.token.span, sentence.tokens))[1:]
-    rest = [
-        token
-        for token in dropwhile(lambda token: token.is_word and not token.means(Part.JOINT), rest)
-        if token.text != ","
-    ]
+def is_spelled_out(word: Token, sentence: Sentence) -> bool:
+    """Whether a formula follows its phrase after "that is" or "in the sense that"."""
+
+    def goes_on(token: Token) -> bool:
+        is_break = token.means(Part.JOINT) or token.means(Part.OPENER, *_CONDITIONAL)
+        return (token.is_word and not is_break) or bool(token.maths and not token.maths.run.display)
+
+    rest = list(dropwhile(lambda token: token.span != word.span, sentence.tokens))[1:]
+    rest = [token for token in dropwhile(goes_on, rest) if token.text != ","]
     return len(rest) > 1 and rest[0].means(Part.JOINT, "gloss") and bool(rest[1].maths and rest[1].maths.relations)
 
 

@@ -42,7 +42,7 @@ _OWNED |= {"rank", "sum", "minimizer", "minimum"}
 def assume(passage: PassageState, clause: Clause, sentence: Sentence | None) -> None:
     claims = [c for c in (sentence.clauses if sentence else ()) if c.role is Role.CLAIM]
     is_generic = clause.cue == "every" and not (sentence and all(c.maths and c.maths.declared for c in claims))
-    is_passing = clause.role in (Role.CONDITION, Role.RANGE) or is_generic
+    is_passing = clause.role in (Role.CONDITION, Role.RANGE) or is_generic or _is_a_region(passage, clause, claims)
     reach = passage.reach
     if is_passing and not passage.is_formal and not (sentence and sentence.is_open and passage.place is Place.PROOF):
         reach = Reach.SENTENCE if clause.role is Role.CONDITION else Reach.PARAGRAPH
@@ -55,6 +55,14 @@ def assume(passage: PassageState, clause: Clause, sentence: Sentence | None) -> 
             _words(passage, part, inside, reach, sentence)
         else:
             add_premise(passage, "assume", part, logic.letters, reach)
+
+
+def _is_a_region(passage: PassageState, clause: Clause, claims: list[Clause]) -> bool:
+    """ "Where z ≤ 0, ℓ(z) ≥ 1" limits the argument of a function for that claim, and not for the rest of the notes."""
+    maths = clause.maths
+    if not (clause.cue in ("where", "with") and maths and maths.is_bound and passage.place is Place.PROSE):
+        return False
+    return any(key in points(claim.logic) for claim in claims for key in maths.declared)
 
 
 def add_premise(
@@ -255,6 +263,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
     name, keys = said.word.name, said.subject.keys
     if name == "topic":
         is_lead_in = sentence is not None and doubts.leads_in(clause, sentence)
+        if sentence and clause.cue == "the" and doubts.is_spelled_out(said.word.token, sentence) and not is_lead_in:
+            return
         if sentence and said.subject.determiner == "the" and _names_a_definition(sentence, said):
             return
         if found := doubts.of_topic(said, passage.scope, passage.place, is_lead_in):
@@ -272,7 +282,7 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         return
     if passage.is_formal and any(w.name.endswith("descent") for w in Phrase(words=(said.word,)).all_words()):
         add_premise(passage, "usage", replace(clause, logic=Said(Phrase(), said.word)), (), reach)
-    if sentence and name in (UNKNOWN, "at least", "at most") and doubts.is_spelled_out(said.word, sentence):
+    if sentence and name in (UNKNOWN, "at least", "at most") and doubts.is_spelled_out(said.word.token, sentence):
         return
     is_named = name == UNKNOWN and not passage.is_formal and any(maths.is_equation for maths in said.subject.symbols)
     if name in (NAME, "names", LABEL) or is_named:

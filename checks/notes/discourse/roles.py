@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..english.lexicon import Part
 from ..english.logic import Clause, Logic, Role, Said, Sentence, Stated, conjuncts, core
 from ..english.maths import Maths
-from ..formulas.relations import is_optimum
+from ..formulas.relations import has_both_signs, is_optimum
 from ..formulas.syntax import Link, bound_names, is_letter, items
 from .nodes import Strength
 from .scope import Scope
@@ -219,6 +219,8 @@ def is_definition(clause: Clause, maths: Maths, scope: Scope, place: Place) -> b
     if not maths.is_equation or clause.cue == "factor" or _is_about_some_entries(clause.logic, maths):
         return False
     key, right = maths.keys[0], maths.formula.sides[1]
+    if has_both_signs(right):
+        return False
     is_supposed = clause.cue in SUPPOSING or clause.role is Role.CONDITION
     is_known = scope.introduces(key)
     if (

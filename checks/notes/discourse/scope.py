@@ -86,9 +86,7 @@ class Scope:
                 return None
             if p.reach is Reach.SENTENCE and reach is Reach.SENTENCE:
                 return replace(weaker(p, Strength.LIKELY) or p, reach=Reach.PARAGRAPH)
-            is_used = any(
-                d.kind == "define" and set(p.keys) <= set(d.logic.letters) - set(d.keys) for d in self.premises
-            )
+            is_used = any(d.kind == "define" and set(p.keys) <= _parameters(d) for d in self.premises)
             lasting = p if is_used and p.kind == "declare" else weaker(p, Strength.POSSIBLE)
             return lasting and replace(lasting, reach=Reach.BLOCK if is_used else Reach.SECTION)
 
@@ -111,6 +109,13 @@ def weaker(premise: Premise, strength: Strength) -> Premise | None:
         )
     is_kept = premise.kind in ("word", "notation", "unread") or premise.strength <= strength
     return premise if is_kept else replace(premise, strength=strength)
+
+
+def _parameters(definition: Premise) -> set[str]:
+    """The letters that it depends on, which the variable of a function is not."""
+    maths = definition.maths
+    variables = maths.left.parts[1].letters if maths and maths.defines_a_function else ()
+    return set(definition.logic.letters) - {*definition.keys, *variables}
 
 
 def _is_same_noun(one: Word, other: Word) -> bool:

@@ -21,13 +21,22 @@ from .word_rules import ATTRIBUTES, WordUse, referred, some_minimiser
 
 Attribute = Callable[[WordUse], list[Thing]]
 MODIFIERS = ("smallest", "largest")
+_OF_THE_OBJECTIVE = ("gradient", "hessian", "minimum", "infimum")
 
 
 def _owners(said: WordUse, kind: str | None = None) -> list[Thing]:
     owner = said.slot("of")
+    if kind == "function" and said.word.name in _OF_THE_OBJECTIVE and (owner is None or _is_a_point(said, owner)):
+        return [Thing(said.only_function())]
     if owner is None:
         raise Unread(f'"{said.word.written}" does not say of what')
     return referred(said.setting, owner, said.assumed, kind=kind, variable=said.variable())
+
+
+def _is_a_point(said: WordUse, owner: Phrase) -> bool:
+    """In "x* is its minimiser and f* its minimum", the second "its" is not about x*."""
+    term = said.setting.table.get(owner.keys[0]) if len(owner.keys) == 1 and owner.symbols[0].is_name else None
+    return term is not None and term.sort.kind == "vector" and term in said.setting.table.dependent
 
 
 def _each(make: Callable[[Term, WordUse], Term], kind: str | None = None) -> Attribute:

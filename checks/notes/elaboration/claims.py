@@ -32,6 +32,9 @@ from .words import applied
 _NUMBERED = re.compile(r"(^|\\\\|\\q?quad)[\s&]*(\d{1,2}|[a-e]|[ivx]{1,4})\)")
 """A row of a display that opens with a label such as 2)."""
 
+_BROKEN_OFF = re.compile(r"(\\\{|[(\[])\s*$|^\s*(\\\}|[)\]])")
+"""A bracket at the edge of an inline formula, whose contents are typed as text."""
+
 
 class Elaborator:
     """Lines that share their premises share the work of reading them."""
@@ -265,4 +268,6 @@ def imbalance(maths: Maths, link: Link) -> str | None:
 
 def is_whole(maths: Maths) -> bool:
     """Whether we have all of the formula, and no bracket in it numbers an item."""
+    if not maths.run.display and _BROKEN_OFF.search(maths.text.string):
+        return False
     return "\ufffd" not in maths.text.string and not maths.run.bare and not _NUMBERED.search(maths.text.string)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from ...language.build import conjuncts
+from ...language.build import In, conjuncts
 from ...language.sorts import Sort
 from ...language.substitution import plain
 from ...language.terms import Term, subterms
@@ -63,10 +63,24 @@ def _spaces(sort: Sort) -> Iterator[str]:
         yield from _spaces(part) if isinstance(part, Sort) else [str(part)]
 
 
+def _from_the_start(fact: Term, given: list[Term]) -> Term:
+    """Iterates that are projected onto K all lie in it if the first does, and a counterexample can check that."""
+    match fact:
+        case Term("forall", (t, Term("implies", (Term("le", (first, index)), Term("member", (entry, home)))))):
+            rules = (node.args for other in given for node in subterms(other) if node.op == "eq")
+            is_projected = entry.op == "apply" and any(
+                left is entry.args[0](t + 1) and right.op == "project" and right.args[0] is home
+                for left, right in rules
+            )
+            return In(entry.args[0](first), home) if is_projected and index is t is entry.args[1] else fact
+    return fact
+
+
 def pruned(given: list[Term]) -> list[Term]:
     """Without repeats, and without T ≥ 0 beside T ≥ 1."""
     parts = {part: plain(part) if part.size < 12 else part for whole in given for part in conjuncts(whole)}
     parts = {part: normal for part, normal in parts.items() if part.op != "eq" or part.args[0] is not part.args[1]}
+    parts = {_from_the_start(part, given): normal for part, normal in parts.items()}
     floors = {
         p: (p.args[0].data, p.op == "lt") for p in parts.values() if p.op in ("le", "lt") and p.args[0].op == "number"
     }

@@ -146,7 +146,7 @@ def standard_set(setting: Setting, phrase: Phrase) -> Term:
     head = phrase.head
     assert head is not None
     space = collection(setting, head.slots["in"]) if "in" in head.slots else None
-    x = symbol("x°", space.sort.parts[0] if space else sorts.vector(setting.table.dimension))
+    x = symbol("x°", sorts.vector(setting.table.dimension) if space is None else space.sort.parts[0])
     if any(word is not head and word.name not in ("unit", "closed", "euclidean", LABEL) for word in phrase.words):
         raise Unread(f'"{phrase}" is not understood')
     if head.name == "simplex":

@@ -53,6 +53,8 @@ def subjects(setting: Setting, said: Said, assumed: bool, kind: str | None = Non
         and name == "nonnegative"
     ):
         kind = "function"
+    if subject.keys and all(setting.table.hints.get(key) == "function" for key in subject.keys):
+        kind = kind or ("function" if all(referents.is_new(setting, maths) for maths in subject.symbols) else None)
     return referred(setting, subject, assumed, want=REAL if name in _NUMERIC and not kind else None, kind=kind)
 
 

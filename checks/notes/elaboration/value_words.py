@@ -134,6 +134,10 @@ def _pairwise(term: Term, said: WordUse) -> Term:
     name, index = said.word.name, said.thing.index
     if term.sort.kind == "matrix" and name.startswith("ortho"):
         return vocabulary.Orthogonal(term)
+    if name == "orthonormal" and term.op == "mul" and term.args[-1].op == "basis" and term.args[-1].args[0] is index:
+        columns = term.args[0]
+        if len(term.args) == 2 and not said.word.slots:
+            return Eq(columns.T * columns, identity(columns.sort.parts[1]))
     test = {"distinct": Ne, "commute": lambda a, b: Eq(a * b, b * a)}.get(name, lambda u, v: Eq(inner(u, v), 0))
     unit = Eq(norm(term), 1) if name == "orthonormal" else TRUE
     if space := said.slot("of"):

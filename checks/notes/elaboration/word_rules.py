@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...language.build import And, SetOf
 from ...language.sorts import REAL, Sort
 from ...language.substitution import fresh
 from ...language.terms import Term, subterms, symbol
 from ..assertion import Weight
-from ..english.descriptions import PICKING
+from ..english.descriptions import PICKING, is_altering
 from ..english.logic import Phrase, Word
 from ..formulas import hints
 from ..formulas.syntax import Unread
@@ -65,12 +65,12 @@ class WordUse:
 
     def function(self, *names: str) -> Term:
         phrase = self.slot(*names)
-        f = self.own(phrase, kind="function") if phrase else self._the_function()
+        f = self.own(phrase, kind="function") if phrase else self.only_function()
         if f.sort.kind != "function":
             raise Unread(f"{f} is not a function")
         return f
 
-    def _the_function(self) -> Term:
+    def only_function(self) -> Term:
         """What "a minimiser" minimises where no words say."""
         table = self.setting.table
         terms = [entry.term for key, entry in table.entries.items() if key in table and key[-1] not in "_^"]
@@ -155,6 +155,10 @@ def attribute(setting: Setting, word: Word, beside: tuple[Word, ...], assumed: b
     said = WordUse(setting, word, beside, assumed=assumed)
     found = ATTRIBUTES[word.name](said)
     said.check_slots()
+    for label in (other for other in beside if is_altering(other)):
+        if label.token.text != "squared" or not all(thing.term.sort.is_scalar for thing in found):
+            raise Unread(f'"{label.written} {word.written}" is not understood')
+        found = [replace(thing, term=thing.term**2) for thing in found]
     return found
 
 

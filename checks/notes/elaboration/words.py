@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...language import build, vocabulary
 from ...language.build import TRUE, And, Exists, ForAll, In, Not
 from ...language.sorts import INTEGER, REAL, sequence
-from ...language.substitution import fresh
+from ...language.substitution import fresh, plain, substitute
 from ...language.terms import Eq, Term
 from ..english.descriptions import NAME
 from ..english.logic import LABEL, UNKNOWN, WAIVED, Phrase, Said, Word
@@ -20,7 +20,7 @@ from .attributes import CONSTANTS, MODIFIERS
 from .bindings import binding, defined_as
 from .setting import Setting, Thing, at
 from .subjects import OPTIMA, subjects
-from .value_words import POINTWISE, total
+from .value_words import POINTWISE, limits, total
 from .word_rules import ATTRIBUTES, RULES, WordUse, attribute, referred, some_minimiser
 
 _SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtained", "global", "euclidean", "attained")
@@ -82,8 +82,17 @@ def applied(setting: Setting, said: Said, things: list[Thing], assumed: bool) ->
             raise Unread("that a number is whole is not checked")
         if word.negated and thing.index is not None and thing.index in term.free:
             raise Unread(f'"not {word.written}" may be said of each entry or of some')
-        statements.append(thing.each(Not(term) if word.negated else term))
+        if assumed and thing.term.op == "eigenvalue" and thing.index is not None and _is_an_interval(term, thing.term):
+            # The others lie between the two ends, of which the prover knows more.
+            statements += [substitute(term, {thing.index: end}) for end in limits(thing)]
+        else:
+            statements.append(thing.each(Not(term) if word.negated else term))
     return And(*statements)
+
+
+def _is_an_interval(statement: Term, value: Term) -> bool:
+    parts = build.conjuncts(plain(statement))
+    return all(part.op in ("le", "lt") and plain(value) in part.args for part in parts)
 
 
 def _everywhere(term: Term, said: WordUse) -> Term:

@@ -53,8 +53,8 @@ def _without_averaging(tokens: Sequence[Token]) -> Sequence[Token]:
     """ "On average" adds nothing before a formula that takes the mean itself."""
     nodes = [node for token in tokens if token.maths for node in token.maths.left.walk()]
     has_mean = any(node.kind == "expect" or (node.kind == "big" and node.text == "∑") for node in nodes)
-    is_leading = has_mean and tokens[0].text in ("on average", "in expectation")
-    return tokens[1:] if is_leading else tokens
+    leading = [tokens[0], *(token for token, after in pairwise(tokens) if after.text == ":")] if has_mean else []
+    return [token for token in tokens if not (token.text in ("on average", "in expectation") and token in leading)]
 
 
 def _without_gloss(tokens: list[Token]) -> list[Token]:
@@ -231,6 +231,8 @@ class _Reader(Predicates):
             assert self.last
             return self._predicate(self.last, "be")
         elif token.text in ("by", "as") and self.main.kind == "define" and self._is_equation_next():
+            if self.last and not self.last.phrase.symbols:
+                self._withdraw(self.last.items[0])  # It is only the name of what the formula defines.
             self.group, self.link = self.main, ""
             self.take(self.peek().text == ":")
         elif token.text in ("by", "as") and self._ends_a_lead_in():

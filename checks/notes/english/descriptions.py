@@ -13,7 +13,24 @@ NAME = "name"
 """The name of a word that only says what a formula is called."""
 PICKING = frozenset({"smallest", "largest", "global", "euclidean", "unique", "ordinal", LABEL})
 """Words that pick a thing out, rather than saying something of it."""
+_ALTERING = (
+    "squared",
+    "expected",
+    "total",
+    "partial",
+    "cumulative",
+    "running",
+    "averaged",
+    "excess",
+    "second",
+    "third",
+)
 _ALWAYS_MEANT = ("iid", "independent", "drawn", "random", "differ", "spectral norm", "frobenius norm")
+
+
+def is_altering(word: Word) -> bool:
+    """Whether it may only tell one loss from another, and yet a squared norm is no norm."""
+    return word.name == LABEL and word.token.text in _ALTERING
 
 
 def described(subject: Phrase, description: Phrase, assumed: bool) -> Iterator[Logic]:
@@ -32,6 +49,8 @@ def described(subject: Phrase, description: Phrase, assumed: bool) -> Iterator[L
 def possessed(owner: Phrase, possession: Phrase, assumed: bool) -> Iterator[Logic]:
     """ "f has a Lipschitz gradient" says "Lipschitz" of the gradient of f, and "has minimiser x*" says what x* is."""
     head = possession.head
+    if assumed and any(map(is_altering, possession.words)) and any(m.is_equation for m in possession.symbols):
+        return  # In "with partial sums Bₜ = …", the formula says all.
     is_each = head is not None and head.is_plural and head.name in ("minimizer", "mean", "variance")
     if head is None or "of" in head.slots or (is_each and len(possession.keys) > len(owner.keys)):
         yield from (

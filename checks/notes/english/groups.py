@@ -48,6 +48,7 @@ class Groups(Phrases):
         self.groups: list[Group] = []
         self.main = self.group = self._new_group(mood if mood in MOODS else "")
         self.topic = topic
+        self.inherited = topic.symbols if topic else ()
         self.earlier = [topic] if topic else []
         """The subjects of the verbs so far, which "its" and "their" may mean."""
         self.respectively = False
@@ -165,6 +166,9 @@ class Groups(Phrases):
 
     def _add_sides(self, logics: Iterable[Logic]) -> list[Item]:
         """What a phrase takes for granted goes with a hypothesis, and is itself one beside a claim."""
+        # A pronoun may bring back an equation, but does not state it again.
+        old = [maths for maths in self.inherited if maths.is_equation]
+        logics = [logic for logic in logics if not (isinstance(logic, Stated) and logic.maths in old)]
         is_assumed = self.group.role in ASSUMED
         found = self._add(
             logics, self.group.role if is_assumed else Role.GIVEN, self.group.kind if is_assumed else "the"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ..formulas.relations import has_both_signs
 from ..formulas.syntax import NOTHING, Formula, Link, Node, bare, is_letter, items
 from .lexicon import Part
 from .maths import Maths
@@ -93,7 +94,7 @@ def _subject(tokens: list[Token], place: int) -> tuple[int, Maths, list[Node]] |
 
 
 def _both_signs(value: Node) -> list[Node]:
-    if value.kind != "add" or [part.text for part in value.parts] != ["±"]:
+    if not has_both_signs(value):
         return [value]
     return [replace(value, parts=(replace(value.parts[0], text=sign),)) for sign in "+-"]
 

@@ -53,7 +53,8 @@ define: define, put, set, write, denote, denote by, abbreviate, introduce, we wr
   are updated according to, is updated according to
 given: given, under, letting, fixing, considering, choosing, picking, running, drawing, defining, setting, writing,
   denoting, substituting, plugging in, plugging, taking, inserting, start from, start at, start with, starting from,
-  starting at, starting with, started at, started from, initialized at, initialized with, beginning at
+  starting at, starting with, started at, started from, initialized at, initialized with, beginning at,
+  producing, generating, built from, formed from
 then: you have, you get, we can always bound, one then has, one then obtains, we then obtain, we may conclude,
   we can conclude, we can say, necessarily, then, we have, we also have, we then have, we get, we obtain, we find,
   we see, we conclude, we deduce, we arrive at, we know, one has, one also has, one gets, one obtains, one finds,
@@ -61,6 +62,7 @@ then: you have, you get, we can always bound, one then has, one then obtains, we
   this implies, this shows, this means, which gives, which yields, which implies, which shows, which means, gives,
   yields, shows, leads to, results in, guarantees, ensures, to get, to obtain, get, obtain, giving, yielding, implying,
   in particular, the following holds, the following hold, it is true that, we are left with, leaves us with,
+  which leaves,
   we can write, we can bound, we compute, tells us, reads, becomes, simplifies to, produces, note that, notice that,
   observe that, recall that, we claim, it is the case that, prove that, show that, verify that, we always have,
   it must be that, it is easy to see that, it is well known that, one can show that, one can check that, to guarantee,
@@ -76,11 +78,13 @@ goal: we want to show, we want to prove, we want to bound, we need to show, we n
   whether, check that, we wish
 call: one says, one calls, we will say, we ll say, we shall say, we will call, we call, we say, call, we speak of
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
-  from any, uniformly in, regardless of, no matter which, no matter how, whatever, whatever the
+  from any, uniformly in, regardless of, regardless of the choice of,
+  for any choice of, for every choice of, no matter which, no matter how, whatever, whatever the
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
-  under the hypothesis that, under the condition, it suffices that, it is enough that, it is sufficient that
+  under the hypothesis that, under the condition, it suffices that,
+  it suffices to take, it suffices to choose, it is enough to take, it is enough that, it is sufficient that
 unless: unless, except when
 iff: if and only if, iff, exactly when, precisely when, is equivalent to, just when
 where: where, here, in which, wherein
@@ -193,7 +197,7 @@ bounded below: bounded below, bounded from below, lower bounded
 bounded: bounded
 closed: closed
 compact: compact
-nonempty: non empty
+nonempty: non empty, not empty
 finite: finite
 real: real, real valued, scalar valued
 dimensional: dimensional
@@ -208,7 +212,7 @@ full rank: full rank
 full column rank: full column rank, linearly independent columns
 full row rank: full row rank, linearly independent rows
 idempotent: idempotent
-orthogonal: orthogonal, perpendicular, pairwise orthogonal, mutually orthogonal
+orthogonal: orthogonal, perpendicular, at right angles, pairwise orthogonal, mutually orthogonal
 orthonormal: orthonormal, orthonormal basis
 diagonal: diagonal
 doubly stochastic: doubly stochastic
@@ -272,13 +276,13 @@ smoothness constant: smoothness constant, smoothness parameter
 convexity constant: strong convexity constant, strong convexity parameter, strong convexity modulus
 scale: steplength, tuning parameter, step size, stepsize, step length, learning rate, regularization parameter,
   regularization strength, radius, tolerance, accuracy, temperature, regularization constant, penalty parameter,
-  penalty weight
+  penalty weight, penalty level
 integer: integer, whole number, index, round, iteration, coordinate, expert, arm, trial, episode, time step, epoch,
   indices
 count: natural number, horizon, sample size, batch size, dimension, number of steps, number of iterations,
   number of rounds, number of examples, number of samples, number of features, time horizon
 vector: displacement, perturbation, vector, direction, column vector, weight vector, feature vector, parameter vector,
-  logits
+  logits, stochastic gradient
 probability vector: probability vector, convex weights, convex combination weights
 point: point, element, member, iterate, data point, comparator, competitor, starting point, initial point,
   initialization
@@ -346,7 +350,7 @@ projected descent: projected gradient descent, projected gradient method, projec
 formula: inequality, equality, bound, equation, relation, estimate, formula, fact, condition, property, decomposition,
   expansion, guarantee, statement, claim, following
 rule: update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step, notation, shorthand,
-  normal equations
+  normal equations, moving average, exponential moving average
 result: theorem, lemma, proposition, corollary, definition, section, chapter, lecture, exercise
 outcome: estimator, solution, output, risk, gap, ratio, regret, residual, composition, approximation, prediction,
   quadratic form, distance, error, term, expression, divergence, envelope, remainder, progress, decrease, suboptimality,
@@ -368,7 +372,7 @@ setting: assumption, hypothesis, hypotheses, setup, set up, setting, conditions
 
 _PREPOSITIONS = """
 of: of
-on: on, over, defined on, on all of, over all, on the whole of
+on: on, over, defined on, on all of, over all of, over all, on the whole of
 in: in, inside, within
 at: at, attained at, achieved at, reached at, about, around, centered at, with center at
 to: to
@@ -397,7 +401,7 @@ and: and, as well as, while, but, whereas
 or: or
 respectively: respectively, resp
 gloss: in symbols, precisely, specifically, explicitly, formally, that is, ie, in other words, meaning, meaning that,
-  namely, equivalently, that is to say, in the sense that
+  namely, equivalently, that is to say, in the sense that, in that
 """
 
 _NEGATIONS = """
@@ -451,7 +455,8 @@ _IDLE = """
 one step of, a step of, a single step of, the interval, the letter, the symbol, at each iteration, at every iteration,
 in each iteration, in every iteration, at each step, at every step, certainly, evidently, trivially, automatically,
 respective, are chosen, is chosen, even without convexity, on the real line, on the whole real line, of the same size,
-of the same dimension, of equal size, in each case, also, further, furthermore, moreover, additionally, in addition,
+of the same dimension, of equal size, of the same length, of equal length, of the same shape, to each other,
+to one another, in each case, also, further, furthermore, moreover, additionally, in addition,
 now, next, finally, first, again, always, still, just, simply, indeed, clearly, obviously, actually, both, itself,
 themselves, as usual, as follows, in fact, of course, in turn, at once, for short, for brevity, for simplicity,
 for convenience, to save space, as well, too, more precisely, more generally, either, similarly, likewise, in this case,
@@ -471,7 +476,7 @@ least squares, squared, total, cumulative, averaged, running, generalization, ex
 observed, predicted, fitted, momentum, search, confidence, discount, decay, damping, regularization, surrogate, online,
 learning, whole, entire, own, constant, fresh, replacement, second, third, other, chosen, labeled, nice, useful, key,
 elementary, well known, optimality, one step, per round, regression, classification, decision, binary, real data,
-zero one
+zero one, partial, minibatch, mini batch, tilted
 """
 
 _NARRATION = """

@@ -255,6 +255,7 @@ class Phrases:
             are_alike = not (found[-1].relations or other.relations) or (
                 is_plural and other.is_declaration and found[-1].relations in ([], other.relations)
             )
+            are_alike |= len(found) == 1 and self.peek(-2).text.endswith("between")
             goes_on = after.is_hyphenated or after.means(Part.DETERMINER) or after.text == "is"
             if not are_alike or goes_on and not (joins and self.depth > 1) or other.run.display != first.run.display:
                 break
@@ -387,7 +388,8 @@ class Phrases:
         is_limit = any(maths.is_bound or (maths.relations and not maths.declared) for maths in phrase.symbols)
         if not count or (is_limit and not phrase.words) or (comma and is_led and self.depth > 1):
             return None
-        if not phrase.words and (self.depth > 1 or (comma and is_led)):
+        is_complement = self.depth > 1 or self.peek(-2).means(Part.PREPOSITION, "on", "in")
+        if not phrase.words and (is_complement or (comma and is_led)):
             return None
         is_of = self.take(count).text == "of"
         found = None if self.peek().maths and not self.peek(1).is_hyphenated else self.noun_phrase(joins=False)

@@ -13,7 +13,7 @@ def with_pieces(tokens: list[Token]) -> list[Token]:
     """ "Let h(r) = a if A, and h(r) = b otherwise", as one formula."""
     for place, token in enumerate(tokens[1:], 1):
         maths = token.maths
-        if maths and maths.defines_a_function and tokens[place - 1].means(Part.OPENER, "let", "define"):
+        if maths and maths.defines_a_function and _introduces(tokens[place - 1]):
             parts, length = _pieces([*tokens[place:], *[END] * 5], maths.left)
             if len(parts) > 2:
                 right = Node("cases", "", parts)
@@ -21,6 +21,10 @@ def with_pieces(tokens: list[Token]) -> list[Token]:
                 whole = replace(maths, formula=replace(maths.formula, sides=(maths.left, right), links=(link,)))
                 return [*tokens[:place], replace(token, maths=whole), *tokens[place + length :]]
     return tokens
+
+
+def _introduces(token: Token) -> bool:
+    return token.means(Part.OPENER, "let", "define", "where") or token.means(Part.LINK, "given by")
 
 
 def _pieces(tokens: list[Token], left: Node) -> tuple[tuple[Node, ...], int]:

@@ -71,7 +71,8 @@ class Predicates(Groups):
                 for m in waiting
                 if m.group is not self.subject.group or self.mentions.index(m) > self.mentions.index(self.subject)
             ]
-        finite = self.peek().text != "be" and self.peek().means(Part.LINK)
+        verb = self.peek()
+        finite = (verb.text != "be" and verb.means(Part.LINK)) or verb.written.split()[0].endswith("s")
         outer = [
             m
             for m in waiting

@@ -12,6 +12,7 @@ from ..documents import Math, Prose, Reference, Run, Text
 from ..formulas.syntax import Formula, Words
 from .lexicon import LEXICON, PREFIXES, Part, stems
 from .maths import Maths
+from .paraphrases import PARAPHRASES, kind_of
 from .resumption import resumed
 
 SENTENCE_LIMIT = 600
@@ -126,7 +127,7 @@ def tokens(runs: Iterable[Run | None]) -> list[Token]:
             raw.append(Token("#", place=run.span, labels=run.labels))
         else:
             raw += _mathematics(run)
-    return _with_references(_looked_up(_without_hyphens(raw)))
+    return _with_references(_looked_up(_paraphrased(_without_hyphens(raw))))
 
 
 def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
@@ -221,6 +222,37 @@ def _without_hyphens(raw: list[Token]) -> list[Token]:
             found.append(replace(token, is_hyphenated=True) if hyphens == 1 or is_ordinal else token)
             hyphens = 0
     return found
+
+
+def _paraphrased(raw: list[Token]) -> list[Token]:
+    spelling = ""
+    for pattern, plain in PARAPHRASES:
+        spelling = spelling or " ".join(kind_of(token.maths) if token.maths else token.text for token in raw)
+        for match in reversed(list(pattern.finditer(spelling))):
+            groups = [_covered(match, group) for group in range(pattern.groups + 1)]
+            found = [raw[group] for group in groups]
+            raw = [*raw[: groups[0].start], *_in_plain_words(plain, found), *raw[groups[0].stop :]]
+            spelling = ""
+    return raw
+
+
+def _covered(match: re.Match[str], group: int) -> slice:
+    """The tokens that a group matched."""
+    text = match[group] or ""
+    start = match.string.count(" ", 0, max(0, match.start(group))) + text.startswith(" ")
+    return slice(start, start + len(text.split()))
+
+
+def _in_plain_words(plain: list[str], groups: list[list[Token]]) -> Iterator[Token]:
+    sources = [" ".join(token.maths.source for token in group if token.maths) for group in groups]
+    for word in plain:
+        if word.isdigit():
+            yield from groups[int(word)]
+        elif word.startswith("$"):
+            yield Token("$", maths=Maths.supplied(re.sub(r"#(\d)", lambda n: sources[int(n[1])], word[1:-1])))
+        else:
+            written = word.lstrip("-")
+            yield Token(stems(written)[0], written, groups[0][0].span, is_hyphenated=written != word)
 
 
 def _looked_up(raw: list[Token]) -> list[Token]:

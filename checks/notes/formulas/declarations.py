@@ -17,7 +17,7 @@ from .relations import inclusion, is_optimum, related, subdifferential
 from .sets import collection
 from .signatures import argument_set, factors_of, signature
 from .subjects import Subject, about, current_sort, introduce_subject, running, subjects
-from .syntax import NOTHING, Formula, Link, Node, Unread, bare, chain, items
+from .syntax import NOTHING, Formula, Link, Node, Unread, bare, chain, is_letter, items
 from .table import Declaration
 
 
@@ -95,7 +95,9 @@ def _member_sort(context: Context, subject: Node, home: Node, sort: Sort | None)
         if spaces:
             return function(collection(context, spaces[0]).sort.parts[0]), None
         return current_sort(context, subject) or hints.of_kind(context.table, subject.key, "function"), None
-    hinted = REAL if context.table.hints.get(subject.key) == "number" else None
+    hint = context.table.hints.get(subject.key)
+    is_scalar = hint is None and subject.key in tuple(hints.PARAMETERS) and is_letter(home)
+    hinted = REAL if hint == "number" or (is_scalar and home.key not in context.table) else None
     domain = collection(context, home, sort or current_sort(context, subject) or hinted)
     return domain.sort.parts[0], domain
 

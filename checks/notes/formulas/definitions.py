@@ -72,7 +72,7 @@ def _function(context: Context, target: Node, arguments: tuple[Node, ...], right
     if (
         len(target.key) > 2
         and target.key.isalpha()
-        and not any(key in right.letters for a in arguments for key in a.letters)
+        and not any({key, key + "_"} & {*right.letters} for a in arguments for key in a.letters)
     ):
         raise Unread(f"{target.text} is not defined")
     if target.key not in table:

@@ -67,7 +67,7 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
         context.doubts.append("the condition written over the relation is not read")
     if relation in _ORDER and any(part.text == "±" for side in (left, right) for part in side.walk()):
         return And(*(related(context, _signed(left, chosen), sign, _signed(right, chosen)) for chosen in "+-"))
-    if relation in _EQUAL and right.kind == "list":
+    if relation in _EQUAL and (right.kind == "list" or has_both_signs(right)):
         return related(context, left, Node("relation", "∈"), Node("group", "{}", (right,)))
     if left.kind == "list" or right.kind == "list":
         return And(*(related(context, a, sign, b) for a in items(left) for b in items(right)))
@@ -98,6 +98,11 @@ def related(context: Context, left: Node, sign: Node, right: Node) -> Term:
             raise
         sort = need.sort
     return _everywhere(context, left, relation, right, sort)
+
+
+def has_both_signs(node: Node) -> bool:
+    """Whether it is like ±1."""
+    return node.kind == "add" and [part.text for part in node.parts] == ["±"]
 
 
 def _everywhere(context: Context, left: Node, relation: str, right: Node, sort: Sort) -> Term:

@@ -1,0 +1,73 @@
+"""Turns of phrase, each with plainer words for the same thing, so that the grammar needs only the plain ones.
+
+A pattern is a regular expression over words, in which N is a formula that only names things, E one with no relation,
+D a declaration such as `x ∈ C`, and R any other relation. In the plain words, a digit stands for what that group
+matched, a leading hyphen ties a word to the one before, and dollar signs hold a formula to be supplied.
+"""
+
+from __future__ import annotations
+
+import re
+
+from .lexicon import stems
+from .maths import Maths
+
+_TABLE = r"""
+# Shapes
+(has|have) (E) rows and (E) columns => is 2 -by 3
+(matrix(?: N)?) (?:with|having) (E) rows and (E) columns => 1 2 -by 3
+(matrix(?: N)?|matrices) of (?:the same )?order (N) => 1 2 -by 2
+(vectors? N) with (N) (?:coordinates|entries|components) => 1 2 -dimensional
+(unit (?:ball|sphere)) of (E) => 1 in 2
+# Values
+(constant|parameter|modulus) one => 1 $1$
+(?:only )?takes (?:only )?values (between) => is 1
+(?:only )?takes (?:only )?(non negative|positive|negative) values => is 1
+(has|have|with) no negative (eigenvalues|entries) => 1 non negative 2
+(?:has|have) an inverse => is invertible
+(bounded by E) in (?:norm|absolute value|magnitude) => 1
+with (E) bounded gradients => whose gradient is bounded by 1
+(has|have) (E) bounded gradients => 1 a gradient bounded by 2
+(is|be|,) either (E) or (E)(?= [,.]| and) => 1 belonging to $\{#2, #3\}$
+the distance (?:between|from) (N) (?:and|to) (N) => $\|#1 - #2\|$
+(N) and (N) are (?:at distance at most|within distance) (E) => $\|#1 - #2\|$ is at most 3
+(norm|length|variance|mean) exactly (E) => 1 2
+(noise(?: vector)? D) => random 1
+# Optima
+(makes?) (E) as small as possible => minimizes 2
+(?:its|the) minimum( of E)? (is|be) (?:attained|achieved) at (N|D) => 3 2 a minimizer 1
+(the (minimizer|maximizer) of E (?:, )?and )(?:by )?(N )(?:is |be )?that of => 1 3 the 2 of
+(?:be|is) (?:a|any) solution (?:of|to)(?: the)?(?: [a-z]+){0,2} (R) => satisfies 1
+(?:that|which) is (closest|nearest) => 1
+# Who or what is meant
+each of (E|D) (?:is|be) => 1 are
+(every|each|any) (N) in (E)(?= obeys| satisfies| has| is) => 1 2 belonging to 3
+(?:no matter what|whatever) (?:the )?((?:\w+ )?N(?: and N)?) (?:is|are|may be) => for all 1
+as a function of (N) , ((?:\w+ )*E is (?:\w+ ?)+?)(?= [,.]) => 2 as a function of 1
+(function of) the \w+ (N) => 1 2
+(be|denotes?|is) the(?: [a-z]+){1,3}(?: N)? , (?:ie|that is|namely)(?: ,)? (the|a) => 1 2
+(?:small|large) enough (?:so )?that (R|D) => such that 1
+(?:at|for) (?:every|each|any|all) points?(?= [,.]) => everywhere
+throughout (E)(?= [,.]) => on 1
+the (?:learner|player|adversary|environment) (?:plays|picks|chooses|selects|reveals|observes|receives) => fix
+(,|and) (?:observes|receives) (D|a) => 1 fix 2
+# A lead-in that says what cannot happen does not deny its formula.
+(the (?!following|inequality|bound|claim)\w+(?: \w+)?) cannot (?:be )?(?!hold|true|right)((?:\w+ )+: R) => 1 never 2
+"""
+
+
+def _compiled(line: str) -> tuple[re.Pattern[str], list[str]]:
+    pattern, plain = line.split(" => ")
+    stemmed = re.sub(r"(?<![\\\w])[a-z]{2,}s\b\??", lambda word: " ".join(stems(word[0].rstrip("?"))), pattern)
+    whole = re.sub(r"\bE\b", "[EN]", stemmed)
+    return re.compile(rf"(?<!\S)(?:{whole})(?!\S)"), re.findall(r"\$[^$]+\$|\S+", plain)
+
+
+PARAPHRASES = [_compiled(line) for line in _TABLE.strip().splitlines() if not line.startswith("#")]
+
+
+def kind_of(maths: Maths) -> str:
+    """The letter that a pattern has for a formula."""
+    if maths.relations:
+        return "D" if maths.is_declaration else "R"
+    return "N" if maths.is_name else "E"
