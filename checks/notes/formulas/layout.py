@@ -12,6 +12,7 @@ from .clauses import cut, is_sign, separated
 from .numerals import with_thousands_joined
 from .parser import parse
 from .phrases import with_phrases_named
+from .symbols import GOALS
 from .syntax import Formula, Link, Mark, Node, Piece, Unread, Words
 from .table import unstyled
 from .tokens import Token, tokenize
@@ -149,6 +150,7 @@ def _ends_clause(run: _Run, last: int, here: int) -> bool:
     if "cell" in between and not is_wide:
         is_wide = any(token.kind == "relation" for token in run[:last])
     takes_body = any(token.kind == "word" or token.means("∑") for token in run[max(last - 2, 0) : last + 1 : 2])
+    takes_body |= last > 1 and run[last - 2].text in GOALS
     joins = (
         run[here].kind == "relation"
         or run[here].means("+", "-", "·", "×")
@@ -245,5 +247,5 @@ def _ends_quantifier(pieces: list[Piece], last: Token, rest: _Run) -> bool:
 def _joins_statements(before: _Run, after: _Run) -> bool:
     """Whether an arrow stands between two relations, and so is neither a limit nor a signature."""
     following = next((token for token in after if token.kind in ("relation", "mark", "row", "text")), None)
-    relations = ("=", "≤", "<", "≥", ">", "⪯", "⪰")
+    relations = ("=", "≤", "<", "≥", ">", "⪯", "⪰", "⊥", "∼")
     return any(token.means(*relations) for token in before) and following is not None and following.means(*relations)

@@ -366,7 +366,11 @@ class _Parser(Cursor):
             omitted = len(inside) == 2 and inside[0].means("-", "∖") and inside[1].kind == "letter"
             if node.text != "e":
                 return self._renamed(node, "⁻" * omitted, upper=content(inside[omitted:], self.depth))
-        if is_name and tokens[0].text in ("()", "[]") and tokens[-1].text in ("⊤", "T") and len(tokens) == 2:
+        if (
+            is_name
+            and tokens[0].text in ("()", "[]")
+            and [t.text for t in tokens[1:] if t.text != "^"] in (["⊤"], ["T"])
+        ):
             return self._node("transpose", "", node.start, self._raised(node, tokens[0]))
         exponent = self._script(argument)
         if is_name and (exponent.kind == "label" or (is_letter(exponent) and _is_word(exponent.text))):

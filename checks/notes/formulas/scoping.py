@@ -68,8 +68,8 @@ def _reach(operator: Node, term: Node, later: list[Node]) -> int:
     """How many of the later terms belong to the operator."""
     binder, body = operator.parts[0], operator.parts[-1]
     if operator.text.startswith("arg") or (operator.text in ("min", "max") and binder == NOTHING and term.text == ""):
-        return 0 if body.kind == "group" else len(later)
-    if operator.text not in "∑∏" and (term.text == "-" or body.kind == "group"):
+        return 0 if _is_enclosed(body) else len(later)
+    if operator.text not in "∑∏" and (term.text == "-" or _is_enclosed(body)):
         return 0
     bound = _bound(operator)
     if binder.kind == "chain" and binder.parts[1].text == "≠" and bound.isdisjoint(body.letters):
@@ -78,6 +78,11 @@ def _reach(operator: Node, term: Node, later: list[Node]) -> int:
         bound |= {name.key for name in bound_names(inner.parts[0])}
         body = inner.parts[-1]
     return max((count for count, other in enumerate(later, 1) if bound & set(other.letters)), default=0)
+
+
+def _is_enclosed(body: Node) -> bool:
+    """Whether brackets show where it ends. Those of an inner product or a floor do not."""
+    return body.kind == "group" and body.text in ("()", "[]", "{}", "")
 
 
 def _bound(operator: Node) -> set[str]:
