@@ -154,6 +154,11 @@ def test_a_chain_goes_on_after_words_unless_they_change_the_subject(between, lef
     assert (printed(last.left).split()[0], last.relation) == (left, "≤")
 
 
+def test_a_lone_term_is_not_resumed_after_many_words():
+    (link,) = links_of(r"Take \[ a + b \] " + "and go on " * 8 + r"to get \[ = c. \]")
+    assert link.left.kind == "unread"
+
+
 def test_a_tag_cites():
     links = links_of(r"So \begin{align} a &= b \tag{by \eqref{one}} \\ &= c \tag{2} \end{align}")
     assert [link.cites for link in links] == [("one",), ()]

@@ -11,6 +11,7 @@ from ..formulas import Formula, Mark, Node, split
 
 _MOST_RUNS = 12
 _MOST_WORDS = 50
+_MOST_WORDS_AFTER_A_TERM = 20
 _ANOTHER_SUBJECT = re.compile(
     r"\b(?:(?:first|second|third|last|other|each) (?:term|sum|part|factor)|former|latter|left|numerator|denominator)\b"
     r"|(?<!which)(?<!this)(?<!that)(?<!\bit) (?:is|are|be|of)\W*$",
@@ -27,7 +28,9 @@ def resumed(run: Math, before: Sequence[Run | None]) -> Math:
     for earlier in before[: -_MOST_RUNS - 1 : -1]:
         if isinstance(earlier, Math) and earlier.display:
             side = _last_side(earlier)
-            if side is None or len(words.split()) > _MOST_WORDS or _ANOTHER_SUBJECT.search(words):
+            is_chain = any(isinstance(piece, Formula) and piece.links for piece in split(earlier.text.string))
+            most = _MOST_WORDS if is_chain else _MOST_WORDS_AFTER_A_TERM
+            if side is None or len(words.split()) > most or _ANOTHER_SUBJECT.search(words):
                 break
             return _after(earlier.text.string[side.start : side.end], run, first.start)
         words = (earlier.text.string if isinstance(earlier, Prose) else " $ ") + words
