@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 Dimension = str | int
@@ -94,8 +95,9 @@ def fits(given: Sort, wanted: Sort) -> bool:
     return given == wanted or (given, wanted) == (INTEGER, REAL)
 
 
-def dimensions(sort: Sort) -> list[str]:
+@lru_cache(maxsize=1 << 10)
+def dimensions(sort: Sort) -> tuple[str, ...]:
     """The names of the sizes in a sort."""
     if sort.kind in ("vector", "matrix"):
-        return [size for size in sort.parts if isinstance(size, str)]
-    return [name for part in sort.parts if isinstance(part, Sort) for name in dimensions(part)]
+        return tuple(size for size in sort.parts if isinstance(size, str))
+    return tuple(name for part in sort.parts if isinstance(part, Sort) for name in dimensions(part))

@@ -107,7 +107,7 @@ def _check_hypotheses(evaluate: Evaluator, case: Case) -> None:
 
 def size_names(node: Term) -> list[str]:
     """The dimensions and the abstract sets that a term's own sort speaks of."""
-    return [node.data] if node.op == "dimension" else dimensions(node.sort) + spaces(node.sort)
+    return [node.data] if node.op == "dimension" else [*dimensions(node.sort), *spaces(node.sort)]
 
 
 def spaces(sort: Sort) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ..discourse.nodes import Premise
 from ..english.logic import Said, core
 from ..formulas.samples import is_tuple
@@ -15,6 +17,7 @@ _SHAPE, _CHANCE, _MEANING, _POINT, _CONDITION = range(5)
 _DEEPEST_DEPENDENCY = 40
 
 
+@lru_cache(maxsize=1 << 10)
 def _rank(premise: Premise) -> int:
     inside = core(premise.logic)
     if premise.kind == "declare":
@@ -38,6 +41,7 @@ def _rank(premise: Premise) -> int:
     return _MEANING if is_attribute else _CONDITION
 
 
+@lru_cache(maxsize=1 << 10)
 def provided_letters(premise: Premise) -> tuple[str, ...]:
     inside = core(premise.logic)
     keys = inside.subject.keys if isinstance(inside, Said) else premise.keys

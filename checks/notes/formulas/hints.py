@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, matrix, sequence, subset, vector
 from ...language.terms import Term, number
@@ -33,11 +34,16 @@ def note(nodes: Iterable[Node], table: Table) -> None:
     """Record how these formulas use their letters. The first use wins, and replaces what earlier passages said."""
     found: dict[str, str] = {}
     for top in nodes:
-        for node in top.walk():
-            for key, hint in _uses(node):
-                if key not in found or key.endswith("=") and hint < found[key] or found[key] == "point":
-                    found[key] = hint
+        for key, hint in _uses_within(top):
+            if key not in found or key.endswith("=") and hint < found[key] or found[key] == "point":
+                found[key] = hint
     table.hints |= found
+
+
+@lru_cache(maxsize=1 << 12)
+def _uses_within(top: Node) -> tuple[tuple[str, str], ...]:
+    """A premise is read again for each line that it bears on, so this is remembered."""
+    return tuple(dict.fromkeys(use for node in top.walk() for use in _uses(node)))
 
 
 def _uses(node: Node) -> Iterable[tuple[str, str]]:
@@ -211,9 +217,16 @@ def hypothesis(table: Table) -> Sort:
 
 def size_letters(nodes: Iterable[Node]) -> Iterable[str]:
     """The letters that stand where a size can: in ℝᵐˣⁿ, I_d, x_d or at the top of a sum."""
-    for node in (node for top in nodes for node in top.walk()):
+    return (letter for top in nodes for letter in _size_letters(top))
+
+
+@lru_cache(maxsize=1 << 12)
+def _size_letters(top: Node) -> tuple[str, ...]:
+    found: list[str] = []
+    for node in top.walk():
         places = node.parts[1:2] if node.kind in ("power", "big") else node.indices if node.kind == "name" else ()
-        yield from (spelled(part) for place in places for part in place.walk() if part.kind == "name")
+        found += (spelled(part) for place in places for part in place.walk() if part.kind == "name")
+    return tuple(found)
 
 
 def first_dimension(nodes: Iterable[Node]) -> str | None:

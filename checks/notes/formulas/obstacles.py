@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from .syntax import Node, is_letter
 
 _BINARY = ("∘", "∪", "∩", "∖", "∧", "∨")
@@ -9,6 +11,7 @@ _WITHOUT_TERM = ("cot", "sec", "csc", "coth", "arcsin", "arccos", "arctan", "dim
 _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
 
 
+@lru_cache(maxsize=1 << 12)
 def obstacle(side: Node) -> str:
     """Why it cannot be read as a term, whatever its letters mean. Empty if nothing is known against it."""
     return next(filter(None, map(_reason, side.walk())), "")

@@ -49,7 +49,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
 
 
@@ -82,6 +82,13 @@ class Node:
 
     __match_args__ = ("kind", "text", "parts")
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.text, self.parts))
+
     def walk(self) -> Iterator[Node]:
         """This node and all within it, in the order of the text."""
         stack = [self]
@@ -90,13 +97,13 @@ class Node:
             yield node
             stack.extend(reversed(node.parts[:1] if node.kind == "either" else node.parts))
 
-    @property
+    @cached_property
     def key(self) -> str:
         """How the table files a name: `x`, `x*`, `ŵ`, `f_inf`, and `x_` or `x^` for an entry of a family."""
         lower, upper = self.parts
         return self.text + "_" * (lower != NOTHING) + "^" * (upper != NOTHING)
 
-    @property
+    @cached_property
     def indices(self) -> tuple[Node, ...]:
         """The subscripts and bracketed superscripts of a name."""
         return tuple(index for part in self.parts if part != NOTHING for index in items(part))
@@ -163,6 +170,7 @@ def bound_names(binder: Node) -> tuple[Node, ...]:
     return (binder,) if is_letter(binder) else ()
 
 
+@lru_cache(maxsize=1 << 12)
 def spelled(node: Node) -> str:
     """A name or an index as plain text, such as `L_S`, `x_{t+1}` or `S^(i)`."""
     inside = [spelled(part) for part in node.parts]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from copy import copy
 from dataclasses import dataclass, field, replace
 
 from ...language import sorts
@@ -65,7 +64,10 @@ class Table:
     """`spectral` or `frobenius`, if the notes say what ‖A‖ means."""
 
     def copy(self) -> Table:
-        return Table(**{name: value if name == "sides" else copy(value) for name, value in vars(self).items()})
+        new = Table.__new__(Table)
+        for name, value in vars(self).items():
+            setattr(new, name, value.copy() if name != "sides" and type(value) in (dict, set) else value)
+        return new
 
     def adopt(self, other: Table) -> None:
         """Become like a changed copy, in place, since a caller may be holding one of our dictionaries."""
