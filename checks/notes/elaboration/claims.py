@@ -41,12 +41,12 @@ class Elaborator:
 
     def __init__(self, proves: Prover) -> None:
         self.proves, self.chains = proves, count(1)
-        self.sides: set = set()
+        self._blank = Table()
         self._table = lru_cache(maxsize=8)(self._new_table)
         self._setting = lru_cache(maxsize=32)(self._new_setting)
 
     def _new_table(self, passage: tuple[Maths, ...]) -> Table:
-        table = Table(sides=self.sides)
+        table = self._blank.copy()
         formulas.foresee([maths.formula for maths in passage], table)
         return table
 

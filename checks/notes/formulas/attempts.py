@@ -43,7 +43,7 @@ def solve(table: Table, nodes: Sequence[Node], job: Callable[[Context], T], intr
         if reason := obstacle(node):
             raise Unread(reason)
     try:
-        found = _search(table, job, [0], ATTEMPT_LIMIT)
+        found = _search(table, nodes, job, [0], ATTEMPT_LIMIT)
         if isinstance(found, _Failure):
             found = _afresh(table, nodes, job, found, introducing)
     except TooLarge as limit:
@@ -54,7 +54,9 @@ def solve(table: Table, nodes: Sequence[Node], job: Callable[[Context], T], intr
     return found
 
 
-def _search(table: Table, job: Callable[[Context], T], work: list[int], limit: int) -> Solved[T] | _Failure:
+def _search(
+    table: Table, nodes: Sequence[Node], job: Callable[[Context], T], work: list[int], limit: int
+) -> Solved[T] | _Failure:
     queue: deque[dict[Hashable, int]] = deque([{}])
     tried: list[dict[Hashable, int]] = []
     failures: list[tuple[Exception, Context]] = []
@@ -67,13 +69,22 @@ def _search(table: Table, job: Callable[[Context], T], work: list[int], limit: i
         else:
             others = dict.fromkeys(_other_readings(table, context, job))
             return Solved(result, context, tuple(other for other in others if other != result))
+        if len(failures) == 1:
+            # A premise is read for each line that it bears on. If it fails as before, so will the other choices.
+            meanings = tuple(table.entries.get(key) for node in nodes for key in node.letters)
+            start = (tuple(nodes), meanings, str(failures[0][0]), tuple(context.choices.items()), limit)
+            if start in table.dead_ends:
+                return _Failure(*failures[0], table.dead_ends[start])
         near = {key[0] for key in context.culprit.letters} if context.culprit else None
         for label, (count, _) in reversed(context.choices.items()):
             if label not in context.picks and (not isinstance(label, str) or near is None or label[0] in near):
                 fresh = [picks for n in range(1, count) if (picks := context.picks | {label: n}) not in tried]
                 tried += fresh
                 queue += fresh
-    return _Failure(*failures[0], not queue and not any(context.unsure for _, context in failures))
+    is_sure = not queue and not any(context.unsure for _, context in failures)
+    if len(failures) >= _ATTEMPTS_AFRESH:
+        table.dead_ends[start] = is_sure
+    return _Failure(*failures[0], is_sure)
 
 
 def _other_readings(table: Table, first: Context, job: Callable[[Context], T]) -> Iterator[T]:
@@ -114,7 +125,7 @@ def _afresh(
         for key in keys:
             reduced.hints |= {key: "matrix"} if table.entries[key].term.sort.kind == "matrix" else {}
             reduced.forget(key)
-        found = _search(reduced, job, failure.context.work, _ATTEMPTS_AFRESH) if keys else failure
+        found = _search(reduced, nodes, job, failure.context.work, _ATTEMPTS_AFRESH) if keys else failure
         if isinstance(found, Solved) and _moved(table, found.context, keys, introducing):
             return found
     raise Unread(str(fault) if isinstance(fault, Unread) else f"the shapes that we guessed do not fit: {fault}")

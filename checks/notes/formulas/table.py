@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from ...language import sorts
 from ...language.sorts import USUAL_SIZE, Dimension, Sort
 from ...language.terms import Term, symbol
 from .syntax import Node
+
+_SHARED = ("sides", "dead_ends")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,8 @@ class Table:
     """The keys that were bound since `foresee` began this passage."""
     sides: set[Node] = field(default_factory=set)
     """The sides that `foresee` met, shared by every copy. A repair that agrees with one is likelier."""
+    dead_ends: dict[Hashable, bool] = field(default_factory=dict)
+    """The long searches for a reading that failed, by how they began, shared by every copy. True if surely."""
     dimension: Dimension = USUAL_SIZE
     """The size of a vector that nothing else settles: that of the latest declaration."""
     size_letters: set[str] = field(default_factory=set)
@@ -66,14 +71,14 @@ class Table:
     def copy(self) -> Table:
         new = Table.__new__(Table)
         for name, value in vars(self).items():
-            setattr(new, name, value.copy() if name != "sides" and type(value) in (dict, set) else value)
+            setattr(new, name, value.copy() if name not in _SHARED and type(value) in (dict, set) else value)
         return new
 
     def adopt(self, other: Table) -> None:
         """Become like a changed copy, in place, since a caller may be holding one of our dictionaries."""
         for name, value in vars(other).items():
             own = getattr(self, name)
-            if isinstance(own, dict):
+            if isinstance(own, dict) and name not in _SHARED:
                 own.clear()
                 own.update(value)
             else:
