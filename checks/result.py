@@ -36,6 +36,9 @@ RULES = {
     "known-slip": Rule("refuted", "pass"),
     "false-statement": Rule("refuted", "error"),
     "false-step": Rule("refuted", "error"),
+    "wrong-number": Rule("refuted", "error"),
+    "near-miss": Rule("refuted", "error"),
+    "possible-slip": Rule("suspect", "warning"),
     "ill-formed": Rule("ill-formed", "error"),
     "stray-letter": Rule("ill-formed", "error"),
     "doubtful-reading": Rule("suspect", "warning"),
@@ -138,7 +141,7 @@ class Repair:
 
     description: str
     edits: tuple[Edit, ...]
-    verdict: Literal["proved", "tested"] | None = None
+    verdict: Literal["proved", "follows", "tested"] | None = None
     """The repair of a formula's form has none, and no reading."""
     reading: Reading | None = None
 

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 from ..authoring import python_files
 from ..judge import entries, tasks
 from ..judge.decision import Judge
+from ..judge.documents import judge_documents
 from ..judge.files import judge_files, with_remarks_on_proofs
-from ..judge.formulas import with_findings
 from ..judge.repeats import place_of, without_repeats
 from ..language.claim import Claim
 from ..language.location import Span
@@ -105,15 +105,9 @@ def check_all(
         sources = {str(path): script.lines for path, script in scripts.items()}
         sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
         selection.check_against(sources)
-        files = [*(notes.assertions for notes in documents.values()), *bare]
-        asked = [
-            [n for n, each in enumerate(notes.assertions) if selection.includes(path, each.span)]
-            for path, notes in documents.items()
-        ]
-        from_notes = judge_files(runner, judge, files, [*asked, *[None] * len(bare)])
+        asked = [(notes, partial(selection.includes, path)) for path, notes in documents.items()]
+        from_notes = judge_documents(runner, judge, asked) + judge_files(runner, judge, bare)
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
-    for results, (path, notes) in zip(from_notes, documents.items(), strict=False):
-        results[:] = [each for each in with_findings(results, notes.findings) if selection.includes(path, each.span)]
     for results, (path, script) in zip(from_python, scripts.items(), strict=False):
         chosen = (result for result in (*results, *script.broken) if selection.includes(path, result.span))
         results[:] = sorted(chosen, key=lambda result: result.span)

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from ..language.location import Span
 from ..notes.assertion import Assertion
 from ..result import Result
 from ..runtime.runner import Plan, Runner
@@ -54,12 +55,16 @@ def judge_files(
     judge: Judge,
     files: Sequence[Sequence[Assertion]],
     asked: Sequence[Collection[int] | None] | None = None,
+    settled: Collection[Span] = (),
 ) -> list[list[Result]]:
     """`asked` has, for each file, the positions of the assertions to judge. By default, that is all.
 
     The results also hold the lines that those rest on, or whose error they carry along.
+    The `settled` lines follow from others, so no long search is spent on a proof of their own.
     """
     every = [_File(*pair) for pair in zip(files, asked or [None] * len(files), strict=True)]
+    for line in (line for file in every for line in file.lines):
+        line.is_settled = line.assertion.span in settled
 
     def tried(wanted: list[set[int]]) -> list[set[int]]:
         plans = []

@@ -38,6 +38,8 @@ class Line:
     is_out_of_line: bool = False
     """Whether the lines before and after it agree with each other, and not with it."""
     shows_repair: bool = True
+    is_settled: bool = False
+    """Whether the referee found that it follows."""
     stray: tuple[Term, Term] | None = None
     """A letter that the notes never introduce, and the one in scope that makes the line check."""
     premises: tuple[Line, ...] = ()
@@ -96,7 +98,7 @@ class Line:
         """Not if no proof would count, nor for an aside that may be no assertion."""
         assertion = self.assertion
         is_aside = self.is_tentative and assertion.statement is None
-        return self.deserves_retry and not (assertion.is_doubted(Weight.MEANING) or is_aside)
+        return self.deserves_retry and not (assertion.is_doubted(Weight.MEANING) or is_aside or self.is_settled)
 
     @property
     def is_wrong(self) -> bool:

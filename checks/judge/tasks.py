@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Derivation
+from ..referee.case import Case, Ruling
 from ..runtime.runner import Inherited
 
 Lemmas: TypeAlias = Inherited[Callable[[], Any]]
@@ -46,6 +47,12 @@ def load_engines(lemmas: Lemmas) -> None:
         import_module(module, __package__)
 
     lemmas.value()
+
+
+def referee(case: Case) -> Ruling:
+    from ..referee.ruling import rule
+
+    return rule(case)
 
 
 def search(claim: Claim, seed: int, instances: int | None) -> Searched:

@@ -13,6 +13,7 @@ from ..language.terms import Term
 
 if TYPE_CHECKING:
     from .discourse.nodes import Node
+    from .occurrences import Occurrence
 
 
 class Weight(IntEnum):
@@ -148,3 +149,8 @@ class Notes:
     """All that the notes declare, define, assume and assert, in order."""
     findings: tuple[Finding, ...] = ()
     ignored_findings: tuple[Finding, ...] = ()
+    occurrences: tuple[Occurrence, ...] = field(default=(), compare=False)
+    is_silent: Callable[[Span], bool] = field(default=lambda span: False, compare=False)
+    """Whether an `ignore` comment covers a relation that is no assertion."""
+    is_disowned: Callable[[Span], bool] = field(default=lambda span: False, compare=False)
+    """Whether the notes show a line without standing behind it."""

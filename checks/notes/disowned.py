@@ -91,6 +91,9 @@ class Disowned:
     def _reason(self, place: Span) -> str | None:
         return next((reason for span, reason in self._marked[place.file] if span.overlaps(place)), None)
 
+    def covers(self, place: Span) -> bool:
+        return self._reason(place) is not None
+
     def is_marked(self, place: Span) -> bool:
         """Whether it is shown as wrong. An argument by contradiction must still be well formed."""
         return self._reason(place) == _MARKED

@@ -54,7 +54,9 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
     revise = Reviser(load, document, nodes, found, again).changes
     disowned = Disowned(document)
     assertions = [replace(disowned.excused(assertion), revise=revise) for assertion in _with_repeats_excused(found)]
-    findings = [] if document.ocr else [f for f in lint(occurrences(nodes), faults) if not disowned.is_marked(f.span)]
+    written = tuple(occurrences(nodes))
+    findings = [] if document.ocr else [f for f in lint(written, faults) if not disowned.is_marked(f.span)]
+    links = [each.maths.text.span(link.start, link.end) for each in written for link in each.maths.formula.links]
     is_silent = _silencer([*(a.span for a in assertions), *(f.extent for f in findings)], document.directives)
     return Notes(
         tuple(assertion for assertion in assertions if not is_silent(assertion.span)),
@@ -66,6 +68,9 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
         tuple(nodes),
         findings=tuple(finding for finding in findings if not is_silent(finding.extent)),
         ignored_findings=tuple(finding for finding in findings if is_silent(finding.extent)),
+        occurrences=written,
+        is_silent=_silencer(links, document.directives),
+        is_disowned=disowned.covers,
     )
 
 

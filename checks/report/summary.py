@@ -19,6 +19,11 @@ MARKS = {
     "suspect": "?",
     "unchecked": "-",
 }
+_OUTCOMES = {
+    "proved": "is then proved",
+    "follows": "then follows",
+    "tested": "then passes every test, but is not proved",
+}
 
 
 def place(span: Span) -> str:
@@ -51,8 +56,7 @@ def setting(result: Result) -> str:
 def advice(repair: Repair) -> str:
     if repair.verdict is None:
         return repair.description
-    outcome = "is then proved" if repair.verdict == "proved" else "then passes every test, but is not proved"
-    return f"{repair.description}; the line {outcome}"
+    return f"{repair.description}; the line {_OUTCOMES[repair.verdict]}"
 
 
 def in_one_line(result: Result) -> str:

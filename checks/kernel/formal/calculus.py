@@ -188,3 +188,20 @@ def _coefficient(change: Form, step: Atom, shape: Shape) -> Form:
     if shape != "number" and (shape != "column" or whole != transpose(whole)):
         raise NoForm
     return whole
+
+
+def is_chain_rule(form: Form) -> bool:
+    """Whether it is ∂a/∂z less some products ∂a/∂b ⋯ ∂y/∂z. They are taken to be all the ways from z to a."""
+    if len(form.terms) < 2 or not all(part.op is derivative and part.shape == "number" for part in form.factors):
+        return False
+    whole, *paths = sorted(form.summands(), key=lambda term: len(term.factors))
+    if len(whole.factors) != 1 or whole != whole.factors[0].form.scaled(whole.lead):
+        return False
+    for path in paths:
+        below = {part.args[1]: part.args[0] for part in path.factors}
+        end, place = whole.factors[0].args
+        for _ in path.factors:
+            place = below.pop(place, None)
+        if place != end or path != product(part.form for part in path.factors).scaled(-whole.lead):
+            return False
+    return True

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, reduce
+from functools import reduce
 from math import floor
 from typing import Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
 from gmpy2 import mpq
+
+from .effort import remembered, spend
 
 Shape: TypeAlias = Literal["number", "column", "row", "matrix"]
 Powers: TypeAlias = tuple[tuple["Atom", Any], ...]
@@ -42,19 +44,18 @@ class Traits:
 class Atom:
     """A part that algebra does not look into. `op(*args)` builds it again. Equal atoms are one object."""
 
-    __slots__ = ("__weakref__", "args", "inner", "key", "op", "shape")
+    __slots__ = ("__weakref__", "args", "forms", "inner", "key", "op", "shape")
     _all: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
 
     def __init__(self, op: Callable[..., Form], shape: Shape, args: tuple[Any, ...]) -> None:
         self.op, self.shape, self.args = op, shape, args
         # The order of atoms must not depend on which process made them, or when.
-        keys = (arg.key if isinstance(arg, Form) else crc32(arg.encode()) for arg in args if isinstance(arg, Form | str))
+        keys = (
+            arg.key if isinstance(arg, Form) else crc32(arg.encode()) for arg in args if isinstance(arg, Form | str)
+        )
         self.key: int = hash((crc32(op.__name__.encode()), *keys))
+        self.forms = [arg for arg in args if isinstance(arg, Form)]
         self.inner: frozenset[Atom] = frozenset().union(*(arg.atoms for arg in self.forms))
-
-    @property
-    def forms(self) -> list[Form]:
-        return [arg for arg in self.args if isinstance(arg, Form)]
 
     @property
     def form(self) -> Form:
@@ -81,26 +82,39 @@ def order(monomial: Monomial) -> tuple[int, int]:
 
 
 class Form:
+    __slots__ = ("_atoms", "_factors", "_key", "terms")
+
     def __init__(self, terms: dict[Monomial, Any]) -> None:
         self.terms = terms
+        # Most forms are asked for none of these, and `cached_property` takes a lock.
+        self._key: int | None = None
+        self._factors: tuple[Atom, ...] | None = None
+        self._atoms: frozenset[Atom] | None = None
 
-    @cached_property
+    @property
     def key(self) -> int:
-        return hash(frozenset((order(monomial), size) for monomial, size in self.terms.items()))
+        if self._key is None:
+            self._key = hash(frozenset([(order(monomial), size) for monomial, size in self.terms.items()]))
+        return self._key
 
-    @cached_property
+    @property
     def factors(self) -> tuple[Atom, ...]:
         """The atoms that lie in no other."""
-        return tuple(dict.fromkeys(part for powers, word in self.terms for part in (*(a for a, _ in powers), *word)))
+        if self._factors is None:
+            found = [part for powers, _ in self.terms for part, _ in powers]
+            self._factors = tuple(dict.fromkeys(found + [part for _, word in self.terms for part in word]))
+        return self._factors
 
-    @cached_property
+    @property
     def atoms(self) -> frozenset[Atom]:
-        return frozenset(self.factors).union(*(part.inner for part in self.factors))
+        if self._atoms is None:
+            self._atoms = frozenset(self.factors).union(*[part.inner for part in self.factors])
+        return self._atoms
 
-    @cached_property
+    @property
     def shape(self) -> Shape:
-        shapes = {shape_of(word) for _, word in self.terms}
-        return next((shape for shape in reversed(TURNED) if shape in shapes), "number")
+        shapes = {shape_of(word) for _, word in self.terms if word}
+        return next(shape for shape in reversed(TURNED) if shape in shapes) if shapes else "number"
 
     @property
     def value(self) -> Any:
@@ -115,7 +129,7 @@ class Form:
 
     @property
     def lead(self) -> Any:
-        return self.terms[max(self.terms, key=order)]
+        return self.terms[max(self.terms, key=order)] if len(self.terms) > 1 else next(iter(self.terms.values()))
 
     def summands(self) -> Iterator[Form]:
         return (Form({monomial: size}) for monomial, size in self.terms.items())
@@ -142,8 +156,11 @@ class Form:
         return total([self, -other])
 
     def __mul__(self, other: Form) -> Form:
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
         if len(self.terms) * len(other.terms) > PRODUCT_LIMIT:
             raise NoForm
+        spend(len(self.terms) * len(other.terms))
         terms: dict[Monomial, Any] = {}
         for left, size in self.terms.items():
             for right, other_size in other.terms.items():
@@ -220,7 +237,7 @@ def unit(rows: Form, columns: Form, row: Form, column: Form) -> Form:
     return atom(unit, "column" if columns == ONE else "row" if rows == ONE else "matrix", rows, columns, row, column)
 
 
-@lru_cache(maxsize=1 << 16)
+@remembered
 def _times(left: Monomial, right: Monomial) -> Form:
     if not (left[0] and right[0]):
         numbers = monomial(left[0] or right[0])
@@ -283,14 +300,20 @@ def _cancelled(word: Word) -> Form | None:
     for place, part in enumerate(word):
         if part.op is inverse:
             inverted = part.args[0]
-            powers, lead = max(inverted.terms, key=order)
-            rest = inverted - monomial(powers, lead)
+            lead = max((word for _, word in inverted.terms), key=_rank)
+            factor = Form({(powers, ()): size for (powers, own), size in inverted.terms.items() if own == lead})
+            rest = inverted - factor * monomial((), lead)
             for start, found in ((place, (part, *lead)), (place - len(lead), (*lead, part))):
                 if start >= 0 and word[start : start + len(found)] == found:
                     middle = identity() - (part.form * rest if start == place else rest * part.form)
                     ends = monomial((), word[:start]), monomial((), word[start + len(found) :])
-                    return ends[0] * middle * ends[1] * power(monomial(powers), -1)
+                    return ends[0] * middle * ends[1] * power(factor, -1)
     return None
+
+
+def _rank(word: Word) -> tuple[int, list[int]]:
+    """An order that multiplying keeps, so that cancelling comes to an end."""
+    return sum(part.op is not identity for part in word), [part.key for part in word]
 
 
 THROUGH_TRANSPOSES: set[Callable[..., Form]] = set()
@@ -299,11 +322,12 @@ THROUGH_TRANSPOSES: set[Callable[..., Form]] = set()
 
 def transpose(form: Form) -> Form:
     return total(
-        product([Form({(powers, ()): size}), *map(_turned, reversed(word))]) for (powers, word), size in form.terms.items()
+        product([Form({(powers, ()): size}), *map(_turned, reversed(word))])
+        for (powers, word), size in form.terms.items()
     )
 
 
-@lru_cache(maxsize=1 << 12)
+@remembered
 def _turned(part: Atom) -> Form:
     if part.op is transpose:
         return part.args[0]  # type: ignore[no-any-return]
@@ -353,6 +377,9 @@ def power(form: Form, exponent: Any) -> Form:
         if not is_whole or form.shape != "matrix":
             raise NoForm
         return product([identity(), *[form if exponent > 0 else inverse(form)] * abs(int(exponent))])
+    if len(form.terms) == 1 and is_whole:
+        (((powers, _), size),) = form.terms.items()
+        return _with_exponents({part: own * exponent for part, own in powers}) * _number_to(size, exponent)
     if len(form.terms) > 1 and is_whole and exponent >= 0:
         return product([form] * int(exponent))
     common, rest = content(form, signed=is_whole)
@@ -363,6 +390,7 @@ def power(form: Form, exponent: Any) -> Form:
     return product(found)
 
 
+@remembered
 def content(form: Form, signed: bool = False) -> tuple[Form, Form]:
     """The monomial that all terms share, and what is left without it."""
     tables = [dict(powers) for powers, _ in form.terms]
@@ -406,7 +434,8 @@ def _number_to(value: Any, exponent: Any) -> Form:
     if exponent.denominator == 1:
         return constant(value ** int(exponent))
     return product(
-        _with_exponents({atom(base, "number", constant(prime)).factors[0]: sign * exponent}) for prime, sign in primes(value)
+        _with_exponents({atom(base, "number", constant(prime)).factors[0]: sign * exponent})
+        for prime, sign in primes(value)
     )
 
 
@@ -417,5 +446,13 @@ def vanishes(form: Form) -> bool:
         if not below or len(form.terms) < 2:
             break
         part, own = max(below, key=lambda pair: (len(pair[0].inner), pair[0].key, -pair[1]))
-        form *= monomial([(part, -own)])
+        form = cleared(form, part, own)
     return not form
+
+
+def cleared(form: Form, part: Atom, own: Any) -> Form:
+    """Divided by a power of an atom."""
+    return total(
+        _with_exponents({**dict(powers), part: dict(powers).get(part, 0) - own}) * Form({((), word): size})
+        for (powers, word), size in form.terms.items()
+    )

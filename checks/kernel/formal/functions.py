@@ -140,7 +140,9 @@ def norm(kind: str, form: Form) -> Form:
         return total(sizes) if kind == "1" else largest(*sizes)
     if kind == "0":
         return atom(norm, "number", kind, form)
-    common, rest = content(form, signed=True) if form.shape != "number" else (constant(form.lead), form.scaled(1 / form.lead))
+    common, rest = (
+        content(form, signed=True) if form.shape != "number" else (constant(form.lead), form.scaled(1 / form.lead))
+    )
     return absolute(common) * atom(norm, "number", kind, rest)
 
 

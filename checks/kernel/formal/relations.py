@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from .binders import BINDERS, aggregate, bound_in, expectation, opened, substituted, telescoped
-from .calculus import derivative
+from .calculus import derivative, is_chain_rule
+from .effort import spend
 from .forms import (
     ONE,
     ZERO,
@@ -39,7 +40,7 @@ class Relation:
     variables: frozenset[Atom] = frozenset()
 
     def is_evident(self, known: Known) -> bool:
-        return (self.sign != ">" and vanishes(self.form)) or (
+        return (self.sign != ">" and (vanishes(self.form) or is_chain_rule(self.form))) or (
             self.sign != "=" and is_positive(self.form, known, self.sign == ">")
         )
 
@@ -179,6 +180,7 @@ class Rewriting:
         self.fact, self.pivot, self.propose, self.known = fact, pivot, propose, known
         self._needed = {part.args[0] for part in pivot.atoms - fact.variables if part.op is symbol}
         self._needed -= {text for text in self._needed if text.startswith("#")}
+        self._instances: dict[object, tuple[Form, Form]] = {}
 
     def of(self, goal: Relation) -> Relation:
         if goal.sign == "=" != self.fact.sign:
@@ -192,10 +194,13 @@ class Rewriting:
 
     def _lowered(self, form: Form, way: int, within: Form, is_top: bool = False) -> Form:
         """A form that is no larger if `way` is 1, no smaller if it is -1, and equal if it is 0."""
+        spend(len(form.terms))
         instances = []
         for values in self.propose(form):
-            if values.keys() <= self.fact.variables and len((pivot := substituted(self.pivot, values)).terms) == 1:
-                instances.append((substituted(self.fact.form, values), pivot))
+            if (key := tuple(values.items())) not in self._instances and values.keys() <= self.fact.variables:
+                self._instances[key] = substituted(self.fact.form, values), substituted(self.pivot, values)
+            if key in self._instances and len(self._instances[key][1].terms) == 1:
+                instances.append(self._instances[key])
         # What a fact brings in is not rewritten again, or a recurrence would never end.
         pivots = {pivot.factors for _, pivot in instances}
         for part in [part for part in form.factors if part.inner and (part,) not in pivots]:
@@ -229,6 +234,8 @@ class Rewriting:
         if key not in fact.terms or not set(pivot.factors) <= form.atoms and not key[1]:
             return form
         pivot = Form({key: fact.terms[key]})
+        if not any(part in form.atoms for part in pivot.factors):
+            return form
         if solved := self._solved(fact, pivot):
             part, cofactor = solved
             value = (pivot - fact) * power(cofactor, -1)
@@ -269,7 +276,7 @@ class Rewriting:
         if len(word) > 1 or len(marked) > 1:
             return None
         parts = word or [part for part, own in powers if own == 1 and not is_positive(part.form, self.known, True)]
-        parts = parts or [part for part, own in powers if own == 1 and len(powers) == 1]
+        parts = parts or [part for part, own in powers if own == 1]
         if len(parts) != 1 or parts[0] in (fact - pivot).factors:
             return None
         cofactor = _replaced(pivot, parts[0], ONE)
@@ -280,6 +287,8 @@ def _around(term: Form, pivot: Form) -> list[tuple[Form, Form]]:
     """The ways to write a term as left · pivot · right, with no division by what may be 0."""
     ((powers, word),), ((needed, wanted),) = term.terms, pivot.terms
     own = dict(powers)
+    if wanted and not (wanted[0] in term.atoms or transpose(wanted[0].form).factors[0] in term.atoms):
+        return []
     if not all(
         own.get(part, 0) * exponent >= exponent**2 or is_positive(part.form, strictly=True) or exponent < 0
         for part, exponent in needed

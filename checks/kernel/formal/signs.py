@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 from .binders import aggregate, bound_in, delta, expectation
-from .forms import Atom, Form, NoForm, Word, base, content, identity, is_square, monomial, symbol, transpose
-from .functions import exp, factorial, largest, log, norm
+from .effort import remembered
+from .forms import Atom, Form, NoForm, Word, base, cleared, content, identity, is_square, monomial, symbol, transpose
+from .functions import exp, factorial, largest, log, norm, unordered
 
 Known = frozenset[Form]
 """Forms that the notes say are not negative, as `content` leaves them."""
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered
 def is_positive(form: Form, known: Known = frozenset(), strictly: bool = False) -> bool:
     """Wherever it is defined. Unless `strictly`, 0 counts. A matrix is positive if it is semidefinite."""
     if not form:
@@ -24,7 +23,7 @@ def is_positive(form: Form, known: Known = frozenset(), strictly: bool = False) 
     try:
         for part, own in (pair for powers, _ in form.terms for pair in powers):
             if part.op is base and own < 0 and _is_positive(part, own, known, False):
-                return is_positive(form * monomial([(part, -own)]), known, strictly)
+                return is_positive(cleared(form, part, own), known, strictly)
         common, rest = content(form)
     except NoForm:
         return False
@@ -39,7 +38,9 @@ def sign(form: Form, known: Known = frozenset()) -> int:
 def _is_gram(word: Word) -> bool:
     if not word or word[0].op is identity:
         return True
-    return len(word) % 2 == 0 and transpose(monomial((), word[: len(word) // 2])) == monomial((), word[len(word) // 2 :])
+    return len(word) % 2 == 0 and transpose(monomial((), word[: len(word) // 2])) == monomial(
+        (), word[len(word) // 2 :]
+    )
 
 
 def _are_positive(powers: tuple[tuple[Atom, int], ...], known: Known, strictly: bool = False) -> bool:
@@ -48,7 +49,7 @@ def _are_positive(powers: tuple[tuple[Atom, int], ...], known: Known, strictly: 
 
 def _is_positive(part: Atom, own: int, known: Known, strictly: bool) -> bool:
     strictly = strictly and own > 0  # A denominator is not 0.
-    if part.op in (exp, factorial) or (part.op is symbol and part.args[1].is_positive):
+    if part.op in (exp, factorial) or (part.op in (symbol, unordered) and part.args[1].is_positive):
         return True
     if part.op is base and is_positive(part.args[0], known, strictly):
         return True

@@ -40,14 +40,14 @@ def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading],
     """Likeliest first. `link` came from splitting `text`, and `table` is as it was where the link stands."""
     if link.left.size + link.right.size > SIZE_LIMIT:
         return
-    for side, changed, rewrite in _ranked(text.string, link, table):
+    for side, new_side, rewrite in _ranked(text.string, link, table):
         edits = edits_of(text, rewrite)
-        left, sign, right = (changed if part is side else part for part in (link.left, link.sign, link.right))
+        left, sign, right = (new_side if part is side else part for part in (link.left, link.sign, link.right))
         try:
             if edits:
                 mended = replace(link, left=left, sign=sign, right=right)
                 reading = relation(mended, replace(table.copy(), allows_reuse=False))
-                yield Variant(_described(text, rewrite), edits, to_claim(reading))
+                yield Variant(described(text, rewrite), edits, to_claim(reading))
         except (Unread, Malformed, ShapeError):
             continue
 
@@ -55,12 +55,12 @@ def variants(text: Text, link: Link, table: Table, to_claim: Callable[[Reading],
 def _ranked(text: str, link: Link, table: Table) -> Iterator[tuple[Node, Node, Rewrite]]:
     """Each side with what a rewrite makes of it. Those that give a side from elsewhere in the notes come first."""
     rewrites = sorted(_rewrites(text, link, table), key=lambda pair: pair[1].cost)[:REWRITE_LIMIT]
-    changed = cache(lambda position: _changed(text, *rewrites[position]))
+    side_after = cache(lambda position: changed(text, *rewrites[position]))
     near = {id(side): _near(side, link, table) for side in (link.left, link.sign, link.right)}
     likely = (n for n, (side, rewrite) in enumerate(rewrites) if rewrite.cost < _AGREEING_COST and near[id(side)])
-    agreeing = [n for n in likely if changed(n) in near[id(rewrites[n][0])]]
+    agreeing = [n for n in likely if side_after(n) in near[id(rewrites[n][0])]]
     for position in dict.fromkeys([*agreeing, *range(len(rewrites))]):
-        if (new := changed(position)) is not None:
+        if (new := side_after(position)) is not None:
             yield rewrites[position][0], new, rewrites[position][1]
 
 
@@ -175,7 +175,7 @@ def _rewritten(text: str, start: int, end: int, rewrite: Rewrite) -> str | None:
     return written + text[position:end]
 
 
-def _changed(text: str, side: Node, rewrite: Rewrite) -> Node | None:
+def changed(text: str, side: Node, rewrite: Rewrite) -> Node | None:
     """The side as it reads after the rewrite."""
     if side.kind == "relation":
         return Node("relation", RELATIONS[str(rewrite.changes[0][1][0])])
@@ -214,7 +214,7 @@ def _edit(text: Text, node: Node, parts: tuple[Part, ...]) -> Edit:
     return text.edit(start, end, _spaced(before, new, after))
 
 
-def _described(text: Text, rewrite: Rewrite) -> str:
+def described(text: Text, rewrite: Rewrite) -> str:
     """What to do, with the new text where it is short and the words alone do not say which part changes."""
     (node, parts), *others = rewrite.changes
     old = " ".join(text.written(*extent(text.string, node)).split())

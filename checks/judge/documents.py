@@ -1,0 +1,34 @@
+"""Whole documents: the referee's rulings, the verdicts on claims and the findings in formulas, as one list each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ..language.location import Span
+from ..notes.assertion import Notes
+from ..result import Result
+from ..runtime.runner import Runner
+from .decision import Judge
+from .files import judge_files
+from .formulas import with_findings
+from .rulings import Hearing
+
+
+def judge_documents(
+    runner: Runner, judge: Judge, documents: Sequence[tuple[Notes, Callable[[Span], bool]]]
+) -> list[list[Result]]:
+    """Each document comes with the test of which places are asked about."""
+    hearings = [Hearing(notes, judge.repair) for notes, _ in documents]
+    pairs = list(zip(documents, hearings, strict=True))
+    while plans := [plan for (_, is_asked), hearing in pairs for plan in hearing.plans(is_asked)]:
+        runner.run(plans, "refereeing")
+    asked = [
+        [n for n, each in enumerate(notes.assertions) if is_asked(each.span) or each.span in hearing.heard]
+        for (notes, is_asked), hearing in pairs
+    ]
+    settled = {span for hearing in hearings for span in hearing.settled()}
+    judged = judge_files(runner, judge, [notes.assertions for notes, _ in documents], asked, settled)
+    return [
+        [result for result in with_findings(hearing.merged(results), notes.findings) if is_asked(result.span)]
+        for ((notes, is_asked), hearing), results in zip(pairs, judged, strict=True)
+    ]

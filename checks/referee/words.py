@@ -1,0 +1,121 @@
+"""The few things that the referee takes from the prose: which letters are vectors, positive, random and so on."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from itertools import takewhile
+
+from ..notes.discourse.nodes import Spoken
+from ..notes.discourse.roles import freed
+from ..notes.english.lexicon import Part
+from ..notes.english.logic import said_in
+from ..notes.english.maths import Maths
+from ..notes.english.tokens import Token
+from ..notes.formulas.hints import initial
+from ..notes.formulas.syntax import Node, is_letter, items
+from ..notes.formulas.table import unstyled
+from ..notes.occurrences import Occurrence
+
+_MEANINGS = {
+    "column": ("vector", "probability vector", "eigenvector"),
+    "matrix": ("matrix", "symmetric", "psd", "pd", "projection matrix", "hessian", "invertible"),
+    "symmetric": ("symmetric", "psd", "pd", "projection matrix", "hessian", "covariance", "diagonal"),
+    "number": ("number", "integer", "count", "eigenvalue", "rate"),
+    "function": ("function", "map", "loss"),
+    "positive": ("positive", "nonnegative", "count", "rate"),
+    "signed": ("real", "negative", "nonpositive", "eigenvalue"),
+    "random": ("random", "iid", "independent", "rademacher", "bernoulli", "drawn"),
+    "fixed": ("fixed",),
+    "orthogonal": ("orthogonal", "orthonormal"),
+}
+_RIVALS = ({"column", "matrix", "number"}, {"positive", "signed"}, {"random", "fixed"})
+_LASTING = {"column", "matrix", "number", "function", "symmetric", "own"}
+"""The others hold for a section only."""
+
+
+class Words:
+    def __init__(self, occurrences: Sequence[Occurrence]) -> None:
+        self._sentences = {spoken: n for n, spoken in enumerate(dict.fromkeys(each.spoken for each in occurrences))}
+        self._said: dict[str, list[tuple[int, Spoken, str]]] = defaultdict(list)
+        found = [(each.spoken, key, word) for each in occurrences for key, word in _declared(each.maths, each.use)]
+        for spoken in self._sentences:
+            clauses = [each for clause in spoken.sentence.clauses for each in (*clause.guards, clause)]
+            for atom in (atom for clause in clauses for atom in said_in(clause.logic) if not atom.word.negated):
+                keys = [key for maths in atom.subject.symbols if not maths.is_call for key in maths.declared]
+                found += [(spoken, key, w) for key in keys for w, names in _MEANINGS.items() if atom.word.name in names]
+        found += [(each.spoken, key, word) for each in occurrences for key, word in _beside(each)]
+        found += [(spoken, key, "signed") for spoken in self._sentences for key in freed(spoken.sentence)]
+        for spoken, key, word in sorted(found, key=lambda each: (self._sentences[each[0]], each[2] == "positive")):
+            self._said[key].append((self._sentences[spoken], spoken, word))
+
+    def about(self, keys: Set[str], place: Occurrence) -> tuple[tuple[str, str], ...]:
+        """What was last said of each, up to the end of a sentence."""
+        found = []
+        for key in sorted({*keys, "⟨⟩"}):
+            said, words = self._said.get(key, []), set[str]()
+            end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
+            for _, spoken, word in said[max(0, end - 8) : end]:
+                is_near = spoken.section == place.spoken.section
+                is_in_force = word != "positive" or spoken.statement in (None, place.spoken.statement)
+                if word in _LASTING or (is_near and is_in_force):
+                    words = words.difference(*(rivals for rivals in _RIVALS if word in rivals)) | {word}
+            found += [(key, word) for word in sorted(words)]
+        return tuple(found)
+
+
+def _beside(occurrence: Occurrence) -> Iterator[tuple[str, str]]:
+    """The words of "a symmetric matrix A" and "A is symmetric", in a sentence that may not have been parsed."""
+
+    def is_describing(token: Token) -> bool:
+        parts = (Part.ADJECTIVE, Part.NOUN, Part.DETERMINER, Part.IDLE)
+        return not token.maths and any(map(token.means, parts)) and not token.means(Part.NEGATION)
+
+    maths, after = occurrence.maths, occurrence.after
+    if maths.is_name and not maths.is_call:
+        words = [*takewhile(is_describing, reversed(occurrence.before))]
+        words += takewhile(is_describing, after[1:]) if after and after[0].means(Part.LINK, "be") else ()
+        meant = {token.senses.get(part) for token in words for part in (Part.ADJECTIVE, Part.NOUN)}
+        yield from ((key, w) for key in maths.keys for w, names in _MEANINGS.items() if not meant.isdisjoint(names))
+
+
+def _declared(maths: Maths, use: str) -> Iterator[tuple[str, str]]:
+    formula, relations = maths.formula, maths.relations
+    if relations[:1] == ["∈"] or relations[-1:] == ["∈"] and maths.is_equation:
+        yield from ((key, word) for key in maths.keys for word in _of_set(formula.sides[-1]) if not maths.is_call)
+    elif relations[:1] in (["="], ["≔"]) and use != "asserted" and _is_pairing(maths.left, formula.sides[1]):
+        yield "⟨⟩", "own"
+    elif relations == ["∼"]:
+        yield from ((key, "random") for key in maths.keys)
+    elif formula.kind == "signature":
+        yield from ((key, word) for key in maths.keys for word in ("function", *_of_set(formula.sides[-1])))
+    elif use != "other" and maths.is_bound and len(formula.sides) > 1:
+        for link in formula.links:
+            low, high = (link.left, link.right) if link.relation in "<≤" else (link.right, link.left)
+            if low.kind == "number" and link.relation in "<≤>≥":
+                yield from ((part.key, "positive") for part in items(high) if part.kind == "name")
+            elif link.relation in "⪰≻" and link.left.kind == "name":
+                yield from ((link.left.key, word) for word in ("matrix", "symmetric"))
+
+
+def _is_pairing(left: Node, right: Node) -> bool:
+    """Whether ⟨u, v⟩ is given a formula that is more than uᵀv or Σ uᵢvᵢ."""
+    pair = items(left.parts[0]) if left.text == "⟨⟩" else ()
+    if len(pair) != 2 or not all(map(is_letter, pair)) or right.kind == "number":
+        return False
+    others = {initial(key) for key in right.letters} - {initial(part.text) for part in pair} - set("Tijdnm")
+    return bool(others) or any(
+        node.kind in ("integral", "fraction", "expect") or node.text == "2" for node in right.walk()
+    )
+
+
+def _of_set(node: Node) -> tuple[str, ...]:
+    if node.kind == "power" and unstyled(node.parts[0].text).startswith(("R", "S")):
+        is_matrix = any(part.kind == "times" for part in node.parts[1].parts)
+        return ("matrix",) if is_matrix else ("column",) if node.parts[0].text[0] != "𝕊" else ()
+    if node.kind == "name" and node.text[0] in "ℝℕ":
+        return "number", "signed" if node.text == "ℝ" else "positive"
+    if node.kind == "group" and node.text in ("()", "[]", "(]", "[)") and len(items(node.parts[0])) == 2:
+        return "number", "positive" if node.parts[0].parts[0].kind == "number" else "signed"
+    return ()
