@@ -96,3 +96,27 @@ def test_greek_members_of_an_unknown_set_are_numbers():
 def test_partial_sums_are_not_the_whole_sum():
     _, given = stated(r"Let $c_1,\dots,c_n>0$ be reals, with partial sums $C_k=\sum_{j=1}^kc_j$. Then $C_1=C_n$.")
     assert not any("Σ" in hypothesis for hypothesis in given)
+
+
+def test_a_distance_that_the_prose_assumes_reaches_a_statement():
+    *_, last = found(
+        r"Let $c\in\mathbb R^n$ and $r>0$. Fix a point $p$ within distance $r$ of $c$."
+        r"\begin{lemma}We have $\|p\|\le\|c\|+r$.\end{lemma}"
+    )
+    assert "‖p − c‖ ≤ r" in map(text, last.claim.given)
+
+
+def test_names_are_given_to_each_of_several_minimisers():
+    _, given = stated(r"Let $g,h:\mathbb R^n\to\mathbb R$. Their minimisers are called $p$ and $q$. Then $g(p)=h(q)$.")
+    assert given == {"p minimises g", "q minimises h"}
+
+
+def test_what_a_relative_clause_adds_to_a_result_is_not_assumed():
+    first, *_ = found(r"Let $h(s)=s-2$. Hence $h(1)=-1$, which is positive.")
+    assert not first.claim.given
+
+
+@pytest.mark.parametrize("words, is_trusted", [("the errors pile", True), ("the errors locally pile", False)])
+def test_words_after_then_that_can_add_no_hypothesis(words, is_trusted):
+    *_, last = found(rf"\begin{{lemma}}Let $s$ be real. Then {words}: $s\le s^2$.\end{{lemma}}")
+    assert (not last.doubts) == is_trusted

@@ -10,7 +10,7 @@ from ..documents import Block
 from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, said_in
 from ..english.maths import Maths
-from ..english.tokens import Token, tokens
+from ..english.tokens import END, Token, tokens
 from .nodes import Premise, Strength
 from .roles import CUES, Place
 from .scope import Scope
@@ -152,6 +152,8 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
     if place is Place.STATEMENT:
         is_heading = len(sentence.tokens) == 2 and sentence.tokens[0].is_unknown and sentence.tokens[1].text == ":"
         is_harmless = (is_heading and sentence.tokens[0].written.islower()) or leads_in(clause, sentence)
+        if is_harmless and _only_concludes(clause, sentence):
+            return None
         return not_read(logic, Weight.NARRATION if is_harmless else Weight.MEANING)
     has_letters = any(token.maths for token in sentence.tokens)
     is_assumed = clause.cue in _ASSUMING and (
@@ -164,6 +166,14 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
         if all(map(_is_narration, logic.tokens)) or is_standing and not has_letters
         else not_read(logic, Weight.NARRATION)
     )
+
+
+def _only_concludes(clause: Clause, sentence: Sentence) -> bool:
+    """After "then", the words of "the variances add: …" can bring no hypothesis, as "locally" or "convex" could."""
+    words = list(takewhile(lambda token: not (token.maths and token.maths.relations), sentence.tokens)) or [END]
+    is_plain = not any(t.text.endswith("ly") or t.senses.keys() & {Part.ADJECTIVE, Part.PREPOSITION} for t in words)
+    has_subject = any(token.means(Part.NOUN) for token in words)
+    return clause.cue == "then" and words[0].text == "then" and is_plain and has_subject and words[-1].text == ":"
 
 
 def is_spelled_out(word: Token, sentence: Sentence) -> bool:

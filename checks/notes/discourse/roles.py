@@ -204,7 +204,7 @@ def describes(clause: Clause, scope: Scope, place: Place) -> bool:
     if not said or clause.cue == "then" or clause.role is Role.REASON:
         return False
     symbols = said[0].subject.symbols
-    if not symbols and place is Place.PROSE and said[0].subject.word("gradient", "hessian"):
+    if not symbols and place is Place.PROSE and said[0].subject.word("gradient", "hessian", "minimum"):
         symbols = tuple(said[0].subject.mentions())  # "Its gradient is Lipschitz" describes the function.
     if not symbols or not all(maths.is_declaration or maths.is_name for maths in symbols):
         return place is Place.STATEMENT and not any(maths.is_equation for maths in symbols)

@@ -27,6 +27,7 @@ _LEADING_IN = (
     "thing",
     "algorithm",
     "sequence",
+    "point",
 )
 _SKIPPED_TURNS = ("standing", "section", "local", "more")
 _BEFORE_A_CLAUSE = ("", ",", ";", ":", "and", "then", "so", "but", "must", "us", "s", "we")
@@ -195,7 +196,7 @@ class _Reader(Predicates):
 
     def _ends_a_purpose(self) -> bool:
         """In "to find the minimum, differentiate: …", the goal ends at the comma."""
-        is_purpose = self.main.kind == "goal" and self.group is self.main and self.tokens[0].text.startswith("to ")
+        is_purpose = self.main.kind == "goal" and not self.group.is_fronted and self.tokens[0].text.startswith("to ")
         is_first = not any(token.means(Part.OPENER, "goal") for token in self.tokens[1 : self.position])
         is_over = self.peek(1).is_word or (self.peek().text == ":" and self.tokens[0].text == "to find")
         return is_purpose and is_first and self.peek().text in (",", ":") and is_over
@@ -204,6 +205,7 @@ class _Reader(Predicates):
         token = self.peek()
         kind = _sense_after(self.peek(-1), token) if self.main.kind != "goal" else token.senses.get(Part.OPENER)
         kind = "let" if token.written == "finds" else kind
+        kind = None if kind == "exists" and token.text.endswith("find") and self.peek(1).text == "the" else kind
         kind = "define" if token.text in ("call", "name") and self.peek(1).text in ("its", "their") else kind
         limit = self.peek(1).maths
         kind = "all" if token.text == "on" and limit and limit.is_bound and not self.position else kind
@@ -336,7 +338,7 @@ class _Reader(Predicates):
     def _is_in_passing(self, phrase: Phrase, start: int) -> bool:
         """ "At γ = 1", "over all v ∈ Q", "the k = 2 case" and "as n → ∞" say where, and assert nothing."""
         maths, before = phrase.symbols[0] if phrase.symbols else None, self.tokens[start - 1] if start else END
-        if maths is None or maths.run.display or not maths.relations:
+        if maths is None or not maths.relations or (maths.run.display and before.text != "as"):
             return False
         is_value = is_letter(maths.left) and (maths.relations == ["→"] or maths.letters == maths.left.letters)
         is_governed = before.means(Part.PREPOSITION) and not before.means(Part.OPENER, "by")

@@ -126,6 +126,8 @@ class Groups(Phrases):
         is_parallel = self.peek().means(Part.OPENER, "for", "if") and group.kind == "for" and not group.is_fronted
         if is_parallel and is_joined and self.main.role is Role.CLAIM:
             return False  # "A for s > 1, and B for s < 1."
+        if group.kind in ("for", "all") and maths and maths.run.display and maths.defines_a_function:
+            return False
         if group.kind == "exists" and is_joined:
             return True
         is_formula = maths is not None and maths.is_equation and group.kind != "given" and not is_early

@@ -37,24 +37,26 @@ class Part(Enum):
 
 
 _OPENERS = """
-let: we are handed, we receive, we have access to, perform, let, fix, take, consider, pick, choose, select, run,
-  iterate, repeat, initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose,
+let: we observe, we are handed, we receive, we have access to, perform, let, fix, take, consider, pick, choose, select,
+  run, iterate, repeat, initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose,
   we may choose, we run, we let, let us fix, let us take, let us consider, we are also given
 draw: draw, we draw, we sample
-suppose: we take for granted, we take for granted that, let the following hold, let the following conditions hold,
-  suppose, assume, suppose that, assume that, we assume, we suppose, we will assume, we shall assume, we require,
-  it is assumed, we assumed, we also assume, we further assume, let us assume, let us suppose, say, we always assume,
-  consider the case, consider the case where, consider the case that, consider the case when, take the case,
-  consider first the case, consider next the case, consider now the case, imagine, pretend
+suppose: we may assume, we can assume, we take for granted, we take for granted that, let the following hold,
+  let the following conditions hold, suppose, assume, suppose that, assume that, we assume, we suppose, we will assume,
+  we shall assume, we require, it is assumed, we assumed, we also assume, we further assume, let us assume,
+  let us suppose, say, we always assume, consider the case, consider the case where, consider the case that,
+  consider the case when, take the case, consider first the case, consider next the case, consider now the case,
+  imagine, pretend
 define: define, put, set, write, denote, denote by, abbreviate, introduce, we write, we also write, we set, we put,
   we define, we denote, we denote by, we introduce, we may define, we can define, we form, we will write, we abbreviate,
   we use the notation, substitute, plug in, let us write, let us define, we also define, evolve by, evolve as,
-  evolve according to, are updated by, is updated by, are updated as, is updated as, are updated via, is updated via,
-  are updated according to, is updated according to
+  follow the rule, follow the update, follow the update rule, follow the recursion, evolve according to, are updated by,
+  is updated by, are updated as, is updated as, are updated via, is updated via, are updated according to,
+  is updated according to
 given: given, under, letting, fixing, considering, choosing, picking, running, drawing, defining, setting, writing,
   denoting, substituting, plugging in, plugging, taking, inserting, start from, start at, start with, starting from,
-  starting at, starting with, started at, started from, initialized at, initialized with, beginning at,
-  producing, generating, built from, formed from
+  starting at, starting with, started at, started from, initialized at, initialized with, beginning at, producing,
+  generating, built from, formed from
 then: you have, you get, we can always bound, one then has, one then obtains, we then obtain, we may conclude,
   we can conclude, we can say, necessarily, then, we have, we also have, we then have, we get, we obtain, we find,
   we see, we conclude, we deduce, we arrive at, we know, one has, one also has, one gets, one obtains, one finds,
@@ -62,13 +64,13 @@ then: you have, you get, we can always bound, one then has, one then obtains, we
   this implies, this shows, this means, which gives, which yields, which implies, which shows, which means, gives,
   yields, shows, leads to, results in, guarantees, ensures, to get, to obtain, get, obtain, giving, yielding, implying,
   in particular, the following holds, the following hold, it is true that, we are left with, leaves us with,
-  which leaves,
-  we can write, we can bound, we compute, tells us, reads, becomes, simplifies to, produces, note that, notice that,
-  observe that, recall that, we claim, it is the case that, prove that, show that, verify that, we always have,
-  it must be that, it is easy to see that, it is well known that, one can show that, one can check that, to guarantee,
-  to ensure, to have, to conclude that, to see, see that, noting that, noticing that, observing that, i claim that,
-  can see that, can write, can then write, may write, can express, can rewrite, can be rewritten as, we have shown,
-  it turns out that, reduces to, evaluates to, is obtained via, can be computed as, can be computed via
+  which leaves, we can write, we can bound, we compute, tells us, reads, becomes, simplifies to, produces, note that,
+  notice that, we observe that, observe that, recall that, we claim, it is the case that, prove that, show that,
+  verify that, we always have, it must be that, it is easy to see that, it is well known that, one can show that,
+  one can check that, to guarantee, to ensure, to have, to conclude that, to see, see that, noting that, noticing that,
+  observing that, i claim that, can see that, can write, can then write, may write, can express, can rewrite,
+  can be rewritten as, we have shown, it turns out that, reduces to, evaluates to, is obtained via, can be computed as,
+  can be computed via
 implies: implies, imply
 goal: we want to show, we want to prove, we want to bound, we need to show, we need to prove, we wish to show,
   want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
@@ -78,13 +80,13 @@ goal: we want to show, we want to prove, we want to bound, we need to show, we n
   whether, check that, we wish
 call: one says, one calls, we will say, we ll say, we shall say, we will call, we call, we say, call, we speak of
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
-  from any, uniformly in, regardless of, regardless of the choice of,
-  for any choice of, for every choice of, no matter which, no matter how, whatever, whatever the
+  from any, uniformly in, regardless of, regardless of the choice of, for any choice of, for every choice of,
+  no matter which, no matter how, whatever, whatever the
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
-  under the hypothesis that, under the condition, it suffices that,
-  it suffices to take, it suffices to choose, it is enough to take, it is enough that, it is sufficient that
+  under the hypothesis that, under the condition, it suffices that, it suffices to take, it suffices to choose,
+  it is enough to take, it is enough that, it is sufficient that
 unless: unless, except when
 iff: if and only if, iff, exactly when, precisely when, is equivalent to, just when
 where: where, here, in which, wherein
@@ -298,7 +300,7 @@ simplex: simplex, probability simplex, unit simplex
 origin: origin
 sequence: sequence, family
 sample: sample, dataset, data set, training set, training sample
-variable: variable
+variable: variable, measurement
 event: event
 probability value: probability
 rank: rank

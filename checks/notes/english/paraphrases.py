@@ -31,6 +31,9 @@ with (E) bounded gradients => whose gradient is bounded by 1
 (is|be|,) either (E) or (E)(?= [,.]| and) => 1 belonging to $\{#2, #3\}$
 the distance (?:between|from) (N) (?:and|to) (N) => $\|#1 - #2\|$
 (N) and (N) are (?:at distance at most|within distance) (E) => $\|#1 - #2\|$ is at most 3
+(N) (?:within distance|at distance at most) (E) (?:of|from) (N) => 1 such that $\|#1 - #3\|$ is at most 2
+(?:tuning|setting|choosing|fixing) (the(?: [a-z]+){1,2}) (?:to be|equal to|to|as|at) (R) => choosing 1 2
+each (?:with|having) (mean|variance|expectation) => with 1
 (norm|length|variance|mean) exactly (E) => 1 2
 (noise(?: vector)? D) => random 1
 # Optima

@@ -140,8 +140,7 @@ class Phrases:
         is_spaced = after.means(Part.ADJECTIVE, "smooth", "lipschitz", "strongly convex") and (
             self.peek(-1).means(Part.LINK, "be") or self.peek(-1).means(Part.DETERMINER, "a") or first.run.bare
         )
-        is_dash = after.senses.keys() == {Part.NOUN} and first.is_call  # "A(S) - the output" is a gloss.
-        if (after.is_hyphenated and after.is_word and not is_dash) or is_spaced:
+        if (after.is_hyphenated and after.is_word) or is_spaced:
             self.take()
             return Phrase((first,))
         return None
@@ -301,7 +300,7 @@ class Phrases:
         is_counting = self.peek(1).senses.keys() & {Part.NOUN, Part.ADJECTIVE} or (
             self.peek(1).is_unknown and self.peek(-1).text == "of"
         )
-        if self.peek().text in _NUMERALS and not is_counting:
+        if self.peek().text in _NUMERALS and not (is_counting or (self.peek(1).maths and self.peek(2).is_hyphenated)):
             return Phrase((Maths.supplied(_NUMERALS[self.take().text]),))
         self.position = start
         joins = word.name in (*_OF_SEVERAL, "between", "strictly between", "average", "mean") or word.is_plural
@@ -357,6 +356,7 @@ class Phrases:
             return None
         if slot == "of" and taker.name in ("sequence", "sample", "thing") and not found.determiner and found.head:
             merged = (*(word for word in phrase.words if word.name != "thing"), *found.words)
+            merged = tuple(word for word in merged if word.name != "outcome" or word.slots or taker.name != "sequence")
             possessions = phrase.possessions + found.possessions
             return replace(phrase, symbols=phrase.symbols or found.symbols, words=merged, possessions=possessions)
         if (

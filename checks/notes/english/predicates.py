@@ -33,6 +33,10 @@ class Predicates(Groups):
             return False
         self.take(link != "verb")
         is_participle = token.written.endswith("ing") or (link in ("given by", "denoted") and not _is_finite(token))
+        is_said = any(maths.is_equation for maths in subject.phrase.symbols) and self.group.role is Role.CLAIM
+        if is_relative and is_said and self.joint == "," and link == "be":
+            # In "then x = b/a, which is positive", the last words are concluded too.
+            return self._predicate(replace(subject, items=[]), link, is_main=False)
         if is_relative or is_participle:
             restricts = self.group.role is Role.RANGE and not self.joint
             self.group = self.group if restricts else self._new_group("such", self.group)
@@ -127,11 +131,14 @@ class Predicates(Groups):
         is_assumed = self.group.role is not Role.CLAIM
         is_paired = self.peek().means(Part.JOINT, "respectively")
         self.take(is_paired)
-        description = self._said_after(link)
+        head = subject.phrase.head
+        description = self._said_after(link, joins=bool(head and head.is_plural and not subject.phrase.symbols))
         if description is None:
             self.is_opened = False
             self._unread(self.peek(-1), subject.phrase.symbols)
             return True
+        if is_assumed and description.determiner == "the" and description.head:
+            self._skip_rest_of_name(subject.phrase)
         whole, after = self._subjects(subject, description), self.peek(self.peek().text == ",")
         self.respectively = is_paired or after.means(Part.JOINT, "respectively")
         owner = next((p for p in reversed(self.earlier) if p.keys != whole.keys), None)
@@ -140,7 +147,7 @@ class Predicates(Groups):
         self.earlier += [whole] * bool(whole.symbols)
         self._add_sides(presupposed(description, is_owned=not is_assumed))
         is_name = bool(description.symbols) and not any(maths.relations for maths in description.symbols)
-        if is_name and (link == "denoted" or (not whole.symbols and link in ("be", "given by"))):
+        if is_name and (link == "denoted" or (not whole.symbols and link in ("be", "given by", "called"))):
             # "The gradient of f is g" says the same as "g is the gradient of f".
             self._add_sides(described(description, description, True))
             whole, description = Phrase(description.symbols), replace(subject.phrase, symbols=())
@@ -151,6 +158,15 @@ class Predicates(Groups):
             self._spoil_choice_of_subjects(subject, said)
         self.topic, self.is_opened = Phrase(whole.symbols) if whole.symbols else self.topic, False
         return True
+
+    def _skip_rest_of_name(self, subject: Phrase) -> None:
+        """In "let x̄ = … be the average of the first T iterates", the formula says all."""
+        if not (subject.symbols and all(maths.is_equation for maths in subject.symbols)):
+            return
+        while self.peek().is_unknown or self.peek().senses.keys() & {Part.NOUN, Part.PREPOSITION, Part.LABEL}:
+            if self.peek(1).maths or self.peek().means(Part.OPENER, "if", "with", "such", "where"):
+                return
+            self.take()
 
     def _withdraw(self, item: Item) -> None:
         if isinstance(item.logic, Said) and item.logic.word.name == "topic" and item in self.items:
@@ -171,7 +187,7 @@ class Predicates(Groups):
             self.peek(1).maths is not None and self.peek(2).is_hyphenated
         )
 
-    def _said_after(self, link: str) -> Phrase | None:
+    def _said_after(self, link: str, joins: bool) -> Phrase | None:
         if link == "verb":
             word = self.with_object(Word(self.peek().senses[Part.VERB], self.take()))
             return self._with_complements(Phrase(words=(word,)), False)
@@ -181,7 +197,7 @@ class Predicates(Groups):
             return Phrase(words=(self.with_object(Word("within", self.take())),))
         self.take(self.peek().text == "of" and link == "be")
         link_is_of, middle = self.position == start + 1, self.position
-        phrase, end = self.noun_phrase(guessing=True, joins=False), self.position
+        phrase, end = self.noun_phrase(guessing=True, joins=joins), self.position
         self.position = middle
         adjectives = self.description(guessing=True)
         is_noun = phrase and (end > self.position or link != "be" or phrase.determiner)

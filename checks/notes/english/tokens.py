@@ -245,14 +245,17 @@ def _covered(match: re.Match[str], group: int) -> slice:
 
 def _in_plain_words(plain: list[str], groups: list[list[Token]]) -> Iterator[Token]:
     sources = [" ".join(token.maths.source for token in group if token.maths) for group in groups]
+    place = next(token.place for token in groups[0] if isinstance(token.place, Text))
     for word in plain:
         if word.isdigit():
             yield from groups[int(word)]
         elif word.startswith("$"):
-            yield Token("$", maths=Maths.supplied(re.sub(r"#(\d)", lambda n: sources[int(n[1])], word[1:-1])))
+            source = re.sub(r"#(\d)", lambda number: sources[int(number[1])], word[1:-1])
+            origin = place.origin()
+            yield from _mathematics(Math(Text.of([(source, origin.through(origin))])))
         else:
             written = word.lstrip("-")
-            yield Token(stems(written)[0], written, groups[0][0].span, is_hyphenated=written != word)
+            yield Token(stems(written)[0], written, place, is_hyphenated=written != word)
 
 
 def _looked_up(raw: list[Token]) -> list[Token]:
