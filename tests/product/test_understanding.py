@@ -17,7 +17,7 @@ Define $w = u + v$.
 Then $\|\nabla f(w)\|^2 \le \beta f(w)$.
 \end{lemma}
 \begin{proof}
-Hence $\oint u \le v$.
+Hence $\wibble u \le v$.
 Hence $\|u\| \le 0$. % lemmacheck: ignore
 \end{proof}
 """
@@ -76,7 +76,7 @@ def test_read_lists_what_each_line_does(lemmacheck):
         r"4 declare $\beta > 0$",
         "6 define $w = u + v$",
         "10 assert not read",
-        r"\oint is not understood",
+        r"\wibble is not understood",
         "11 ignored ‖u‖ ≤ 0",
     ):
         assert row in rows
@@ -94,7 +94,7 @@ def test_read_as_json_gives_each_node_its_place_and_scope(lemmacheck):
     stated, unread = nodes[7, "assert"], nodes[10, "assert"]
     quoted = LECTURE.splitlines()[6][stated["column"] - 1 : stated["end_column"] - 1]
     assert (stated["file"], quoted) == ("notes.tex", r"\|\nabla f(w)\|^2 \le \beta f(w)")
-    assert (unread["scope"], unread["text"], unread["remarks"]) == (["proof"], "not read", [r"\oint is not understood"])
+    assert (unread["scope"], unread["text"], unread["remarks"]) == (["proof"], "not read", [r"\wibble is not understood"])
 
 
 def test_read_shows_every_assertion_that_check_counts(lemmacheck):
