@@ -64,6 +64,8 @@ RULES = {
     "circular-definition": Rule("ill-formed", "error"),
     "broken-pattern": Rule("ill-formed", "error"),
     "unknown-letter": Rule("ill-formed", "error"),
+    "shape-clash": Rule("ill-formed", "error"),
+    "misquoted-formula": Rule("ill-formed", "error"),
     "same-operands": Rule("suspect", "warning"),
     "unused-variable": Rule("suspect", "warning"),
     "mismatched-limit": Rule("suspect", "warning"),
@@ -73,6 +75,8 @@ RULES = {
     "doubtful-letter": Rule("suspect", "warning"),
     "half-edited-copy": Rule("suspect", "warning"),
     "restated-differently": Rule("suspect", "warning"),
+    "doubtful-shape": Rule("suspect", "warning"),
+    "unusual-formula": Rule("suspect", "warning"),
 }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..assertion import Finding
 from ..elaboration.claims import is_whole
 from ..occurrences import Occurrence
-from . import definitions, form, indices, letters, patterns
+from . import definitions, form, indices, letters, patterns, shapes, standard
 from .sites import Page
 
 CHECKS = (
@@ -28,6 +28,8 @@ CHECKS = (
     definitions.circles_of_rows,
     patterns.broken_dots,
     letters.strays,
+    standard.misquotations,
+    shapes.shape_clashes,
     form.self_comparisons,
     indices.mismatched_limits,
     definitions.unused_arguments,

@@ -16,7 +16,7 @@ BEHIND, AHEAD = 60, 12
 """How many formulas away a mention still counts as an introduction."""
 
 
-def _is_new(site: Site, letter: str) -> bool:
+def is_new(site: Site, letter: str) -> bool:
     """Whether no formula nearby mentions it, apart from the later rows of this display."""
     if not is_symbol(letter) or letter in _NEED_NO_INTRODUCTION:
         return False
@@ -34,7 +34,8 @@ def _subjects(site: Site) -> set[str]:
 
 def _new_uses(site: Site) -> list[Use]:
     """Those of the letters that it neither binds nor defines."""
-    new = {letter for letter in {use.letter for use in site.free} if _is_new(site, letter)}
+    new = {letter for letter in {use.letter for use in site.free} if is_new(site, letter)}
+    new -= set(site.maths.arguments if site.maths.defines_a_function else ())
     new -= {use.letter for use in site.uses if use.is_bound} | (_subjects(site) if new else set())
     return [use for use in site.free if use.letter in new]
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
+from typing import Any, TypeVar
 
 from ..assertion import Finding
 from ..formulas.slips import Rewrite
@@ -17,6 +18,7 @@ from ..formulas.variants import edits_of, extent
 from ..occurrences import Occurrence
 from .trees import COMPARISONS, UNPARSED, Use, is_parsed, letters_in, uses_in
 
+Answer = TypeVar("Answer")
 MOST_NEIGHBOURS = 40
 """On either side. It bounds the work on a sentence or a display of any length."""
 
@@ -48,6 +50,7 @@ class Page:
 class Site:
     def __init__(self, page: Page, number: int, occurrence: Occurrence) -> None:
         self.page, self.number, self.occurrence = page, number, occurrence
+        self._answers: dict[object, Any] = {}
         self.maths = occurrence.maths
         self.sides, self.links = self.maths.formula.sides, self.maths.formula.links
 
@@ -82,6 +85,19 @@ class Site:
     @property
     def is_equation(self) -> bool:
         return self.is_comparison and self.links[0].relation in "=≔←"
+
+    def memo(self, question: Callable[[Site], Answer]) -> Answer:
+        """The answer to a question that each of its neighbours asks."""
+        if question not in self._answers:
+            self._answers[question] = question(self)
+        return self._answers[question]
+
+    def sees(self, other: Site) -> bool:
+        """Whether what another formula says of its letters may hold here."""
+        blocks, statement = other.occurrence.blocks, other.occurrence.spoken.statement
+        is_around = self.occurrence.blocks[: len(blocks)] == blocks
+        is_stated = statement is not None and statement == self.occurrence.spoken.statement
+        return other.section == self.section and (is_around or is_stated)
 
     def mentions_freely(self, letter: str) -> bool:
         return letter in self.letters and not any(use.letter == letter and use.is_bound for use in self.uses)

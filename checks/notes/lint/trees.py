@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..formulas.syntax import BINDING_KINDS, NOTHING, Node, bare, bound_names, is_letter, items
 
@@ -173,3 +173,27 @@ def number(node: Node) -> float | None:
 def weight(node: Node) -> int:
     """How many symbols it is written with, brackets apart."""
     return sum(part.kind not in ("nothing", "signed", "group") for part in node.walk())
+
+
+def is_transposed(node: Node) -> bool:
+    return node.kind == "transpose" or (node.kind == "power" and node.parts[1].text in ("T", "𝐓"))
+
+
+def juxtaposed(node: Node, multiplies: Callable[[Node, Node], bool]) -> list[Node]:
+    """The factors of a product, with its signs. The parser takes a(b)² for the square of a call, and this undoes it
+    after a bracket or a power, and after a letter if `multiplies` says so."""
+    if node.kind == "product":
+        return [factor for part in node.parts for factor in juxtaposed(part, multiplies)]
+    if node.kind == "call" and node.parts[1].kind == "group" and len(arguments(node)) == 1:
+        callee, argument = node.parts
+        is_bracket = callee.kind == "group" or is_transposed(callee)
+        if (is_bracket and not _may_be_applied(node)) or multiplies(callee, argument):
+            return [*juxtaposed(callee, multiplies), argument]
+    if node.kind in ("power", "transpose") and len(inner := juxtaposed(node.parts[0], multiplies)) > 1:
+        return [*inner[:-1], replace(node, parts=(inner[-1], *node.parts[1:]), start=inner[-1].start)]
+    return [node]
+
+
+def _may_be_applied(call: Node) -> bool:
+    """As in (Ax)(i) or φᵀ(x)."""
+    return unwrapped(call.parts[1]).kind in ("name", "number")

@@ -1,0 +1,74 @@
+"""Each standard formula, as a lecturer might type it, with a slip and without."""
+
+import re
+
+import pytest
+from lemmacheck.notes import read_text
+from lemmacheck.notes.lint.library import LIBRARY
+
+# «wrong¦right»
+CASES = {
+    "the normal density": r"$g(t) = \frac{1}{\sqrt{2\pi\tau^2}} e^{«¦-»(t - \nu)^2 / (2\tau^2)}$",
+    "the standard normal density": r"The Gaussian has $g(t) = (2\pi)^{-1/2} \exp(-t^2«¦ / 2»)$",
+    "the multivariate normal density": r"$g(u) = \frac{1}{(2\pi)^{d/2} |C|^{1/2}}"
+    r"\exp\left(-\frac12 (u - \nu)^T C«¦^{-1}» (u - \nu)\right)$",
+    "the binomial probability": r"$g(j) = {m \choose j} p^j (1-p)^{m «+¦-» j}$",
+    "the Poisson probability": r"$g(j) = e^{-«j¦\mu»} \frac{\mu^j}{j!}$",
+    "the exponential density": r"The exponential distribution has $g(t) = \mu e^{«¦-»\mu t}$",
+    "the gamma function": r"$\Gamma(s) = \int_0^\infty t^{s-1} e^{-«s¦t»} \, dt$",
+    "Bayes' rule": r"$p(w \mid D) = \frac{p(D \mid w) \, p(«D¦w»)}{p(D)}$",
+    "conditional probability": r"$\Pr(U \cap V) = \Pr(U \mid V) \Pr(«U¦V»)$",
+    "the variance": r"$\mathrm{Var}[Z] = \mathbb{E}[Z^2] «+¦-» (\mathbb{E}[Z])^2$",
+    "the covariance": r"$\mathrm{Cov}(U, V) = E(UV) - E(U) E(«U¦V»)$",
+    "Markov's inequality": r"By Markov, $P(Z > t) «\ge¦\le» E[Z] / t$",
+    "Chebyshev's inequality": r"By Chebyshev, $P(|Z - \nu| \ge t) \le \mathrm{Var}(Z) / t«¦^2»$",
+    "the binary cross-entropy": r"$J = -\sum_i [t_i \ln o_i «-¦+» (1 - t_i) \ln(1 - o_i)]$",
+    "the entropy or cross-entropy": r"The entropy is $S = «¦-»\sum_j r_j \log_2 r_j$",
+    "the Kullback-Leibler divergence": r"The KL is $D = «-¦»\sum_j r_j \log (r_j / s_j)$",
+    "the logistic function": r"The sigmoid is $\sigma(t) = 1 / (1 + \exp(«¦-»t))$",
+    "the hyperbolic tangent": r"$\tanh(t) = \frac{e^t - e^{-t}}{e^t «-¦+» e^{-t}}$",
+    "the hinge loss": r"The hinge loss is $J = \max\{0, 1 «+¦-» t \, g(u)\}$",
+    "the soft-margin constraint": r"The margin must obey $t_j (v^\top u_j + v_0) \ge 1 «+¦-» \xi_j$",
+    "gradient descent": r"Gradient descent takes $v_{k+1} = v_k «+¦-» \gamma \nabla J(v_k)$",
+    "Newton's method": r"Newton's method takes $t_{k+1} = t_k «+¦-» h(t_k) / h'(t_k)$",
+    "a moving average": r"Adam keeps $r_k = \beta_2 r_{k-1} + (1 - \beta_«1¦2») g_k^2$",
+    "the Taylor series": r"$g(t) = \sum_{j=0}^\infty \frac{f^{(j)}(«t¦s»)}{j!} (t - s)^j$",
+    "the quadratic bound": r"$J(v) \le J(u) + \langle \nabla J(u), «u - v¦v - u» \rangle + \frac{M}{2} \|u - v\|^2$",
+    "the tangent bound of a convex function": r"Call it convex if $h(v) «\le¦\ge» h(u) + \nabla h(u)^T (v - u)$",
+    "the triangle inequality": r"The triangle inequality is $\|u\| + \|v\| «\le¦\ge» \|u + v\|$",
+    "the Cauchy-Schwarz inequality": r"By Cauchy, $|\langle u, v \rangle| \le \|u\| \, \|v\|«^2¦»$",
+    "the eigenvalue equation": r"Take $M$, $u$ and $\mu$. An eigenvector has $M u = \mu «w¦u»$",
+}
+
+
+def messages(tex):
+    notes = read_text(tex + ".")
+    assert notes.faults == ()
+    return [finding.message for finding in notes.findings]
+
+
+@pytest.mark.parametrize("name", [standard.name for standard in LIBRARY])
+def test_a_slip_is_named_and_the_right_form_is_not(name):
+    wrong, right = (re.sub("«(.*)¦(.*)»", group, CASES[name]) for group in (r"\1", r"\2"))
+    assert messages(right) == []
+    (message,) = messages(wrong)
+    assert f"from {name}," in message
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"Gradient ascent, unlike descent, takes $v_{k+1} = v_k + \gamma \nabla J(v_k)$",
+        r"$J(v) \le J(u) + \nabla J(u) \cdot (v - u) + \frac{M}{2} \|v - u\|^2$",
+        r"For an indicator, $\mathrm{Var}(Z) = E[Z] - E[Z]^2$",
+        r"The weight is $\sigma(t) = 1 / (1 + \exp(t))$",
+        r"The sigmoid has $\sigma(-t) = 1 / (1 + \exp(t))$",
+        r"$g(t) = \sqrt{\frac{\beta}{2\pi}} \exp(-\frac{\beta}{2} (t - \nu)^2)$",
+        r"$\mathrm{Var}(U - V) = \mathrm{Var}(U) + \mathrm{Var}(V) - 2 \mathrm{Cov}(U, V)$",
+        r"$\mathrm{Var}(-2 U) = 4 \mathrm{Var}(U)$",
+        r"The triangle inequality gives $\|u + u\| \le \|u\| + \|u\|$",
+        r"Take $M$, $u$, $w$ and $\mu$. Eigenvectors of $M^T M$ have $M u = \mu w$",
+    ],
+)
+def test_other_formulas_are_left_alone(tex):
+    assert messages(tex) == []
