@@ -67,6 +67,7 @@ RULES = {
     "shape-clash": Rule("ill-formed", "error"),
     "misquoted-formula": Rule("ill-formed", "error"),
     "same-operands": Rule("suspect", "warning"),
+    "unbraced-script": Rule("suspect", "warning"),
     "unused-variable": Rule("suspect", "warning"),
     "mismatched-limit": Rule("suspect", "warning"),
     "loose-index": Rule("suspect", "warning"),

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..assertion import Finding
 from ..elaboration.claims import is_whole
 from ..occurrences import Occurrence
-from . import definitions, form, indices, letters, patterns, shapes, standard
+from . import definitions, form, indices, letters, loose, patterns, shapes, standard
 from .sites import Page
 
 CHECKS = (
@@ -31,11 +31,14 @@ CHECKS = (
     standard.misquotations,
     shapes.shape_clashes,
     form.self_comparisons,
+    form.unbraced_scripts,
     indices.mismatched_limits,
     definitions.unused_arguments,
     letters.renamed_sequences,
     letters.stray_glosses,
-    letters.loose_indices,
+    loose.lone_indices,
+    loose.unbalanced_indices,
+    loose.idle_ranges,
     patterns.half_edited_copies,
     patterns.restatements,
 )

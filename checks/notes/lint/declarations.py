@@ -142,8 +142,11 @@ def is_coefficient(site: Site, name: Node) -> bool:
     return is_plain and (name.text in "αγηλ" or has_bold) and not _is_vector(site, name)
 
 
-def has_gradient(site: Site, function: Node) -> bool:
-    return any(function.key in other.memo(_differentiated) for other in site.near(REACH) if site.sees(other))
+def is_real_valued(site: Site, function: Node) -> bool:
+    """By habit: it has a gradient, and a letter that objectives have. That of a constraint may be a Jacobian."""
+    return function.text in tuple("fFJLRℓℒ") and any(
+        function.key in other.memo(_differentiated) for other in site.near(REACH) if site.sees(other)
+    )
 
 
 def _is_vector(site: Site, name: Node) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..assertion import Finding
 from ..formulas.syntax import Node, head, is_iteration, is_letter
 from .sites import Site
-from .trees import arguments, factors, is_symbol, letters_in, marks, plain, unfonted, unwrapped, weight
+from .trees import arguments, factors, is_symbol, letters_in, marks, plain, unfonted, unwrapped, variables, weight
 
 _FIXED_POINT = re.compile(r"fixed|stationar|eigen|invarian|steady|equilibri|converge|solution|satisf|such that|\bif\b")
 
@@ -75,6 +75,9 @@ def unused_arguments(site: Site) -> Iterator[Finding]:
     if not all(map(is_letter, own)) or plain(function.text) in tuple("pPEq") or not is_symbol(function.text):
         return
     used = {unfonted(letter) for side in site.sides[1:] for letter in letters_in(side)}
+    used -= {bound.text for node in site.sides[1].walk() if node.kind == "big" for bound in variables(node)} - {
+        use.letter for use in site.free if use.side
+    }
     idle = [node for node in own if unfonted(node.text) not in used and is_symbol(node.text)]
     if len(idle) != 1:
         return

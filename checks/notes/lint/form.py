@@ -165,12 +165,17 @@ def minimisers_as_values(site: Site) -> Iterator[Finding]:
 
 def lone_differentials(site: Site) -> Iterator[Finding]:
     integrated = {node.parts[0] for node in site.nodes if node.kind == "integral"}
-    for side in site.sides[site.rows[0] is not site :] if integrated else ():
-        if is_parsed(side) and not any(node.kind == "integral" for node in side.walk()):
-            for _, term in terms(side):
-                *others, last = factors(term)
-                if others[1:] and others[-1] == name("d") and last in integrated:
-                    yield site.finding("lone-differential", last, f"d{last.text} has no integral sign")
+    # The first side of a later formula may be the rest of an integrand that a mark cut off.
+    for side in site.sides[site.rows[0] is not site :]:
+        if not is_parsed(side) or any(node.kind == "integral" for node in side.walk()):
+            continue
+        ends = [(term, integrated) for _, term in terms(side)]
+        ends += [(node.parts[2], set(variables(node))) for node in side.walk() if node.text == "∑"]
+        for term, bound in ends:
+            *others, last = factors(term)
+            is_upright = "rm" in site.maths.text.string[others[-1].start : last.start] if others else False
+            if others[1:] and others[-1] == name("d") and last in bound and (bound is integrated or is_upright):
+                yield site.finding("lone-differential", last, f"d{last.text} has no integral sign")
 
 
 _UPRIGHT = re.compile(
@@ -193,3 +198,17 @@ def lost_backslashes(site: Site) -> Iterator[Finding]:
         # Words in a text that holds formulas of its own are no letters.
         if is_command and any(t.start == found.start() and t.kind != "text" for t in site.tokens(chain(formula))):
             yield site.finding("lost-backslash", node, f"`{word}` has lost its backslash", "\\" + word)
+
+
+_UNBRACED = re.compile(r"(\\?[a-zA-Z]+\}?|\b10|\))([_^])(-\d+|\d\d+|[a-z][a-z]|[a-z][+-]1)(?![a-zA-Z\d_^])")
+
+
+def unbraced_scripts(site: Site) -> Iterator[Finding]:
+    """TeX raises or lowers one character only. Letters may be meant to stand beside it, unless braced nearby."""
+    formula, text = site.maths.formula, site.maths.text
+    for found in _UNBRACED.finditer(text.string, formula.start, formula.end):
+        base, place, script = found.groups()
+        is_sure = place == "^" and (script[0] == "-" or (base == "10" and script.isdigit()))
+        if is_sure or any(f"{base}{place}{{{script}}}" in other.maths.source for other in site.near(10)):
+            message = f"only the first character of `{script}` is {'raised' if place == '^' else 'lowered'}"
+            yield site.finding("unbraced-script", Node("character", "", (), *found.span(3)), message, f"{{{script}}}")

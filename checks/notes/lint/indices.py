@@ -72,7 +72,7 @@ def wrong_indices(site: Site) -> Iterator[Finding]:
         elif _is_series(operator) and len(indices) == 1 and _divides_its_term(site, operator):
             (use,) = indices.values()
             yield site.finding("wrong-index", use.node, f"{opening}, but its terms are indexed by {use.letter}")
-        elif other := _stand_in(operator, variable, inside, valued):
+        elif other := _stand_in(site, operator, variable, inside, valued):
             yield site.finding("unused-variable", variable, f"{opening}, but it has {other} and no {variable.text}")
 
 
@@ -82,20 +82,21 @@ def _divides_its_term(site: Site, series: Node) -> bool:
     return any(unwrapped(below) is series and unwrapped(above) == body_of(series) for above, below in fractions)
 
 
-def _stand_in(operator: Node, variable: Node, inside: list[Use], valued: set[str]) -> str | None:
+def _stand_in(site: Site, operator: Node, variable: Node, inside: list[Use], valued: set[str]) -> str | None:
     """An argument in the body that has taken the place of the variable: its twin, its range, or a loose letter."""
     passed = [use for use in inside if use.is_argument and is_letter(use.node)]
-    if operator.kind == "integral":
-        loose = {use.letter for use in inside if use.letter not in valued and not use.is_called}
-        is_variable = len(loose) == 1 and loose <= {use.letter for use in passed if use.letter in VARIABLES}
-        return loose.pop() if is_variable and variable.text in VARIABLES else None
     ranges = operator.parts[0].parts[2:] if operator.parts[0].kind == "chain" else ()
     for use in passed if ranges else ():
-        if use.node in ranges or (
-            plain(use.letter) == plain(variable.text) and marks(use.letter) and not marks(variable.text)
-        ):
+        is_twin = plain(use.letter) == plain(variable.text) and marks(use.letter) and not marks(variable.text)
+        if use.node in ranges or is_twin:
             return use.letter
-    return None
+    # A constraint beside a minimum may tie its variable to another.
+    is_tied = any(variable.text in other.letters and other.links for other in site.rows if other is not site)
+    if operator.kind == "expect" or _is_series(operator) or is_tied:
+        return None
+    loose = {use.letter for use in inside if use.letter not in valued and not use.is_called and use.letter in VARIABLES}
+    is_passed = len(loose) == 1 and loose <= {use.letter for use in passed}
+    return loose.pop() if is_passed and variable.text in VARIABLES else None
 
 
 def repeated_indices(site: Site) -> Iterator[Finding]:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ..assertion import Finding
 from ..formulas.syntax import Node, head, is_iteration, is_letter, items
 from .sites import Site
-from .trees import INDICES, VARIABLES, Use, arguments, differences, is_symbol, marks, plain, terms, unfonted, weight
+from .trees import VARIABLES, Use, arguments, differences, is_symbol, marks, plain, terms, unfonted, weight
 
 _NEED_NO_INTRODUCTION = frozenset("eπdIOoΩΘPpEΓΔχ∇∅ℝℕℤℚℂ𝒩𝒪𝟏𝟎𝟙𝕀𝐈T𝐓")
 BEHIND, AHEAD = 60, 12
@@ -144,26 +143,3 @@ def stray_glosses(site: Site) -> Iterator[Finding]:
     if len(left) == 1 and not min(left).startswith(subject.text):
         message = f"the formula above has no {subject.text}, and its {left.pop()} is never introduced"
         yield site.finding("doubtful-letter", subject, message)
-
-
-def loose_indices(site: Site) -> Iterator[Finding]:
-    """An index that stands once, on a letter that takes the formula's running index elsewhere."""
-    if not site.is_comparison:
-        return
-    indices = [use for use in site.uses if use.family and use.letter in INDICES and is_letter(use.node)]
-    counts, running = Counter(use.letter for use in site.uses), Counter(use.letter for use in indices)
-    for use in (use for use in indices if counts[use.letter] == 1 and not use.is_bound):
-        family, (usual, count) = use.family, running.most_common(1)[0]
-        if not family or family.kind != "name" or count < 2 or family.indices[1:]:
-            continue
-        if any(
-            use.letter in other.letters
-            for other in (*site.near(2)[1:], *site.companions)
-            if other.mentions_freely(use.letter)
-        ):
-            continue
-        taken = [u.family for other in site.near(3) for u in other.uses if u.letter == usual and u.family]
-        if any(other.text == family.text and list(differences(family, other))[1:] == [] for other in taken):
-            yield site.finding(
-                "loose-index", use.node, f"nothing gives {use.letter} a value, and the other indices are {usual}"
-            )

@@ -18,8 +18,8 @@ from .declarations import (
     Shape,
     by_habit,
     declaration,
-    has_gradient,
     is_coefficient,
+    is_real_valued,
     key_of,
 )
 from .sites import Site
@@ -122,7 +122,7 @@ class _Shapes:
                 shape = _Shapes(found, self.convention, self.trusts_habits, self.depth + 1).of(found.sides[1])
                 return UNKNOWN if shape.rank is None else shape
         if not isinstance(found, Declared) and self.trusts_habits:
-            is_real = is_called and has_gradient(self.site, name)
+            is_real = is_called and is_real_valued(self.site, name)
             found = Declared(NUMBER if is_real else UNKNOWN) if is_called else by_habit(self.site, name)
         if not isinstance(found, Declared):
             return UNKNOWN

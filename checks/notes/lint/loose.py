@@ -1,0 +1,78 @@
+"""Indices that nothing binds, where the rest of the formula or of its sentence has another."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ..assertion import Finding
+from ..formulas.syntax import is_letter
+from .sites import Site
+from .trees import INDICES, Use, differences, letters_in, weight
+
+
+def _indices(site: Site) -> list[Use]:
+    return [use for use in site.uses if use.family and use.letter in INDICES and is_letter(use.node)]
+
+
+def lone_indices(site: Site) -> Iterator[Finding]:
+    """One that stands once, on a letter that elsewhere has the formula's running index, or none."""
+    indices = _indices(site) if site.is_comparison else []
+    counts, running = Counter(use.letter for use in site.uses), Counter(use.letter for use in indices)
+    for use in (use for use in indices if counts[use.letter] == 1 and not use.is_bound):
+        family, (usual, count) = use.family, running.most_common(1)[0]
+        if not family or family.kind != "name" or family.indices[1:]:
+            continue
+        if any(other.mentions_freely(use.letter) for other in site.companions):
+            continue
+        opening = f"nothing gives {use.letter} a value"
+        others = [u.node for u in site.uses if u.letter == family.text and u.node is not family]
+        taken = [u.family for other in site.near(3) for u in other.uses if u.letter == usual and u.family]
+        is_running = count > 1 and any(o.text == family.text and len(list(differences(family, o))) == 1 for o in taken)
+        if is_running and not any(other.mentions_freely(use.letter) for other in site.near(2)[1:]):
+            yield site.finding("loose-index", use.node, f"{opening}, and the other indices are {usual}")
+        elif len(others) > 2 and all(map(is_letter, others)) and _is_deep(site, use):
+            yield site.finding("loose-index", family, f"{opening}, and {family.text} has no index elsewhere here")
+
+
+def _is_deep(site: Site, use: Use) -> bool:
+    """Whether it stands on the right, and the left side is about no entry, as that of a partial derivative is."""
+    left = list(site.sides[0].walk())
+    return use.side > 0 and not any(node.kind in ("derivative", "partial") or node.text[1:2] == "_" for node in left)
+
+
+def unbalanced_indices(site: Site) -> Iterator[Finding]:
+    """Each side of an equation has one free index that the other lacks."""
+    if not site.is_equation or weight(site.sides[1]) < 5:
+        return
+    free = [use for use in _indices(site) if not use.is_bound]
+    left, right = (
+        {u.letter: u for u in free if u.side == n and u.letter not in letters_in(site.sides[1 - n])} for n in (0, 1)
+    )
+    if len(left) == len(right) == 1:
+        (own,), (use,) = left, right.values()
+        beside = (other for other in site.companions if not other.maths.run.display or own in other.letters)
+        if not any(other.mentions_freely(use.letter) for other in beside):
+            yield site.finding(
+                "loose-index", use.node, f"the left side has the index {own}, and the right {use.letter}"
+            )
+
+
+def idle_ranges(site: Site) -> Iterator[Finding]:
+    """The "for i = 1, …, n" after a formula that has a j and no i."""
+    index, kind = site.sides[0], site.maths.formula.kind
+    if not is_letter(index) or index.text not in INDICES or not site.number:
+        return
+    words = " ".join(token.written for token in site.occurrence.before[-2:])
+    if kind != "range" and not re.search("∀|for (all|each|every)", words):
+        return
+    previous = site.before(1)[0]
+    if previous not in site.companions or not previous.is_comparison:
+        return
+    mentioned = {letter for other in (site, *site.companions) if other is not previous for letter in other.letters}
+    free = {use.letter for use in _indices(previous) if not use.is_bound} - mentioned
+    if len(free) == 1 and not any(index.text in other.letters for other in site.companions):
+        yield site.finding(
+            "loose-index", index, f"this gives a range to {index.text}, but the formula has {free.pop()}"
+        )
