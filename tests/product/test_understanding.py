@@ -94,7 +94,11 @@ def test_read_as_json_gives_each_node_its_place_and_scope(lemmacheck):
     stated, unread = nodes[7, "assert"], nodes[10, "assert"]
     quoted = LECTURE.splitlines()[6][stated["column"] - 1 : stated["end_column"] - 1]
     assert (stated["file"], quoted) == ("notes.tex", r"\|\nabla f(w)\|^2 \le \beta f(w)")
-    assert (unread["scope"], unread["text"], unread["remarks"]) == (["proof"], "not read", [r"\wibble is not understood"])
+    assert (unread["scope"], unread["text"], unread["remarks"]) == (
+        ["proof"],
+        "not read",
+        [r"\wibble is not understood"],
+    )
 
 
 def test_read_shows_every_assertion_that_check_counts(lemmacheck):

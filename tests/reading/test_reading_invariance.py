@@ -64,7 +64,7 @@ def test_an_invented_word_anywhere_keeps_a_statement_from_a_firm_verdict(stateme
 @pytest.mark.parametrize(
     "statement",
     [
-        r"Let $p,q>0$. The product grows by at most \[pq\le p^2+q^2.\]",
+        r"Let $p,q>0$. The product is small in the corner: \[pq\le p^2+q^2.\]",
         r"The gap widens along the ray: for $p,q>0$, $pq\le p^2+q^2$.",
     ],
 )

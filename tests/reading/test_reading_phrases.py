@@ -64,7 +64,7 @@ def test_both_vectors_are_the_two_of_the_statement():
 
 def test_a_negative_lead_in_does_not_deny_the_formula():
     found = last(r"For $s\in\R$, halving never increases a square: $(s/2)^2\le s^2$.")
-    assert found.claim and found.doubts
+    assert found.claim and not found.doubts
 
 
 @pytest.mark.parametrize(

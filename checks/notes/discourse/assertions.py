@@ -9,6 +9,7 @@ from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Joined, Logic, Role, Sentence, core, said_in
 from . import doubts
 from .hypotheses import doubt_unread, with_guards
+from .lead_ins import leads_in
 from .nodes import Reach, Strength
 from .premises import add_premise, assume, quantified_parts
 from .roles import CUES, Place, is_stationarity
@@ -91,7 +92,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
         passage.asserted(logic, kind), doubts=found, unread=unread, ranges=tuple(guard.logic for guard in clause.guards)
     )
     is_restated = clause.joint == "gloss" and not any(logic.mentions())
-    node = replace(node, is_gloss=not maths and (is_restated or doubts.leads_in(clause, sentence)))
+    node = replace(node, is_gloss=not maths and (is_restated or leads_in(clause, sentence)))
     if passage.equation and maths and maths.relations == ["="]:
         others = tuple(
             p

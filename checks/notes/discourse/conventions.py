@@ -11,6 +11,7 @@ from ..english.lexicon import Part
 from ..english.logic import (
     Logic,
     Phrase,
+    Role,
     Said,
     Sentence,
     Stated,
@@ -34,7 +35,7 @@ _OTHER_CONVENTIONS = re.compile(
 )
 
 
-def notations(sentence: Sentence, unit: int) -> Iterator[Premise]:
+def notations(sentence: Sentence, unit: int, is_formal: bool) -> Iterator[Premise]:
     """Which norm, inner product or logarithm is meant changes what a formula says."""
     text = " ".join(token.written.lower() for token in sentence.tokens)
     shown = [token.maths for token in sentence.tokens if token.maths]
@@ -70,8 +71,9 @@ def notations(sentence: Sentence, unit: int) -> Iterator[Premise]:
         and not is_natural
     ):
         yield doubted("log", "the logarithm may not be the natural one")
+    concluded = [clause.maths for clause in sentence.clauses if is_formal and clause.role is Role.CLAIM]
     for maths in shown:
-        if operator := redefined_operator(maths, sentence):
+        if maths not in concluded and (operator := redefined_operator(maths, sentence)):
             yield doubted(operator, f"the notes define {maths.source[:40]} for themselves", logic=Stated(maths))
     if re.search(r"\b(finite|binary) field|field (with|of) \w* ?(element|characteristic)|semiring|quaternion", text):
         yield doubted(None, "the numbers may not be the real ones")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, takewhile
+from itertools import dropwhile
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
@@ -11,6 +11,7 @@ from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, said_in
 from ..english.maths import Maths
 from ..english.tokens import END, Token, tokens
+from .lead_ins import is_harmless, leads_in
 from .nodes import Premise, Strength
 from .roles import CUES, Place
 from .scope import Scope
@@ -22,51 +23,16 @@ _HEDGES = {
     "wish": "it may be only wished for, and not asserted",
     "modular": "modular arithmetic is not checked",
 }
-_NAMING: tuple[str, ...] = (
-    "formula",
-    "outcome",
-    "rule",
-    "thing",
-    "point",
-    "sequence",
-    "algorithm",
-    "reference",
-    "result",
-    "number",
-)
-_NAMING += ("function", "loss", "vector", "matrix", "scale", "descent", "projected descent", "obtained", "gradient")
-_NAMING += ("hessian", "norm", "spectral norm", "frobenius norm", "sum", "product", "difference", "mean", "average")
-_NAMING += (
-    "variance",
-    "weight",
-    "parameter",
-    "rate",
-    "integer",
-    "count",
-    "hypothesis",
-    "global",
-    "euclidean",
-    LABEL,
-    "argument",
+_NAMING = frozenset(
+    {"formula", "outcome", "rule", "thing", "point", "sequence", "algorithm", "reference", "result", "number", LABEL}
+    | {"function", "loss", "vector", "matrix", "scale", "descent", "projected descent", "obtained", "gradient"}
+    | {"hessian", "norm", "spectral norm", "frobenius norm", "sum", "product", "difference", "mean", "average"}
+    | {"variance", "weight", "parameter", "rate", "integer", "count", "hypothesis", "global", "euclidean", "argument"}
 )
 _DISTANCING = ("aside", "denial", "wish", "vague")
-_CONDITIONAL = (
-    "if",
-    "unless",
-    "iff",
-    "all",
-    "for",
-    "some",
-    "exists",
-    "given",
-    "let",
-    "suppose",
-    "with",
-    "such",
-    "where",
-)
-_DIRECTIONS = ("below", "above", "not")
 _ASSUMING = ("suppose", "let", "standing", "if", "such", "with", "where")
+_CONDITIONAL = (*_ASSUMING, "unless", "iff", "all", "for", "some", "exists", "given")
+_DIRECTIONS = ("below", "above", "not")
 
 
 def quoted(words: Iterable[Token]) -> str:
@@ -91,58 +57,6 @@ def _is_narration(token: Token) -> bool:
     )
 
 
-def leads_in(clause: Clause, sentence: Sentence) -> bool:
-    """Whether it only says in words what a formula goes on to say, as in "the error is at most …"."""
-    formulas = [c.maths for c in sentence.clauses if c.role is Role.CLAIM and c.maths and c.maths.relations]
-    own = clause.logic.tokens if isinstance(clause.logic, Unparsed) else ()
-    own += tuple(word.token for atom in said_in(clause.logic) for word in (atom.word, *atom.subject.words))
-    spans = [token.span for token in sentence.tokens]
-    places = [spans.index(token.span) for token in own if token.span in spans]
-    if not (places and formulas):
-        return False
-    before = takewhile(
-        lambda t: not (t.text == "," or t.means(Part.OPENER, "then")), sentence.tokens[min(places) :: -1]
-    )
-    after = takewhile(lambda t: not (_announces(t) or t.maths is formulas[-1]), sentence.tokens[min(places) + 1 :])
-    words = [token for token in (*[*before][::-1], *after) if not token.means(Part.IDLE)]
-    rest = sentence.tokens[sentence.tokens.index(words[-1]) + 1 :] if words else ()
-    if not any(token.maths is formulas[-1] for token in rest):
-        return False
-    if words[0].means(Part.PREPOSITION, "after"):
-        words = list(dropwhile(lambda token: token.text != "the", words)) or words
-    is_of_steps = any(token.means(Part.NOUN, "rule", "integer") for token in words[1:2])
-    if words[0].means(Part.DETERMINER, "every", "a") and not (is_of_steps and _announces(rest[0])):
-        return False
-    is_worded = _announces(rest[0]) and not any(token.maths or token.means(Part.ADJECTIVE) for token in words)
-    is_of_a_thing = words[0].text == "the" and not any(token.means(Part.LINK) for token in words)
-    is_loaded = any(
-        token.means(Part.HEDGE)
-        or (token.means(Part.NEGATION) and not (token.text == "never" and _announces(rest[0]) and is_of_a_thing))
-        or token.text.endswith(("ity", "ness", "ence", "symmetry"))
-        and not _announces(rest[0])
-        or (token.means(Part.TURN, "case", "absurd", "otherwise", "earlier") and not _is_mere_scaling(token))
-        or (token.means(Part.OPENER, *_CONDITIONAL) and not (is_worded and token.means(Part.OPENER, "given", "with")))
-        for token in words
-        if not token.means(Part.NOUN) and not (token.text == "once" and token is words[-1])
-    )
-    is_method = words[0].text.endswith("ing") and not any(
-        map(_is_quantitative, filter(lambda token: token.is_word, words))
-    )
-    is_known = not any(token.is_word and not token.senses for token in words) and clause.cue in ("", "then")
-    return not is_loaded and (
-        words[0].means(Part.DETERMINER, "the", "its") or _announces(rest[0]) or is_known or is_method
-    )
-
-
-def _is_mere_scaling(token: Token) -> bool:
-    """ "Ridge rescales the fit" describes a formula, whereas "after rescaling" assumes something."""
-    return token.written in ("rescales", "normalizes", "normalises")
-
-
-def _announces(token: Token) -> bool:
-    return token.text in (":", "as follow") or token.means(Part.JOINT, "gloss")
-
-
 def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: bool) -> Doubt | None:
     logic = clause.logic
     assert isinstance(logic, Unparsed)
@@ -151,10 +65,9 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
         return None
     if place is Place.STATEMENT:
         is_heading = len(sentence.tokens) == 2 and sentence.tokens[0].is_unknown and sentence.tokens[1].text == ":"
-        is_harmless = (is_heading and sentence.tokens[0].written.islower()) or leads_in(clause, sentence)
-        if is_harmless and _only_concludes(clause, sentence):
-            return None
-        return not_read(logic, Weight.NARRATION if is_harmless else Weight.MEANING)
+        is_slight = (is_heading and sentence.tokens[0].written.islower()) or leads_in(clause, sentence)
+        weight = Weight.NARRATION if is_slight else Weight.MEANING
+        return None if is_harmless(clause, sentence) else not_read(logic, weight)
     has_letters = any(token.maths for token in sentence.tokens)
     is_assumed = clause.cue in _ASSUMING and (
         place is Place.PROOF and clause.cue in ("suppose", "if") or bool(logic.about)
@@ -168,14 +81,6 @@ def of_unread(clause: Clause, sentence: Sentence, place: Place, is_standing: boo
     )
 
 
-def _only_concludes(clause: Clause, sentence: Sentence) -> bool:
-    """After "then", the words of "the variances add: …" can bring no hypothesis, as "locally" or "convex" could."""
-    words = list(takewhile(lambda token: not (token.maths and token.maths.relations), sentence.tokens)) or [END]
-    is_plain = not any(t.text.endswith("ly") or t.senses.keys() & {Part.ADJECTIVE, Part.PREPOSITION} for t in words)
-    has_subject = any(token.means(Part.NOUN) for token in words)
-    return clause.cue == "then" and words[0].text == "then" and is_plain and has_subject and words[-1].text == ":"
-
-
 def is_spelled_out(word: Token, sentence: Sentence) -> bool:
     """Whether a formula follows its phrase after "that is" or "in the sense that"."""
 
@@ -185,7 +90,8 @@ def is_spelled_out(word: Token, sentence: Sentence) -> bool:
 
     rest = list(dropwhile(lambda token: token.span != word.span, sentence.tokens))[1:]
     rest = [token for token in dropwhile(goes_on, rest) if token.text != ","]
-    return len(rest) > 1 and rest[0].means(Part.JOINT, "gloss") and bool(rest[1].maths and rest[1].maths.relations)
+    mark, formula, *_ = *rest, END, END
+    return (mark.means(Part.JOINT, "gloss") or mark.text == "say") and bool(formula.maths and formula.maths.relations)
 
 
 def strange_words(sentence: Sentence) -> list[Token]:
@@ -207,7 +113,7 @@ def lost_descriptions(sentence: Sentence) -> Iterator[tuple[Doubt, Logic, tuple[
         is_topic = isinstance(logic, Said) and logic.word.name == "topic"
         if maths and maths.is_declaration and (maths.relations or clause.role is Role.GIVEN):
             keys = maths.declared
-        elif maths and maths.relations:
+        elif (maths and maths.relations) or any(said.subject.word("algorithm") for said in said_in(logic)):
             keys = ()
         elif keys and (is_topic or isinstance(logic, Unparsed)):
             words = (
@@ -285,6 +191,8 @@ def of_words(said: Said, clause: Clause, place: Place) -> Doubt | None:
     """Of words that are assumed of nothing that has a symbol."""
     words = {word.name for word in (*said.subject.words, said.word)}
     if words <= {"norm", "euclidean", "vector", "column", "real", "number", LABEL, "finite", "exists"}:
+        return None
+    if said.word.name in ("function", "loss") and any(maths.left.kind == "mapsto" for maths in said.subject.symbols):
         return None
     if place is Place.STATEMENT:
         return Doubt(Weight.MEANING, f'we cannot tell what "{said.word.written}" is said of', said.span)

@@ -98,6 +98,7 @@ def with_guards(passage: PassageState, clause: Clause) -> Clause:
 def doubt_unread(passage: PassageState, clause: Clause, sentence: Sentence) -> None:
     assert isinstance(clause.logic, Unparsed)
     if found := doubts.of_unread(clause, sentence, passage.place, passage.reach is Reach.FILE):
+        reach = passage.reach_of(found, clause)
         stated = (node for node in passage.nodes[-_RECENT:] if isinstance(node, Asserted))
         if (
             passage.is_scanned
@@ -107,7 +108,7 @@ def doubt_unread(passage: PassageState, clause: Clause, sentence: Sentence) -> N
             and any(node.statement == passage.statement for node in stated)
         ):
             # The end of a scanned statement is only guessed, so this is likely a remark after it.
-            found = replace(found, weight=Weight.NARRATION)
+            found, reach = replace(found, weight=Weight.NARRATION), Reach.SENTENCE
         is_own = passage.is_formal and not any(c.role is Role.GIVEN and c.cue != "the" for c in sentence.clauses)
         claims = [c for c in sentence.clauses if c.role is Role.CLAIM]
         is_concluded = any(
@@ -119,7 +120,7 @@ def doubt_unread(passage: PassageState, clause: Clause, sentence: Sentence) -> N
             and clause.cue not in ("suppose", "standing", "let")
         )
         keys = () if passage.is_formal or found.weight is Weight.NARRATION else clause.logic.letters
-        passage.doubt(found, clause.logic, keys, passage.reach_of(found, clause))
+        passage.doubt(found, clause.logic, keys, reach)
         if is_passing and not sentence.is_open:
             passage.scope = passage.scope.changed(
                 lambda p: replace(p, reach=Reach.SENTENCE) if p is passage.own[-1] else p

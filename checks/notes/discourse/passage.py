@@ -29,7 +29,7 @@ class Passage(PassageState):
         turns = {token.senses[Part.TURN] for token in sentence.tokens if token.means(Part.TURN)}
         clauses = list(sentence.clauses)
         if self.place is not Place.PROOF:
-            self.add(*(replace(p, reach=Reach.FILE) for p in notations(sentence, self.unit)))
+            self.add(*(replace(p, reach=Reach.FILE) for p in notations(sentence, self.unit, self.is_formal)))
         if self.place is Place.PROSE:
             clauses = [] if explains_coordinates(sentence) else self._without_word_definitions(sentence)
             self.reach = Reach.FILE if turns & {"standing", "local", "section"} else self.reach

@@ -29,6 +29,7 @@ from ..formulas.relations import is_optimum
 from ..formulas.table import unstyled
 from . import doubts
 from .conventions import redefined_operator
+from .lead_ins import is_harmless, leads_in
 from .nodes import Asserted, Kind, Premise, Reach, Strength
 from .roles import SUPPOSING, Place, is_definition, names_the_objective, poses_a_problem
 from .state import PassageState
@@ -261,8 +262,10 @@ def _define(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, i
 
 def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sentence: Sentence | None) -> None:
     name, keys = said.word.name, said.subject.keys
+    if sentence and passage.is_formal and not keys and clause.cue == "the" and _only_announces(clause, sentence, said):
+        return
     if name == "topic":
-        is_lead_in = sentence is not None and doubts.leads_in(clause, sentence)
+        is_lead_in = sentence is not None and leads_in(clause, sentence)
         if sentence and clause.cue == "the" and doubts.is_spelled_out(said.word.token, sentence) and not is_lead_in:
             return
         if sentence and said.subject.determiner == "the" and _names_a_definition(sentence, said):
@@ -322,7 +325,7 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
     is_new = any(p.kind == "declare" and set(keys) & set(p.keys) for p in passage.own)
     if not clause.logic.letters or (is_aside and not is_new and (name == UNKNOWN or said.word.is_noun)):
         found = doubts.of_words(said, clause, passage.place)
-        if found and not (sentence and doubts.leads_in(clause, sentence)):
+        if found and not (sentence and leads_in(clause, sentence)):
             passage.doubt(found, said, reach=passage.reach_of(found, clause))
         return
     if clause.cue == "if" or (passage.is_formal and clause.cue in SUPPOSING):
@@ -352,6 +355,12 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         Reach.PARAGRAPH if strength is Strength.POSSIBLE else reach,
         strength,
     )
+
+
+def _only_announces(clause: Clause, sentence: Sentence, said: Said) -> bool:
+    """The name of a method or of a norm says what the formula is about, and so does more."""
+    names = [word.name for word in said.subject.all_words()]
+    return is_harmless(clause, sentence) and not any(name.endswith(("descent", " norm")) for name in names)
 
 
 def _names_a_definition(sentence: Sentence, said: Said) -> bool:

@@ -177,6 +177,8 @@ def things(
 
 def _things(setting: Setting, maths: Maths, want: Sort | None, kind: str | None, letter: str | None) -> list[Thing]:
     table, side = setting.table, maths.subject
+    if maths.relations and not (maths.declared or maths.keys):
+        raise Unread(f"{maths.source} is a relation, where a value is expected")
     if len(maths.keys) > 1 and maths.is_bound and all(other.kind == "name" for other in maths.formula.sides):
         side = Node("list", "", maths.formula.sides)
     name = maths.only(side)

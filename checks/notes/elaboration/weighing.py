@@ -109,7 +109,8 @@ class Weighing:
         return self.node.kind == "step"
 
     def concerns(self, keys: tuple[str, ...]) -> bool:
-        names = {node.data for node in self.nodes if node.op in ("symbol", "named")}
+        names = {node.data for node in self.nodes if node.op == "named"}
+        names |= {symbol.data for term in (self.reading.term, *self.given) for symbol in term.free}
         terms = [self.setting.table.get(key) for key in keys]
         return not keys or any(
             key in self.letters or term in self.nodes or (term is None and key.rstrip("_^") in names)

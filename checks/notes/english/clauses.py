@@ -11,7 +11,7 @@ from .descriptions import described, possessed, presupposed, unparsed
 from .groups import ASSUMED, ATTACHED, MOODS, Mention, ranges_over
 from .laws import with_laws
 from .lexicon import Part
-from .logic import Phrase, Role, Said, Sentence, Stated, Unparsed, Word, atoms
+from .logic import Logic, Phrase, Role, Said, Sentence, Stated, Unparsed, Word, atoms
 from .pieces import with_pieces
 from .predicates import Predicates
 from .quantifiers import Item, scoped
@@ -237,9 +237,6 @@ class _Reader(Predicates):
                 self._withdraw(self.last.items[0])  # It is only the name of what the formula defines.
             self.group, self.link = self.main, ""
             self.take(self.peek().text == ":")
-        elif token.text in ("by", "as") and self._ends_a_lead_in():
-            self._unread(token)
-            return True
         elif token.text == "by" and self.main.kind == "define" and self.last and not self.last.phrase.symbols:
             return self._predicate(self.last, "denoted")
         elif kind in MOODS:
@@ -271,19 +268,26 @@ class _Reader(Predicates):
     def _names_a_formula(self) -> bool:
         """ "Write h(s) = … for the hinge loss"."""
         is_defined = self.last is not None and any(maths.is_equation for maths in self.last.phrase.symbols)
-        return is_defined and self.group.kind in ("define", "given") and self.peek().text == "the"
+        return is_defined and self.group.kind in ("define", "given") and self.peek().text in ("the", "its")
 
-    def _ends_a_lead_in(self) -> bool:
-        """In "the sum is controlled by A ≤ B", the formula is no reason, since nothing else is claimed."""
-        maths, rest = self.peek().maths, self.tokens[self.position + 1 :]
-        is_alone = not any(token.means(Part.OPENER, "then") or token.text == "," for token in rest)
-        has_claim = any(item.role is Role.CLAIM and isinstance(item.logic, Stated) for item in self.items)
-        return (
-            bool(maths and maths.relations and self.items)
-            and self.main.role is Role.CLAIM
-            and is_alone
-            and not has_claim
-        )
+    def _is_the_conclusion(self, phrase: Phrase, start: int) -> bool:
+        """In "the sum is controlled by A ≤ B", the formula is no reason, since no other is concluded."""
+        maths = phrase.symbols[0] if len(phrase.symbols) == 1 else None
+        if not (maths and maths.relations and self.main.role is Role.CLAIM) or maths.is_declaration:
+            return False
+        earlier = self.items[self.main.start : self.group.start]
+        if not earlier or any(item.role is Role.CLAIM and _is_a_relation(item.logic) for item in earlier):
+            return False
+        for token in self.tokens[self.position :]:
+            is_related = token.maths and token.maths.relations and not token.maths.declared
+            if is_related or token.means(Part.OPENER, "then"):
+                return False
+            if token.means(Part.OPENER, *ATTACHED):
+                break
+        if self.group.kind == "with":
+            return self.joint in (":", "gloss") and any(item.role is Role.UNREAD for item in earlier)
+        is_cause = self.tokens[start - 1].text in ("since", "because", "using", "use", "we use", "we used")
+        return self.group.role is Role.REASON and not (is_cause and maths.declared)
 
     def _mention(self) -> bool:
         is_whose = self.peek().means(Part.LINK, "whose") and self.topic is not None
@@ -307,6 +311,10 @@ class _Reader(Predicates):
         phrase = self._with_stand_in(phrase)
         if is_whose:
             self.group, self.is_opened = self._new_group("with", self.group), True
+        if self._is_the_conclusion(phrase, start):
+            # "Rewrite g as g(x) = …" gives g no new meaning.
+            is_other_form = self.group.kind == "since" and phrase.symbols[0].defines_a_function
+            self.group, self.link = self.main, "satisfy" if is_other_form else ""
         self._settle(phrase)
         if self.group.kind == "exists" and (phrase.determiner == "single" or phrase.word("unique")):
             self._add(
@@ -403,6 +411,10 @@ class _Reader(Predicates):
             self.take()
             self.group, self.is_opened = self._new_group("if", self.group), True
         return True
+
+
+def _is_a_relation(logic: Logic) -> bool:
+    return isinstance(logic, Stated) and bool(logic.maths.relations)
 
 
 def _is_about_one_thing(phrase: Phrase) -> bool:

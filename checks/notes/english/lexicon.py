@@ -39,24 +39,26 @@ class Part(Enum):
 _OPENERS = """
 let: we observe, we are handed, we receive, we have access to, perform, let, fix, take, consider, pick, choose, select,
   run, iterate, repeat, initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose,
-  we may choose, we run, we let, let us fix, let us take, let us consider, we are also given
+  we may choose, we run, we let, let us fix, let us take, let us consider, we are also given, generate, we generate,
+  we iterate, we repeat, we start from, we begin with
 draw: draw, we draw, we sample
 suppose: we may assume, we can assume, we take for granted, we take for granted that, let the following hold,
   let the following conditions hold, suppose, assume, suppose that, assume that, we assume, we suppose, we will assume,
   we shall assume, we require, it is assumed, we assumed, we also assume, we further assume, let us assume,
   let us suppose, say, we always assume, consider the case, consider the case where, consider the case that,
   consider the case when, take the case, consider first the case, consider next the case, consider now the case,
-  imagine, pretend
+  imagine, pretend, we are promised, we are told, we are guaranteed, we may as well assume, we may as well pretend,
+  we keep, we restrict ourselves to, we insist
 define: define, put, set, write, denote, denote by, abbreviate, introduce, we write, we also write, we set, we put,
   we define, we denote, we denote by, we introduce, we may define, we can define, we form, we will write, we abbreviate,
   we use the notation, substitute, plug in, let us write, let us define, we also define, evolve by, evolve as,
   follow the rule, follow the update, follow the update rule, follow the recursion, evolve according to, are updated by,
   is updated by, are updated as, is updated as, are updated via, is updated via, are updated according to,
-  is updated according to
+  is updated according to, update via, update by, update according to, update using
 given: given, under, letting, fixing, considering, choosing, picking, running, drawing, defining, setting, writing,
   denoting, substituting, plugging in, plugging, taking, inserting, start from, start at, start with, starting from,
   starting at, starting with, started at, started from, initialized at, initialized with, beginning at, producing,
-  generating, built from, formed from
+  generating, built from, formed from, applied to, beginning with, beginning from
 then: you have, you get, we can always bound, one then has, one then obtains, we then obtain, we may conclude,
   we can conclude, we can say, necessarily, then, we have, we also have, we then have, we get, we obtain, we find,
   we see, we conclude, we deduce, we arrive at, we know, one has, one also has, one gets, one obtains, one finds,
@@ -78,10 +80,11 @@ goal: we want to show, we want to prove, we want to bound, we need to show, we n
   remains to prove, remains to check, will show, will prove, shall show, shall prove, aim to, goal is, we want, we need,
   we would like, we seek, we look for, to show that, to prove that, to see that, to find, find, wts, will imply,
   whether, check that, we wish
-call: one says, one calls, we will say, we ll say, we shall say, we will call, we call, we say, call, we speak of
+call: one says, one calls, we will say, we shall say, we will call, we call, we say, call, we speak of
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
   from any, uniformly in, regardless of, regardless of the choice of, for any choice of, for every choice of,
-  no matter which, no matter how, whatever, whatever the
+  no matter which, no matter how, whatever, whatever the, for whichever, for whatever, irrespective of,
+  for every pair of, for all choices of
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
@@ -95,7 +98,7 @@ such: such that, st, subject to, so that, satisfying, obeying, for which, at whi
   be such that, is such that, are such that
 since: since, because, as, the fact that
 by: in terms of, using, by, from, due to, thanks to, owing to, according to, in view of, use, we use, we used, apply,
-  applying, combining, we apply, we applied, we have used
+  applying, combining, we apply, we applied, we have used, through, via
 some: in some, at some round, at some step, at some iteration, at some time, at some index, for some, for a suitable,
   for a certain, for suitable, for at least one
 exists: there is, there are, there exists, we can find, one can find
@@ -104,7 +107,8 @@ equality: with equality, equality holds, and equality holds
 
 _LINKS = """
 be: designates, is, are, be, being, remains, stays, denotes, stands for, represents, to be, to denote, is again,
-  is itself, must be, consists of, refers to, defines
+  is itself, must be, consists of, refers to, defines, be shorthand for, is shorthand for, be short for, is short for,
+  is reserved for, abbreviates
 given by: is given by, are given by, be given by, given by, is defined as, is defined by, be defined by, be defined as,
   defined by, defined as, are defined by, are defined as, defined via, defined through, can be written as,
   is of the form, be of the form, of the form, returns, outputs, moves to, generates, computes
@@ -262,6 +266,7 @@ putting: putting, by putting, by substituting
 removed: removed, deleted, left out
 global: global
 euclidean: euclidean
+vanishes: vanishing
 """
 
 _NOUNS = """
@@ -271,7 +276,7 @@ map: map, mapping, operator
 loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
 number: number, scalar, real number, reals, coefficient, label, score, target, response, value, quantity, threshold,
-  offset, intercept, exponent, margin
+  offset, intercept, exponent, margin, guess, knob, budget
 parameter: parameter, constant, modulus, moduli, factor, degree
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
@@ -403,12 +408,14 @@ and: and, as well as, while, but, whereas
 or: or
 respectively: respectively, resp
 gloss: in symbols, precisely, specifically, explicitly, formally, that is, ie, in other words, meaning, meaning that,
-  namely, equivalently, that is to say, in the sense that, in that
+  namely, equivalently, that is to say, in the sense that, in that, which is to say, in formulas, concretely, in detail,
+  more concretely
 """
 
 _NEGATIONS = """
 not: not, never, non
-waived: not necessarily, possibly non, possibly not, not assumed, not assumed to be, need not be, not required to be
+waived: not necessarily, possibly non, possibly not, not assumed, not assumed to be, need not be, not required to be,
+  though not necessarily, although not necessarily, though possibly non, perhaps non, potentially non
 """
 
 _HEDGES = """
@@ -458,16 +465,17 @@ one step of, a step of, a single step of, the interval, the letter, the symbol, 
 in each iteration, in every iteration, at each step, at every step, certainly, evidently, trivially, automatically,
 respective, are chosen, is chosen, even without convexity, on the real line, on the whole real line, of the same size,
 of the same dimension, of equal size, of the same length, of equal length, of the same shape, to each other,
-to one another, in each case, also, further, furthermore, moreover, additionally, in addition,
-now, next, finally, first, again, always, still, just, simply, indeed, clearly, obviously, actually, both, itself,
-themselves, as usual, as follows, in fact, of course, in turn, at once, for short, for brevity, for simplicity,
-for convenience, to save space, as well, too, more precisely, more generally, either, similarly, likewise, in this case,
-in that case, everywhere, pointwise, almost surely, with probability one, of the appropriate size, of appropriate size,
+to one another, in each case, also, further, furthermore, moreover, additionally, in addition, now, next, finally,
+first, again, always, still, just, simply, indeed, clearly, obviously, actually, both, itself, themselves, as usual,
+as follows, in fact, of course, in turn, at once, for short, for brevity, for simplicity, for convenience,
+to save space, as well, too, more precisely, more generally, either, similarly, likewise, in this case, in that case,
+everywhere, pointwise, almost surely, with probability one, of the appropriate size, of appropriate size,
 of compatible sizes, in the euclidean norm, with respect to the euclidean norm, in the positive semidefinite order,
 in the loewner order, in the semidefinite order, in the psd order, unless marked otherwise, unless stated otherwise,
 unless otherwise stated, unless otherwise specified, unless noted otherwise, on the same probability space,
 on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
-of these notes, of the lecture, of the section, of the chapter
+of these notes, of the lecture, of the section, of the chapter, simultaneously, at the same time, we like, you like,
+we please, you please, once and for all
 """
 
 _LABELS = """
@@ -497,6 +505,18 @@ linearity, minimality, monotonicity, concavity, symmetry, nonnegativity, positiv
 jensen, young, holder, taylor, triangle, chain rule, fundamental theorem of calculus, inner product, logarithm, root,
 tangent, upper, lower, exactly, immediately, easy, see
 """
+
+_TELLING_VERBS = """
+add admit agree amount balance beat behave bound break bring build buy cancel capture change coincide collapse combine
+come compare compete complete compound contract control cost count cut decay decompose decrease depend describe
+determine differ differentiate divide double drift expand express factor fall fit follow force gain go grow halve help
+improve incur increase inherit invert keep lead leave lie limit look lose lower make match measure move multiply need
+pay preserve project pull push raise reach rearrange recover reduce relate respect rewrite rise scale settle sharpen
+shift shrink simplify sit solve split square stay stretch subtract suffer sum telescope tell tighten trade turn unroll
+work
+"""
+TELLING_VERBS = frozenset(_TELLING_VERBS.split())
+"""Everyday verbs. In "the error splits as …", what follows such a verb only puts a formula into words."""
 
 _SPELLINGS = [
     (r"'s$|\.", ""),

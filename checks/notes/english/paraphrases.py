@@ -20,6 +20,10 @@ _TABLE = r"""
 (vectors? N) with (N) (?:coordinates|entries|components) => 1 2 -dimensional
 (unit (?:ball|sphere)) of (E) => 1 in 2
 # Values
+(?:independently|iid) from (?:a|one|some|the same|a common) distribution (with) => iid 1
+(random (?:variable|vector)s?(?: \w+)*) , (?:possibly (?:dependent|correlated)|not necessarily independent) => 1
+(?:(?:is|lies) )?in the range (D) => satisfying 1
+(?:each|both|all) (?:of|with|having) ((?:euclidean )?(?:norm|length) (?:at most|at least|bounded by)) => with 1
 (constant|parameter|modulus) one => 1 $1$
 (?:only )?takes (?:only )?values (between) => is 1
 (?:only )?takes (?:only )?(non negative|positive|negative) values => is 1
@@ -37,12 +41,16 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (norm|length|variance|mean) exactly (E) => 1 2
 (noise(?: vector)? D) => random 1
 # Optima
+(?:the|a) point (?:where|at which) it is (?:smallest|least|minimal|minimized) => a minimizer
+(?:the|a) point (?:where|at which) (N) is (?:smallest|least|minimal) => a minimizer of 1
+(?:we (?:want|wish|aim|seek|would like)|(?:our|the) (?:goal|aim|task) is) to minimize (an?) => we consider 1
 (makes?) (E) as small as possible => minimizes 2
 (?:its|the) minimum( of E)? (is|be) (?:attained|achieved) at (N|D) => 3 2 a minimizer 1
 (the (minimizer|maximizer) of E (?:, )?and )(?:by )?(N )(?:is |be )?that of => 1 3 the 2 of
 (?:be|is) (?:a|any) solution (?:of|to)(?: the)?(?: [a-z]+){0,2} (R) => satisfies 1
 (?:that|which) is (closest|nearest) => 1
 # Who or what is meant
+(?:viewed|regarded|seen|considered) (as a function of) => 1
 each of (E|D) (?:is|be) => 1 are
 (every|each|any) (N) in (E)(?= obeys| satisfies| has| is) => 1 2 belonging to 3
 (?:no matter what|whatever) (?:the )?((?:\w+ )?N(?: and N)?) (?:is|are|may be) => for all 1
@@ -54,8 +62,16 @@ as a function of (N) , ((?:\w+ )*E is (?:\w+ ?)+?)(?= [,.]) => 2 as a function o
 throughout (E)(?= [,.]) => on 1
 the (?:learner|player|adversary|environment) (?:plays|picks|chooses|selects|reveals|observes|receives) => fix
 (,|and) (?:observes|receives) (D|a) => 1 fix 2
-# A lead-in that says what cannot happen does not deny its formula.
-(the (?!following|inequality|bound|claim)\w+(?: \w+)?) cannot (?:be )?(?!hold|true|right)((?:\w+ )+: R) => 1 never 2
+# Verbs
+(?:must|will|shall|(?:is|are) (?:guaranteed|known|assumed|required) to) (?:always )?(satisfy|obey|have|lie) => 1
+(N|D) (?:will|shall) (?:always )?be => 1 is
+(?:turns? out|happens?|(?:is|are) (?:guaranteed|known|assumed|taken|required)) to be => is
+^should ((?:N|D)(?: and (?:N|D))?) be => if 1 are
+(?:besides|in addition to|as well as) being ((?:[\w-]+ )+), (N|D) is => 2 is 1 and
+, (\w+) or not , => not necessarily 1
+# A lead-in that says what cannot happen, or what converges, does not deny or qualify its formula.
+(the (?!following|inequality|bound|claim)\w+(?: \w+)?|N) cannot (?:be )?(?!hold|true|right)((?:\w+ )+: R) => 1 never 2
+converges? (?:(?:linearly|geometrically|quickly|fast) )?(:) => settles 1
 """
 
 

@@ -22,6 +22,8 @@ class Predicates(Groups):
         link = (
             "be" if token.text == "that is" else token.senses.get(Part.LINK, "verb" if token.means(Part.VERB) else "")
         )
+        if token.means(Part.VERB, "equal") and (value := self.peek(1).maths) and value.relations:
+            link = "be"
         if link in ("holds", "exists") and self.mentions and not is_relative:
             self.take()
             self.group = self.mentions[-1].group if self.last else self.group
@@ -52,14 +54,10 @@ class Predicates(Groups):
 
     def _find_subject(self, is_relative: bool) -> Mention | None:
         if is_relative or (not _is_finite(self.peek()) and self.peek().text != "be" and self.peek().means(Part.LINK)):
-            if (
-                is_relative
-                and not self.last
-                and self.peek(-2).maths
-                and self.peek(-3).means(Part.NOUN, "function", "set", "matrix")
-            ):
+            nearest = self.peek(-2).maths if self.peek(-3).means(Part.NOUN, "function", "set", "matrix") else None
+            if is_relative and nearest and not (self.last and nearest in self.last.phrase.symbols):
                 # In "the minimum of a function g that is convex", it is g that is convex.
-                return Mention(Phrase(tuple(filter(None, [self.peek(-2).maths]))), self.group, [], "")
+                return Mention(Phrase((nearest,)), self.group, [], "")
             is_near = self.last is not None and may_be_subject(replace(self.last, has_verb=False))
             return self.last if is_near else self.subject if self.subject and not self.last else None
         if self._is_adrift():
@@ -106,7 +104,10 @@ class Predicates(Groups):
         place = self.mentions.index(subject) if subject in self.mentions else 0
         while is_plural and place and symbols and self.mentions[place].joint in ("and", ", and", ","):
             before = self.mentions[place - 1]
-            if before.has_verb or before.group is not subject.group or before.phrase.words:
+            if before.has_verb or before.group is not subject.group:
+                break
+            is_verbless = subject.group.kind in ("if", "suppose") and before.phrase.head and before.phrase.symbols
+            if before.phrase.words and not is_verbless:
                 break
             if not all(_are_alike(maths, symbols[0]) for maths in before.phrase.symbols):
                 break
@@ -308,6 +309,7 @@ class Predicates(Groups):
             subject
             and may_be_subject(replace(subject, has_verb=False))
             and not self._is_adrift()
+            and not self.peek(-1).means(Part.VERB, "sums to")
             and self.description(guessing=False)
         ):
             is_gapped = self.joint in ("and", ", and") and self.peek().means(Part.OPENER, "if", "iff")
@@ -327,7 +329,8 @@ class Predicates(Groups):
         )
         if not (place and len(place.symbols) == 1 and (is_adjacent or token.written.istitle())):
             return False
-        where = Said(Phrase(place.symbols), Word("place", token), place.words)
+        unit = (Word("integer", self.take(), is_noun=True),) if self.peek().means(Part.NOUN, "integer", "rule") else ()
+        where = Said(Phrase(place.symbols), Word("place", token), place.words + unit)
         group = self._new_group("place", self.group)
         group.role, group.is_fronted, outer, self.group = Role.RANGE, not is_adjacent, self.group, group
         self._add([where], Role.RANGE, "place")
@@ -337,7 +340,7 @@ class Predicates(Groups):
                 *(
                     Stated(m)
                     for m in place.symbols
-                    if m.formula.kind == "subset" or (m.is_bound and token.text == "after")
+                    if m.formula.kind == "subset" or (m.is_bound and (unit or token.text == "after"))
                 ),
                 *described(place, place, True),
             ]

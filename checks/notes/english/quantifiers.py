@@ -220,6 +220,10 @@ def _govern(group: Group, hosts: list[Item], items: list[Item], is_trailing: boo
 
 def _bind(group: Group, own: list[Item], givens: list[Item], is_inside: bool, is_trailing: bool) -> bool:
     """Put the group inside the hypotheses that it governs. True if it has no other part in the sentence."""
+    if is_inside and _is_parameter(group, givens):
+        for item in own:
+            item.role = Role.GIVEN
+        return False
     where, bound = tuple(item.logic for item in own), False
     for host in givens:
         maths = formula_of(host.logic)
@@ -238,16 +242,16 @@ def _bind(group: Group, own: list[Item], givens: list[Item], is_inside: bool, is
             and any(isinstance(part, Said) for part in conjuncts(host.logic))
         ):
             host.logic, bound = Quantified("all", group.keys, where, host.logic), True
-    if bound and is_inside and any(maths.is_equation for host in givens if (maths := formula_of(host.logic))):
-        # In "define g(x) = cx for c > 0", the letter is a parameter, and stays one.
-        arguments = {key for host in givens if (maths := formula_of(host.logic)) for key in maths.arguments}
-        definitions = [host for host in givens if (maths := formula_of(host.logic)) and maths.is_equation]
-        if group.kind == "for" and arguments.isdisjoint(group.keys) and definitions == givens[-1:]:
-            givens[-1].logic = givens[-1].logic.body if isinstance(givens[-1].logic, Quantified) else givens[-1].logic
-            for item in own:
-                item.role = Role.GIVEN
-            return False
     return bound and is_inside
+
+
+def _is_parameter(group: Group, givens: list[Item]) -> bool:
+    """In "define g(x) = cx for c > 0", the letter is a parameter, and stays one."""
+    formulas = [maths for host in givens if (maths := formula_of(host.logic))]
+    definitions = [maths for maths in formulas if maths.is_equation]
+    is_argument = any(key in maths.arguments for maths in formulas for key in group.keys)
+    is_used = any(key in maths.letters and key not in maths.declared for maths in definitions for key in group.keys)
+    return group.kind == "for" and definitions == formulas[-1:] and is_used and not is_argument
 
 
 def _enclose(group: Group, own: list[Item], hosts: list[Item]) -> bool:

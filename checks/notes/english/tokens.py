@@ -58,10 +58,12 @@ _ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
 _REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
 _WORD = re.compile(
     r"(?P<item>(?<![\w)])\((?:i{1,3}|iv|v)\)(?=\s*$|\s+[a-z]))|(?P<loss>\b0(?:-+|–|/)1(?= loss))"
+    r"|(?P<short>\b[a-zA-Z]+(?:n['’]t|['’](?:ll|re|ve))\b)"
     r"|(?P<word>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|[eE]q|Thm|Fig|vs|etc)\."
     r"|(?!w/)[^\W\d_①-⑳]+(?:'s)?)|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<number>\d+(?:\.\d+)?)"
     r"|(?P<mark>w/(?!o)|[-.,;:()?!&∀∃⇒⇔•①-⑳])"
 )
+_CONTRACTIONS = {"can't": "cannot", "won't": "will not", "n't": " not", "'ll": " will", "'re": " are", "'ve": " have"}
 _NUMBERED = ("result", "formula", "algorithm", "setting")
 
 
@@ -179,9 +181,16 @@ def _words(text: Text) -> Iterator[Token]:
             yield Token("#", word, place, labels=(word[1:-1],))
         elif match.lastgroup == "number":
             yield from _mathematics(Math(place, bare=True))
+        elif match.lastgroup == "short":
+            yield from (Token(part, part, place) for part in _in_full(word).split())
         else:
             for position, stem in enumerate(stems(word)):
                 yield Token(stem, "" if position else word, place, is_hyphenated=bool(position))
+
+
+def _in_full(contraction: str) -> str:
+    word = contraction.lower().replace("’", "'")
+    return re.sub("|".join(_CONTRACTIONS), lambda short: _CONTRACTIONS[short[0]], word)
 
 
 def _mathematics(run: Math) -> Iterator[Token]:

@@ -123,6 +123,8 @@ def _guess_random(context: Context, body: Node) -> None:
     for node in body.walk():
         if is_letter(node) and hints.initial(node.text) in "XYZ" and known(context, node) is None:
             sorts = [s for s in hints.candidates(table, node.text.lower(), None) if s.kind != "matrix"]
+            if not sorts:
+                raise Unread(f"we cannot tell the shape of {node.text}")
             if table.hints.get(node.key) == "matrix":
                 sorts.reverse()
             variable = symbol(node.key, function(OUTCOME.sort, context.choose(node.key, sorts)))

@@ -59,6 +59,7 @@ _IN_PIECES |= {("ℂ", "ov"): ("word", "Cov"), ("ℂ", "o", "v"): ("word", "Cov"
 _IN_PIECES |= {("⊥", "⊥"): ("relation", "⊥")}
 _NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
 _SHORT_NAMES = frozenset({"LHS", "RHS", "MSE", "RSS", "OPT", "ERM", "Reg", "err", "dom", "ReLU", "KL", "opt", "rank"})
+_BEFORE_AN_ITEM = ("mark", "row", "gap", "begin")
 _PLACEMENTS = [["[", letter, "]"] for letter in "tbclr"]
 _CLASSES = (
     ("relation", symbols.RELATIONS),
@@ -182,7 +183,7 @@ class _Lexer:
         if text in symbols.BARS:
             side = text[1] if text[1:] in ("lvert", "rvert", "lVert", "rVert") else ""
             return [token._replace(kind="bar", text=symbols.BARS[text], side=side)]
-        if text == "\\bullet" and (self.depth or self.done and self.done[-1].kind not in ("mark", "row", "gap")):
+        if text == "\\bullet" and (self.depth or self.done and self.done[-1].kind not in _BEFORE_AN_ITEM):
             return [token._replace(kind="operator", text="·")]
         if (
             text in ("\\square", "\\Box")
