@@ -37,10 +37,12 @@ from .words import Combination
 
 RESERVED = ("#", "%")
 """Names of bound variables: # for the canonical ones, % for those opened together with their range."""
+_MANY_ATOMS = 2500
+"""A monomial has room for every atom, so past this many, each normal form counts as more work."""
 
 
 class Algebra:
-    def __init__(self, known: Iterable[Term] = (), on_work: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, known: Iterable[Term] = (), on_work: Callable[[int], None] = lambda work: None) -> None:
         self._on_work = on_work
         self.atoms: list[Term] = []
         self.signs = Signs()
@@ -167,7 +169,7 @@ class Algebra:
     def scalar(self, term: Term) -> Polynomial:
         found = self._scalars.get(term)
         if found is None:
-            self._on_work()
+            self._on_work(1 + max(0, len(self.atoms) - _MANY_ATOMS) // 20)
             found = self._scalars[term] = self._expand_scalar(term)
         return found
 

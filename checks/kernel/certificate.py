@@ -42,7 +42,7 @@ def next_integer(fact: Fact) -> Fact:
 class Calculator:
     """Algebra under some facts, which every result then rests on."""
 
-    def __init__(self, known: Iterable[Fact] = (), on_work: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, known: Iterable[Fact] = (), on_work: Callable[[int], None] = lambda work: None) -> None:
         self.known = tuple(known)
         self._basis = _derive(make("and"), "known", [conjoin(*self.known)])
         self.algebra = Algebra((fact.statement for fact in self.known), on_work)
