@@ -116,10 +116,10 @@ class Judge:
             decision = decision if longer.stopped else replace(decision, searched=longer)
         return (yield from self.look_for_contradiction(decision))
 
-    def last_try(self, decision: Decision, premises: tuple[Claim, ...] = ()) -> Plan[Decision]:
+    def last_try(self, decision: Decision, premises: tuple[Claim, ...] = (), twice: bool = True) -> Plan[Decision]:
         """The prover with its whole budget. Failing at that is the dearest work there is."""
         decision = yield from self.prove(decision, premises)
-        if premises and decision.holds and not decision.proved:
+        if twice and premises and decision.holds and not decision.proved:
             decision = yield from self.prove(decision, ())  # Premises that do not help use up the budget.
         return (yield from self.look_for_contradiction(decision)) if decision.proved else decision
 

@@ -73,8 +73,11 @@ def retry(judge: Judge, line: Line, proved: list[Line], last: bool = False) -> P
         if whole is not None and (yield from judge.proves(whole, claims, brief=True)):
             origins.setdefault(whole, links)
     premises = tuple(origins)
-    attempt = judge.last_try(line.decision, premises) if last else judge.prove(line.decision, premises, brief=True)
-    line.decision = yield from attempt
+    if last:
+        # A line that may lack a hypothesis is seldom proved, so it gets the whole budget only once.
+        line.decision = yield from judge.last_try(line.decision, premises, twice=not line.is_tentative)
+    else:
+        line.decision = yield from judge.prove(line.decision, premises, brief=True)
     if line.decision.derivation and (used := line.decision.derivation.premises):
         from ..kernel.obligations import as_statement
 

@@ -88,6 +88,7 @@ class Searcher:
         """Violations up to this size have turned out to be rounding error."""
         self.met, self.doubted, self.cleared = False, 0, 0
         self.obstacle: str | None = None
+        self.could_evaluate = False
         self.yields: dict[Structure, float] = {}
         self.too_large: list[Structure] = []
         self.closest: dict[Structure, tuple[Array, Array]] = {}
@@ -126,7 +127,7 @@ class Searcher:
                 structure, max(32, min(rows // 2, max(4096, self.wanted // 8) // size))
             ):
                 return
-        if self._climb(4, 7) or self._large_samples() or not (thorough and drawing):
+        if self._climb(4, 7) or self._large_samples() or not (thorough and drawing and self.could_evaluate):
             return
         self._draw()
         self._make_up()
@@ -195,7 +196,7 @@ class Searcher:
         instances = self.evaluate(structure, rows, allowance)
         if instances is None:
             return False
-        self.met |= instances.met
+        self.met, self.could_evaluate = self.met or instances.met, True
         if self.follow(instances):
             return True
         # A tie under a strict inequality that the witness check did not confirm was underflow.
