@@ -193,7 +193,7 @@ def read_notes(paths: list[Path], settings: Settings, proves: Prover) -> tuple[d
 
 def prover(runner: Runner, judge: Judge) -> Prover:
     """It tells the reader whether a definition in the notes is the usual one."""
-    return lambda claim: runner.run([judge.proves(claim, brief=True)], "reading")[0]
+    return lambda claim: runner.run([judge.proves(claim)], "reading")[0]
 
 
 def read_file(path: Path, settings: Settings) -> Notes:

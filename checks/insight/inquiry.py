@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from ..authoring.theorem import Theorem
 from ..judge.decision import Decision, Judge
-from ..judge.tasks import Searched, derive
+from ..judge.tasks import Effort, Searched, derive
 from ..language.claim import Claim
 from ..language.evidence import Counterexample, Derivation
 from ..language.substitution import plain, rebuilt
@@ -79,7 +79,7 @@ class Inquiry:
         return Claim(tuple(dict.fromkeys(given)), goal)
 
     def _proof(self, claim: Claim, premises: tuple[Claim, ...] = ()) -> Plan[Derivation | None]:
-        return (yield from self.judge.prove(Decision(claim, Searched()), premises)).derivation
+        return (yield from self.judge.prove(Decision(claim, Searched()), premises, Effort.WHOLE)).derivation
 
     def refute(self, variant: Claim, instances: int | None = None) -> Plan[Counterexample | None]:
         """With no number of instances, this is the quick search."""

@@ -11,7 +11,7 @@ from ..language.location import Span
 from ..result import Kind, Reading, Result
 from ..runtime.runner import Failed, Plan, ask
 from . import tasks
-from .tasks import Lemmas, Searched
+from .tasks import Effort, Lemmas, Searched
 
 MOST_DENIALS = 3
 
@@ -90,16 +90,18 @@ class Judge:
         except Failed as failure:
             return Searched(reason=str(failure), stopped=True)
 
-    def prove(self, decision: Decision, premises: tuple[Claim, ...] = (), brief: bool = False) -> Plan[Decision]:
+    def prove(
+        self, decision: Decision, premises: tuple[Claim, ...] = (), effort: Effort = Effort.BRIEF
+    ) -> Plan[Decision]:
         """The proof is only as good as the premises, which the caller answers for."""
         try:
-            derivation = yield from ask(tasks.prove, decision.claim, self.lemmas, premises, brief)
+            derivation = yield from ask(tasks.prove, decision.claim, self.lemmas, premises, effort)
         except Failed as failure:
             return replace(decision, trouble=str(failure))
         return replace(decision, derivation=derivation)
 
-    def proves(self, claim: Claim, premises: tuple[Claim, ...] = (), brief: bool = False) -> Plan[bool]:
-        return (yield from self.prove(Decision(claim, Searched()), premises, brief)).proved
+    def proves(self, claim: Claim, premises: tuple[Claim, ...] = ()) -> Plan[bool]:
+        return (yield from self.prove(Decision(claim, Searched()), premises)).proved
 
     def decide(self, claim: Claim) -> Plan[Decision]:
         decision = yield from self.first_look(claim)
@@ -110,17 +112,19 @@ class Judge:
         decision = Decision(claim, (yield from self.search(claim, None)))
         if decision.fails:
             return decision
-        decision = yield from self.prove(decision, brief=True)
+        decision = yield from self.prove(decision)
         if not decision.proved and not decision.searched.stopped:
             longer = yield from self.search(claim, self.instances)
             decision = decision if longer.stopped else replace(decision, searched=longer)
         return (yield from self.look_for_contradiction(decision))
 
-    def last_try(self, decision: Decision, premises: tuple[Claim, ...] = (), twice: bool = True) -> Plan[Decision]:
-        """The prover with its whole budget. Failing at that is the dearest work there is."""
-        decision = yield from self.prove(decision, premises)
-        if twice and premises and decision.holds and not decision.proved:
-            decision = yield from self.prove(decision, ())  # Premises that do not help use up the budget.
+    def last_try(
+        self, decision: Decision, premises: tuple[Claim, ...] = (), effort: Effort = Effort.WHOLE
+    ) -> Plan[Decision]:
+        """The prover with a large budget. Failing at that is the dearest work there is."""
+        decision = yield from self.prove(decision, premises, effort)
+        if effort is Effort.WHOLE and premises and decision.holds and not decision.proved:
+            decision = yield from self.prove(decision, (), effort)  # Premises that do not help use up the budget.
         return (yield from self.look_for_contradiction(decision)) if decision.proved else decision
 
     def look_for_contradiction(self, decision: Decision) -> Plan[Decision]:
@@ -131,6 +135,6 @@ class Judge:
         # The prover works back from a goal, so it is asked to deny something that is known to follow.
         known = [hypothesis for hypothesis in claim.given if hypothesis.op in _RELATIONS][-MOST_DENIALS:]
         for statement in known + [claim.goal] * decision.proved:
-            if (yield from self.proves(Claim(claim.given, Not(statement)), brief=True)):
+            if (yield from self.proves(Claim(claim.given, Not(statement)))):
                 return replace(decision, contradictory=True)
         return decision

@@ -56,7 +56,7 @@ def _statement(judge: Judge, theorem: Inherited[Theorem], number: int) -> Plan[R
     derived = Derived() if searched.counterexample and not entry.steps else (yield from _derive(judge, theorem))
     decision = Decision(entry.statement, searched, derived.derivation)
     if decision.is_open and derived.step is not None and not built_in:
-        decision = yield from judge.prove(decision)
+        decision = yield from judge.prove(decision, effort=tasks.Effort.WHOLE)
     result = (yield from judge.look_for_contradiction(decision)).result(entry.span, "statement")
     if decision.fails and not built_in:
         line = Line(Assertion(entry.span, "statement", claim=entry.statement), decision)

@@ -91,14 +91,15 @@ class Line:
     @property
     def deserves_retry(self) -> bool:
         """Not if the reading is in doubt and no test bears it out: such a claim is seldom true, and dear to fail on."""
-        return self.decision is not None and self.decision.is_open and (self.holds or not self.is_doubted)
+        if self.decision is None or self.assertion.is_doubted(Weight.MEANING):
+            return False  # No proof would count.
+        return self.decision.is_open and (self.holds or not self.is_doubted)
 
     @property
     def deserves_long_proof(self) -> bool:
-        """Not if no proof would count, nor for an aside that may be no assertion."""
-        assertion = self.assertion
-        is_aside = self.is_tentative and assertion.statement is None
-        return self.deserves_retry and not (assertion.is_doubted(Weight.MEANING) or is_aside or self.is_settled)
+        """Not if it follows already, nor for an aside that may be no assertion."""
+        is_aside = self.is_tentative and self.assertion.statement is None
+        return self.deserves_retry and not (is_aside or self.is_settled)
 
     @property
     def is_wrong(self) -> bool:
@@ -132,7 +133,11 @@ class Line:
             yield from self._look_for_stray(judge, rare_letters)
 
     def _try_every_hypothesis(self, judge: Judge, fullest: Claim) -> Plan[None]:
-        decision = yield from judge.first_look(fullest)
+        if self.is_tentative and not self.is_balanced:
+            # It stays unchecked whatever comes of this, which only picks the cause to name.
+            decision = Decision(fullest, (yield from judge.search(fullest, None)))
+        else:
+            decision = yield from judge.first_look(fullest)
         doubt = self.assertion.possible
         if doubt and decision.holds:
             self.void = doubt
@@ -147,7 +152,7 @@ class Line:
         needed = [term for n, term in enumerate(self.claim.given) if term not in firm.given and n not in unused]
         if needed and not (yield from judge.search(firm, None)).counterexample:
             premises = tuple(other.claim for other in self.premises if other.assertion.span in self.rests_on)
-            better = yield from judge.prove(replace(decision, claim=firm, derivation=None), premises, brief=True)
+            better = yield from judge.prove(replace(decision, claim=firm, derivation=None), premises)
             self.decision, needed = (better, []) if better.proved else (decision, needed)
         self.guessed = tuple(needed)
 

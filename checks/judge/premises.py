@@ -12,6 +12,7 @@ from ..notes.assertion import Assertion
 from ..runtime.runner import Plan
 from .decision import Judge
 from .lines import Line
+from .tasks import Effort
 
 ROUNDS = 3
 """A line proved in one round is a premise in the next."""
@@ -70,14 +71,15 @@ def retry(judge: Judge, line: Line, proved: list[Line], last: bool = False) -> P
         links = list(group)
         claims = tuple(link.claim for link in links)
         whole = end_to_end(claims) if chain is not None and len(claims) > 1 else None
-        if whole is not None and (yield from judge.proves(whole, claims, brief=True)):
+        if whole is not None and (yield from judge.proves(whole, claims)):
             origins.setdefault(whole, links)
     premises = tuple(origins)
     if last:
-        # A line that may lack a hypothesis is seldom proved, so it gets the whole budget only once.
-        line.decision = yield from judge.last_try(line.decision, premises, twice=not line.is_tentative)
+        # A line that may lack a hypothesis is seldom proved, and then by a short proof.
+        effort = Effort.MODEST if line.is_tentative else Effort.WHOLE
+        line.decision = yield from judge.last_try(line.decision, premises, effort)
     else:
-        line.decision = yield from judge.prove(line.decision, premises, brief=True)
+        line.decision = yield from judge.prove(line.decision, premises)
     if line.decision.derivation and (used := line.decision.derivation.premises):
         from ..kernel.obligations import as_statement
 

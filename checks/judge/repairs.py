@@ -50,7 +50,7 @@ def _mend_tentative(judge: Judge, line: Line) -> Plan[None]:
     index = yield from ask(tasks.first_standing, line.claim, tuple((edit.claim,) for edit in edits), judge.seed)
     if index is None or (yield from _is_empty(judge, line, edits[index].claim)):
         return
-    if (yield from judge.proves(edits[index].claim, brief=True)) and (yield from _fits(judge, line, edits[index])):
+    if (yield from judge.proves(edits[index].claim)) and (yield from _fits(judge, line, edits[index])):
         line.repair = _repair(line, edits[index], proved=True)
 
 
@@ -110,7 +110,7 @@ def _mend(judge: Judge, line: Line, before: Line | None, after: Line | None) -> 
     line.repair = yield from _first_that_checks(judge, line, candidates(line.assertion), with_link_before)
     skipping = end_to_end([line.claim, after.claim]) if line.fails and after and after.is_refuted else None
     if skipping and not line.repair:
-        line.is_out_of_line = yield from judge.proves(skipping, brief=True)
+        line.is_out_of_line = yield from judge.proves(skipping)
 
 
 def _neighbour(line: Line, variant: Variant, other: Line, side: int) -> tuple[Claim, ...]:
@@ -186,6 +186,6 @@ def trace_cause(judge: Judge, line: Line, earlier: Sequence[Line]) -> Plan[None]
             continue
         carried = Claim(tuple(dict.fromkeys([*line.claim.given, *conjuncts(other.claim.goal)])), line.claim.goal)
         searched = yield from judge.search(carried, None)
-        if searched.instances and not searched.counterexample and (yield from judge.proves(carried, brief=True)):
+        if searched.instances and not searched.counterexample and (yield from judge.proves(carried)):
             line.cause = other
             return

@@ -6,6 +6,7 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import IntEnum
 from importlib import import_module
 from typing import Any, TypeAlias
 
@@ -17,8 +18,13 @@ from ..runtime.runner import Inherited
 Lemmas: TypeAlias = Inherited[Callable[[], Any]]
 """Loads the library theorems that the prover may cite."""
 
-BRIEF_SHARE = 10
-"""A brief try at a proof gets one part in so many of the prover's budget."""
+
+class Effort(IntEnum):
+    """The percentage of the prover's budget that one try gets."""
+
+    BRIEF = 10
+    MODEST = 30
+    WHOLE = 100
 
 
 @dataclass(frozen=True)
@@ -76,10 +82,10 @@ def _rarely_collecting() -> Iterator[None]:
 
 
 @_rarely_collecting()
-def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], brief: bool) -> Derivation | None:
+def prove(claim: Claim, lemmas: Lemmas, premises: tuple[Claim, ...], effort: Effort) -> Derivation | None:
     from ..prove import proof
 
-    found = proof.prove(claim, lemmas.value(), premises, proof.BUDGET // (BRIEF_SHARE if brief else 1))
+    found = proof.prove(claim, lemmas.value(), premises, proof.BUDGET * effort // 100)
     return None if found is None else found.derivation()
 
 

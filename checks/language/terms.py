@@ -7,6 +7,7 @@ so never iterate over a set of terms; keep them in a dict or sort them by `key`.
 from __future__ import annotations
 
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -21,6 +22,8 @@ from .sorts import INTEGER, REAL, ShapeError, Sort
 Operand: TypeAlias = "Term | int | Fraction"
 
 _shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_recent: deque[Term] = deque(maxlen=1 << 15)
+"""Keeps the newest terms alive, since readings and proofs build the same ones again and again."""
 
 
 class Term:
@@ -180,6 +183,7 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, sort: Sort | None) -> Te
     for fill, value in zip(_FILLERS, (op, args, data, sort, free, size, key), strict=True):
         fill(term, value)
     _shared[identity] = term
+    _recent.append(term)
     return term
 
 

@@ -182,11 +182,11 @@ def test_a_chain_is_summed_up_only_if_it_keeps_its_direction():
     assert premises.end_to_end([claim(a <= b), claim(k <= 1)]) is None
 
 
-def proves_only_from_premises(claim, lemmas, premises, brief) -> Derivation | None:
+def proves_only_from_premises(claim, lemmas, premises, effort) -> Derivation | None:
     return Derivation((), (), ()) if premises or claim.goal is TRUE else None
 
 
-def proves_from_any_premise(claim, lemmas, premises, brief) -> Derivation | None:
+def proves_from_any_premise(claim, lemmas, premises, effort) -> Derivation | None:
     used = tuple(shown(as_statement(premise)) for premise in premises)
     return Derivation((), (), (), premises=used) if premises else None
 
@@ -223,7 +223,7 @@ def test_a_doubtful_line_that_no_instance_bears_out_gets_no_second_try(monkeypat
     assert rules(line(TRUE), line(weaker), line(weaker, **doubted(Weight.READING))) == ["proved", "proved", "undecided"]
 
 
-def crashes(claim, lemmas, premises, brief) -> Derivation | None:
+def crashes(claim, lemmas, premises, effort) -> Derivation | None:
     raise ZeroDivisionError
 
 
@@ -262,3 +262,14 @@ def test_proved_and_refuted_is_a_fault_of_the_run(monkeypatch):
     monkeypatch.setattr(tasks, "derive", accepts_anything)
     run = check(Theorem(claim=FALSE, proof=algebra), cache=False, jobs=1)
     assert (run[0].rule, run.exit_status) == ("internal-fault", 2)
+
+
+def proves_with_the_whole_budget(claim, lemmas, premises, effort) -> Derivation | None:
+    return Derivation((), (), ()) if effort is tasks.Effort.WHOLE else None
+
+
+def test_a_line_that_may_lack_a_hypothesis_does_not_get_the_whole_budget(monkeypatch):
+    monkeypatch.setattr(tasks, "prove", proves_with_the_whole_budget)
+    true = a * b <= a**2 + b**2
+    assert rules(line(true)) == ["proved"]
+    assert rules(line(true, **doubted(Weight.HYPOTHESIS))) == ["tested"]
