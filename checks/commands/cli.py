@@ -108,14 +108,14 @@ def _print(run: Run, format: str, verbose: bool = False) -> int:
 def _print_patch(run: Run) -> int:
     from ..report import patch, terminal, text
 
-    content, left_out = patch.render(run)
+    content, warnings = patch.render(run)
     if sys.stdout.isatty():
         terminal.write(terminal.Row(line) for line in content.decode(errors="replace").splitlines())
     else:
         sys.stdout.buffer.write(terminal.fenced(content))
         sys.stdout.flush()
-    for file in left_out:
-        _complain("warning", f"no patch can carry the repairs to {file}; run without --diff to see them")
+    for warning in warnings:
+        _complain("warning", warning)
     terminal.write(text.concise(run), sys.stderr)
     return run.exit_status
 

@@ -45,25 +45,32 @@ def _chosen_edits(run: Run) -> dict[str, list[Edit]]:
     chosen: dict[str, list[Edit]] = defaultdict(list)
     for result in run:
         edits = result.repair.edits if result.repair and result.level == "error" else ()
-        if not any(_clash(edit, other) for edit in edits for other in chosen[edit.span.file]):
+        if not any(_clash(edit, other) for edit in edits for other in chosen[_target(edit)]):
             for edit in edits:
-                chosen[edit.span.file].append(edit)
-    return chosen
+                chosen[_target(edit)].append(edit)
+    return {file: edits for file, edits in chosen.items() if edits}
+
+
+def _target(edit: Edit) -> str:
+    """The file itself, from the working folder. Neither git nor patch writes through a symbolic link."""
+    return Path(os.path.relpath(os.path.realpath(edit.span.file))).as_posix()
 
 
 def render(run: Run) -> tuple[bytes, list[str]]:
-    """The patch, and the files whose repairs no line-by-line patch can carry, such as those in UTF-16."""
-    patch, left_out = b"", []
+    """The patch, and warnings about the repairs that applying it here will not make."""
+    patch, warnings = b"", []
     for file, edits in _chosen_edits(run).items():
         before = BytesIO(Path(file).read_bytes()).readlines()
-        after = _repaired(before, run.sources[file], edits)
-        if after is None:
-            left_out.append(file)
+        after = _repaired(before, run.sources[edits[0].span.file], edits)
+        if after is None:  # as in UTF-16
+            warnings.append(f"no patch can carry the repairs to {file}; run without --diff to see them")
             continue
-        name = os.fsencode(Path(os.path.relpath(file)).as_posix()) + b"\t" * (" " in file)
+        if file.startswith("../"):
+            warnings.append(f"{file} is outside the working folder; to apply the patch, run from one that holds it")
+        name = os.fsencode(file) + b"\t" * (" " in file)
         for line in difflib.diff_bytes(difflib.unified_diff, before, after, b"a/" + name, b"b/" + name):
             patch += line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
-    return patch, left_out
+    return patch, warnings
 
 
 def _repaired(raw: list[bytes], lines: Sequence[str], edits: list[Edit]) -> list[bytes] | None:

@@ -260,3 +260,18 @@ def test_a_notebook_is_patched_in_its_own_escapes(lemmacheck):
     )
     assert r"(\\mu^*)^2" in patched(lemmacheck, "notes.ipynb")
     assert check("notes.ipynb", jobs=1)[0].verdict == "proved"
+
+
+@pytest.mark.parametrize(("link", "target", "named"), [("l.tex", "a/n.tex", "l.tex"), ("b", "a", "b/n.tex")])
+def test_a_file_behind_a_symbolic_link_is_patched_where_it_lies(lemmacheck, link, target, named):
+    Path("a").mkdir()
+    Path("a/n.tex").write_text(lemma(FALSE_CLAIM))
+    Path(link).symlink_to(target)
+    assert "--- a/a/n.tex" in patched(lemmacheck, named)
+    assert "2pq" in Path("a/n.tex").read_text()
+    assert Path(link).is_symlink()
+
+
+def test_a_patch_that_cannot_be_applied_from_here_says_so(lemmacheck):
+    Path("../n.tex").write_text(lemma(FALSE_CLAIM))
+    assert "../n.tex is outside the working folder" in lemmacheck("check", "../n.tex", "--diff").stderr

@@ -139,5 +139,6 @@ def test_the_patch_applies_whatever_the_encoding(course, encoding, ending, last)
 
 def test_no_patch_is_made_for_utf16_or_for_a_suspect_line(course):
     (course / "n.tex").write_text("\n".join(LINES), encoding="utf-16")
-    assert patch.render(run_of(FALSE)) == (b"", ["n.tex"])
+    content, [warning] = patch.render(run_of(FALSE))
+    assert content == b"" and "no patch can carry the repairs to n.tex" in warning
     assert patch.render(run_of(replace(FALSE, rule="doubtful-reading"))) == (b"", [])
