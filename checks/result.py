@@ -199,6 +199,12 @@ class Result(Displayed):
     def is_finding(self) -> bool:
         return self.level in ("error", "warning")
 
+    @property
+    def cited(self) -> tuple[Span, ...]:
+        """The other lines that it follows from, or that a finding with no reading of its own disagrees with."""
+        against = (self.origin,) if self.origin and self.is_finding and not self.reading else ()
+        return tuple(sorted({*self.rests_on, *against} - {self.span}))
+
 
 @dataclass(frozen=True)
 class Run(Displayed):

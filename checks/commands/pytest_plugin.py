@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from dataclasses import dataclass, field
-from functools import cached_property
 from os.path import relpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -142,6 +141,7 @@ class TheoremItem(pytest.Item):
 class NotesFile(pytest.File):
     def collect(self) -> list[pytest.Item]:
         from ..judge.repeats import place_of
+        from .checking import check
 
         course = self.config.stash[_COURSE]
         if (notes := course.documents.get(self.path)) is None:
@@ -149,35 +149,28 @@ class NotesFile(pytest.File):
         course.collected.add(self.path)
         if fatal := [problem for problem in notes.problems if problem.fatal]:
             raise self.CollectError(f"{self.path}: {fatal[0].message}")
-        lines = {place_of(assertion.span): assertion.label or assertion.kind for assertion in notes.assertions}
-        lines |= {place_of(finding.span): finding.rule for finding in notes.findings}
-        return [
-            LineItem.from_parent(self, name=f"{name}:{place.line}:{place.column}", place=place)
-            for place, name in lines.items()
-        ]
+        # Whether a relation is a step or a definition can turn on its verdict, so only a run knows the tests.
+        run = check(self.path)
+        lines: dict[Span, list[Result]] = {}
+        for result in run:
+            lines.setdefault(place_of(result.span), []).append(result)
+        return [LineItem.from_parent(self, name=_name(found[0]), results=found, run=run) for found in lines.values()]
 
-    @cached_property
-    def run(self) -> Run:
-        from .checking import check
 
-        return check(self.path)
+def _name(result: Result) -> str:
+    name = result.rule if result.kind == "formula" else result.label or result.kind
+    return f"{name}:{result.span.line}:{result.span.column}"
 
 
 class LineItem(pytest.Item):
     """An error fails. A line that is suspect or unchecked is skipped, with the reason."""
 
-    parent: NotesFile
-
-    def __init__(self, *, place: Span, **node: Any) -> None:
+    def __init__(self, *, results: list[Result], run: Run, **node: Any) -> None:
         super().__init__(**node)
-        self.place = place
+        self.results, self.run = results, run
 
     def runtest(self) -> None:
-        from ..judge.repeats import place_of
-
-        run = self.parent.run
-        on_line = [result for result in run if result.span.line == self.place.line]
-        _conclude([result for result in on_line if place_of(result.span) == self.place], run, ("error",))
+        _conclude(self.results, self.run, ("error",))
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.place.line - 1, self.name
+        return self.path, self.results[0].span.line - 1, self.name

@@ -48,7 +48,8 @@ def render(result: Result, run: Run, insight: Insight) -> Iterator[Row]:
     yield from section("Which step loses the most", _losses(insight.losses) if insight.losses else ())
     yield from section("Is each hypothesis needed?", (line for need in insight.needs for line in _need(need)))
     yield from section("Is the constant sharp?", _sharpness(insight.sharpness) if insight.sharpness else ())
-    yield from section("What it rests on", _foundations(insight.foundations) if insight.foundations else ())
+    if insight.foundations:
+        yield from section("What it rests on", _foundations(insight.foundations, result.derivation is not None))
 
 
 def _wrapped(words: str, indent: str = "") -> list[str]:
@@ -59,7 +60,8 @@ def _evidence(result: Result) -> Iterator[Row]:
     if result.counterexample:
         yield from section("Counterexample", [*(part.text for part in result.counterexample.setting), *sides(result)])
     yield from section("The true result", [result.garbles] if result.garbles else [])
-    yield from section("Not checked", [result.message] if result.message and result.verdict == "unchecked" else [])
+    if result.message and result.verdict in ("unchecked", "follows"):
+        yield from section("Not checked" if result.verdict == "unchecked" else "Why it holds", [result.message])
     yield from section("Notes", result.notes)
     yield from section("To settle it", [result.remedy] if result.remedy else [])
 
@@ -68,14 +70,16 @@ def _proofs(result: Result, run: Run) -> Iterator[Row]:
     """A proof written in Python is its own derivation. One in notes is shown beside the derivation that was found."""
     steps = run.steps_of(result) if result.kind == "statement" else []
     if not (result.derivation and steps and all(step.reason and step.verdict == "proved" for step in steps)):
-        yield from section("Proof, as written", (line for step in steps for line in _step(step)))
+        yield from section("Proof, as written", (line for step in steps for line in _step(step, run)))
     if result.derivation:
         yield from section("Derivation, as the kernel accepted it", _derivation(result.derivation))
 
 
-def _step(step: Result) -> Iterator[str]:
+def _step(step: Result, run: Run) -> Iterator[str]:
     verdict = "" if step.verdict == "proved" else f"  ({step.verdict}, line {step.span.line})"
-    yield f"{MARKS[step.verdict]} {step.reading.goal.text if step.reading else step.message}{verdict}"
+    yield f"{MARKS[step.verdict]} {step.reading.goal.text if step.reading else step.span.quoted(run.sources)}{verdict}"
+    if step.message and not step.reading:
+        yield f"    {step.message}"
     if step.reason:
         yield f"    by {step.reason}"
 
@@ -127,7 +131,7 @@ def _sharpness(sharpness: Sharpness) -> Iterator[str]:
         yield f"    {sharpness.reached.constant.text} is reached at {_instance(sharpness.reached.instance)}"
 
 
-def _foundations(foundations: Foundations) -> Iterator[str]:
+def _foundations(foundations: Foundations, is_derived: bool) -> Iterator[str]:
     groups = [
         ("earlier lines", foundations.lines),
         ("lemmas", [lemma for lemma in foundations.lemmas if lemma.direct]),
@@ -139,5 +143,5 @@ def _foundations(foundations: Foundations) -> Iterator[str]:
             yield title
             columns = max(width(support.name) for support in supports)
             yield from (f"  {padded(support.name, columns)}  {support.says}" for support in supports)
-    if not foundations.axioms:
+    if is_derived and not foundations.axioms:
         yield "no axiom beyond the kernel's rules of logic and algebra"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..language.location import Span
 from ..result import Run
-from .summary import advice, in_one_line, severity, tally, with_lines
+from .summary import advice, citations, in_one_line, severity, tally, with_lines
 from .terminal import Command, Row
 
 
@@ -15,6 +15,7 @@ def render(run: Run) -> Iterator[Row]:
     for result in run:
         if result.is_finding and not result.caused_by:
             lines = [in_one_line(result), *result.notes]
+            lines += [f"compare {line}" for line in citations(result, run.sources)]
             lines += [f"read as: {with_lines(result.reading.essential(), result.span)}"] if result.reading else []
             lines += [f"help: {advice(result.repair)}"] if result.repair else []
             lines += [f"help: this comment would settle it: {result.remedy}"] if result.remedy else []

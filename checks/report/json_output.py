@@ -14,11 +14,15 @@ from .summary import advice, severity, verified_share
 
 def render(run: Run) -> str:
     problems = [{**encode(p.span), "level": severity(p), "message": p.message} for p in run.problems]
-    results = [as_data(result) for result in run]
+    results = [as_data(result) | {"cited": _cited(result, run)} for result in run]
     whole = {"version": 1, "results": results, "problems": problems, "counts": run.counts, "excluded": run.excluded}
     whole["ignored"] = [encode(span) for span in run.ignored]
     whole["verified_percent"] = verified_share(run)
     return json.dumps(whole).replace("##[", r"##\u005b")  # the same string to a parser, and no command to a log
+
+
+def _cited(result: Result, run: Run) -> list[dict[str, Any]]:
+    return [{**encode(span), "text": span.quoted(run.sources)} for span in result.cited]
 
 
 def _plain(value: Any) -> Any:

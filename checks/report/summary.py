@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import floor
 
@@ -38,13 +39,22 @@ def severity(problem: Problem) -> str:
     return "error" if problem.fatal else "warning"
 
 
+def line_of(span: Span, own: Span) -> str:
+    return f"{'line ' if span.file == own.file else span.file + ':'}{span.line}"
+
+
+def citations(result: Result, sources: Mapping[str, Sequence[str]]) -> list[str]:
+    """The lines that a result cites, in the author's words."""
+    return [f"{line_of(span, result.span)}: {span.quoted(sources)}" for span in result.cited]
+
+
 def with_lines(reading: Reading, own: Span) -> Reading:
     """With the line of each hypothesis that the notes state elsewhere."""
 
     def noted(part: Shown, span: Span | None) -> Shown:
         if span is None or (span.file, span.line) == (own.file, own.line):
             return part
-        return replace(part, text=f"{part.text} [{'line ' if span.file == own.file else span.file + ':'}{span.line}]")
+        return replace(part, text=f"{part.text} [{line_of(span, own)}]")
 
     return replace(reading, given=tuple(map(noted, reading.given, reading.places))) if reading.places else reading
 

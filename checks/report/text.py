@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..language.location import Span
 from ..result import Repair, Result, Run
 from .patch import edited
-from .summary import MARKS, advice, counted, in_one_line, place, setting, severity, tally, with_lines
+from .summary import MARKS, advice, citations, counted, in_one_line, place, setting, severity, tally, with_lines
 from .terminal import COLOURS, Row, padded, width
 
 MOST_REASONS = 12
@@ -32,7 +32,9 @@ def concise(run: Run) -> Iterator[Row]:
     for result in run:
         if (result.is_finding or result.level == "unchecked") and not result.caused_by:
             opening = f"{place(result.span)}: {result.level}[{result.rule}]"
-            yield Row(opening, f" {in_one_line(result)}", COLOURS[result.level])
+            # With no counterexample to show, the edit is the evidence.
+            edit = f": {result.repair.description}" if result.repair and not result.reading else ""
+            yield Row(opening, f" {in_one_line(result)}{edit}", COLOURS[result.level])
     yield closing(run)
 
 
@@ -70,6 +72,7 @@ def diagnostic(result: Result, sources: Mapping[str, Sequence[str]], folded: Seq
     yield from excerpt(span, lines, margin, COLOURS[result.level])
     if result.reading:
         yield Row(rest=f"{margin} = read as: {with_lines(result.reading.essential(), span)}")
+    yield from (Row(rest=f"{margin} = compare {line}") for line in citations(result, sources))
     if result.counterexample:
         yield Row(rest=f"{margin} = counterexample: {setting(result) or 'no choice is needed'}")
         yield from (Row(rest=f"{margin}     {line}") for line in sides(result))
@@ -176,5 +179,6 @@ def _every_line(run: Run) -> Iterator[Row]:
         if not result.is_finding:
             reason = [result.message] if result.reading and result.message else []
             remedy = [f"to settle it: {result.remedy}"] if result.remedy else []
-            yield from (Row(rest=f"{' ' * len(opening)} {line}") for line in (*reason, *result.notes, *remedy))
+            lines = (*reason, *(f"from {line}" for line in citations(result, run.sources)), *result.notes, *remedy)
+            yield from (Row(rest=f"{' ' * len(opening)} {line}") for line in lines)
     yield Row()

@@ -46,10 +46,6 @@ def excerpt(span: Span, sources: Mapping[str, Sequence[str]]) -> Iterator[Source
         yield _clipped(number, line, start, span.end_column - 1 if number == span.end_line else len(line))
 
 
-def quoted(span: Span, sources: Mapping[str, Sequence[str]]) -> str:
-    return " ".join(line.marked for line in excerpt(span, sources))
-
-
 def changes(repair: Repair, sources: Mapping[str, Sequence[str]]) -> Iterator[SourceLine]:
     for file in dict.fromkeys(edit.span.file for edit in repair.edits):
         for number, old, new in edited(sources[file], [edit for edit in repair.edits if edit.span.file == file]):
