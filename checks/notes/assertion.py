@@ -153,4 +153,4 @@ class Notes:
     is_silent: Callable[[Span], bool] = field(default=lambda span: False, compare=False)
     """Whether an `ignore` comment covers a relation that is no assertion."""
     is_disowned: Callable[[Span], bool] = field(default=lambda span: False, compare=False)
-    """Whether the notes show a line without standing behind it."""
+    """Whether the notes show a line without standing behind it, or its left side is a guess."""

@@ -56,7 +56,11 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
     assertions = [replace(disowned.excused(assertion), revise=revise) for assertion in _with_repeats_excused(found)]
     written = tuple(occurrences(nodes))
     findings = [] if document.ocr else [f for f in lint(written, faults) if not disowned.is_marked(f.span)]
-    links = [each.maths.text.span(link.start, link.end) for each in written for link in each.maths.formula.links]
+    links = {
+        each.maths.text.span(n.start, n.end): each.maths.is_resumed(n)
+        for each in written
+        for n in each.maths.formula.links
+    }
     is_silent = _silencer([*(a.span for a in assertions), *(f.extent for f in findings)], document.directives)
     return Notes(
         tuple(assertion for assertion in assertions if not is_silent(assertion.span)),
@@ -69,8 +73,8 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
         findings=tuple(finding for finding in findings if not is_silent(finding.extent)),
         ignored_findings=tuple(finding for finding in findings if is_silent(finding.extent)),
         occurrences=written,
-        is_silent=_silencer(links, document.directives),
-        is_disowned=disowned.covers,
+        is_silent=_silencer(list(links), document.directives),
+        is_disowned=lambda span: links.get(span, False) or disowned.covers(span),
     )
 
 

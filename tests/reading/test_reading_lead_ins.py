@@ -91,3 +91,32 @@ def test_a_subject_that_names_an_operation_keeps_the_formula_from_being_proved()
 def test_a_function_that_is_rewritten_keeps_its_meaning():
     [found] = read_text(r"Let $g(s)=s^2+2s$. We rewrite $g$ as \[g(s)=(s+1)^2.\]").assertions
     assert text(found.claim) == "g(s) = (s + 1)², where g(s) = s² + 2s"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Young's inequality states that",
+        "Then $p$ admits the quadratic bound",
+        "Then the product is constant and equal to",
+        "Then its size is bounded by",
+        "Then the product at any $p$ is bounded in terms of the squares by",
+    ],
+)
+def test_a_relation_is_never_the_object_of_a_verb(words):
+    [found] = stated(f"{words} {BOUND}.")
+    assert text(found.claim.goal) == "2pq ≤ p² + q²" and not found.is_doubted(Weight.READING)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "claim"),
+    [
+        (r"At every point $s$ where $g(s)\le1$, we have $s\le2$.", "s ≤ 2, given g(s) ≤ 1"),
+        (r"The bound $g(s)\le2$ is valid for all $s$ in the interval $[0,1)$.", "g(s) ≤ 2, given 0 ≤ s; s < 1"),
+        (r"The map $g$ is then convex.", "g is convex"),
+        (r"Then $g(s)\le2$, which holds for all $s>0$.", "g(s) ≤ 2, given s > 0"),
+    ],
+)
+def test_a_range_limits_the_conclusion_and_nothing_else(sentence, claim):
+    [found] = stated(sentence, r"Let $g:\R\to\R$.")
+    assert (text(found.claim), found.doubts) == (claim, ())

@@ -83,15 +83,19 @@ def _follows_a_claim(passage: PassageState, clause: Clause, clauses: list[Clause
 
 def with_guards(passage: PassageState, clause: Clause) -> Clause:
     """A clause that turned out to be a hypothesis takes its ranges and conditions inside."""
-    ranges = [guard for guard in clause.guards if guard.role is Role.RANGE]
-    conditions = [guard.logic for guard in clause.guards if guard not in ranges]
+    guards, maths = clause.guards, clause.maths
+    if maths and maths.is_equation and clause.cue == "define":
+        # Only the range of an argument belongs to a definition. The others limit its parameters.
+        variables = {key for g in guards if g.role is Role.RANGE and g.maths for key in g.maths.declared} & {
+            *maths.arguments
+        }
+        guards = tuple(guard for guard in guards if guard.role is Role.RANGE and variables & {*guard.logic.letters})
+        for guard in (guard for guard in clause.guards if guard not in guards):
+            assume(passage, replace(guard, role=Role.GIVEN), None)
+    ranges = [guard for guard in guards if guard.role is Role.RANGE]
+    conditions = [guard.logic for guard in guards if guard not in ranges]
     logic = Joined("implies", (conjunction(conditions), clause.logic)) if conditions else clause.logic
     keys = tuple(key for guard in ranges if guard.maths and not guard.maths.is_equation for key in guard.maths.declared)
-    maths = clause.maths
-    if maths and maths.is_equation and clause.cue == "define":
-        logic = clause.logic
-        for guard in clause.guards if not set(keys) & set(maths.arguments) else ():
-            assume(passage, replace(guard, role=Role.GIVEN), None)
     return replace(clause, logic=Quantified("all", keys, tuple(g.logic for g in ranges), logic) if ranges else logic)
 
 

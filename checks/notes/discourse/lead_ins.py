@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from ...language.location import Span
-from ..english.lexicon import TELLING_VERBS, Part, stems
+from ..english.lexicon import TELLING_VERBS, Part
 from ..english.logic import Clause, Role, Sentence, Unparsed, said_in
 from ..english.tokens import END, Token
 
 _MODALS = ("can", "may", "must", "will", "do", "does", "never")
 _PLACING = ("on", "in", "at", "inside", "within", "outside", "along", "under", "after", "over", "around", "off")
 _RESTRICTING = ("if", "unless", "iff", "all", "for", "some", "exists", "let", "suppose", "such", "where")
-_OPERATIONS = ("part", "product", "inner product", "bracket", "power", "root", "logarithm", "order")
+_OPERATIONS = ("part", "product", "inner product", "bracket", "logarithm", "order")
 _SCALING = ("rescales", "normalizes", "normalises")
 """These describe a formula, whereas "after rescaling" assumes something."""
 
@@ -52,16 +52,14 @@ def _lead_ins(sentence: Sentence) -> dict[Span | None, bool]:
         is_announced = any(map(_announces, takewhile(lambda token: not _is_relation(token), rest)))
         verb = next((n for n in range(len(words)) if _is_verb(words, n)), len(words))
         subject, predicate = words[:verb], words[verb:]
-        is_joined = any(token.text in ("and", "but", "or") for token in (*predicate, *rest[:2]))
+        is_joined = any(_joins_clauses(*pair) for pair in pairwise([*predicate, *rest[:3]]))
         if is_joined and not is_announced and predicate[:1] and predicate[0].means(Part.LINK, "be", "have"):
             continue  # It is a conclusion of its own.
-        if any(map(_is_loaded, subject)) or any(_is_loaded(t) and t.text != "never" for t in predicate):
+        is_ranged = bool(subject) and subject[0].means(Part.OPENER, "all", "for")
+        if any(map(_is_loaded, subject[is_ranged:])) or any(_is_loaded(t) and t.text != "never" for t in predicate):
             continue
-        if _tells_a_method(subject):
-            found |= dict.fromkeys((token.span for token in subject), all(map(_is_familiar, subject)))
-        elif _only_names(subject, is_announced):
-            is_plain = all(_is_familiar(token) and not token.means(Part.ADJECTIVE) for token in subject)
-            found |= dict.fromkeys((token.span for token in subject), is_plain and not any(map(_places, subject)))
+        if not is_ranged and (_tells_a_method(subject, rest[0]) or _only_names(subject, is_announced)):
+            found |= dict.fromkeys((token.span for token in subject), all(map(_is_plain, subject)))
         is_direct = is_announced or (rest[0].maths is not None and not is_joined)
         found |= dict.fromkeys((token.span for token in predicate), is_direct and _cannot_narrow(predicate))
     return found
@@ -97,6 +95,10 @@ def _announces(token: Token) -> bool:
     return token.text in (":", "as follow") or token.means(Part.JOINT, "gloss")
 
 
+def _joins_clauses(token: Token, after: Token) -> bool:
+    return token.text in ("and", "but", "or") and not after.means(Part.ADJECTIVE)
+
+
 def _goes_with_a_verb(words: list[Token], token: Token) -> bool:
     """As the last words of "splits as" and "at least as good as" do."""
     return token.text == "as" and any(_is_verb(words, place) for place in range(len(words)))
@@ -108,7 +110,10 @@ def _is_relation(token: Token) -> bool:
 
 def _is_verb(words: Sequence[Token], place: int) -> bool:
     token, before = words[place], words[place - 1] if place else END
-    if token.means(Part.LINK, "be", "have", "satisfy", "given by", "holds") or token.text.split()[0] in _MODALS:
+    if (
+        token.means(Part.LINK, "be", "have", "satisfy", "given by", "holds", "attain")
+        or token.text.split()[0] in _MODALS
+    ):
         return True
     if before.senses.keys() & {Part.DETERMINER, Part.PREPOSITION, Part.LABEL}:
         return False
@@ -128,25 +133,29 @@ def _is_loaded(token: Token) -> bool:
     return is_turn or token.means(Part.HEDGE) or token.text == "not" or token.means(Part.OPENER, *_RESTRICTING)
 
 
-def _is_familiar(token: Token) -> bool:
+def _is_plain(token: Token) -> bool:
+    """Whether it is a familiar word or somebody's name, and neither a property nor a place."""
     root = token.text.removesuffix("ing")
-    return bool(token.senses or token.maths or {root, root + "e", *stems(root[:-1])} & TELLING_VERBS)
+    is_verb = not TELLING_VERBS.isdisjoint([root, root + "e", root[:-1]])
+    is_familiar = bool(token.senses or token.maths) or is_verb or token.written.endswith("'s")
+    return is_familiar and not _is_a_property(token) and not _places(token)
+
+
+def _is_a_property(token: Token) -> bool:
+    is_named = token.text.endswith(("ity", "ness", "ence", "try")) and not token.means(Part.NOUN)
+    return is_named or (token.means(Part.ADJECTIVE) and token.text not in ("zero", "square"))
 
 
 def _places(token: Token) -> bool:
     return token.text in _PLACING
 
 
-def _tells_a_method(subject: list[Token]) -> bool:
-    """As "completing the square" and "by Cauchy-Schwarz" do. "Using convexity" may be all that states it."""
-    if not subject or not (subject[0].text.endswith("ing") or subject[0].means(Part.OPENER, "by")):
+def _tells_a_method(subject: list[Token], after: Token) -> bool:
+    """As "completing the square" and "Young's inequality gives" do. "By convexity" may be all that states it."""
+    if not subject or any(map(_is_a_property, takewhile(lambda token: not token.maths, reversed(subject)))):
         return False
-    described = max((n for n, token in enumerate(subject) if token.maths), default=0)
-    return not any(
-        token.text.endswith(("ity", "ness", "ence", "try"))
-        or (token.means(Part.ADJECTIVE) and token.text not in ("zero", "square"))
-        for token in subject[described:]
-    )
+    is_cited = subject[-1].means(Part.NOUN, "formula", "result") and after.means(Part.OPENER, "then")
+    return is_cited or subject[0].text.endswith("ing") or subject[0].means(Part.OPENER, "by")
 
 
 def _only_names(subject: list[Token], is_announced: bool) -> bool:

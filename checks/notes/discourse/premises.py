@@ -323,7 +323,9 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         passage.doubt(told, said, keys)
     is_aside = clause.cue == "the" and not passage.is_formal
     is_new = any(p.kind == "declare" and set(keys) & set(p.keys) for p in passage.own)
-    if not clause.logic.letters or (is_aside and not is_new and (name == UNKNOWN or said.word.is_noun)):
+    if not (clause.logic.letters or name == "place") or (
+        is_aside and not is_new and (name == UNKNOWN or said.word.is_noun)
+    ):
         found = doubts.of_words(said, clause, passage.place)
         if found and not (sentence and leads_in(clause, sentence)):
             passage.doubt(found, said, reach=passage.reach_of(found, clause))

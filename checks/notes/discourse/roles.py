@@ -126,7 +126,9 @@ def _may_introduce(clause: Clause) -> bool:
 
 def _is_known(key: str, scope: Scope) -> bool:
     stem = key.rstrip("_^").replace("′", "")
-    is_derivative = "′" in key and stem in "fghφψσℓ" and scope.introduces(stem)
+    written = scope.definition(stem)
+    is_function = stem in "fghφψσℓ" or bool(written and written.maths and written.maths.defines_a_function)
+    is_derivative = "′" in key and is_function and scope.introduces(stem)
     is_used = any(key in p.keys and p.kind == "assume" and p.strength is Strength.FIRM for p in scope)
     return scope.introduces(key) or is_derivative or is_used
 

@@ -48,6 +48,15 @@ class Scope:
         chosen = set(premises)
         return self.changed(lambda p: None if p in chosen else p)
 
+    def lapsed(self, definition: Premise) -> Scope:
+        """With a doubt about any later use of its letter that does not introduce it again."""
+        cause = f"{definition.keys[0].rstrip('_^')} may still have an earlier meaning"
+        doubt = Doubt(Weight.HYPOTHESIS, cause, definition.logic.span)
+        older = [p for p in self if p.is_dormant and p.kind == "unread" and p.keys == definition.keys]
+        return self.without(older).added(
+            replace(definition, kind="unread", doubt=doubt, is_dormant=True, is_formal=False)
+        )
+
     def introduces(self, key: str) -> bool:
         return any(key in p.keys and p.kind in ("declare", "define") and not p.is_dormant for p in self.premises)
 

@@ -95,6 +95,7 @@ class _Walk(StatementWalker):
                 # A remark may still set a convention.
                 lasting = [p for p in inner.scope if p.reach is Reach.FILE and p.logic not in known]
                 passage.scope = passage.scope.added(*lasting)
+                self._lapse_definitions(inner, passage)
         self.nodes.append(Entered(None, block.span))
 
     def _heading(self, block: Block, passage: Passage) -> None:

@@ -139,31 +139,32 @@ class Walker(ABC):
 
     def _keep_definitions(self, inner: Passage, outer: Passage, is_stated: bool) -> None:
         """A letter such as u or f serves one statement and its proof, but F_S, Φ or ŵ may be used again."""
-        for premise in inner.scope:
-            if premise.kind == "define" and premise.maths and premise.unit == inner.unit:
-                letter = unstyled(premise.keys[0])
-                is_function = (premise.maths.is_call and letter not in _PASSING_LETTERS) or bool(premise.keys[1:])
-                is_tied = (
-                    premise.maths.is_update
-                    or premise.maths.defined != premise.keys[0]
-                    or is_optimum(premise.maths.formula.sides[1])
-                )
-                if (is_function or (is_stated and len(letter) > 1 and not is_tied)) and not outer.scope.introduces(
-                    premise.keys[0]
-                ):
-                    older = [
-                        p for p in outer.scope if p.is_dormant and p.maths and p.maths.defined == premise.maths.defined
-                    ]
-                    outer.scope = outer.scope.without(older).added(replace(premise, is_dormant=True))
-                elif not outer.scope.introduces(premise.keys[0]):
-                    doubt = Doubt(
-                        Weight.HYPOTHESIS,
-                        f"{premise.keys[0].rstrip('_^')} may still have an earlier meaning",
-                        premise.logic.span,
-                    )
-                    older = [p for p in outer.scope if p.is_dormant and p.kind == "unread" and p.keys == premise.keys]
-                    lapsed = replace(premise, kind="unread", doubt=doubt, is_dormant=True, is_formal=False)
-                    outer.scope = outer.scope.without(older).added(lapsed)
+        for premise, maths in _new_definitions(inner, outer):
+            letter = unstyled(premise.keys[0])
+            is_function = (maths.is_call and letter not in _PASSING_LETTERS) or bool(premise.keys[1:])
+            is_tied = maths.is_update or maths.defined != premise.keys[0] or is_optimum(maths.formula.sides[1])
+            if is_function or (is_stated and len(letter) > 1 and not is_tied):
+                older = [p for p in outer.scope if p.is_dormant and p.maths and p.maths.defined == maths.defined]
+                outer.scope = outer.scope.without(older).added(replace(premise, is_dormant=True))
+            else:
+                outer.scope = outer.scope.lapsed(premise)
+
+    def _lapse_definitions(self, inner: Passage, outer: Passage) -> None:
+        """The function of a remark or an example may be the one that later lines mean."""
+        for premise, maths in _new_definitions(inner, outer):
+            outer.scope = outer.scope.lapsed(premise) if maths.is_call else outer.scope
+
+
+def _new_definitions(inner: Passage, outer: Passage) -> list[tuple[Premise, Maths]]:
+    own = [
+        p
+        for p in inner.scope
+        if p.kind == "define"
+        and p not in outer.scope.premises
+        and not p.is_dormant
+        and (p.unit == inner.unit or inner.place is Place.PROSE)
+    ]
+    return [(p, p.maths) for p in own if p.maths and not outer.scope.introduces(p.keys[0])]
 
 
 def for_its_proof(scope: Scope) -> Scope:

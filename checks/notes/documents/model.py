@@ -50,6 +50,8 @@ class Math:
     tags: tuple[Mark, ...] = ()
     bare: bool = False
     """Whether it stood in the prose with no delimiters, so that its extent is a guess."""
+    copied: range = range(0)
+    """The offsets of a side that was copied from the display before, which this one is guessed to go on from."""
 
 
 @dataclass(frozen=True)

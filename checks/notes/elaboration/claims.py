@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import count
+from itertools import count, filterfalse
 
 from ...language.build import TRUE, ForAll, conjuncts
 from ...language.claim import Claim
@@ -71,6 +71,8 @@ class Elaborator:
             )
             return [] if is_chatter and not found.claim else [found]
         each_link = [line.link(each, maths, link) for each, link in zip(bases, links, strict=True)]
+        if links and maths.is_resumed(links[0]):
+            each_link[0] = _as_a_guess(each_link[0])
         # "Starting from x ∈ ℝᵈ" only recalls a shape.
         return [one for one in each_link if not (one.kind == "step" and one.claim and one.claim.goal is TRUE)]
 
@@ -90,7 +92,7 @@ class _Line:
         except UNREADABLE as error:
             fault = self._missing_argument(link)
             return replace(base, malformed=fault) if fault else _unread(base, error)
-        return replace(found, variants=partial(self._variants, self.setting.table.copy(), maths, link))
+        return replace(found, variants=partial(self._variants, self.setting.table.copy(), maths, link, found))
 
     def in_words(self, base: Assertion) -> Assertion:
         setting, logic = self.setting, self.node.logic
@@ -219,8 +221,9 @@ class _Line:
             places=tuple((fact.term, span) for fact in facts if fact.premise and (span := fact.premise.logic.span)),
         )
 
-    def _variants(self, table: Table, maths: Maths, link: Link) -> Iterator[Variant]:
-        return formulas.variants(maths.text, link, table, self._claim)
+    def _variants(self, table: Table, maths: Maths, link: Link, found: Assertion) -> Iterator[Variant]:
+        variants = formulas.variants(maths.text, link, table, self._claim)
+        return filterfalse(_may_be_assumed, variants) if found.is_doubted(Weight.HYPOTHESIS) else variants
 
     def _malformed(self, base: Assertion, maths: Maths, link: Link, error: Malformed) -> Assertion:
         """A shape that was declared far away may be stale, and a formula that was cut is not the author's."""
@@ -253,6 +256,20 @@ class _Line:
             if given < wanted and (written, wanted) in counts:
                 return f"{written} takes {wanted} arguments, not {given}"
         return None
+
+
+def _may_be_assumed(variant: Variant) -> bool:
+    """A hypothesis that we missed may make a whole term vanish, or tie one letter to another."""
+    is_renaming = variant.description.startswith("write") and len(variant.edits) > 1
+    return is_renaming or variant.description.startswith("drop this term")
+
+
+def _as_a_guess(link: Assertion) -> Assertion:
+    """A chain that is resumed after words may follow, but it is neither accused nor repaired."""
+    doubt = Doubt(Weight.HYPOTHESIS, "it is taken to go on from the display before")
+    if link.claim is None:
+        return replace(link, malformed=None, unread=link.unread or doubt, variants=None)
+    return replace(link, doubts=(doubt, *link.doubts), guesses=(*link.guesses, doubt), variants=None)
 
 
 def _unread(base: Assertion, error: Exception) -> Assertion:

@@ -72,6 +72,8 @@ def _is_usual_stability(setting: Setting, said: Said, defined: WordDefinition) -
 
 
 def _is_of_functions(defined: WordDefinition) -> bool:
+    if not defined.subject.keys:
+        raise Unread(f'the definition of "{defined.word.written}" is not read')
     calls = syntax_nodes(defined.body or Stated(defined.subject))
     is_called = any(
         node.kind in ("call", "nabla") and node.parts[0].letters[:1] == defined.subject.keys[:1] for node in calls

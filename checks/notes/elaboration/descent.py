@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...language.build import ForAll, grad, project
-from ...language.sorts import INTEGER, REAL, function
+from ...language.sorts import INTEGER, REAL, function, sequence
 from ...language.terms import Eq, symbol
 from ..assertion import Weight
 from ..discourse.nodes import Premise, Strength
@@ -50,6 +50,8 @@ def supply_descent(setting: Setting, premise: Premise, premises: tuple[Premise, 
         return setting.doubt(Weight.HYPOTHESIS, f"the step size of gradient descent is not read: {error}")
     old = table.get(key)
     x = old if old is not None and old.op == "symbol" else table.declare(key, f.sort.parts[0], certain=False)
+    if x.sort != sequence(f.sort.parts[0]) or not step.sort.is_scalar:
+        return setting.doubt(Weight.HYPOTHESIS, "we cannot tell which update rule gradient descent has here")
     first, moved = hints.origin(table, key), x(t) - step * grad(f, x(t))
     rule = ForAll(t, Eq(x(t + 1), project(sets[0], moved) if is_projected else moved), where=t >= first)
     table.bind(key, x, first=first, certain=False)

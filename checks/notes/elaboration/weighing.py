@@ -16,7 +16,7 @@ from .. import formulas
 from ..assertion import Doubt, Weight, arbitrary
 from ..discourse.nodes import Asserted, Premise, Reach, Strength
 from ..english.lexicon import Part
-from ..english.logic import Stated
+from ..english.logic import Stated, syntax_nodes
 from ..english.maths import Maths
 from ..english.tokens import words_in
 from ..formulas import hints
@@ -150,7 +150,9 @@ class Weighing:
         strangers |= {
             key for key, entry in self.setting.table.entries.items() if entry.guessed and entry.term in self.nodes
         }
-        strangers -= {key for p in self.premises if p.is_formal and p.unit in self.node.units for key in p.keys}
+        own = [p for p in self.premises if p.is_formal and p.unit in self.node.units]
+        # A condition on g(x) may be about the g of an earlier passage.
+        strangers -= {key for p in own for key in p.keys if p.kind != "assume" or not _is_called(key, p)}
         stated = [
             (p.doubt, p.keys)
             for p in self.premises
@@ -276,6 +278,7 @@ class Weighing:
             for s in self.undeclared
             if not s.sort.is_linear and (self.is_step or len(s.data) > 1 or _is_trajectory(s))
         ]
+        unknown += [s for s in goal.free if s not in described and s.sort.kind == "function" and "*" in s.data]
         for symbol in (s for s in goal.free if s not in described | ruled):
             key = next((key for key, entry in table.entries.items() if entry.term is symbol), symbol.data)
             is_own = is_sure(key, self.node, self.premises) and len(key.rstrip("′̂_")) == 1
@@ -309,6 +312,11 @@ class Weighing:
             if is_free and ((is_call and letter not in other.free) or self.is_step):
                 return True
         return False
+
+
+def _is_called(key: str, premise: Premise) -> bool:
+    calls = (node for node in syntax_nodes(premise.logic) if node.kind == "call")
+    return premise.maths is not None and any(key in node.parts[0].letters for node in calls)
 
 
 def _is_named_set(symbol: Term) -> bool:

@@ -247,7 +247,7 @@ class _Reader(Predicates):
         elif kind in ATTACHED:
             is_place = token.text in ("where", "at which") and self.peek(-2).means(Part.NOUN, "point")
             self.place = self.subject.phrase.bare if is_place and self.subject else None
-            restricts = self.group.role is Role.RANGE and kind != "where" and not self.joint
+            restricts = self.group.role is Role.RANGE and not self.joint and (kind != "where" or self._limits_next())
             self.group, self.link = (self.group, kind) if restricts else (self._new_group(kind, self.group), "")
             self.group.is_waiting = True
         else:
@@ -255,6 +255,11 @@ class _Reader(Predicates):
             self.group = self._new_group("where" if is_introduced and self.main.items else kind, self.group)
             self.group.is_fronted = self.is_opened or self.joint in ("and", ", and", ":") or not self._has_content()
         return self._opened()
+
+    def _limits_next(self) -> bool:
+        """As in "at every x where f(x) ≤ 1", and not in "for all x where c = …"."""
+        maths, keys = self.peek().maths, set(self.group.keys)
+        return maths is not None and keys.issuperset(maths.declared) and not keys.isdisjoint(maths.letters)
 
     def _is_equation_next(self) -> bool:
         maths = self.peek(self.peek().text == ":").maths

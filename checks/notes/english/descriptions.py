@@ -51,9 +51,6 @@ def possessed(owner: Phrase, possession: Phrase, assumed: bool) -> Iterator[Logi
     head = possession.head
     if assumed and any(map(is_altering, possession.words)) and any(m.is_equation for m in possession.symbols):
         return  # In "with partial sums Bₜ = …", the formula says all.
-    if relations := [maths for maths in possession.symbols if maths.relations and head is None]:
-        yield from map(Stated, relations)  # "It has the symmetry A = B."
-        return
     is_each = head is not None and head.is_plural and head.name in ("minimizer", "mean", "variance")
     if head is None or "of" in head.slots or (is_each and len(possession.keys) > len(owner.keys)):
         yield from (

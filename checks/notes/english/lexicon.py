@@ -51,10 +51,10 @@ suppose: we may assume, we can assume, we take for granted, we take for granted 
   we keep, we restrict ourselves to, we insist
 define: define, put, set, write, denote, denote by, abbreviate, introduce, we write, we also write, we set, we put,
   we define, we denote, we denote by, we introduce, we may define, we can define, we form, we will write, we abbreviate,
-  we use the notation, substitute, plug in, let us write, let us define, we also define, evolve by, evolve as,
-  follow the rule, follow the update, follow the update rule, follow the recursion, evolve according to, are updated by,
-  is updated by, are updated as, is updated as, are updated via, is updated via, are updated according to,
-  is updated according to, update via, update by, update according to, update using
+  we use the notation, substitute, plug in, let us write, let us define, we also define, follow the rule,
+  follow the update, follow the update rule, follow the recursion, are updated by, is updated by, are updated as,
+  is updated as, are updated via, is updated via, are updated according to, is updated according to, update via,
+  update by, update according to, update using
 given: given, under, letting, fixing, considering, choosing, picking, running, drawing, defining, setting, writing,
   denoting, substituting, plugging in, plugging, taking, inserting, start from, start at, start with, starting from,
   starting at, starting with, started at, started from, initialized at, initialized with, beginning at, producing,
@@ -72,7 +72,7 @@ then: you have, you get, we can always bound, one then has, one then obtains, we
   one can check that, to guarantee, to ensure, to have, to conclude that, to see, see that, noting that, noticing that,
   observing that, i claim that, can see that, can write, can then write, may write, can express, can rewrite,
   can be rewritten as, we have shown, it turns out that, reduces to, evaluates to, is obtained via, can be computed as,
-  can be computed via
+  can be computed via, states that, says that, asserts that, we recover, we end up with, we read off
 implies: implies, imply
 goal: we want to show, we want to prove, we want to bound, we need to show, we need to prove, we wish to show,
   want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
@@ -84,7 +84,7 @@ call: one says, one calls, we will say, we shall say, we will call, we call, we 
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
   from any, uniformly in, regardless of, regardless of the choice of, for any choice of, for every choice of,
   no matter which, no matter how, whatever, whatever the, for whichever, for whatever, irrespective of,
-  for every pair of, for all choices of
+  for every pair of, for all choices of, for any value of, for every value of, for all values of
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
@@ -117,7 +117,7 @@ called: is called, are called, is said to be, are said to be, is termed, means, 
 have: has, have, having, admits, possesses, enjoys, share, sharing
 attain: attains, achieves, attaining
 satisfy: are related by, is related by, satisfies, obeys, fulfills, fulfils, verifies, meets, is bounded as,
-  is bounded as follows
+  is bounded as follows, evolves by, evolves as, evolves according to
 which: which, that, who
 whose: whose, all of whose
 so is: likewise, so is, so are, so too is, the same is true of, the same holds for, the same is true for
@@ -277,7 +277,7 @@ loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
 number: number, scalar, real number, reals, coefficient, label, score, target, response, value, quantity, threshold,
   offset, intercept, exponent, margin, guess, knob, budget
-parameter: parameter, constant, modulus, moduli, factor, degree
+parameter: parameter, constant, modulus, moduli, factor, degree, success probability
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
 convexity constant: strong convexity constant, strong convexity parameter, strong convexity modulus
@@ -316,7 +316,7 @@ union: union
 distribution: distribution, law, probability distribution, probability measure, distrn
 minimizer: minimizer, minimum point, optimum, optimal point, optimal solution, point of minimum
 maximizer: maximizer
-minimum: minimum, minimum value, minimal value, optimal value, least value, smallest value
+minimum: minimum, minimum value, minimal value, optimal value, least value, smallest value, minima
 infimum: infimum
 stationary point: stationary point, critical point
 fixed point: fixed point
@@ -486,7 +486,7 @@ least squares, squared, total, cumulative, averaged, running, generalization, ex
 observed, predicted, fitted, momentum, search, confidence, discount, decay, damping, regularization, surrogate, online,
 learning, whole, entire, own, constant, fresh, replacement, second, third, other, chosen, labeled, nice, useful, key,
 elementary, well known, optimality, one step, per round, regression, classification, decision, binary, real data,
-zero one, partial, minibatch, mini batch, tilted
+zero one, partial, minibatch, mini batch, tilted, kernel, noiseless, auxiliary, perturbed
 """
 
 _NARRATION = """

@@ -8,7 +8,7 @@ from functools import cached_property
 from ...language.location import Span
 from ..documents import Math, Text
 from ..formulas import split
-from ..formulas.syntax import Formula, Node, bare, head, is_letter, items, spelled
+from ..formulas.syntax import Formula, Link, Node, bare, head, is_letter, items, spelled
 
 IMPLIED = "<implied>"
 """The name of the file that a formula is in when the notes do not write it."""
@@ -69,6 +69,10 @@ class Maths:
     @cached_property
     def span(self) -> Span:
         return self.text.span(self.formula.start, self.formula.end)
+
+    def is_resumed(self, link: Link) -> bool:
+        """Whether the link's left side is only a guess at where a broken chain left off."""
+        return link.left.start in self.run.copied
 
     def part(self, first: int, last: int | None = None) -> Maths:
         """Some consecutive links of a chain."""

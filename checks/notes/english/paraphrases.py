@@ -50,6 +50,9 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (?:be|is) (?:a|any) solution (?:of|to)(?: the)?(?: [a-z]+){0,2} (R) => satisfies 1
 (?:that|which) is (closest|nearest) => 1
 # Who or what is meant
+one of (its|their) (minimizers?|subgradients?) => 1 2
+(differ(?:ing)? (?:in|at|by)) (?:only|just|exactly|at most) (one|a single) => 1 2
+(the (?:[a-z]+ ){1,4}), defined (?:by|as) (R) , => 1 2
 (?:viewed|regarded|seen|considered) (as a function of) => 1
 each of (E|D) (?:is|be) => 1 are
 (every|each|any) (N) in (E)(?= obeys| satisfies| has| is) => 1 2 belonging to 3
@@ -60,9 +63,14 @@ as a function of (N) , ((?:\w+ )*E is (?:\w+ ?)+?)(?= [,.]) => 2 as a function o
 (?:small|large) enough (?:so )?that (R|D) => such that 1
 (?:at|for) (?:every|each|any|all) points?(?= [,.]) => everywhere
 throughout (E)(?= [,.]) => on 1
-the (?:learner|player|adversary|environment) (?:plays|picks|chooses|selects|reveals|observes|receives) => fix
-(,|and) (?:observes|receives) (D|a) => 1 fix 2
+the (?:learner|player|adversary|environment) (?:plays|picks|chooses|selects|outputs|reveals|observes|receives) => fix
+(,|and) (?:then )?(?:observes|receives) (D|a) => 1 fix 2
 # Verbs
+(?:achieves?|attains?|guarantees?) (after (?:N|D) (?:iterations?|steps?|rounds?)) (R) => gives 1 , 2
+, which (?:holds|is valid|is true) (for) => 1
+in order (to (?:have|ensure|guarantee)) => 1
+(?:is|be) (?:tuned|set|chosen|taken) (?:as|to|to be|equal to) (R) => is 1
+follows? the (?:[a-z]+ ){0,3}model (R) => satisfy 1
 (?:must|will|shall|(?:is|are) (?:guaranteed|known|assumed|required) to) (?:always )?(satisfy|obey|have|lie) => 1
 (N|D) (?:will|shall) (?:always )?be => 1 is
 (?:turns? out|happens?|(?:is|are) (?:guaranteed|known|assumed|taken|required)) to be => is

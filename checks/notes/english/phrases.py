@@ -69,6 +69,8 @@ class Phrases:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens, self.position, self.depth = tokens, 0, 0
+        self.is_concluding = False
+        """Whether a claim's predicate is being read. A relation there is no object, but a claim of its own."""
 
     def peek(self, ahead: int = 0) -> Token:
         place = self.position + ahead
@@ -247,6 +249,9 @@ class Phrases:
         first = self.peek().maths
         if not first or (self.peek(1).is_hyphenated and self.peek(1).is_word):
             return ()
+        is_claim = bool(first.relations) and (not first.declared or (first.is_call and self.depth == 1))
+        if self.is_concluding and is_claim and not self._is_a_problem():
+            return ()
         self.take()
         found = [first]
         while (joins or is_plural) and (joints := self.joints()) and (other := self.peek(joints).maths):
@@ -266,6 +271,10 @@ class Phrases:
             self.take(joints + 1)
             found.append(other)
         return tuple(found)
+
+    def _is_a_problem(self) -> bool:
+        """Whether the relation at hand is one that something solves."""
+        return any(token.text.startswith("sol") for token in self.tokens[: self.position])
 
     def description(self, guessing: bool) -> Phrase | None:
         """Adjectives and their complements: "convex and L-smooth on C"."""

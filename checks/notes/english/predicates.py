@@ -121,6 +121,8 @@ class Predicates(Groups):
         if is_main:
             self._make_subject(subject)
         self.joint, self.link, self.last, self.is_opened = "", "", None, True
+        if self.peek().text in ("then", "thus", "therefore", "hence") and self.group.role is Role.CLAIM:
+            self.main = self.group = self._new_group(self.take().senses[Part.OPENER])
         self.take(self.peek().text in (":", ",") and bool(self.peek(1).maths))
         maths = None if self.peek(1).is_hyphenated else self.peek().maths
         if link == "satisfy" and not self._is_a_condition_in_words() or (maths and maths.relations):
@@ -133,7 +135,9 @@ class Predicates(Groups):
         is_paired = self.peek().means(Part.JOINT, "respectively")
         self.take(is_paired)
         head = subject.phrase.head
+        self.is_concluding = not is_assumed
         description = self._said_after(link, joins=bool(head and head.is_plural and not subject.phrase.symbols))
+        self.is_concluding = False
         if description is None:
             self.is_opened = False
             self._unread(self.peek(-1), subject.phrase.symbols)
@@ -327,9 +331,10 @@ class Predicates(Groups):
         is_adjacent = host and not (
             host.role is Role.UNREAD or isinstance(host.logic, Said) and host.logic.word.name == "topic"
         )
-        if not (place and len(place.symbols) == 1 and (is_adjacent or token.written.istitle())):
+        is_counted = self.peek().means(Part.NOUN, "integer", "rule")
+        if not (place and len(place.symbols) == 1 and (is_adjacent or is_counted or token.written.istitle())):
             return False
-        unit = (Word("integer", self.take(), is_noun=True),) if self.peek().means(Part.NOUN, "integer", "rule") else ()
+        unit = (Word("integer", self.take(), is_noun=True),) if is_counted else ()
         where = Said(Phrase(place.symbols), Word("place", token), place.words + unit)
         group = self._new_group("place", self.group)
         group.role, group.is_fronted, outer, self.group = Role.RANGE, not is_adjacent, self.group, group

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .logic import Clause, Joined, Logic, Quantified, Role, Said, Stated, Unparsed, conjunction, conjuncts, formula_of
+from .logic import (
+    Clause,
+    Joined,
+    Logic,
+    Quantified,
+    Role,
+    Said,
+    Stated,
+    Unparsed,
+    conjunction,
+    conjuncts,
+    formula_of,
+    said_in,
+)
 
 _RANGES, _CONDITIONS, _WITNESSES = ("all", "for", "place"), ("if", "unless", "iff"), ("some", "exists")
 
@@ -257,7 +270,9 @@ def _is_parameter(group: Group, givens: list[Item]) -> bool:
 def _enclose(group: Group, own: list[Item], hosts: list[Item]) -> bool:
     """ "… for some c" and "… if and only if …" become part of the clauses before them."""
     where = tuple(item.logic for item in own)
-    is_named = bool(hosts) and hosts[0].role not in (Role.CLAIM, Role.REASON) and not _is_quantified(hosts[0])
+    is_constant = any(said.word.name == "parameter" for part in where for said in said_in(part))
+    is_assumed = bool(hosts) and hosts[0].role not in (Role.CLAIM, Role.REASON)
+    is_named = is_assumed and (is_constant or not _is_quantified(hosts[0]))
     if not hosts or (group.kind == "some" and is_named and not set(group.keys) <= set("ijkt")):
         return False
     for host in hosts:

@@ -55,4 +55,4 @@ def _after(side: str, run: Math, offset: int) -> Math:
     labels, tags = (
         tuple(replace(mark, offset=mark.offset + len(side) + 1) for mark in marks) for marks in (run.labels, run.tags)
     )
-    return replace(run, text=text, labels=labels, tags=tags)
+    return replace(run, text=text, labels=labels, tags=tags, copied=range(offset, offset + len(side)))

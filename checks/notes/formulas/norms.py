@@ -34,6 +34,8 @@ def _norm(context: Context, node: Node, want: Sort | None) -> Term:
         if sizes and whole is not None and whole.sort.kind == "function":
             return sizes[0]
     x = context.operand(inside, vector(context.table.dimension) if node.text == "‖" else None)
+    if x.sort.is_scalar and node.text == "|" and index != NOTHING:
+        raise Unread("an absolute value with a subscript is not read")
     if x.sort.is_scalar and index.kind != "label":
         return abs(x)
     if x.sort.kind == "matrix" and node.text == "‖":

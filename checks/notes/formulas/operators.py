@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...language.build import Product, exp, log, named
 from ...language.sorts import INTEGER, Sort, matrix, vector
 from ...language.substitution import fresh
-from ...language.terms import Term, make
+from ...language.terms import Term, make, number
 from .arithmetic import EXPONENT_LIMIT, constant, power
 from .context import Context, Value, rule
 from .names import known
@@ -57,7 +57,10 @@ def _applied(context: Context, node: Node) -> Term:
     if node.text == "lg" or base != NOTHING and base != name("e"):
         if node.text not in ("log", "lg"):
             raise Unread(f"a subscript on {node.text} is not read")
-        result = result / log(2 if base == NOTHING else context.scalar(base))
+        value = number(2) if base == NOTHING else context.scalar(base)
+        if value.op == "symbol" and value.data not in context.table:
+            context.presuppose(value > 1)
+        result = result / log(value)
     if exponent.kind == "add":
         raise Unread("inverse functions are not read")
     return result if exponent == NOTHING else power(result, context.scalar(exponent))

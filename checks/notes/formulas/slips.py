@@ -165,7 +165,7 @@ class Slips:
         for letter in self.parameters:
             rest = () if top.text == "1" else _bracketed(top)
             title = spelled(letter)
-            if letter in _factors(bottom):
+            if letter in _factors(term.parts[1] if term.kind == "slash" else bottom):
                 continue
             times = (
                 (top.parts[0], letter, *top.parts[1:])
