@@ -72,3 +72,60 @@ def test_a_claim_is_reported_once(lemmacheck, course):
     (course / "a.tex").write_text("For all real $x$ we have \\[ (x + 1)^2 \\geq 2 (x. \\]")
     results = json.loads(lemmacheck("check", "a.tex", "--format", "json").stdout)["results"]
     assert [result["level"] for result in results] == ["error"]
+
+
+# «wrong¦right»
+@pytest.mark.parametrize(
+    ("rule", "tex"),
+    [
+        ("unpaired-bracket", r"The data are $\{(u_k, v_k«¦)»\}_{k=1}^m$ as before."),
+        ("unpaired-bar", r"Minimise \[ g(u) + c \|u«|¦»\|_1 \]"),
+        ("doubled-sign", r"Put \[ s := 1 «+ ¦»\pm 2 r. \]"),
+        ("missing-symbol", r"Take a point $u «¦\in» \mathbb{R}^m$."),
+        ("missing-symbol", r"Take $r \in [0, «\inf¦\infty»)$."),
+        ("missing-symbol", r"Put \[ g := c e«¦^»{-c u}. \]"),
+        ("uneven-derivative", r"Put \[ h := \frac{\partial g}{«¦\partial» u}. \]"),
+        ("same-operands", r"Hence $\|u - m_r\| \le \|u - m_«r¦q»\|$."),
+        (
+            "unused-variable",
+            r"Put \[ s := u_n + \sum_{i=1}^n g(u_«n¦i») + \max_i g(u_i). \]",
+        ),
+        (
+            "mismatched-limit",
+            r"Take $g_1, \dots, g_m$, order $g_1, \dots, g_m$, and put \[ s := \sum_{k=1}^«n¦m» c_k g_k. \]",
+        ),
+        ("loose-index", r"We require \[ u_«1¦k»^2 = 1, \quad k = 1, \dots, m. \]"),
+        ("unused-argument", r"Its law is $G(«u¦v») = \Pr(V \le v)$."),
+        ("doubtful-letter", r"The window is \[ K(t) = (1 - t^2) \, 1\{|«y¦t»| \le 1\}. \]"),
+        ("doubtful-letter", r"Fix $k$ and $c_k > 0$. Put \[ q := \prod_{k=1}^m (1 - c_k) (2 - c_«K¦k»). \]"),
+        ("broken-pattern", r"Put \[ s := c_0 + c_«2¦1» u + c_2 v + c_3 u v. \]"),
+        ("broken-pattern", r"Put \[ s := u_1^2 + u_2^2 + \dots + u_m«¦^2». \]"),
+        (
+            "broken-pattern",
+            r"Put \[ B := \begin{pmatrix} b_{11} & \dots & b_{1q} \\ b_{21} & \dots & b_{«1¦2»q} \end{pmatrix}. \]",
+        ),
+    ],
+)
+def test_further_slips(rule, tex):
+    wrong, right = (re.sub("«(.*)¦(.*)»", group, tex) for group in (r"\1", r"\2"))
+    assert (rules(wrong), rules(right)) == ([rule], [])
+
+
+@pytest.mark.parametrize(
+    "tex",
+    [
+        r"Put \[ s := \sum_{n \in \mathbb{Z}} c_n e^{in u}. \]",
+        r"The state is $s = \sum_u c_u |u\rangle$.",
+        r"Put \[ J := [0, 2\pi[ \]",
+        r"Put $s = u \| v$ for the joined string.",
+        r"Put \[ h := \frac{\partial g}{\partial \sigma^2}. \]",
+        r"The $L_1$ norm gives the $L1$ penalty.",
+        r"Put \[ s := c_0 + c_1 u + c_1 v. \]",
+        r"Put \[ C := \begin{pmatrix} c_{11} & c_{12} \\ c_{12} & c_{22} \end{pmatrix}. \]",
+        r"Put \[ s := \mathrm{Cov}(U_1, U_1) + \mathrm{Cov}(U_1, U_2) + \dots + \mathrm{Cov}(U_m, U_m). \]",
+        r"Put \[ \mathbf{S} := (\mathbf{u} - \mathbf{m})(\mathbf{u} - \mathbf{m})' + \mathbf{e} \mathbf{e}'. \]",
+        r"Put \[ s := \int_0^1 g. \]",
+    ],
+)
+def test_usual_notation_is_left_alone(tex):
+    assert rules(tex) == []

@@ -7,14 +7,19 @@ from collections.abc import Sequence
 from ..assertion import Finding
 from ..elaboration.claims import is_whole
 from ..occurrences import Occurrence
-from . import definitions, form, indices, letters, loose, patterns, shapes, standard
+from . import definitions, form, indices, letters, loose, patterns, shapes, standard, typos
 from .sites import Page
 
 CHECKS = (
     form.unpaired_brackets,
     form.unpaired_bars,
-    form.dangling_operators,
-    form.lost_backslashes,
+    typos.dangling_operators,
+    typos.lost_backslashes,
+    typos.doubled_signs,
+    typos.lost_memberships,
+    typos.infima_for_infinity,
+    typos.lost_scripts,
+    typos.uneven_derivatives,
     form.misplaced_relations,
     form.overlapping_cases,
     form.empty_ranges,
@@ -27,13 +32,18 @@ CHECKS = (
     definitions.circles,
     definitions.circles_of_rows,
     patterns.broken_dots,
+    patterns.broken_counts,
+    patterns.broken_matrices,
     letters.strays,
     standard.misquotations,
     shapes.shape_clashes,
     form.self_comparisons,
-    form.unbraced_scripts,
+    form.missing_differentials,
+    typos.unbraced_scripts,
     indices.mismatched_limits,
+    indices.other_ends,
     definitions.unused_arguments,
+    letters.other_cases,
     letters.renamed_sequences,
     letters.stray_glosses,
     loose.lone_indices,

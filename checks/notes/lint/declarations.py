@@ -125,11 +125,15 @@ def is_bold(letter: str) -> bool:
 
 def by_habit(site: Site, name: Node) -> Declared:
     """Bold letters are vectors and matrices, and so is a small one that is transposed or measured nearby."""
-    if not is_symbol(name.text):
+    # A prime or a dagger may transpose.
+    if not is_symbol(name.text) or set(name.text) & set("′†"):
         return Declared(UNKNOWN)
     # With no braces around it, \bf runs on over the letters that follow.
     is_meant = is_bold(name.text) and not re.search(r"[^{]\\bf\b", site.maths.text.string)
-    if is_meant and not name.indices and plain(name.text) not in "PE":
+    # Nor does \mathbf make Greek bold, and an X that multiplies nothing may be a random vector.
+    is_meant &= plain(name.text).isascii() or bool(re.search("boldsymbol|bm|pmb|vec", site.maths.text.string))
+    is_meant &= plain(name.text) != "X" or any(node.kind == "product" and name in node.walk() for node in site.nodes)
+    if is_meant and not name.indices and plain(name.text) not in "PEYZfg":
         return VECTOR if plain(name.text).islower() else Declared(MATRIX)
     return VECTOR if _is_vector(site, name) else Declared(UNKNOWN)
 
@@ -139,6 +143,7 @@ def is_coefficient(site: Site, name: Node) -> bool:
     is_plain = name.kind == "name" and is_symbol(name.text) and plain(name.text).islower() and not is_bold(name.text)
     has_bold = any(is_bold(letter) and plain(letter).islower() for letter in site.letters if letter)
     has_bold &= not any(len(letter) == 1 and "A" <= letter <= "Z" for letter in site.letters - {"T", "N"})
+    is_plain &= not any(is_bold(letter) and plain(letter) == plain(name.text) for letter in site.letters if letter)
     return is_plain and (name.text in "αγηλ" or has_bold) and not _is_vector(site, name)
 
 
@@ -151,7 +156,11 @@ def is_real_valued(site: Site, function: Node) -> bool:
 
 def _is_vector(site: Site, name: Node) -> bool:
     written = (name.text, *(index.letters for index in name.indices))
-    if any(node.kind == "power" and node.parts[0] == name and number(node.parts[1]) for node in site.nodes):
+    if any(
+        node.kind == "power" and node.parts[0] == name and number(node.parts[1])
+        for row in site.rows
+        for node in row.nodes
+    ):
         return False
     seen = [other for other in site.near(REACH) if written in other.memo(_used_as_vectors) and site.sees(other)]
     return site in seen or len(seen) > 1

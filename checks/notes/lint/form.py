@@ -12,6 +12,7 @@ from ..formulas.syntax import NOTHING, Node, chain, is_letter, is_unbalanced, na
 from .sites import Site
 from .trees import (
     COMPARISONS,
+    VARIABLES,
     arguments,
     factors,
     is_parsed,
@@ -23,48 +24,55 @@ from .trees import (
     unfonted,
     unwrapped,
     variables,
+    weight,
 )
 
-_DENIAL = r"contradict|absurd|impossible|\b(not?|never|cannot)\b"
+_OPEN_INTERVAL = r"[,:;][^\[\]]*\[\s*($|\\quad|[,.])"
+_NEEDS_NO_PARTNER = {
+    **dict.fromkeys("⦃⦄", r"\\begin|genfrac|withdelims"),
+    **dict.fromkeys("[)", _OPEN_INTERVAL),
+    "⟩": r"\|[^|]*\\rangle",
+}
+"""A tall brace may gather rows, [a, b[ is an interval, and |x⟩ is a vector."""
+_DENIAL = r"contradict|absurd|impossible|nonsense|\b(not?|never|cannot)\b"
 
 
 def unpaired_brackets(site: Site) -> Iterator[Finding]:
     for side in filter(is_unbalanced, site.sides):
         stray, text = side.parts[0], site.maths.text.string
-        # A tall brace may gather rows.
-        gathers = stray.text in "⦃⦄" and "\\begin" in text[side.start : side.end]
-        is_inside = text[: stray.start].strip() and text[stray.end :].strip()
-        is_sure = site.maths.run.display or ((is_inside or stray.text in "]⟩") and _is_unpaired_in_its_sentence(site))
+        if _NEEDS_NO_PARTNER.get(stray.text) and re.search(_NEEDS_NO_PARTNER[stray.text], text):
+            continue
         is_accented = text[stray.start : stray.end].rstrip("( ") in symbols.ACCENTS
-        if is_sure and not gathers and not is_accented:
+        if not is_accented and (site.maths.run.display or _is_unpaired_inline(site, stray)):
             yield site.finding("unpaired-bracket", stray, side.text)
 
 
-def _is_unpaired_in_its_sentence(site: Site) -> bool:
-    """Inline, a bracket may be closed in the prose or in the next formula, or may itself be the subject."""
+def _is_unpaired_inline(site: Site, stray: Node) -> bool:
+    """It may be closed in the prose or in the next formula, or may itself be the subject."""
+    text = site.maths.text.string
+    is_inside = (text[: stray.start].strip() and text[stray.end :].strip()) or stray.text == "]"
+    is_long = bool(site.links) or len(site.tokens(site.sides[0])) > 8
     strays = [side for other in site.companions for side in other.sides if is_unbalanced(side)]
     prose = [token.text for token in site.occurrence.spoken.sentence.tokens]
-    return bool(site.links) and not strays and prose.count("(") == prose.count(")")
+    return bool(is_inside) and is_long and not strays and prose.count("(") == prose.count(")")
 
 
 def unpaired_bars(site: Site) -> Iterator[Finding]:
     # One ‖ among conditions parts the arguments of a divergence, and one bar in a subscript restricts.
     conditions = {id(part) for node in site.nodes if node.kind in ("given", "name") for part in node.walk()}
-    for node in site.nodes if site.links else ():
+    for node in site.nodes if site.links or site.maths.run.display else ():
         if node.kind == "malformed" and "bar" in node.text and id(node) not in conditions:
             bars = [token.text for token in site.tokens(node) if token.kind == "bar" or token.means("∣")]
             is_cut = any("bar" in part.text and part is not node for row in site.rows for part in row.nodes)
-            if not is_cut and (bars.count("‖") != 1 or len(set(bars)) == 1):
+            if not is_cut and not _is_a_separator(bars, site.maths.text.string[node.start : node.end]):
                 yield site.finding("unpaired-bar", node, node.text)
 
 
-def dangling_operators(site: Site) -> Iterator[Finding]:
-    for link in site.links:
-        for node in (node for node in link.left.walk() if node.kind == "malformed" and "operator" in node.text):
-            between = site.maths.text.string[node.end : link.sign.start]
-            # `+=` assigns.
-            if re.fullmatch(r"(\s|&|\\\\|\\no(number|tag))*", between) and (link.relation != "=" or "\\\\" in between):
-                yield site.finding("dangling-operator", node, node.text)
+def _is_a_separator(bars: list[str], tex: str) -> bool:
+    """Whether the odd bar may condition, restrict, join strings or part the arguments of a divergence."""
+    if set(bars) == {"‖"}:
+        return not re.search(r"\|\s*[_^]|(^|[-+=])\s*\\\|", tex)
+    return bars.count("‖") == 1 or (len(bars) == 1 and bool(re.search(r"\|_|\s\|\s|:", tex)))
 
 
 def misplaced_relations(site: Site) -> Iterator[Finding]:
@@ -119,19 +127,25 @@ def empty_ranges(site: Site) -> Iterator[Finding]:
 
 
 def self_comparisons(site: Site) -> Iterator[Finding]:
-    """Either may come of putting in a value, so later links are left alone."""
-    if not site.links or site.rows[0] is not site:
+    """A short side or a distance may come of putting in a value, so only the first link counts for them."""
+    if not site.links:
         return
-    left, sign, right = site.links[0].left, site.links[0].relation, site.links[0].right
-    following = site.words() + " ".join(other.words() for other in site.after(1))
-    if sign in "<>" and left.letters and _are_same(site, left, right) and not re.search(_DENIAL, following):
-        yield site.finding("same-operands", right, f"both sides of {sign} are the same")
+    for link in site.links:
+        is_strict = link is site.links[0] and site.rows[0] is site and link.relation in "<>"
+        is_compared = is_strict or (link.relation in "≤≥" and weight(link.left) > 3)
+        if is_compared and link.left.letters and _are_same(site, link.left, link.right) and not _is_denied(site):
+            yield site.finding("same-operands", link.right, f"both sides of {link.relation} are the same")
+    left, right = site.sides[:2] if site.rows[0] is site else (NOTHING, NOTHING)
     for norm in (node for side in (left, right) for node in side.walk() if node.kind == "norm"):
         match terms(norm.parts[0]):
             case [(False, one), (True, other)] if one.kind == "name" and _are_same(site, one, other):
                 is_put_in = left.kind == "call" and arguments(left).count(one) > 1
                 if not is_put_in and not any(number(side) == 0 for side in site.sides):
                     yield site.finding("same-operands", other, "this is the distance from a point to itself")
+
+
+def _is_denied(site: Site) -> bool:
+    return any(re.search(_DENIAL, other.words()) for other in (site, *site.after(1)))
 
 
 def _are_same(site: Site, one: Node, other: Node) -> bool:
@@ -178,37 +192,13 @@ def lone_differentials(site: Site) -> Iterator[Finding]:
                 yield site.finding("lone-differential", last, f"d{last.text} has no integral sign")
 
 
-_UPRIGHT = re.compile(
-    r"\\(?:text[a-z]*|math(?:rm|sf|tt|it)|operatorname\*?|[mh]box|begin|end|[a-z]*ref|rm)\s*\{[^{}]*\}?"
-)
-_NEVER_WORDS = (
-    "cdot cdots ldots frac dfrac mathbf mathbb mathcal mathrm boldsymbol infty leq geq neq langle rangle nabla"
-)
-
-
-def lost_backslashes(site: Site) -> Iterator[Finding]:
-    text, formula = site.maths.text, site.maths.formula
-    source = _UPRIGHT.sub(lambda found: " " * len(found[0]), text.string[formula.start : formula.end])
-    for found in re.finditer(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}", source):
-        word, node = found[0], Node("character", "", (), formula.start + found.start(), formula.start + found.end())
-        if word in symbols.WORDS or word in ("begin", "end") or not text.is_verbatim(node.start, node.end):
+def missing_differentials(site: Site) -> Iterator[Finding]:
+    """∫ f alone is a whole integral, but ∫ f(x) is not."""
+    for node in (node for node in site.nodes if node.kind == "integral" and node.parts[0] == NOTHING):
+        if not all(row.is_parsed and "d" not in map(plain, row.letters) for row in site.rows):
             continue
-        command = re.compile(rf"\\{word}(?![a-zA-Z])")
-        is_command = word in _NEVER_WORDS.split() or any(command.search(other.typed) for other in site.near(4))
-        # Words in a text that holds formulas of its own are no letters.
-        if is_command and any(t.start == found.start() and t.kind != "text" for t in site.tokens(chain(formula))):
-            yield site.finding("lost-backslash", node, f"`{word}` has lost its backslash", "\\" + word)
-
-
-_UNBRACED = re.compile(r"(\\?[a-zA-Z]+\}?|\b10|\))([_^])(-\d+|\d\d+|[a-z][a-z]|[a-z][+-]1)(?![a-zA-Z\d_^])")
-
-
-def unbraced_scripts(site: Site) -> Iterator[Finding]:
-    """TeX raises or lowers one character only. Letters may be meant to stand beside it, unless braced nearby."""
-    formula, text = site.maths.formula, site.maths.text
-    for found in _UNBRACED.finditer(text.string, formula.start, formula.end):
-        base, place, script = found.groups()
-        is_sure = place == "^" and (script[0] == "-" or (base == "10" and script.isdigit()))
-        if is_sure or any(f"{base}{place}{{{script}}}" in other.maths.source for other in site.near(10)):
-            message = f"only the first character of `{script}` is {'raised' if place == '^' else 'lowered'}"
-            yield site.finding("unbraced-script", Node("character", "", (), *found.span(3)), message, f"{{{script}}}")
+        passed = (use for use in site.free if use.is_argument and use.is_within(node.parts[1]))
+        elsewhere = {use.letter for use in site.free if not use.is_within(node)}
+        found = {use.letter for use in passed if use.letter in VARIABLES and is_letter(use.node)} - elsewhere
+        if len(found) == 1 and node.parts[3] != NOTHING:
+            yield site.finding("missing-differential", node, f"the integral has no d{found.pop()}")

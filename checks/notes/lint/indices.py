@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from ..assertion import Finding
-from ..formulas.syntax import Node, is_letter
+from ..formulas.syntax import Node, is_letter, name, spelled
+from .contexts import best, rivals
+from .patterns import series
 from .sites import Site
 from .trees import (
     INDICES,
@@ -48,12 +50,17 @@ def _idle(site: Site) -> list[tuple[Node, Node]]:
     for number, side in enumerate(site.sides):
         operators = [node for node in side.walk() if node.kind in ("big", "integral", "limit", "expect")]
         for node in operators if operators and is_parsed(side) else ():
-            if len(bound := variables(node)) == 1 and is_symbol(bound[0].text):
+            if len(bound := variables(node)) == 1 and is_symbol(bound[0].text) and not _is_a_bound(node, bound[0]):
                 body = body_of(node)
-                later = [use.node for use in site.free if use.side == number and use.node.start >= body.end]
+                later = [name(use.letter) for use in site.free if use.side == number and use.node.start >= body.end]
                 if not any(bound[0].text in letters_in(part) for part in (body, *later)):
                     found.append((node, bound[0]))
     return found
+
+
+def _is_a_bound(operator: Node, letter: Node) -> bool:
+    """As the y of Ax = y, or the S of P_j ∈ S."""
+    return operator.parts[0].kind == "chain" and operator.parts[0].parts[-1] is letter
 
 
 def wrong_indices(site: Site) -> Iterator[Finding]:
@@ -92,11 +99,28 @@ def _stand_in(site: Site, operator: Node, variable: Node, inside: list[Use], val
             return use.letter
     # A constraint beside a minimum may tie its variable to another.
     is_tied = any(variable.text in other.letters and other.links for other in site.rows if other is not site)
-    if operator.kind == "expect" or _is_series(operator) or is_tied:
+    if operator.kind == "expect" or (is_tied and not _is_series(operator)):
         return None
     loose = {use.letter for use in inside if use.letter not in valued and not use.is_called and use.letter in VARIABLES}
-    is_passed = len(loose) == 1 and loose <= {use.letter for use in passed}
-    return loose.pop() if is_passed and variable.text in VARIABLES else None
+    is_passed = len(loose) == 1 and loose <= {use.letter for use in passed} and variable.text in VARIABLES
+    return loose.pop() if is_passed else _in_its_place(site, operator, variable, inside)
+
+
+def _in_its_place(site: Site, operator: Node, variable: Node, inside: list[Use]) -> str | None:
+    """A part of the body that a formula nearby writes with the variable."""
+    if operator.kind not in ("big", "limit"):
+        return None
+    around = [use for other in site.near(6) for use in other.uses]
+    indexed = {use.family.text for use in around if use.family and use.letter == variable.text}
+    for use in (use for use in inside if is_letter(use.node) and not use.is_called):
+        is_usual = any(other.node == use.node and not other.is_within(operator) for other in around)
+        if _is_series(operator) and use.letter in indexed and not is_usual:
+            return use.letter
+        is_alike = use.letter.isascii() == variable.text.isascii() and (use.is_argument or not _is_series(operator))
+        could_be = use.family.text in indexed if use.family else is_alike
+        if could_be and best(rivals(site, use.node, variable.text, 6)) >= 3:
+            return spelled(use.family or use.node)
+    return None
 
 
 def repeated_indices(site: Site) -> Iterator[Finding]:
@@ -122,7 +146,11 @@ def escaped_indices(site: Site) -> Iterator[Finding]:
         if is_valued or any(use.letter in other.maths.declared for other in site.companions):
             continue
         # In n Var(X_i), one term stands for all.
-        is_typical = use.family and any(map(_is_average, use.above))
+        is_typical = any(
+            other.family and any(map(_is_average, other.above)) for other in site.free if other.node == use.node
+        )
+        if any(node.kind == "big" and use.letter in letters_in(node.parts[0]) for node in use.above):
+            continue
         if not is_typical and not (use.family and series.parts[1] in _multipliers(use)):
             message = f"{use.letter} is the index of the {_noun(series)} before it, and has no value here"
             yield site.finding("escaped-index", use.node, message)
@@ -169,3 +197,30 @@ def mismatched_limits(site: Site) -> Iterator[Finding]:
 
 def _is_end(use: Use) -> bool:
     return any(node.kind == "big" and node.parts[1] is use.node for node in use.above[-1:])
+
+
+def _ends(site: Site) -> list[tuple[str, Node]]:
+    """Each family that a sum or some dots run through, with the letter at which they stop."""
+    sums = [node for node in site.nodes if _is_series(node) and len(variables(node)) == 1]
+    found = [(family, node.parts[1]) for node in sums[:MOST_SUMS] for family in sorted(_families(site, node))]
+    lasts = (last for node in site.nodes for _, last in series(node))
+    found += [(last.text, last.indices[0]) for last in lasts if last.kind == "name" and len(last.indices) == 1]
+    return [(family, end) for family, end in found if is_letter(end) and is_symbol(end.text)]
+
+
+def other_ends(site: Site) -> Iterator[Finding]:
+    """A family runs up to a letter that no formula nearby has, and up to another one there."""
+    for family, end in site.memo(_ends):
+        around = site.page.mentioning(end.text, site.number - 12, site.number + 6)
+        if around != [site] or sum(use.letter == end.text for use in site.uses) > 1:
+            continue
+        others = [
+            other.text
+            for near in site.near(12)
+            for each, other in near.memo(_ends)
+            if each == family and other is not end
+        ]
+        if len(others) > 1 and len(set(others)) == 1 and others[0] != end.text:
+            yield site.finding(
+                "mismatched-limit", end, f"{family} runs up to {end.text} here, but up to {others[0]} nearby"
+            )

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import inf
 
 from ..assertion import Finding
 from ..formulas.syntax import Node, head, is_iteration, is_letter, items
+from .contexts import best, rivals
 from .sites import Site
-from .trees import VARIABLES, Use, arguments, differences, is_symbol, marks, plain, terms, unfonted, weight
+from .trees import VARIABLES, Use, arguments, is_symbol, letters_in, marks, plain, terms, unfonted, weight
 
 _NEED_NO_INTRODUCTION = frozenset("eπdIOoΩΘPpEΓΔχ∇∅ℝℕℤℚℂ𝒩𝒪𝟏𝟎𝟙𝕀𝐈T𝐓")
 BEHIND, AHEAD = 60, 12
@@ -39,22 +41,11 @@ def _new_uses(site: Site) -> list[Use]:
     return [use for use in site.free if use.letter in new]
 
 
-def _slots(use: Use, site: Site) -> Iterator[Node]:
-    """The letters that a formula has in the place of this one, in an expression that is otherwise the same."""
-    for whole in use.above[-3:]:
-        if whole.kind in ("power", "transpose", "signed", "group"):
-            continue
-        for node in (node for node in site.nodes if node.size == whole.size and node is not whole):
-            changed = list(differences(whole, node))
-            if len({b.text for _, b in changed}) == 1 and all(a.text == use.letter for a, _ in changed):
-                yield from (b for _, b in changed[:1] if b.kind == "name" and b.parts == use.node.parts)
-
-
 def strays(site: Site) -> Iterator[Finding]:
     uses = _new_uses(site) if site.is_comparison else []
     # A formula with several new letters brings its own setting.
     is_alone = len({(use.letter, use.side) for use in uses}) == 1 and not uses[0].is_called
-    checks = (_marked_index, _for_the_argument, _in_the_other_case, _on_one_side) if is_alone else (_marked_index,)
+    checks = (_marked_index, _for_the_argument, _on_one_side) if is_alone else (_marked_index,)
     for use in uses:
         for rule, meant, source, reason in (guess for check in checks for guess in check(site, use)):
             is_only_use = sum(other.letter == use.letter for other in uses) == 1
@@ -79,18 +70,23 @@ def _marked_index(site: Site, use: Use) -> _Guess:
 
 
 def _for_the_argument(site: Site, use: Use) -> _Guess:
-    left = site.sides[0]
-    if left.kind == "call" and use.side and use.letter in VARIABLES and site.page.count(use.letter) == 1:
-        for filler in (filler for filler in _slots(use, site) if filler in arguments(left)):
-            yield "unknown-letter", filler, site, f"the argument {filler.text} has its place elsewhere in the formula"
-
-
-def _in_the_other_case(site: Site, use: Use) -> _Guess:
-    twin = use.letter.swapcase()
-    if not marks(twin) and any(twin in other.letters for other in (site, *site.companions)):
-        for other in site.near(10):
-            for filler in (filler for filler in _slots(use, other) if filler.text == twin):
-                yield "doubtful-letter", filler, other, f"{twin} has its place nearby"
+    """A function of u has a z that stands nowhere else."""
+    if not site.maths.defines_a_function or use.side != 1 or use.letter not in VARIABLES or use.node.indices:
+        return
+    if use.is_in_a_range or use.family or site.page.count(use.letter) > 1:
+        return
+    used = letters_in(site.sides[1]).intersection(VARIABLES)
+    for argument in (node for node in arguments(site.sides[0]) if node.text in used):
+        found = [rival for rival in rivals(site, use.node, argument.text, 1) if rival.site is site]
+        if best(found) > 1:
+            yield (
+                "unknown-letter",
+                argument,
+                site,
+                f"the argument {argument.text} has its place elsewhere in the formula",
+            )
+        elif len(arguments(site.sides[0])) == 1 and (use.letter in "xyz" or argument.text not in "xyz"):
+            yield "doubtful-letter", argument, site, f"the function's argument is {argument.text}"
 
 
 def _on_one_side(site: Site, use: Use) -> _Guess:
@@ -103,9 +99,39 @@ def _on_one_side(site: Site, use: Use) -> _Guess:
     lost = next(u for u in values if u.side == facing and u.letter not in here)
     is_large = min(weight(site.sides[own]), weight(site.sides[facing])) > 3
     are_bare = all(is_letter(u.node) and unfonted(u.letter) == plain(u.letter) == u.letter for u in (use, lost))
-    # A model may be named behind a bar, and its parameters on the other side.
-    if is_large and are_bare and not any(node.kind == "given" for node in use.above[-1:]):
+    # A model may be named behind a bar, a superscript may be a label, and a repeated index may be summed over.
+    is_apart = any(node.kind in ("given", "power", "derivative") for u in (use, lost) for node in u.above[-1:])
+    is_summed = use.family and sum(u.letter == use.letter for u in site.uses) > 1
+    if is_large and are_bare and not (is_apart or is_summed or use is site.uses[0]):
         yield "doubtful-letter", lost.node, site, f"only the other side has {lost.letter}"
+
+
+def other_cases(site: Site) -> Iterator[Finding]:
+    """A letter that is rare in the notes, in a place where a formula nearby has it in the other case."""
+    for use in {use.letter: use for use in reversed(site.uses)}.values():
+        letter, twin = use.letter, use.letter.swapcase()
+        if twin == letter or use.is_bound or not is_symbol(letter):
+            continue
+        if len(site.page.mentioning(letter, site.number - 2 * BEHIND, site.number + 2 * AHEAD)) > 1:
+            continue
+        is_usual = len(site.page.mentioning(twin, site.number - 20, site.number + 5)) > 2
+        is_usual |= sum(other.letter == twin for other in site.uses) > 1
+        found = rivals(site, use.node, twin, 20) if is_usual else []
+        if best(found) >= _context_needed(site, use):
+            message = f"{found[0].site.where(found[0].node, site)} has {twin} in the place of this {letter}"
+            yield site.finding("doubtful-letter", use.node, message)
+
+
+def _context_needed(site: Site, use: Use) -> float:
+    """The more reason there is for both cases, the more symbols the two places must share."""
+    # Distributions and densities, likelihoods and their logarithms, and variables and their values go in pairs.
+    is_function = plain(use.letter).lower() in "fplouω" and (use.is_called or use.node.indices)
+    is_value = plain(use.letter) in "wxyz" and not use.family
+    if is_function or is_value or use.letter in _subjects(site):
+        return inf
+    if use.family and use.letter.swapcase() in site.letters:
+        return 2
+    return 3 if use.is_argument and use.letter.isupper() else 4 if use.family or use.is_argument else 5
 
 
 def renamed_sequences(site: Site) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..assertion import Finding
-from ..formulas.syntax import is_letter
+from ..formulas.syntax import Node, is_letter, spelled
 from .sites import Site
 from .trees import INDICES, Use, differences, letters_in, weight
 
@@ -50,7 +50,9 @@ def unbalanced_indices(site: Site) -> Iterator[Finding]:
     left, right = (
         {u.letter: u for u in free if u.side == n and u.letter not in letters_in(site.sides[1 - n])} for n in (0, 1)
     )
-    if len(left) == len(right) == 1:
+    # The same term at two indices says that they agree.
+    is_copy = all(a.kind == "name" for a, _ in differences(*site.sides[:2]))
+    if len(left) == len(right) == 1 and not is_copy:
         (own,), (use,) = left, right.values()
         beside = (other for other in site.companions if not other.maths.run.display or own in other.letters)
         if not any(other.mentions_freely(use.letter) for other in beside):
@@ -70,9 +72,14 @@ def idle_ranges(site: Site) -> Iterator[Finding]:
     previous = site.before(1)[0]
     if previous not in site.companions or not previous.is_comparison:
         return
+    if any(index.text in other.letters or not other.is_parsed for other in site.companions):
+        return
     mentioned = {letter for other in (site, *site.companions) if other is not previous for letter in other.letters}
-    free = {use.letter for use in _indices(previous) if not use.is_bound} - mentioned
-    if len(free) == 1 and not any(index.text in other.letters for other in site.companions):
+    scripts = (use for use in previous.free if use.family or (use.above and use.above[-1].kind == "power"))
+    free = {use.letter for use in scripts if use.letter in INDICES} - mentioned
+    firsts = (node for node in previous.nodes if node.kind == "name" and node.indices == (Node("number", "1"),))
+    found = free or set(map(spelled, firsts if previous in site.rows else ()))
+    if len(found) == 1:
         yield site.finding(
-            "loose-index", index, f"this gives a range to {index.text}, but the formula has {free.pop()}"
+            "loose-index", index, f"this gives a range to {index.text}, but the formula has {found.pop()}"
         )

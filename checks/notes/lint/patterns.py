@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
+from statistics import mode
 
 from ..assertion import Finding
 from ..formulas.scoping import product
-from ..formulas.syntax import NOTHING, Node, chain, spelled
+from ..formulas.syntax import NOTHING, Node, chain, items, spelled
 from .sites import Site
-from .trees import differences, factors, is_parsed, marks, terms, unfonted, weight
+from .trees import differences, factors, is_parsed, marks, number, terms, unfonted, weight
 
 LEAST_RESTATED = 12
 """In symbols. Shorter formulas are often examples that differ on purpose."""
 
 
-def _series(node: Node) -> Iterator[tuple[list[Node], Node]]:
+def series(node: Node) -> Iterator[tuple[list[Node], Node]]:
     """The terms before some dots, and the one after them."""
     if node.kind not in ("add", "list", "product"):
         return
@@ -44,11 +47,15 @@ def _indexed(node: Node) -> list[Node]:
 def broken_dots(site: Site) -> Iterator[Finding]:
     rows = {id(row) for node in site.nodes if node.kind == "array" for row in node.parts}
     for node in site.nodes:
-        for leading, last in _series(node):
+        for leading, last in series(node):
             if not all(map(is_parsed, (*leading, last))) or not _indexed(last):
                 continue
             alike = [term for term in (*leading, last) if _skeleton(term) == _skeleton(last)]
-            if leading[-1] not in alike:
+            if leading == [last] and last.kind == "name" and number(last.indices[0]) == 1:
+                yield site.finding("broken-pattern", last, "the dots lead from this term to itself")
+            elif leading[-1] not in alike:
+                if leading[1:] and _skeleton(leading[0]) == _skeleton(leading[1]):
+                    yield from _lost_script(site, leading, last)
                 yield from _odd_term(site, node, leading[-1], last)
             elif alike[2:] or (node.kind == "add" and id(node) not in rows):
                 yield from _odd_index(site, alike)
@@ -63,8 +70,16 @@ def _odd_term(site: Site, whole: Node, first: Node, last: Node) -> Iterator[Find
             # Lists may take two families in turn, or mark the one entry that has changed.
             is_alone = all(sum(n.text == each.text for n in whole.walk()) <= 2 for each in (a, b))
             is_plain = not marks(a.text + b.text) and unfonted(a.text) != unfonted(b.text)
-            if is_alone and is_plain and sum(n.text == b.text for n in whole.walk()) == 1:
+            is_last = sum(n.kind == "dots" for n in whole.walk()) == 1 or whole.kind != "list"
+            if is_alone and is_plain and is_last and sum(n.text == b.text for n in whole.walk()) == 1:
                 yield site.finding("broken-pattern", b, f"the dots lead from {spelled(a)} to {spelled(b)}")
+
+
+def _lost_script(site: Site, leading: list[Node], last: Node) -> Iterator[Finding]:
+    """The terms before the dots share a power or a transpose that the last one lacks."""
+    match [(a, b) for a, b in differences(leading[-1], last) if not _is_index_of(leading[-1], a)]:
+        case [(Node("power" | "transpose", _, (base, *_)), b)] if _skeleton(base) == _skeleton(b):
+            yield site.finding("broken-pattern", b, "this lacks the superscript of the terms before the dots")
 
 
 def _is_index_of(term: Node, part: Node) -> bool:
@@ -75,12 +90,68 @@ def _odd_index(site: Site, alike: Sequence[Node]) -> Iterator[Finding]:
     slots = list(zip(*map(_indexed, alike), strict=False))
     for one, other in combinations(slots[:8], 2):
         same = [a.indices == b.indices for a, b in zip(one, other, strict=True)]
-        if same.count(False) == 1 and same[0] and one[0].indices[0].text in ("0", "1"):
+        if same.count(False) == 1 and same[0] and one[0].text != other[0].text and one[0].indices[0].text in ("0", "1"):
             n = same.index(False)
             message = (
                 f"{spelled(one[n])} and {spelled(other[n])} differ in their index, which they share in other terms"
             )
             yield site.finding("broken-pattern", other[n], message)
+
+
+def broken_counts(site: Site) -> Iterator[Finding]:
+    """The terms of a sum count 0, 1, 2, 3, but one of them has the number of its neighbour."""
+    for node in (node for node in site.nodes if node.kind == "add" and len(node.parts) > 2):
+        found = defaultdict(list)
+        for place, (_, term) in enumerate(terms(node)):
+            for name in (part for part in factors(term) if part.kind == "name" and len(part.indices) == 1):
+                if (count := number(name.indices[0])) is not None:
+                    found[name.text].append((count - place, name))
+        for names in (names for names in found.values() if len(node.parts) - 1 <= len(names) <= len(node.parts)):
+            usual = mode(offset for offset, _ in names)
+            odd = [name for offset, name in names if offset != usual]
+            is_regular = len(names) > 3 or (len(names) == 3 and len({_skeleton(term) for _, term in terms(node)}) == 1)
+            if len(odd) == 1 and is_regular and sum(name == odd[0] for _, name in names) == 2:
+                yield site.finding(
+                    "broken-pattern", odd[0], f"{spelled(odd[0])} stands twice, where the other terms count on"
+                )
+
+
+def _subscripts(entry: Node) -> list[str]:
+    """One by one, so that a₁₂ has two."""
+    found: list[str] = []
+    for index in (index for name in entry.walk() if name.kind == "name" for index in name.indices):
+        for part in index.parts if index.kind == "product" else (index,):
+            is_pair = part.kind == "number" and len(part.text) == 2
+            found += list(part.text) if is_pair else [spelled(part)]
+    labels = (name.text.partition("_")[2] for name in entry.walk() if name.kind == "name")
+    return [] if any(labels) else found
+
+
+def broken_matrices(site: Site) -> Iterator[Finding]:
+    """Each entry has the index of its row and that of its column, but for one."""
+    for node in (node for node in site.nodes if node.kind == "array" and is_parsed(node)):
+        entries = {(r, c): entry for r, row in enumerate(node.parts) for c, entry in enumerate(items(row))}
+        pairs = {place: pair for place, entry in entries.items() if len(pair := _subscripts(entry)) == 2}
+        is_ragged = len({len(items(node.parts[row])) for row, _ in pairs}) > 1
+        if len(pairs) < 4 or is_ragged:
+            continue
+        for order in (1, -1):
+            wrong = [_misfits(pairs, axis, slot) for axis, slot in enumerate((0, 1)[::order])]
+            match sorted(wrong, key=len):
+                # A symmetric matrix may repeat its upper half.
+                case [[], [(place, usual)]] if pairs[place] != pairs.get(place[::-1]) or place[0] == place[1]:
+                    yield site.finding(
+                        "broken-pattern", entries[place], f"the entries in line with this one have the index {usual}"
+                    )
+
+
+def _misfits(pairs: dict[tuple[int, int], list[str]], axis: int, slot: int) -> list[tuple[tuple[int, int], str]]:
+    """The entries whose index in a slot is not the usual one of their row or column."""
+    lines = defaultdict(list)
+    for place, pair in pairs.items():
+        lines[place[axis]].append(pair[slot])
+    usual = {line: mode(indices) for line, indices in lines.items()}
+    return [(place, usual[place[axis]]) for place, pair in pairs.items() if pair[slot] != usual[place[axis]]]
 
 
 def half_edited_copies(site: Site) -> Iterator[Finding]:
@@ -107,6 +178,8 @@ def half_edited_copies(site: Site) -> Iterator[Finding]:
 def restatements(site: Site) -> Iterator[Finding]:
     """A long equation that was written before, with one sign the other way."""
     if not site.is_equation or weight(site.sides[1]) < LEAST_RESTATED:
+        return
+    if re.search(r"\b(case|if|when)\b", site.words(4)):
         return
     left, right = site.sides[:2]
     earlier = [other for other in site.before(150) if other.is_equation and other.sides[0] == left]

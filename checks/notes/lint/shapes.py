@@ -18,6 +18,7 @@ from .declarations import (
     Shape,
     by_habit,
     declaration,
+    is_bold,
     is_coefficient,
     is_real_valued,
     key_of,
@@ -26,6 +27,7 @@ from .sites import Site
 from .trees import (
     COMPARISONS,
     INDICES,
+    arguments,
     is_transposed,
     juxtaposed,
     number,
@@ -158,7 +160,8 @@ class _Shapes:
                 return self.of(body)
             case Node("sqrt", _, (body, _)):
                 return NUMBER if self.of(body) == NUMBER else UNKNOWN
-        for part in node.parts if node.kind not in ("derivative", "nabla", "partial", "integral") else ():
+        is_opaque = node.kind in ("derivative", "nabla", "partial", "integral") or node.text == "macro"
+        for part in () if is_opaque else node.parts:
             self.of(part)
         match node:
             case Node("norm", "‖") | Node("operator", "tr" | "det"):
@@ -166,7 +169,11 @@ class _Shapes:
             case Node("group", "⟨⟩", (Node("list", _, (_, _)),)):
                 return NUMBER
             case Node("call", _, (Node("name") as function, _)):
-                return self.letter(function, True)
+                # A function of points may be applied to a matrix of them.
+                is_spread = any(
+                    is_bold(part.text) and plain(part.text).isupper() for part in arguments(node) if part.text
+                )
+                return UNKNOWN if is_spread else self.letter(function, True)
         return UNKNOWN
 
     def _is_factor(self, callee: Node, argument: Node) -> bool:

@@ -74,7 +74,9 @@ def misquotations(site: Site) -> Iterator[Finding]:
         if standard.unless and re.search(standard.unless, text):
             continue
         is_relation = _pattern(standard.forms[0]).kind == "relation"
-        for part in wholes if is_relation else parts:
+        # A formula that defines its left side must be the first link, and that side must not be negated.
+        defined = [] if sides[0].is_negative else wholes[:1]
+        for part in defined if standard.forms[0].startswith("z =") else wholes if is_relation else parts:
             if found := _near_miss(site, standard, part):
                 form, edit = found
                 node = edit.place.node if edit.place.node.end else part.node
@@ -103,7 +105,7 @@ def _is_a_slip(site: Site, edit: Edit, values: Mapping[str, Outline]) -> bool:
     meant, written = values.get(edit.letter), edit.place
     if meant is None or meant == written:
         return False
-    is_sibling = meant.node.text == written.node.text and meant.text[-1].isdigit() and written.text[-1].isdigit()
+    is_sibling = meant.node.text == written.node.text and meant.text[-1:].isdigit() and written.text[-1:].isdigit()
     is_own = any(written == value for letter, value in values.items() if letter not in "zuc")
     return is_own or (meant.kind == "letter" and (is_sibling or is_new(site, written.node.text)))
 
@@ -133,8 +135,14 @@ def _letter(letter: str, part: Outline, match: Match) -> Iterator[Match]:
 
 
 def _unsigned(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:
+    if pattern.kind == "product" and part.kind == "sum" and part.power == 1:
+        return
     if pattern.kind == "product":
         yield from _in_any_order(pattern.parts, part.factors, match, part)
+        if {factor.power for factor in pattern.parts} == {1, -1} and len(part.factors) == 2:
+            for edited in match.edited("which way up a fraction is", part):
+                turned = tuple(replace(factor, power=-factor.power) for factor in part.factors)
+                yield from _in_any_order(pattern.parts, turned, edited, part)
     elif pattern.kind == "letter" and pattern.power == 1:
         yield from _letter(pattern.text, replace(part, is_negative=False), match)
     elif pattern.power == part.power:
@@ -168,6 +176,8 @@ def _bases(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:
         yield from _in_any_order(pattern.parts, part.parts, match, part)
     elif pattern.text == part.text:
         yield from _in_order(pattern.parts, part.parts, match)
+        for edited in match.edited("the order of two parts", part) if pattern.kind in ("choose", "given") else ():
+            yield from _in_order(pattern.parts, part.parts[::-1], edited)
         if pattern.kind == "norm":
             yield from _match(pattern.parts[0], part.parts[0].negated(), match)
 

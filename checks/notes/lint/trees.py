@@ -189,7 +189,7 @@ def juxtaposed(node: Node, multiplies: Callable[[Node, Node], bool]) -> list[Nod
         is_bracket = callee.kind == "group" or is_transposed(callee)
         if (is_bracket and not _may_be_applied(node)) or multiplies(callee, argument):
             return [*juxtaposed(callee, multiplies), argument]
-    if node.kind in ("power", "transpose") and len(inner := juxtaposed(node.parts[0], multiplies)) > 1:
+    if node.kind in ("power", "transpose", "prime") and len(inner := juxtaposed(node.parts[0], multiplies)) > 1:
         return [*inner[:-1], replace(node, parts=(inner[-1], *node.parts[1:]), start=inner[-1].start)]
     return [node]
 
