@@ -11,7 +11,8 @@ from ..language.location import Span
 from ..notes.assertion import Assertion, Notes
 from ..notes.formulas.variants import described, edits_of
 from ..referee.case import Ruling
-from ..referee.steps import Entry, Step, Steps
+from ..referee.entries import Entry
+from ..referee.steps import Step, Steps
 from ..result import VERIFIED, Repair, Result
 from ..runtime.runner import Failed, Plan, ask
 from . import tasks
@@ -128,7 +129,7 @@ class Hearing:
     def _fails(
         self, step: Step, ruling: Ruling, old: Result | None, flagged: dict[Span, Span], verified: set[Span]
     ) -> Result | None:
-        rule = None if self.notes.is_disowned(step.span) else rule_broken(step, ruling)
+        rule = None if self.notes.is_disowned(step.span) else rule_broken(step.entry, ruling)
         if rule is None or (old and (old.verdict in (*VERIFIED, "tested") or old.level == "error")):
             return None
         found = replace(self._blank(step, old), rule=rule)
@@ -137,8 +138,7 @@ class Hearing:
         if ruling.values:
             return replace(found, message="the left side is {}, and the right side is {}".format(*ruling.values))
         miss, mismatch = ruling.near_miss, ruling.mismatch
-        evidence = miss or mismatch
-        assert evidence is not None
+        evidence = miss or mismatch or ruling
         uses = tuple(span for n in evidence.facts for span in step.facts[n].spans)
         before = [
             span
@@ -178,7 +178,7 @@ class Hearing:
 
 
 def _is_against(ruling: Ruling) -> bool:
-    return bool(ruling.near_miss or ruling.mismatch)
+    return bool(ruling.near_miss or ruling.mismatch or ruling.is_out_of_line)
 
 
 def _rests_on(step: Step, ruling: Ruling) -> tuple[Span, ...]:

@@ -3,9 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ..notes.formulas.slips import Rewrite
 from ..notes.formulas.syntax import NOTHING, Node
+
+
+def stem(key: str) -> str:
+    """Without the marks of indices and derivatives."""
+    return key.rstrip("_^").replace("′", "")
+
+
+def is_slope(side: Node) -> bool:
+    """Whether it has a derivative in it."""
+    return any(
+        node.kind in ("derivative", "nabla", "partial") or (node.kind == "call" and "′" in node.parts[0].text)
+        for node in side.walk()
+    )
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,10 @@ class Case:
     """The likeliest to serve come first."""
     said: tuple[tuple[str, str], ...] = ()
     """Letters with a word that the notes use of them: column, matrix, number, function, positive, random …"""
+    properties: tuple[tuple[str, Written], ...] = ()
+    """What words such as "f is convex" stand for, each with those words."""
+    recent: tuple[int, ...] = ()
+    """The positions of the facts that stand just before the goal."""
     may_guess: bool = True
     source: str = ""
     """The text that the goal was parsed from, if edits of it are to be tried."""
@@ -42,6 +60,8 @@ class Case:
     """The goal's sign, with its place in that text."""
     next_side: Node | None = None
     """What the chain goes on to equal."""
+    accusers: tuple[int, ...] = ()
+    """The positions of the facts that are so surely in force that they may speak against the goal."""
 
 
 @dataclass(frozen=True)
@@ -61,11 +81,13 @@ class NearMiss:
     is_on_left: bool
     facts: tuple[int, ...]
     laws: tuple[str, ...]
-    is_copy: bool
+    kind: Literal["form", "letter", "direction"]
+    """`form` changes a sign, a number, a power, an index or a transpose, and `letter` what the line speaks of."""
+    is_copy: bool = False
     """Whether it only makes the line repeat a fact."""
-    is_too_strong: bool
-    """Whether the inequality as written claims more than the mended one, whatever the letters are."""
-    mends_next: bool
+    is_looser: bool = False
+    """Whether the inequality as written may well claim less than the mended one."""
+    mends_next: bool = False
     """Whether the next link follows after the edit, and not before it."""
 
     @property
@@ -96,3 +118,5 @@ class Ruling:
     """Of its two sides, if they are numbers that break it."""
     near_miss: NearMiss | None = None
     mismatch: Mismatch | None = None
+    is_out_of_line: bool = False
+    """Whether the sides before and after its right side agree with each other."""

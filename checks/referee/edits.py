@@ -2,46 +2,70 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Literal
 
 from ..language import sorts
-from ..notes.formulas.slips import Rewrite, Slips, of_relation, unsquared
+from ..notes.formulas.slips import Rewrite, Slips, unsquared
 from ..notes.formulas.syntax import Node, bare, is_letter, spelled
 from ..notes.formulas.table import Table
-from .case import Case
+from .case import Case, stem
 from .letters import Letters
 
-RELATION = 2
-"""The place of an edit to the sign. The sides are 0 and 1."""
-MOST_EDITS = 140
-_WEAK = ("drop this term", "take the gradient", "drop the gradient")
-"""A whole term may vanish for a reason that is given in words."""
+_WEAK = ("drop this term", "take the gradient", "drop the gradient", "swap the arguments")
+"""A whole term may vanish, and a function be symmetric, for a reason that is given in words."""
 
 
-def edits(case: Case, letters: Letters) -> list[tuple[int, Rewrite]]:
-    """Each with its place, likeliest first."""
+@dataclass(frozen=True)
+class Edit:
+    rewrite: Rewrite
+    is_on_left: bool
+    letters: frozenset[str]
+    """The stems of those that it puts in or takes out. Indices are none."""
+
+    @property
+    def kind(self) -> Literal["form", "letter"]:
+        return "letter" if self.letters else "form"
+
+
+def edits(case: Case, letters: Letters, strays: Set[str]) -> list[Edit]:
+    """Likeliest first. `strays` are the letters that only one side speaks of."""
     goal = case.goal
-    written = list(dict.fromkeys(node for side in goal.sides for node in side.walk() if node.kind == "name"))
-    own = len(written)
-    written += [node for fact in case.facts[:3] for node in fact.left.walk() if is_letter(node) and node not in written]
-    written += [
-        node for fact in case.facts[:2] for node in fact.right.walk() if is_letter(node) and node not in written
-    ]
-    written = [node if number < own else replace(node, start=0, end=0) for number, node in enumerate(written)]
+    written = [node for side in goal.sides for node in side.walk() if node.kind == "name"]
+    others = (node for n in case.accusers for side in case.facts[n].sides for node in side.walk())
+    written += [replace(node, start=0, end=0) for node in others if is_letter(node) and node.key in strays]
+    written = list(dict.fromkeys(written))
     slips = Slips(_table(written, letters), written[:16], goal.sign == "=")
     found = []
-    for place, side in enumerate(goal.sides):
+    for side, other in (goal.sides, goal.sides[::-1]):
         single = [*slips.of_side(side), *unsquared(side), *_in_arguments(side, slips), *_others(side, letters)]
+        single += _brought_over(side, other, strays, letters)
         found += [
-            (place, replace(rewrite, cost=rewrite.cost + 0.5 * (place == 0)))
-            for rewrite in (*single, *_repeated(single))
-            if rewrite.description not in _WEAK
+            Edit(replace(each, cost=each.cost + 0.5 * (side is goal.left)), side is goal.left, _changed(each, letters))
+            for each in (*single, *_repeated(single))
+            if each.description not in _WEAK and not _may_be_symmetric(each, letters)
         ]
-    found += [(RELATION, each) for each in of_relation(case.relation, [goal.sign]) if "reverse" in each.description]
-    return sorted(found, key=lambda pair: pair[1].cost)[:MOST_EDITS]
+    return sorted(found, key=lambda edit: edit.rewrite.cost)
+
+
+def _may_be_symmetric(rewrite: Rewrite, letters: Letters) -> bool:
+    """Whether it transposes a matrix that the notes never transpose."""
+    node = rewrite.changes[0][0]
+    is_of_matrix = rewrite.description.startswith("transpose") and letters.shape(node) == "matrix"
+    return is_of_matrix and not any(letters.is_transpose(other) and other.parts[0] == node for other in letters.nodes)
+
+
+def _changed(rewrite: Rewrite, letters: Letters) -> frozenset[str]:
+    def count(nodes: Iterator[Node]) -> Counter[str]:
+        return Counter(stem(part.key) for node in nodes for part in node.walk() if part.kind == "name")
+
+    old = count(node for node, _ in rewrite.changes)
+    new = count(part for _, parts in rewrite.changes for part in parts if isinstance(part, Node))
+    changed = old.keys() if rewrite.description.startswith("swap the letters") else (old - new) + (new - old)
+    return frozenset(key for key in changed if key not in letters.indices or key not in "ijklst")
 
 
 def _table(written: list[Node], letters: Letters) -> Table:
@@ -53,7 +77,7 @@ def _table(written: list[Node], letters: Letters) -> Table:
 
 
 def _in_arguments(side: Node, slips: Slips) -> Iterator[Rewrite]:
-    """What exp, log or a root is taken of, and each entry of an array, can lose a sign or a factor as a side can."""
+    """What an operator is applied to, and each entry of an array, can lose a sign or a factor as a side can."""
     for node in side.walk():
         inside = node.parts[:1] if node.kind in ("operator", "sqrt") else node.parts if node.kind == "list" else ()
         inside = node.parts[1:] if node.kind == "power" and node.parts[0].text == "e" else inside
@@ -65,24 +89,31 @@ def _in_arguments(side: Node, slips: Slips) -> Iterator[Rewrite]:
 
 def _others(side: Node, letters: Letters) -> Iterator[Rewrite]:
     places: dict[Node, list[Node]] = defaultdict(list)
-    for node in side.walk():
-        if node.kind == "name":
+    for node in (node for node in side.walk() if node.kind == "name"):
+        if node.key not in letters.functions | letters.indices:
             places[node].append(node)
-        if (
-            node.kind == "name"
-            and letters.shape(node) == "number"
-            and node.key not in letters.functions | letters.indices
-        ):
-            yield Rewrite(2.8, f"cube {spelled(node)}", ((node, (node, "^3")),))
-        if node.kind == "product":
-            for factor in node.parts:
-                if factor.kind == "power" and factor.parts[1].text == "2" and is_letter(factor.parts[0]):
-                    yield Rewrite(2.9, f"drop the factor {spelled(factor.parts[0])}²", ((factor, ("",)),))
-    alike = [node for node in places if node.key not in letters.functions and node.key not in letters.indices]
-    for one, other in combinations(alike[:7], 2):
+            yield from [Rewrite(2.8, f"cube {spelled(node)}", ((node, (node, "^3")),))] * (letters.shape(node) == "number")
+    for factor in (factor for node in side.walk() if node.kind == "product" for factor in node.parts):
+        if factor.kind == "power" and factor.parts[1].text == "2" and is_letter(factor.parts[0]):
+            yield Rewrite(2.9, f"drop the factor {spelled(factor.parts[0])}²", ((factor, ("",)),))
+    for one, other in combinations(list(places)[:7], 2):
         if letters.shape(one) == letters.shape(other) and one not in other.walk() and other not in one.walk():
             changes = [(place, (other,)) for place in places[one]] + [(place, (one,)) for place in places[other]]
-            yield Rewrite(2.7, f"swap {spelled(one)} and {spelled(other)}", tuple(changes))
+            yield Rewrite(2.7, f"swap the letters {spelled(one)} and {spelled(other)}", tuple(changes))
+
+
+def _brought_over(side: Node, other: Node, strays: Set[str], letters: Letters) -> Iterator[Rewrite]:
+    """Put into a term what only the other side has: a factor, or a function around a bracket."""
+    wanted = strays - {stem(key) for key in side.letters}
+    lost = [node for node in other.walk() if node.kind in ("name", "call") and wanted & set(map(stem, node.letters[:1]))]
+    for part in dict.fromkeys(lost):
+        for node in side.walk():
+            if part.kind == "name" and part.key in letters.functions:
+                if node.kind == "group" and node.text == "()" and node.parts[0].kind != "list":
+                    yield Rewrite(3, f"apply {spelled(part)}", ((node, (part, node)),))
+            elif node.kind in ("product", "integral", "big") or (node.kind == "signed" and node.parts[0].kind == "name"):
+                last = node.parts[1 if node.kind == "integral" else -1]
+                yield Rewrite(3.1, f"put in the factor {spelled(part)}", ((last, (last, " ", part)),))
 
 
 def _repeated(rewrites: list[Rewrite]) -> Iterator[Rewrite]:

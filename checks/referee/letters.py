@@ -6,10 +6,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ..kernel.formal.forms import TURNED, Shape, Traits
+from ..kernel.formal.forms import TURNED, Atom, Shape, Traits
 from ..notes.formulas.hints import initial, is_bold
-from ..notes.formulas.syntax import NOTHING, Node, bare, bound_names, head, is_iteration, is_letter, items
-from .case import Case
+from ..notes.formulas.syntax import NOTHING, Node, bare, bound_names, head, is_iteration, is_letter, items, spelled
+from .case import Case, Written
 
 POSITIVE_BY_HABIT = "αβγδεηκλνρστ" + "mnNTLMKDRGBC"
 """Unless the notes call them real, or they turn out to be vectors or matrices."""
@@ -30,7 +30,7 @@ def undotted(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).replace(DOT_ABOVE, ""))
 
 
-def _callee(node: Node) -> Node:
+def callee_of(node: Node) -> Node:
     """The f of f²(x), f⁻¹(x) and ∇f(x)."""
     while node.kind in ("power", "transpose", "nabla", "partial", "derivative", "prime"):
         node = node.parts[0]
@@ -40,9 +40,12 @@ def _callee(node: Node) -> Node:
 class Letters:
     """Where uses disagree, the goal's wins, and then that of the likelier fact."""
 
-    def __init__(self, case: Case, has_fonts: bool = True) -> None:
-        relations = self.relations = (case.goal, *case.facts)
-        self.has_fonts, self.may_guess = has_fonts, case.may_guess
+    def __init__(self, case: Case, has_fonts: bool = True, is_local: bool = False, liberty: str = "") -> None:
+        relations = self.relations = (case.goal, *case.facts, *(written for _, written in case.properties))
+        self.case, self.has_fonts, self.may_guess = case, has_fonts, case.may_guess
+        self.is_local = is_local
+        """Whether the goal alone settles the shapes of its letters."""
+        self.liberties = (liberty,) if liberty else ()
         self.said: dict[str, set[str]] = defaultdict(set)
         for key, word in case.said:
             self.said[key].add(word)
@@ -59,6 +62,8 @@ class Letters:
         self.laws = {node.parts[0] for node in self.nodes if node.kind == "expect"} - {NOTHING}
         self.shapes: dict[str, Shape] = {}
         self._infer_shapes()
+        self.keys = tuple(dict.fromkeys(node.key for node in self.nodes if node.kind == "name"))
+        self.rooted = self._rooted()
         self.guessed_symmetric = self._symmetric() if case.may_guess else set()
         self.random = self._random()
         self.depends = self._dependence()
@@ -76,6 +81,12 @@ class Letters:
             )
         return self._traits[key]
 
+    @staticmethod
+    def key_of(symbol: Atom) -> str:
+        text: str = symbol.args[0].rstrip("(")
+        own = text.rstrip("_^")
+        return own + "_" * ("_" in text[len(own) :]) + "^" * text.endswith("^")
+
     def is_guessed_positive(self, key: str) -> bool:
         is_open = not self.said[key] & {"positive", "signed"} and key not in self.functions and key not in self.random
         is_plain = len(key.split("_")[0].rstrip("^*′")) == 1 and (key[0] not in "βLRDGBCMK" or key[-1] not in "_^")
@@ -84,7 +95,7 @@ class Letters:
 
     def is_call(self, node: Node) -> bool:
         """As against a product with a bracket."""
-        callee, first = _callee(node.parts[0]), arguments_of(node)[0]
+        callee, first = callee_of(node.parts[0]), arguments_of(node)[0]
         if len(arguments_of(node)) > 1 or first.kind in ("given", "chain", "conditions", "hole") or node.text:
             return True
         if node.parts[0].kind in ("nabla", "partial", "derivative"):
@@ -114,9 +125,9 @@ class Letters:
         return is_count and (base.text in self.iterated or self._shape_of(base.key) == "column")
 
     def _functions(self) -> set[str]:
-        calls = [(_callee(node.parts[0]), node) for node in self.nodes if node.kind == "call"]
+        calls = [(callee_of(node.parts[0]), node) for node in self.nodes if node.kind == "call"]
         called = {id(callee) for callee, _ in calls}
-        called |= {id(_callee(node)) for node in self.nodes if node.kind in ("nabla", "partial", "derivative")}
+        called |= {id(callee_of(node)) for node in self.nodes if node.kind in ("nabla", "partial", "derivative")}
         alone = {node.key for node in self.nodes if node.kind == "name" and id(node) not in called}
         turned = {id(node.parts[0]) for node in self.nodes if node.kind == "transpose"}
         found = {key for key, words in self.said.items() if "function" in words and key not in alone}
@@ -188,6 +199,8 @@ class Letters:
                 if not shapes or (shapes[0], shapes[-1]) in (("row", "column"), ("column", "column")) and shapes[1:]:
                     return "number" if len(shapes) % 2 == 0 or "matrix" in shapes or not shapes else "column"
                 return "column" if shapes[-1] == "column" else "row" if shapes[0] == "row" else "matrix"
+            case Node("group", "()", (Node("list"),)):
+                return "column"
             case Node("array", _, rows):
                 return "column" if len(rows[0].parts) == 1 else "row" if len(rows) == 1 else "matrix"
         return next((shape for shape in map(self.shape, self._linear_parts(node)) if shape != "number"), "number")
@@ -209,11 +222,17 @@ class Letters:
             nodes = [node for side in relation.sides for node in side.walk()]
             for node in nodes:
                 self._note_use(node)
-            if number == 0:
+            if number == 0 and self.is_local:
+                self._spread([relation])
+                self.shapes |= {key: self._shape_of(key) for key in relation.letters}
+            elif number == 0:
                 # What the notes said may be of an earlier use of the letter, but it knows a matrix from a column.
                 used = self.shapes.items()
                 self.shapes = stated | {k: shape for k, shape in used if "number" in (shape, stated.get(k, "number"))}
-        for relation in [*self.relations] * 2:
+        self._spread(self.relations)
+
+    def _spread(self, relations: Sequence[Written]) -> None:
+        for relation in [*relations] * 2:
             self._agree(relation.sides if relation.sign == "=" else ())
             for node in (node for side in relation.sides for node in side.walk()):
                 self._agree(node.parts if node.kind == "add" else ())
@@ -233,6 +252,8 @@ class Letters:
                 self._demand(inside, "matrix")
             case Node("call", _, (Node("nabla"), _)) if len(arguments_of(node)) == 1:
                 self._demand(arguments_of(node)[0], None)
+            case Node("operator", "exp" | "log" | "ln", (inside, *_)) if bare(inside).kind == "name":
+                self.shapes.setdefault(bare(inside).key, "number") if bare(inside).indices else None
             case Node("fraction" | "slash", _, (_, number)) | Node("big", _, (_, number, _)):
                 for part in number.parts if number.kind == "product" else (number,):
                     self.shapes.setdefault(part.key, "number") if is_letter(part) and not is_bold(part.key) else None
@@ -249,11 +270,11 @@ class Letters:
         factors = [factor for factor in factors if factor.kind != "times"]
         for left, right in zip(factors, factors[1:], strict=False):
             one, other = self.shape(left), self.shape(right)
-            if other != "number" and (name := _callee(bare(left))).kind == "name" and _may_be_matrix(name.key):
+            if other != "number" and (name := callee_of(bare(left))).kind == "name" and _may_be_matrix(name.key):
                 self._demand(left, "matrix")
             elif one == "row" or (one == "matrix" and self.is_transpose(left)):
                 self._demand(right, None)
-            elif one == "matrix" and (name := _callee(bare(right))).kind == "name":
+            elif one == "matrix" and (name := callee_of(bare(right))).kind == "name":
                 self._demand(right, None) if _may_be_matrix(name.key) or initial(name.key) in "xywuvzθb" else None
 
     def _demand(self, node: Node, shape: Shape | None) -> None:
@@ -286,15 +307,22 @@ class Letters:
             for part in self._linear_parts(node):
                 self._demand(part, shape)
 
+    def _rooted(self) -> set[Node]:
+        """The matrices whose square roots are written."""
+        halved = [n for n in self.nodes if n.kind == "power" and spelled(n.parts[1]).endswith("/2")]
+        bases = (bare(node.parts[0]) for node in (*halved, *(n for n in self.nodes if n.kind == "sqrt")))
+        return {base for base in bases if is_letter(base) and self.shape(base) == "matrix"}
+
     def _symmetric(self) -> set[str]:
-        """A matrix is guessed to be symmetric if it stands between a row and a column, and is never transposed."""
-        found, turned = set(), set()
+        """A guess, of a matrix that is never transposed, and is called Σ or Λ or stands between a row and a column."""
+        found = {key for key in self.keys if initial(key) in "ΣΛ" and self._shape_of(key) == "matrix"}
+        turned = set()
         for node in self.nodes:
             if node.kind in ("power", "transpose") and self.is_transpose(node):
                 turned |= set(node.letters) if bare(node.parts[0]).kind != "add" else set()
             factors = [f for part in node.parts for f in (part.parts if part.kind == "call" else (part,))]
             for row, middle in zip(factors, factors[1:], strict=False) if node.kind == "product" else ():
-                if self.shape(row) == "row" and (name := _callee(middle)).kind == "name":
+                if self.shape(row) == "row" and (name := callee_of(middle)).kind == "name":
                     found.add(name.key)
         return {key for key in found - turned if initial(key) in "ABCHKLMPQSΣΛΩ" and "symmetric" not in self.said[key]}
 

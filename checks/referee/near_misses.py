@@ -1,140 +1,156 @@
-"""Why a step fails: the small edit that would make it follow, or a point where its sides differ."""
+"""The small edit that would make a step follow."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
-from ..kernel.formal.binders import aggregate, telescoped
-from ..kernel.formal.forms import Form, NoForm, vanishes
-from ..kernel.formal.relations import Relation, Rewriting
+from ..kernel.formal.forms import Form, NoForm, total
+from ..kernel.formal.relations import Relation
 from ..kernel.formal.signs import is_positive
-from ..notes.formulas.slips import Rewrite
+from ..notes.formulas.slips import Rewrite, of_relation
 from ..notes.formulas.syntax import Node
 from ..notes.formulas.variants import changed
-from . import numbers
-from .case import Case, Change, Mismatch, NearMiss, Written
-from .edits import RELATION, edits
-from .search import Search, State, names, size
+from .case import Case, Change, NearMiss, Written, stem
+from .edits import Edit, edits
+from .gaps import Gap
+from .search import Search, State
+from .solutions import Solution
 from .translation import Translator
 
-MOST_STATES = 3
-LARGEST_GAP = 16
-"""In terms. One edit seldom changes more."""
-MOST_STRAY_NAMES = 2
+MOST_EDITS = 90
 BUDGET = 25
 
 
-@dataclass(frozen=True)
-class Close:
-    """A state of the search in which the two sides have come to speak of the same things."""
+class Mender:
+    def __init__(self, case: Case, translator: Translator, search: Search, goal: Relation) -> None:
+        self.case, self.translator, self.search, self.goal = case, translator, search, goal
+        self._moved = cache(lambda gap, terms: gap.moved(total(map(translator.form, terms))))
 
-    state: State
-    steps: tuple[Rewriting, ...]
-    """Its moves, as if each fact were an equation."""
-    left: Form
-    right: Form
+    def closing(self, gaps: Sequence[Gap]) -> NearMiss | None:
+        """An edit that closes one of the gaps. Only the terms that it touches are read again."""
+        tried = 0
+        for edit in edits(self.case, self.translator.letters, frozenset().union(*(gap.strays for gap in gaps))):
+            with suppress(NoForm):
+                terms = self._touched(edit)
+                open_ = [gap for gap in gaps if self._bears_on(edit, gap) and gap.may_lie_in(self._moved(gap, terms))]
+                tried += bool(open_)
+                if tried > MOST_EDITS:
+                    break
+                change = self._change(edit, terms) if open_ else None
+                for gap in open_ if change else ():
+                    if change and gap.is_closed_by(change) and (found := self._confirmed(edit, gap, change)):
+                        return found
+        return None
 
+    def solving(self, solution: Solution) -> NearMiss | None:
+        """An edit after which the claimed solution solves its equation."""
+        own = (edit for edit in edits(self.case, self.translator.letters, solution.strays) if not edit.is_on_left)
+        for edit in [edit for edit in own if solution.strays <= edit.letters][:MOST_EDITS]:
+            with suppress(NoForm):
+                if (written := self._mended(edit)) and solution.is_solved_by(self.translator.form(written.right)):
+                    return _near_miss(edit.rewrite, False, solution.facts, (), edit.kind)
+        return None
 
-def replayed(steps: Sequence[Rewriting], form: Form) -> Form:
-    for step in steps:
-        form = step.of(Relation(form, "=")).form
-    return form
+    def reversal(self) -> NearMiss | None:
+        """The opposite inequality follows, and not as an equation."""
+        sign = self.case.relation
+        opposite = Relation(-self.goal.form, "≥")
+        sure = [fact for fact in self.search.facts if isinstance(fact.source, str) or fact.source in self.case.accusers]
+        proof = Search(sure).proof(opposite, BUDGET) if self.goal.sign != "=" and self.goal.form else None
+        if proof is None or len(proof.sources) > 1 or not (proof.goal.form or any(fact.relation.sign != "=" for fact in proof.facts)):
+            return None
+        rewrite = next(each for each in of_relation(sign, [sign.text]) if "reverse" in each.description)
+        found = _near_miss(rewrite, False, proof.sources, proof.laws, "direction")
+        return replace(found, is_copy=self._is_copy(self.case.goal, proof))
 
+    def _touched(self, edit: Edit) -> tuple[Node, ...]:
+        side = self.case.goal.sides[not edit.is_on_left]
+        places = [node for node, _ in edit.rewrite.changes]
+        terms = side.parts if side.kind == "add" and all(term.parts[0].kind != "dots" for term in side.parts) else ()
+        found = tuple(term for term in terms if any(term.start <= p.start and p.end <= term.end for p in places))
+        return found if len(found) == 1 and all(found[0].start <= p.start < found[0].end for p in places) else (side,)
 
-def close_states(visited: list[State], left: Form, right: Form) -> list[Close]:
-    plain = (state for state in visited if None not in state.steps and len(state.goal.form.terms) <= LARGEST_GAP)
-    found = []
-    for state in sorted(plain, key=lambda state: size(state.goal.form) / 2 + state.cost)[: 3 * MOST_STATES]:
-        steps = tuple(Rewriting(replace(s.fact, sign="="), s.pivot, s.propose, s.known) for s in state.steps if s)
+    def _bears_on(self, edit: Edit, gap: Gap) -> bool:
+        """A letter that only one side has must be edited, unless it is written twice and so may cancel."""
+        if not gap.strays:
+            return True
+        relations = (self.case.goal, *(self.case.facts[n] for n in gap.state.sources))
+        if edit.letters:
+            defined = {stem(key) for fact in relations[1:] for key in fact.left.letters}
+            return bool(edit.letters & (gap.strays | defined))
+        written = _leaves(*(side for relation in relations for side in relation.sides))
+        return all(written[key] != 1 for key in gap.strays)
+
+    def _change(self, edit: Edit, terms: tuple[Node, ...]) -> Form | None:
+        """What the edit adds to the goal's form."""
+        new = changed(self.case.source, terms[0], edit.rewrite)
+        change = self.translator.form(new) - self.translator.form(terms[0]) if new else None
+        return -change if change and edit.is_on_left == (self.case.goal.sign in "≤<") else change
+
+    def _mended(self, edit: Edit) -> Written | None:
+        goal = self.case.goal
+        new = changed(self.case.source, goal.sides[not edit.is_on_left], edit.rewrite)
+        return new and (replace(goal, left=new) if edit.is_on_left else replace(goal, right=new))
+
+    def _confirmed(self, edit: Edit, gap: Gap, change: Form) -> NearMiss | None:
+        written = self._mended(edit)
+        if written is None or not gap.moved(change) or self._is_empty(written, edit, gap):
+            return None
+        proof = Search(gap.state.facts).proof(self.translator.relation(written), BUDGET)
+        if proof is None or (self.goal.sign != "=" and not proof.facts):
+            return None
+        return replace(
+            _near_miss(edit.rewrite, edit.is_on_left, proof.sources, proof.laws, edit.kind),
+            is_copy=self._is_copy(written, proof),
+            is_looser=self.goal.sign != "=" and is_positive(-change, self.search.known),
+            mends_next=not edit.is_on_left and self._mends_next(written.right),
+        )
+
+    def _is_empty(self, written: Written, edit: Edit, gap: Gap) -> bool:
+        """Whether the mended line says nothing: a side or a bracket vanishes, or the two sides are the same."""
+        if not all(side.kind == "number" or gap.moved(self.translator.form(side)) for side in written.sides):
+            return True
+        if self._cancellations(written) > self._cancellations(self.case.goal):
+            return True
+        if edit.letters:
+            return _leaves(written.left) == _leaves(written.right)
+        return _parts(written.left) == _parts(written.right) and not gap.state.laws
+
+    def _cancellations(self, written: Written) -> int:
+        sums = (node for side in written.sides for node in side.walk() if node.kind == "add")
+        return sum(not self.translator.form(node) for node in sums)
+
+    def _is_copy(self, written: Written, proof: State) -> bool:
+        return any(_leaves(*written.sides) == _leaves(*self.case.facts[n].sides) for n in proof.sources)
+
+    def _mends_next(self, mended: Node) -> bool:
+        if self.case.next_side is None:
+            return False
         with suppress(NoForm):
-            close = Close(state, steps, replayed(steps, left), replayed(steps, right))
-            ones, others = names(close.left), names(close.right)
-            if len(ones ^ others) <= (MOST_STRAY_NAMES if ones & others else 0):
-                found.append((len(ones ^ others), close))
-    return [close for _, close in sorted(found, key=lambda pair: pair[0])[:MOST_STATES]]
+            old, new = (Written(side, "=", self.case.next_side) for side in (self.case.goal.right, mended))
+            return self.follows(new) and not self.follows(old)
+        return False
+
+    def follows(self, written: Written) -> bool:
+        return self.search.proof(self.translator.relation(written), BUDGET) is not None
 
 
-def mismatch(states: list[Close], search: Search) -> Mismatch | None:
-    """None if some fact ties the unknowns together, since the point might break it."""
-    for close in states:
-        unknowns = numbers.unknowns(close.left)
-        if unknowns != numbers.unknowns(close.right) or not close.left or not close.right:
-            continue
-        spoken = names(close.left)
-        unused = (move for move in search.moves if move.fact.source not in [fact.source for fact in close.state.facts])
-        if any(move.fact.relation.sign == "=" and move.brings and move.brings <= spoken for move in unused):
-            continue
-        with suppress(NoForm):
-            if found := numbers.differing(close.left, close.right):
-                return Mismatch(close.state.sources, *found)
-    return None
+def _near_miss(rewrite: Rewrite, is_on_left: bool, facts: tuple[int, ...], laws: tuple[str, ...], kind: str) -> NearMiss:
+    def pieces(parts: Sequence[str | Node]) -> Iterator[Node]:
+        return (Node("tex", part) if isinstance(part, str) else part for part in parts)
 
-
-def near_miss(case: Case, translator: Translator, search: Search, states: list[Close]) -> NearMiss | None:
-    goal = search.visited[0].goal
-    for place, rewrite in edits(case, translator.letters):
-        written = _mended(case, place, rewrite)
-        if written is None or (_leaves(written.left) == _leaves(written.right) and not _has_law(search)):
-            continue
-        with suppress(NoForm):
-            mended = translator.relation(written)
-            gap = mended.form - goal.form
-            if (
-                not gap
-                or (goal.sign != "=" and not mended.form)
-                or not all(translator.form(side) or side.kind == "number" for side in written.sides)
-            ):
-                continue
-            for close in states:
-                if _closes(close, gap) and (proof := Search(close.state.facts).proof(mended, BUDGET)):
-                    return NearMiss(
-                        rewrite.description,
-                        tuple(Change(node, tuple(map(_piece, parts))) for node, parts in rewrite.changes),
-                        rewrite.cost,
-                        place == 0,
-                        proof.sources,
-                        proof.laws,
-                        any(_leaves(*written.sides) == _leaves(*fact.sides) for fact in case.facts),
-                        is_positive(gap, search.known),
-                        place == 1 and _mends_next(case, written.right, translator, search),
-                    )
-    return None
-
-
-def _has_law(search: Search) -> bool:
-    """Only a standard inequality, such as the triangle's, has the same letters on both sides."""
-    return search.visited[0].goal.sign != "=" and any(isinstance(move.fact.source, str) for move in search.moves)
-
-
-def _mended(case: Case, place: int, rewrite: Rewrite) -> Written | None:
-    left, right = case.goal.sides
-    if place == RELATION:
-        return replace(case.goal, left=right, right=left)
-    new = changed(case.source, case.goal.sides[place], rewrite)
-    return replace(case.goal, left=left if place else new, right=new if place else right) if new else None
-
-
-def _piece(part: str | Node) -> Node:
-    return Node("tex", part) if isinstance(part, str) else part
-
-
-def _closes(close: Close, gap: Form) -> bool:
-    rest = close.state.goal.form + replayed(close.steps, gap)
-    return vanishes(rest) or (sum(part.op is aggregate for part in rest.factors) > 1 and vanishes(telescoped(rest)))
+    changes = tuple(Change(node, tuple(pieces(parts))) for node, parts in rewrite.changes)
+    return NearMiss(rewrite.description, changes, rewrite.cost, is_on_left, facts, laws, kind)  # type: ignore[arg-type]
 
 
 def _leaves(*sides: Node) -> Counter[str]:
     return Counter(node.text for side in sides for node in side.walk() if node.kind in ("name", "number"))
 
 
-def _mends_next(case: Case, mended: Node, translator: Translator, search: Search) -> bool:
-    if case.next_side is None:
-        return False
-    try:
-        old, new = (translator.relation(Written(side, "=", case.next_side)) for side in (case.goal.right, mended))
-        return bool(search.proof(new, BUDGET)) and not search.proof(old, BUDGET)
-    except NoForm:
-        return False
+def _parts(side: Node) -> Counter[tuple[str, str]]:
+    idle = ("group", "times", "product", "call", "add", "nothing")
+    return Counter((n.kind, n.text) for n in side.walk() if n.kind not in idle and (n.kind != "signed" or n.text == "-"))

@@ -15,8 +15,11 @@ from ..kernel.formal.binders import substituted
 from ..kernel.formal.calculus import MARKS
 from ..kernel.formal.forms import Atom, Form, NoForm, base, constant, symbol, unit
 from ..notes.formulas.syntax import Node
+from .case import Ruling, Written
+from .translation import Translator
 
 MOST_DECIMALS = 24
+DRIFT = 0.001
 _POINTS = ((2, 3, 5, 7, 11, 13), tuple(Fraction(1, n) for n in (2, 3, 5, 7, 11, 13)))
 _ELEMENTARY = (base, functions.exp, functions.log, functions.wave)
 
@@ -169,3 +172,25 @@ def is_result(side: Node) -> bool:
 
 
 _TEN = Node("number", "10")
+
+
+def worked(written: Written, translator: Translator, difference: Form) -> Ruling:
+    """Both sides are numbers, or arrays of numbers."""
+    gaps = enclosures(difference)
+    wrong = Ruling(values=tuple(map(shown, translator.sides(written))) if not translator.is_vague else ())
+    if written.sign not in "=≈":
+        if difference.shape != "number":
+            return Ruling()
+        holds = gaps[0].a > 0 or (not difference and written.sign in "≤≥")
+        return Ruling(True) if holds else wrong if gaps[0].b < 0 or not difference else Ruling()
+    if not difference:
+        return Ruling(True)
+    left, right = (
+        found if len(found := slack(side, translator.form)) == len(gaps) else [0] * len(gaps) for side in written.sides
+    )
+    if is_result(written.right) and all(gap == 0 or abs(gap).b < room for gap, room in zip(gaps, right, strict=True)):
+        return Ruling(True, guesses=("the result is rounded",))
+    # Digits that were worked out from rounded ones can be off by much more than those are.
+    scale = max(abs(entry).b for entry in enclosures(translator.form(written.left))) * DRIFT * any(left + right)
+    is_off = any(abs(gap).a > (a + b) * 1.01 + scale for gap, a, b in zip(gaps, left, right, strict=True))
+    return wrong if is_off and written.sign == "=" else Ruling()

@@ -7,59 +7,95 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..kernel.formal import relations
-from ..kernel.formal.binders import INFINITY
+from ..kernel.formal.binders import INFINITY, bound_in, is_random
 from ..kernel.formal.effort import effort, forget
 from ..kernel.formal.forms import Form, NoForm, symbol
 from ..kernel.formal.relations import Relation
-from . import numbers, standard
-from .case import Case, Ruling
+from . import numbers, standard, views
+from .case import Case, Ruling, Written
+from .gaps import gaps, mismatch, replayed
 from .letters import Letters
-from .near_misses import close_states, mismatch, near_miss, replayed
+from .near_misses import BUDGET, Mender
 from .search import Fact, Search, State, names
+from .solutions import solutions
 from .translation import Translator
 
 READING_EFFORT, PROOF_EFFORT, EDIT_EFFORT = 20_000, 8_000, 25_000
-MOST_MOVES = 120
+MOST_MOVES = 100
 LARGEST_FACT = 60
 _ORDERS = frozenset({"O(", "o(", "Θ(", "Ω(", "Õ(", "𝒪("})
 
 
 def rule(case: Case) -> Ruling:
+    """A step follows if it does under any fair view. Evidence against it comes from the first that makes sense."""
     forget()
-    is_ambiguous = any(node.kind == "either" for side in case.goal.sides for node in side.walk())
-    # A stray \bf makes numbers look like vectors. So fonts are dropped if the goal has no meaning with them.
-    for has_fonts, reading in ((True, 0), (True, 1) if is_ambiguous else (False, 0)):
+    trials = []
+    for translator in views.of(case):
         with suppress(NoForm, RecursionError):
-            ruling = _ruled(case, Translator(Letters(case, has_fonts), reading))
-            if ruling.follows or not is_ambiguous:
+            trial = Trial(translator)
+            if (ruling := trial.decided()) is not None:
+                return ruling
+            trials.append(trial)
+    for trial in trials:
+        with suppress(NoForm, RecursionError):
+            if (ruling := trial.evidence()) != Ruling():
                 return ruling
     return Ruling()
 
 
-def _ruled(case: Case, translator: Translator) -> Ruling:
-    search = None
-    with effort(READING_EFFORT):
-        goal, (left, right) = translator.relation(case.goal), translator.sides(case.goal)
-        is_exact = not translator.is_vague and not names(goal.form) & _ORDERS and INFINITY.lone not in goal.form.factors
-        if not (numbers.unknowns(left) or numbers.unknowns(right)):
-            return _worked(case, translator, goal.form)
-        if goal.is_evident(frozenset()):
-            return _followed(State(goal), goal, translator.letters)
-        laws = standard.results(translator, goal)
-        search = Search([*_facts(case, translator, goal), *(Fact(relation, name) for name, relation in laws)])
-    if search is None or case.goal.sign == "≈":
-        return Ruling()
-    with effort(PROOF_EFFORT):
-        proof = search.proof(goal, MOST_MOVES)
-        if proof and not _is_degenerate(proof, left, right):
-            return _followed(proof, goal, translator.letters)
-    ruling = Ruling()
-    with effort(EDIT_EFFORT):
-        states = close_states(search.visited, left, right) if case.source and is_exact else []
-        ruling = Ruling(mismatch=mismatch(states, search) if goal.sign == "=" else None)
-        if states:
-            ruling = replace(ruling, near_miss=near_miss(case, translator, search, states))
-    return ruling
+class Trial:
+    """One view of a case."""
+
+    def __init__(self, translator: Translator) -> None:
+        self.translator, self.case = translator, translator.letters.case
+        self.search: Search | None = None
+
+    def decided(self) -> Ruling | None:
+        case, translator = self.case, self.translator
+        with effort(READING_EFFORT):
+            self.goal, self.sides = translator.relation(case.goal), translator.sides(case.goal)
+            form = self.goal.form
+            self.is_exact = not (translator.is_vague or names(form) & _ORDERS or INFINITY.lone in form.factors)
+            if not any(map(numbers.unknowns, self.sides)):
+                return numbers.worked(case.goal, translator, form)
+            if self.goal.is_evident(frozenset()):
+                return _followed(State(self.goal), self.goal, translator.letters)
+            laws = [Fact(relation, name) for name, relation in standard.results(translator, self.goal)]
+            self.search = Search([*_facts(case, translator, self.goal), *laws])
+        if self.search is None:
+            return Ruling()
+        with effort(PROOF_EFFORT):
+            proof = self.search.proof(self.goal, MOST_MOVES)
+            if proof and not _is_degenerate(proof, *self.sides):
+                return _followed(proof, self.goal, translator.letters)
+        with effort(PROOF_EFFORT), suppress(NoForm):
+            return self._solved()
+        return None
+
+    def _solved(self) -> Ruling | None:
+        assert self.search is not None
+        habits = Search([fact for fact in self.search.facts if isinstance(fact.source, str)])
+        for solution in solutions(self.case, self.translator) if self.case.may_guess else ():
+            if solution.value and habits.proof(Relation(solution.put_in(solution.value), "="), BUDGET):
+                return Ruling(True, solution.facts, ("putting the solution in",))
+        return None
+
+    def evidence(self) -> Ruling:
+        case, search, ruling = self.case, self.search, Ruling()
+        if not (search and search.visited and case.source and self.is_exact) or case.goal.sign == "≈":
+            return ruling
+        visited, mender = search.visited, Mender(case, self.translator, search, self.goal)
+        with effort(EDIT_EFFORT):
+            found = gaps(visited, case.accusers, *self.sides)
+            ruling = Ruling(mismatch=mismatch(found, search) if self.goal.sign == "=" else None)
+            miss = mender.closing(found) if found else None
+            for solution in solutions(case, self.translator):
+                is_close = len(solution.strays) < 2 and set(solution.facts) <= set(case.accusers)
+                miss = miss or (mender.solving(solution) if is_close else None)
+            ruling = replace(ruling, near_miss=miss or mender.reversal())
+            if ruling.mismatch and case.next_side:
+                ruling = replace(ruling, is_out_of_line=mender.follows(Written(case.goal.left, "=", case.next_side)))
+        return ruling
 
 
 def _is_degenerate(proof: State, left: Form, right: Form) -> bool:
@@ -70,25 +106,35 @@ def _is_degenerate(proof: State, left: Form, right: Form) -> bool:
 
 
 def _followed(proof: State, goal: Relation, letters: Letters) -> Ruling:
-    own = letters.relations[0]
+    own = letters.case.goal
     kinds = {node.kind for side in own.sides for node in side.walk()}
     is_delicate = goal.sign != "=" or bool(proof.facts) or bool(kinds & {"sqrt", "norm", "big"})
     guesses = [f"{key.rstrip('_^')} > 0" for key in own.letters if is_delicate and letters.is_guessed_positive(key)]
     guesses += [f"{key.rstrip('_^')} is symmetric" for key in own.letters if key in letters.guessed_symmetric]
-    return Ruling(True, proof.sources, proof.laws, tuple(guesses))
+    return Ruling(True, proof.sources, proof.laws, (*guesses, *letters.liberties))
 
 
 def _facts(case: Case, translator: Translator, goal: Relation) -> Iterator[Fact]:
     slopes = [text.partition("│") for text in names(goal.form) if "│" in text]
-    for number, written in enumerate(case.facts):
+    sources: list[tuple[int | str, Written]] = [*enumerate(case.facts), *case.properties]
+    for source, written in sources:
         with suppress(NoForm):
-            relation, left = translator.relation(written), translator.form(written.left)
+            relation, (left, right) = translator.relation(written), translator.sides(written)
             if not 0 < len(relation.form.terms) <= LARGEST_FACT or relation.form.value is not None:
                 continue
-            yield Fact(relation, number, left)
+            if written.sign == "=" and left.lone and is_random(left.lone) and _is_fixed(right):
+                continue  # Its right side would pass for a constant, and leave the mean that it is in.
+            if (best := right.lone) and best.op is bound_in and best.args[0] == "argmax" and written.sign == "=":
+                for each in relations.optimality(left, best):
+                    yield Fact(replace(each, variables=each.variables | relation.variables), source)
+            yield Fact(relation, source, left)
             own = left.lone.args[0] if left.lone and left.lone.op is symbol else None
             order = max((len(places) for places, _, text in slopes if text == own), default=0)
-            yield from _slopes(Fact(relation, number, left), min(order, 2))
+            yield from _slopes(Fact(relation, source, left), min(order, 2))
+
+
+def _is_fixed(form: Form) -> bool:
+    return any(part.forms for part in form.factors) and not any(map(is_random, form.factors))
 
 
 def _slopes(fact: Fact, order: int) -> Iterator[Fact]:
@@ -100,26 +146,3 @@ def _slopes(fact: Fact, order: int) -> Iterator[Fact]:
             slope = Fact(relations.differentiated(fact.relation, variable), fact.source, first)
             yield slope
             yield from _slopes(slope, order - 1)
-
-
-def _worked(case: Case, translator: Translator, difference: Form) -> Ruling:
-    """Both sides are numbers, or arrays of numbers."""
-    written, gaps = case.goal, numbers.enclosures(difference)
-    wrong = Ruling(values=tuple(map(numbers.shown, translator.sides(written))) if not translator.is_vague else ())
-    if written.sign not in "=≈":
-        if difference.shape != "number":
-            return Ruling()
-        holds = gaps[0].a > 0 or (not difference and written.sign in "≤≥")
-        return Ruling(True) if holds else wrong if gaps[0].b < 0 or not difference else Ruling()
-    if not difference:
-        return Ruling(True)
-    left, right = (
-        found if len(found := numbers.slack(side, translator.form)) == len(gaps) else [0] * len(gaps)
-        for side in written.sides
-    )
-    if numbers.is_result(written.right) and all(
-        gap == 0 or abs(gap).b < room for gap, room in zip(gaps, right, strict=True)
-    ):
-        return Ruling(True, guesses=("the result is rounded",))
-    is_off = any(abs(gap).a > (one + other) * 1.01 for gap, one, other in zip(gaps, left, right, strict=True))
-    return wrong if is_off and written.sign == "=" else Ruling()

@@ -12,6 +12,7 @@ from ..kernel.formal import relations
 from ..kernel.formal.forms import Atom, Form, NoForm, content, identity, symbol, unit
 from ..kernel.formal.functions import unordered
 from ..kernel.formal.relations import Relation, Rewriting
+from .case import stem
 from .matching import Matcher, Values, offsets
 
 MOST_MOVES = 6
@@ -32,6 +33,11 @@ def names(form: Form) -> frozenset[str]:
     """Of the letters and unknown functions in it."""
     found = {part.args[0] for part in form.atoms if part.op in (symbol, unordered)}
     return frozenset(text for text in found if text[0] not in "#§")
+
+
+def stems(form: Form) -> frozenset[str]:
+    """The letters in it, as the notes would know them."""
+    return frozenset(stem(text.rpartition("│")[2].rstrip("(")) for text in names(form))
 
 
 @dataclass(eq=False)
@@ -75,6 +81,7 @@ class Search:
         self.known = frozenset(
             content(form)[1] if len(form.terms) > 1 else form.scaled(1 / abs(form.lead)) for form in signs
         )
+        self.facts = facts
         self.moves: list[Move] = []
         for number, fact in enumerate(facts):
             self._add(fact, number / 20)

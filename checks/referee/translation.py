@@ -11,6 +11,7 @@ from functools import reduce
 from ..kernel.formal import binders, calculus, forms, functions
 from ..kernel.formal.forms import ONE, ZERO, Atom, Form, NoForm, Traits, constant, power, symbol, total, transpose
 from ..kernel.formal.relations import Relation
+from ..kernel.formal.signs import is_positive
 from ..notes.formulas.ellipses import pattern, without_dots
 from ..notes.formulas.hints import initial
 from ..notes.formulas.syntax import NOTHING, Node, Unread, bare, bound_names, is_letter, items, name, spelled
@@ -20,7 +21,10 @@ from .letters import CHANCES, Letters, arguments_of, undotted
 
 _HALF = Fraction(1, 2)
 _OPPOSITE = {"≤": "≥", "<": ">"}
-_E = name("e")
+_E, _GAMMA = name("e"), name("Γ")
+_INDICATORS = ("𝟏", "𝟙", "𝕀")
+BASIS = "basis_"
+"""The vector with a 1 at its index."""
 
 
 class Translator:
@@ -124,7 +128,16 @@ class Translator:
                 traits = Traits("column")
         traits = replace(traits, depends=frozenset()) if arguments and node.key in letters.parameters else traits
         text = node.text + "_" * len(lower) + "^" * len(upper) + "(" * len(arguments)
-        return symbol(text, traits, *lower, *upper, *arguments)
+        if node in letters.rooted and not arguments:
+            return power(self._root(node), 2)
+        found = symbol(text, traits, *lower, *upper, *arguments)
+        if arguments:
+            self._notice("call", found)
+        return found
+
+    def _root(self, matrix: Node) -> Form:
+        """A matrix whose root is written is the square of that root."""
+        return symbol(spelled(matrix) + "_root", Traits("matrix", is_symmetric=True))
 
     def _has_arrays(self) -> bool:
         return any(
@@ -163,6 +176,8 @@ class Translator:
         for left, right in zip(parts, parts[1:], strict=False):
             if (left.shape, right.shape) == ("row", "column"):
                 self._notice("inner", transpose(left), right)
+        if parts[0].shape == "matrix" and parts[1:]:
+            self._notice("matrix product", parts[0], forms.product(parts[1:]))
         return reduce(Form.__mul__, parts)
 
     def _inner(self, left: Form, right: Form) -> Form:
@@ -187,9 +202,14 @@ class Translator:
                 return forms.product(self._raised(part, exponent) for part in factors)
             if node.kind == "power" and node.parts[1].kind == "number" and not self.letters.is_iterate(node):
                 return self._raised(bare(node.parts[0]), exponent * self.form(node.parts[1]))
+        if node in self.letters.rooted and exponent.value is not None:
+            return power(self._root(node), 2 * exponent.value)
         base = self.form(node)
-        if exponent.value == 2 and len(base.terms) > 1 and base.shape == "number":
-            self._notice("square", base)
+        if exponent.value == 2 and base.shape == "number":
+            self._notice("squared", base)
+            self._notice("square", base) if len(base.terms) > 1 else None
+        elif exponent.value is None and base.shape == "number":
+            self._notice("power", base, exponent)
         return functions.raised(base, exponent)
 
     def _power(self, node: Node) -> Form:
@@ -228,7 +248,8 @@ class Translator:
 
     def _sqrt(self, node: Node) -> Form:
         degree = constant(2) if node.parts[1] == NOTHING else self.form(node.parts[1])
-        return functions.raised(self.form(node.parts[0]), power(degree, -1))
+        self._notice("root", self.form(node.parts[0]))
+        return self._raised(bare(node.parts[0]), power(degree, -1))
 
     def _factorial(self, node: Node) -> Form:
         inside = node.parts[0]
@@ -250,14 +271,30 @@ class Translator:
             return self._inner(left, right)
         if node.text in ("⌊⌋", "⌈⌉"):
             return functions.rounded("floor" if node.text == "⌊⌋" else "ceiling", self.form(inside))
-        if inside.kind == "list" and node.text == "()" and all(part.kind != "dots" for part in inside.parts):
+        if inside.kind == "list" and node.text == "()" and any(part.kind == "dots" for part in inside.parts):
+            return self._stacked(inside.parts)
+        if inside.kind == "list" and node.text == "()":
             entries = self._entries(inside.parts)
             if all(entry.shape == "number" for entry in entries):
                 return functions.array([[entry] for entry in entries])
         return self.form(inside) if bare(node) is not node else self._unknown(node)
 
     def _array(self, node: Node) -> Form:
-        return functions.array([[self.form(entry) for entry in row.parts] for row in node.parts])
+        rows = [row.parts for row in node.parts]
+        if any(entry.kind == "dots" for row in rows for entry in row) and 1 in (len(rows), len(rows[0])):
+            entries = [entry for row in rows for entry in row]
+            return self._stacked(entries) if rows[1:] else transpose(self._stacked(entries, transpose))
+        return functions.array([[self.form(entry) for entry in row] for row in rows])
+
+    def _stacked(self, entries: Sequence[Node], turned: Callable[[Form], Form] = lambda form: form) -> Form:
+        """Numbers or rows with dots between them, one below another."""
+        rule = pattern(entries)
+        limits = [self.form(end) for end in (rule.first, rule.last) if rule.last != NOTHING]
+        with self._binding(rule.index) as index:
+            entry = turned(self.form(rule.entry))
+            if entry.shape not in ("number", "row"):
+                raise Unread
+            return binders.aggregate("∑", index, *limits, symbol(BASIS, Traits("column"), index) * entry)
 
     def _norm(self, node: Node) -> Form:
         inside, kind = self.form(node.parts[0]), spelled(node.parts[1])
@@ -266,9 +303,10 @@ class Translator:
         if node.text == "|" and is_letter(node.parts[0]) and initial(node.parts[0].text).isupper():
             size = symbol("size(", Traits(is_positive=True), inside)
             return size if node.parts[0].key not in self.letters.random else functions.absolute(inside)
-        if node.parts[1].letters and kind not in ("F", "op", "1", "2"):
-            self.is_vague = True
-        kind = kind or ("2" if inside.shape != "number" else "any")
+        self.is_vague |= bool(node.parts[1].letters) and kind not in ("F", "op")
+        if inside.shape == "column" and self.letters.shape(node.parts[1]) == "matrix" and kind != "F":
+            return power(functions.inner(inside, self.form(node.parts[1]) * inside), _HALF)
+        kind = "2" if kind == "op" else kind or ("2" if inside.shape != "number" else "any")
         is_plain = node.text == "|" and inside.shape == "number"
         found = functions.absolute(inside) if is_plain else functions.norm(kind, inside)
         self._notice("norm " + ("|" if is_plain else kind), inside, found)
@@ -351,6 +389,10 @@ class Translator:
         relation = self.relation(Written(node.parts[0], node.parts[1].text, node.parts[2]))
         if not relation.form:
             return self._unknown(node)
+        if len(relation.form.terms) == 2 and any(part.op is functions.exp for part in relation.form.factors):
+            above, below = sorted(relation.form.summands(), key=lambda term: -term.lead)
+            if is_positive(above, strictly=True) and is_positive(-below, strictly=True):
+                relation = replace(relation, form=functions.log(above) - functions.log(-below))
         common, rest = forms.content(relation.form)
         is_scale = all(part.op is symbol and part.args[1].is_positive for part in common.factors)
         rest = rest if is_scale else relation.form.scaled(1 / abs(relation.form.lead))
@@ -368,8 +410,19 @@ class Translator:
     def _chance(self, text: str, inside: Node) -> Form:
         """P(A | B) is P(A, B)/P(B)."""
         what, condition = inside.parts if inside.kind == "given" else (inside, None)
-        given = self._events(condition) if condition else []
+        given, what = self._events(condition) if condition else [], bare(what)
+        signs = [part.text for part in what.parts[1::2]] if what.kind == "chain" else []
+        if signs in (["<"], [">"]) and not given:
+            opposite = Node("relation", "≥" if signs == ["<"] else "≤")
+            return ONE - self._chance(text, replace(what, parts=(what.parts[0], opposite, what.parts[2])))
         joint = functions.unordered(text, Traits(is_positive=True), *self._events(what), *given)
+        if signs == ["≥"] and not given:
+            self._notice("tail", joint, self.form(what.parts[0]), self.form(what.parts[2]))
+        elif (what.kind, what.text) == ("binary", "∪") and not given:
+            self._notice("union", joint, *(self._chance(text, part) for part in what.parts))
+        elif (what.kind, what.text) == ("big", "⋃") and not given:
+            each = Node("expect", "Pr", (NOTHING, what.parts[2]))
+            self._notice("union", joint, self.form(replace(what, text="∑", parts=(*what.parts[:2], each))))
         return joint * power(functions.unordered(text, Traits(is_positive=True), *given), -1) if given else joint
 
     def _call(self, node: Node) -> Form:
@@ -379,7 +432,9 @@ class Translator:
         if not letters.is_call(node):
             return self._product(replace(node, kind="product"))
         entries = arguments_of(node)
-        is_event = entries[0].kind in ("given", "chain", "conditions")
+        is_event = entries[0].kind in ("given", "chain", "conditions") or entries[0].text in ("∪", "⋃", "∩")
+        if callee == _GAMMA and len(entries) == 1 and callee.key not in letters.parameters:
+            return functions.factorial(self.form(entries[0]) - ONE)
         if callee.kind == "name" and callee.text in CHANCES and (is_event or letters.has_given and is_letter(callee)):
             text = "Pr" if callee.text in "P𝐏" else callee.text
             return self._chance(text + spelled(callee.parts[0]), node.parts[1].parts[0])
@@ -390,7 +445,8 @@ class Translator:
             own = next(found for key in callee.letters if len(found := letters.parameters.get(key, ())) > 1)
             entries = own if all(initial(part.text) == initial(bare(entries[0]).text) for part in own) else entries
         if entries[0].kind == "given":
-            entries = (*items(entries[0].parts[0]), Node("label", "|"), *items(entries[0].parts[1]))
+            bar = (Node("label", "|"),) * (callee.text != "𝒩")
+            entries = (*items(entries[0].parts[0]), *bar, *items(entries[0].parts[1]))
         return self._applied(callee, self._entries(entries))
 
     def _applied(self, callee: Node, arguments: list[Form]) -> Form:
@@ -477,6 +533,8 @@ class Translator:
         over = symbol(spelled(law), Traits()) if is_told else ZERO
         what, condition = inside.parts if inside.kind == "given" else (inside, None)
         given = total(self._events(condition)) if condition else ZERO
+        if node.text == "𝔼" and what.kind == "call" and what.parts[0].text in _INDICATORS and not condition:
+            return self._chance("Pr" + spelled(law) * is_told, what.parts[1].parts[0])
         parts = self._entries(items(what))
 
         def mean(form: Form) -> Form:
@@ -488,10 +546,9 @@ class Translator:
         if len(parts) > 2 or node.text == "𝔼":
             return self._opaque(node)
         left, right = parts[0], transpose(parts[-1])
-        found = mean(left * right) - mean(left) * mean(right)
         if len(parts) == 1:
-            self._notice("variance", found)
-        return found
+            self._notice("spread", left)
+        return mean(left * right) - mean(left) * mean(right)
 
     @contextmanager
     def _binding(self, variable: Node) -> Iterator[Form]:
@@ -503,13 +560,14 @@ class Translator:
 
     def _big(self, node: Node) -> Form:
         binder, top, body = node.parts
-        variables = bound_names(binder) if binder != NOTHING else _free_index(body)
+        variables = bound_names(binder) if binder != NOTHING else _free_index(body) * (node.text in "∑∏")
         if not variables or node.text not in ("∑", "∏", "max", "min", "sup", "inf", "argmax", "argmin"):
             return self._opaque(node)
         limits = self._limits(binder, top, variables)
         if limits is None:
             # A condition picks out some of the terms, whose range is not written.
-            variables = variables[:1] if binder.kind == "chain" and binder.parts[0].kind != "list" else variables
+            is_single = binder.kind == "chain" and binder.parts[0].kind not in ("list", "group")
+            variables = variables[:1] if is_single else variables
             if node.text == "∑":
                 body = Node("product", "", (Node("condition", "", (binder, top)), body))
         way = -1 if node.text in ("min", "inf", "argmin") else 1
@@ -526,6 +584,8 @@ class Translator:
                 if node.text == "∑":
                     self._notice("∑", found, variable, *ends)
                     return binders.aggregate("∑", variable, *ends, found)
+                if node.text in ("max", "sup", "min", "inf") and (best := self._over_ball(binder, variable, found)):
+                    return best
                 kind = "∏" if node.text == "∏" else "argmax" if "arg" in node.text else "max"
                 if kind == "max":
                     self._notice("max", found, variable, *ends)
@@ -534,6 +594,16 @@ class Translator:
         if "arg" in node.text and len(variables) > 1:
             return self._opaque(node)
         return inside(variables).scaled(way if "arg" not in node.text else 1)
+
+    def _over_ball(self, binder: Node, variable: Form, body: Form) -> Form | None:
+        """The maximum of a linear function over ‖w‖ ≤ r is r times a dual norm."""
+        size, sign, radius = binder.parts if binder.kind == "chain" and len(binder.parts) == 3 else (NOTHING,) * 3
+        dual = {"": "2", "2": "2", "1": "∞", "∞": "1"}.get(spelled(size.parts[1])) if size.kind == "norm" else None
+        if not (dual and sign.text in "≤=" and is_letter(size.parts[0]) and variable.shape == "column"):
+            return None
+        slope = calculus.derivative(variable, body)
+        is_linear = variable.factors[0] not in slope.atoms and body == functions.inner(variable, slope)
+        return self.form(radius) * functions.norm(dual, slope) if is_linear else None
 
     def _condition(self, node: Node) -> Form:
         self.is_vague = True
@@ -566,6 +636,12 @@ class Translator:
         if len(ends) == 1 and low.text in ("ℝ", "𝐑"):
             ends = [-binders.INFINITY, binders.INFINITY]
         with self._binding(written) as variable:
+            whole = bare(body)
+            if whole.kind == "derivative" and whole.parts[1:] == (written,) and len(ends) == 2:
+                first, last = (binders.substituted(self.form(whole.parts[0]), {variable.factors[0]: e}) for e in ends)
+                if first != last:
+                    return last - first
+            self._notice("∫", self.form(body), variable, *ends)
             return binders.aggregate("∫", variable, *ends, self.form(body))
 
     def _limit(self, node: Node) -> Form:

@@ -10,13 +10,16 @@ from itertools import takewhile
 from ..notes.discourse.nodes import Spoken
 from ..notes.discourse.roles import freed
 from ..notes.english.lexicon import Part
-from ..notes.english.logic import said_in
+from ..notes.english.logic import Role, Said, said_in
 from ..notes.english.maths import Maths
 from ..notes.english.tokens import Token
 from ..notes.formulas.hints import initial
-from ..notes.formulas.syntax import Node, is_letter, items
+from ..notes.formulas.syntax import Node, head, is_letter, items, spelled
 from ..notes.formulas.table import unstyled
 from ..notes.occurrences import Occurrence
+from .case import Written
+from .letters import callee_of
+from .properties import MEANINGS, meanings, usual
 
 _MEANINGS = {
     "column": ("vector", "probability vector", "eigenvector"),
@@ -29,9 +32,12 @@ _MEANINGS = {
     "random": ("random", "iid", "independent", "rademacher", "bernoulli", "drawn"),
     "fixed": ("fixed",),
     "orthogonal": ("orthogonal", "orthonormal"),
+    "independent": ("iid", "independent", "pairwise independent", "rademacher"),
+    "centered": ("centered", "rademacher"),
+    "sign": ("rademacher",),
 }
 _RIVALS = ({"column", "matrix", "number"}, {"positive", "signed"}, {"random", "fixed"})
-_LASTING = {"column", "matrix", "number", "function", "symmetric", "own"}
+_LASTING = {"column", "matrix", "number", "function", "symmetric", "own", "sign", "centered"}
 """The others hold for a section only."""
 
 
@@ -40,9 +46,13 @@ class Words:
         self._sentences = {spoken: n for n, spoken in enumerate(dict.fromkeys(each.spoken for each in occurrences))}
         self._said: dict[str, list[tuple[int, Spoken, str]]] = defaultdict(list)
         found = [(each.spoken, key, word) for each in occurrences for key, word in _declared(each.maths, each.use)]
-        for spoken in self._sentences:
+        self._properties: dict[str, list[tuple[int, Spoken, str, Node | None]]] = defaultdict(list)
+        for spoken, number in self._sentences.items():
             clauses = [each for clause in spoken.sentence.clauses for each in (*clause.guards, clause)]
-            for atom in (atom for clause in clauses for atom in said_in(clause.logic) if not atom.word.negated):
+            stated = (atom for clause in clauses if clause.role is not Role.GOAL for atom in said_in(clause.logic))
+            for atom in (atom for atom in stated if not atom.word.negated):
+                for key, word, parameter in _of_function(atom):
+                    self._properties[key].append((number, spoken, word, parameter))
                 keys = [key for maths in atom.subject.symbols if not maths.is_call for key in maths.declared]
                 found += [(spoken, key, w) for key in keys for w, names in _MEANINGS.items() if atom.word.name in names]
         found += [(each.spoken, key, word) for each in occurrences for key, word in _beside(each)]
@@ -64,6 +74,49 @@ class Words:
             found += [(key, word) for word in sorted(words)]
         return tuple(found)
 
+    def properties(self, goal: Written, place: Occurrence, defined: Set[str | None]) -> tuple[tuple[str, Written], ...]:
+        """Of the functions that a relation applies."""
+        calls = {callee_of(n.parts[0]): n for side in goal.sides for n in side.walk() if n.kind == "call"}
+        is_appeal = any(token.text.startswith(("convexit", "jensen")) for token in place.spoken.sentence.tokens)
+        found: list[tuple[str, Written]] = []
+        for key, call in ((name.key, call) for name, call in calls.items() if name.kind == "name"):
+            found += usual(call) if key not in defined else ()
+            said = self._properties.get(key, [])
+            end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
+            words: dict[str, Node | None] = {"convex": None} if is_appeal and initial(key) in "fgFLℓl" else {}
+            for _, spoken, word, parameter in said[max(0, end - 8) : end]:
+                is_own = spoken.is_formal and place.spoken.is_formal  # It may be what the statement claims.
+                if spoken.statement in (None, place.spoken.statement) and not is_own:
+                    words[word] = parameter or words.get(word)
+            if "strongly convex" in words:
+                words["convex"] = None
+            for word, parameter in words.items():
+                found += [(_phrase(key, word, parameter), each) for each in meanings(word, parameter, call)]
+        return tuple(found)
+
+
+def _phrase(key: str, word: str, parameter: Node | None) -> str:
+    function, value = key.rstrip("_^"), spelled(parameter) if parameter else ""
+    if word == "minimizer":
+        return f"{value} minimizes {function}"
+    return f"{function} is {value + '-' if value else ''}{word.replace('lip', 'Lip')}"
+
+
+def _of_function(atom: Said) -> Iterator[tuple[str, str, Node | None]]:
+    """The key of a function, a word of MEANINGS, and its parameter."""
+    word, slots = atom.word.name, atom.word.slots
+    if word not in MEANINGS or "wrt" in slots:
+        return
+    subjects = [maths.subject for maths in atom.subject.mentions()][: len(atom.subject.symbols) or 1]
+    slot = slots.get("parameter") or slots.get("of") or slots.get("object")
+    values = [maths.subject for maths in slot.symbols] if slot else []
+    if word == "minimizer":
+        subjects, values = values, subjects
+    is_of_gradient = bool(atom.subject.word("gradient")) or any(node.kind == "nabla" for node in subjects)
+    if atom.subject.symbols or (is_of_gradient and word == "lipschitz"):
+        for name in filter(None, (head(callee_of(n.parts[0] if n.kind == "call" else n)) for n in subjects)):
+            yield name.key, "smooth" if is_of_gradient else word, values[0] if values else None
+
 
 def _beside(occurrence: Occurrence) -> Iterator[tuple[str, str]]:
     """The words of "a symmetric matrix A" and "A is symmetric", in a sentence that may not have been parsed."""
@@ -84,7 +137,7 @@ def _declared(maths: Maths, use: str) -> Iterator[tuple[str, str]]:
     formula, relations = maths.formula, maths.relations
     if relations[:1] == ["∈"] or relations[-1:] == ["∈"] and maths.is_equation:
         yield from ((key, word) for key in maths.keys for word in _of_set(formula.sides[-1]) if not maths.is_call)
-    elif relations[:1] in (["="], ["≔"]) and use != "asserted" and _is_pairing(maths.left, formula.sides[1]):
+    elif relations[:1] in (["="], ["≔"]) and _is_pairing(maths.left, formula.sides[1]):
         yield "⟨⟩", "own"
     elif relations == ["∼"]:
         yield from ((key, "random") for key in maths.keys)

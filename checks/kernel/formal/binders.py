@@ -243,15 +243,18 @@ def expectation(over: Form, given: Form, body: Form) -> Form:
 
 
 def telescoped(form: Form) -> Form:
-    """With every sum written as one from 1 to a plain limit, and the terms that it has more or fewer."""
+    """With every sum written as one from 1 to a plain limit, with the terms left over, and integrals from 0."""
 
     def offset(index: Form) -> int:
         return math.floor(index.terms.get(((), ()), 0))
 
     def rule(part: Atom) -> Form | None:
-        if part.op is not aggregate or part.args[0] != "∑" or len(part.args) != 5:
+        if part.op is not aggregate or len(part.args) != 5:
             return None
         variable, body = opened(part)
+        if part.args[0] == "∫":
+            low, high = (aggregate("∫", variable, ZERO, end, body) if end else ZERO for end in part.args[2:4])
+            return high - low
         bound = variable.factors[0]
         indices = [arg for each in body.atoms if each.op is symbol for arg in each.forms if bound in arg.factors]
         shift = min((offset(index) for index in indices if (index - variable).value is not None), default=0)

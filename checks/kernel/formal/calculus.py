@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from .binders import aggregate, delta, expectation, opened, substituted
@@ -49,6 +49,14 @@ def partial(place: int, part: Atom) -> Form:
     is_hessian = by == "column" and earlier == str(place)
     new = replace(traits, shape=shape, is_positive=False, is_symmetric=is_hessian)
     return symbol("".join(sorted(earlier + str(place))) + "│" + own, new, *args)
+
+
+def undifferentiated(part: Atom, traits_of: Callable[[str], Traits]) -> Form:
+    """The function that a first derivative is of, at the same arguments."""
+    places, _, own = part.args[0].rpartition("│")
+    if len(places) != 1:
+        raise NoForm
+    return symbol(own, traits_of(own.rstrip("(")), *part.forms)
 
 
 def derivative(variable: Form, body: Form) -> Form:

@@ -8,6 +8,7 @@ from functools import reduce
 
 from .forms import (
     ONE,
+    THROUGH_TRANSPOSES,
     ZERO,
     Form,
     NoForm,
@@ -155,6 +156,10 @@ def trace(form: Form) -> Form:
             own = ONE
         elif len(word) == 1 and word[0].op is unit:
             own = constant(int(word[0].args[2] == word[0].args[3]))
+        elif len(word) == 1 and word[0].op in THROUGH_TRANSPOSES and (inner := trace(word[0].args[-1]).lone):
+            is_rotated = inner.op is trace and len(inner.args[0].terms) == 1
+            rotated = atom(word[0].op, "matrix", *word[0].args[:-1], inner.args[0]) if is_rotated else word[0].form
+            own = atom(trace, "number", rotated)
         elif simple is not None:
             own = trace(simple)
         else:

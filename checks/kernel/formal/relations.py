@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from .binders import BINDERS, aggregate, bound_in, expectation, opened, substituted, telescoped
+from .binders import BINDERS, aggregate, bound_in, expectation, is_random, opened, substituted, telescoped
 from .calculus import derivative, is_chain_rule
 from .effort import spend
 from .forms import (
@@ -52,6 +52,16 @@ def consequences(fact: Relation, known: Known) -> Iterator[Relation]:
     yield from _equivalents(fact, known)
 
 
+def optimality(point: Form, best: Atom) -> Iterator[Relation]:
+    """What it says of a point that it is an argmax."""
+    variable, body = opened(best, symbol("§best", Traits(best.shape)))
+    value = substituted(body, {variable.factors[0]: point})
+    yield Relation(value - body, "≥", frozenset(variable.factors))
+    yield Relation(bound_in("max", variable, *best.args[2:-1], body) - value, "=")
+    if len(best.args) == 3:
+        yield Relation(substituted(derivative(variable, body), {variable.factors[0]: point}), "=")
+
+
 def differentiated(fact: Relation, variable: Atom) -> Relation:
     if fact.sign != "=" or variable not in fact.variables:
         raise NoForm
@@ -66,6 +76,8 @@ def sufficient(goal: Relation, known: Known) -> Iterator[Relation]:
     yield from _equivalents(goal, known)
     if goal.sign != ">":
         yield from (replace(goal, form=inside) for inside in (*_stripped(goal, known), *_termwise(form)))
+    if goal.sign == "≥":
+        yield from _at_best_point(goal, known)
     for part in (part for part in form.factors if part.op is inverse and goal.sign == "="):
         if any(word[:1] == (part,) for _, word in form.terms):
             yield replace(goal, form=part.args[0] * form)
@@ -115,17 +127,40 @@ def _stripped(goal: Relation, known: Known) -> Iterator[Form]:
 
 
 def _termwise(form: Form) -> Iterator[Form]:
-    """From a sum of sums over one range to the sum of their terms."""
-    for model in [part for part in form.factors if part.op is aggregate][:1]:
-        variable, found = _variable(model, form), []
+    """From a sum of sums over one range, or of means, to the sum of what they are taken of."""
+    for model in [part for part in form.factors if part.op in (aggregate, expectation)][:1]:
+        found = []
         for term in form.summands():
             ((powers, word),) = term.terms
-            alike = (p for p in term.factors if p.op is aggregate and p.args[2:-1] == model.args[2:-1])
-            sums = [p for p in alike if p.args[0] == model.args[0] and dict(powers).get(p, word.count(p)) == 1]
-            if not sums:
+            sums = [p for p in term.factors if _range(p) == _range(model) and dict(powers).get(p, word.count(p)) == 1]
+            if model.op is expectation:
+                rest = _replaced(term, sums[0], ONE) if sums else term
+                if any(map(is_random, rest.factors)):
+                    return
+                found.append(_replaced(term, sums[0], sums[0].args[-1]) if sums else term)
+            elif sums:
+                found.append(_replaced(term, sums[0], opened(sums[0], _variable(model, form))[1]))
+            else:
                 return
-            found.append(_replaced(term, sums[0], opened(sums[0], variable)[1]))
         yield total(found)
+
+
+def _range(part: Atom) -> tuple[object, ...]:
+    return (part.op, part.args[0], *part.args[2:-1]) if part.op in BINDERS else (part.op, *part.args[:-1])
+
+
+def _at_best_point(goal: Relation, known: Known) -> Iterator[Relation]:
+    """A maximum is bounded if its body is at any point, where the other maxima over that set are no less than theirs."""
+    maxima = sorted(part for part in goal.form.atoms if part.op is bound_in and part.args[0] == "max")
+    for best in (part for part in maxima if part in goal.form.factors):
+        point = _variable(best, goal.form)
+        if _slope(goal.form, best, opened(best, point)[1], known) == -1:
+            found = replace(goal, form=_replaced(goal.form, best, opened(best, point)[1]))
+            for other in (p for p in maxima if _range(p) == _range(best) and p.args[1].shape == point.shape):
+                bound = Relation(other.form - opened(other, point)[1], "≥")
+                found = Rewriting(bound, other.form, lambda _: [{}], known).of(found) if other is not best else found
+            yield found
+            return
 
 
 def _variable(part: Atom, within: Form) -> Form:

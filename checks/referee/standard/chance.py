@@ -1,0 +1,105 @@
+"""Standard results on probabilities and means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.formal import functions
+from ...kernel.formal.binders import aggregate, expectation, is_random, opened
+from ...kernel.formal.forms import ONE, ZERO, Atom, Form, monomial, power, product, symbol, total
+from ...kernel.formal.functions import HALF, unordered
+from ..letters import CHANCES
+from .elementary import SQUARE
+from .occasions import Law, Occasions, identities, inequalities
+
+_DISTRIBUTIONS = (*CHANCES, "Pr", "π", "𝒩", "Gam", "Beta", "Bet", "Dir", "Bin", "Poiss")
+_DENSITY = "a distribution adds up to 1"
+
+
+def _distributions(found: Occasions) -> Iterator[Law]:
+    """Only where the variable is all that changes in the body, and comes first."""
+    for part in sorted(part for part in found.goal.atoms if part.op is aggregate and len(part.args[-1].factors) == 1):
+        variable, body = opened(part)
+        chance, is_whole = body.lone, len(part.args) < 5 or part.args[0] == "∑" or "∞" in repr(part.args[3])
+        if chance and chance.op in (symbol, unordered) and is_whole and not any(p.args[0][0] == "#" for p in _symbols(body)):
+            name, places = chance.args[0].rstrip("_^("), chance.forms[-chance.args[0].count("(") :]
+            is_density = name in _DISTRIBUTIONS or (part.args[0] == "∫" and name.startswith("f_"))
+            if is_density and places[0] == variable and (chance.op is symbol or len(places) == 1):
+                yield Law(_DENSITY, part.form - ONE)
+
+
+def _symbols(form: Form) -> list[Atom]:
+    return sorted(part for part in form.atoms if part.op is symbol)
+
+
+def _centered(found: Occasions) -> Iterator[Law]:
+    for inside, over, given in found["mean"]:
+        for part in _symbols(inside):
+            said = found.letters.said[found.letters.key_of(part)]
+            if "centered" in said and is_random(part):
+                yield Law(f"{part.args[0].rstrip('_^')} has mean 0", expectation(over, given, part.form))
+            if "sign" in said and part.shape == "number":
+                yield Law(f"{part.args[0].rstrip('_^')} is ±1", part.form * part.form - ONE)
+
+
+def _independent(found: Occasions) -> Iterator[Law]:
+    name = "independence"
+    if not any("independent" in words for words in found.letters.said.values()):
+        return
+    for inside, over, given in found["mean"]:
+        mean = partial(expectation, over, given)
+        for (powers, word), _ in list(inside.terms.items())[:4]:
+            factors = [monomial([pair]) for pair in powers if is_random(pair[0])] + [monomial((), word)] * bool(word)
+            letters = [{part for part in _symbols(factor) if part.args[1].is_random} for factor in factors]
+            if len(factors) == 2 and letters[0].isdisjoint(letters[1]):
+                yield Law(name, mean(product(factors)) - product(map(mean, factors)))
+        for part in (part for part in inside.factors if part.op is functions.exp and len(inside.terms) == 1):
+            ((powers, _),) = inside.terms
+            for whole in (whole for whole in part.args[0].factors if whole.op is aggregate):
+                variable, body = opened(whole)
+                term = functions.exp(part.args[0].scaled(dict(powers)[part]) * power(whole.form, -1) * body)
+                logarithm = aggregate("∑", variable, *whole.args[2:-1], functions.log(mean(term)))
+                yield Law(name, mean(monomial([(part, dict(powers)[part])])) - functions.exp(logarithm))
+    for (inside,) in found["spread"]:
+        for body, variable, *limits in found["∑"]:
+            whole = aggregate("∑", variable, *limits, body)
+            if body.shape == "number" and whole.factors and set(whole.factors) <= set(inside.factors):
+                yield Law(name, _variance(whole) - aggregate("∑", variable, *limits, _variance(body)))
+
+
+def _variance(form: Form) -> Form:
+    mean = expectation(ZERO, ZERO, form)
+    return expectation(ZERO, ZERO, form * form) - mean * mean
+
+
+def _jensen(found: Occasions) -> Iterator[Law]:
+    name = "Jensen's inequality"
+    yield from (Law(SQUARE, _variance(inside)) for (inside,) in found["spread"] if inside.shape == "number")
+    for inside, over, given in (parts for parts in found["mean"] if parts[0].shape == "number"):
+        mean = partial(expectation, over, given)
+        yield Law(name, mean(inside * inside) - mean(inside) * mean(inside))
+        if len(inside.terms) == 1:
+            yield Law(name, mean(functions.exp(inside)) - functions.exp(mean(inside)))
+            yield Law(name, functions.log(mean(inside)) - mean(functions.log(inside)))
+        yield Law(name, power(mean(inside), HALF) - mean(power(inside, HALF)))
+
+
+def _markov(found: Occasions) -> Iterator[Law]:
+    """For the quantity itself, its square, or an exponential of it whose mean is written."""
+    for chance, quantity, level in found["tail"]:
+        rising = [(quantity, level), (quantity * quantity, level * level)]
+        for (exponent,) in found["exp"] if len(quantity.terms) == 1 else ():
+            rate = exponent * power(quantity, -1)
+            if not any(map(is_random, rate.factors)):
+                rising.append((functions.exp(exponent), functions.exp(rate * level)))
+        for inside, bound in rising if level else ():
+            yield Law("Markov's inequality", expectation(ZERO, ZERO, inside) * power(bound, -1) - chance)
+
+
+def _union(found: Occasions) -> Iterator[Law]:
+    yield from (Law("the union bound", total(parts) - whole) for whole, *parts in found["union"])
+    yield from (Law("a probability is at most 1", ONE - chance) for chance, *_ in found["tail"])
+
+
+SOURCES = (*identities(_distributions, _centered, _independent), *inequalities(_jensen, _markov, _union))

@@ -1,0 +1,114 @@
+"""Standard results on numbers, elementary functions, maxima and convexity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations
+
+from ...kernel.formal import binders, functions
+from ...kernel.formal.forms import ONE, Atom, Form, monomial, identity, inverse, power, symbol, transpose
+from ...kernel.formal.functions import HALF
+from ..letters import COUNTS
+from .occasions import Law, Occasions, identities, inequalities
+
+Applied = Callable[[Form], Form]
+SQUARE = "a square is not negative"
+
+
+def _orthogonal(found: Occasions) -> Iterator[Law]:
+    for key, words in list(found.letters.said.items()):
+        traits = found.letters.traits(key)
+        if "orthogonal" in words and traits.shape == "matrix" and key[-1] not in "_^":
+            matrix, name = symbol(key, traits), f"{key} is orthogonal"
+            yield from (Law(name, one * transpose(one) - identity()) for one in (transpose(matrix), matrix))
+            yield Law(name, inverse(matrix) - transpose(matrix))
+
+
+def _waves(found: Occasions) -> Iterator[Law]:
+    for part in sorted(found.goal.atoms):
+        if part.op is functions.wave and part.args[0] == "cos" and part.shape == "number":
+            sine = functions.wave("sin", part.args[1])
+            yield Law("sin² + cos² = 1", part.form * part.form + sine * sine - ONE)
+
+
+def _squares(found: Occasions) -> Iterator[Law]:
+    yield from (Law(SQUARE, base * base) for (base,) in found["square"])
+    for parts in found["sum"]:
+        if len(parts) == 2 and all(part.shape == "number" for part in parts):
+            yield Law(SQUARE, (parts[0] - parts[1]) * (parts[0] - parts[1]))
+
+
+def _roots(found: Occasions) -> Iterator[Law]:
+    for (inside,) in found["root"]:
+        for parts in found["sum"]:
+            if len(parts) == 2 and parts[0] + parts[1] == inside:
+                yield Law("√(a + b) ≤ √a + √b", power(parts[0], HALF) + power(parts[1], HALF) - power(inside, HALF))
+
+
+def _exponentials(found: Occasions) -> Iterator[Law]:
+    for (inside,) in (parts for parts in found["exp"] if parts[0].shape == "number"):
+        yield Law("1 + x ≤ eˣ", functions.exp(inside) - inside - ONE)
+    for (inside,) in (parts for parts in found["log"] if parts[0].shape == "number"):
+        yield Law("log x ≤ x − 1", inside - ONE - functions.log(inside))
+    for base, exponent in found["power"]:
+        if len(base.terms) > 1 and base.terms.get(((), ())) == 1:
+            yield Law("1 + x ≤ eˣ", functions.exp((base - ONE) * exponent) - functions.raised(base, exponent))
+
+
+def _counts(found: Occasions) -> Iterator[Law]:
+    for part in sorted(found.goal.atoms):
+        if part.op is symbol and part.args[0] in tuple(COUNTS) and part.args[1].is_positive:
+            yield Law(f"{part.args[0]} ≥ 1", part.form - ONE)
+
+
+def _maxima(found: Occasions) -> Iterator[Law]:
+    name = "a maximum bounds its entries"
+    for parts in found["largest"]:
+        yield from (Law(name, functions.largest(*parts) - part) for part in parts)
+    for body, variable, *limits in found["max"]:
+        whole = binders.bound_in("max", variable, *limits, body)
+        yield Law(name + ", given that the point is one of them" * bool(limits), whole - body)
+
+
+def _convexity(found: Occasions) -> Iterator[Law]:
+    """Jensen's inequality, where a convex function is applied to a mean of its other arguments."""
+    convex = {phrase.split()[0] for phrase, _ in found.letters.case.properties if phrase.endswith(" is convex")}
+    for (call,) in found["call"]:
+        part = call.lone
+        if not (part and part.op is symbol and part.args[0].rstrip("_^(") in convex):
+            continue
+        place = len(part.args) - part.args[0].count("(")
+        at = partial(_applied, part, place)
+        alike = (other.lone for (other,) in found["call"] if other.lone and other.lone is not part)
+        points = [other.args[place] for other in alike if other.args[0] == part.args[0]]
+        for mean in (*_between(part.args[place], points, at), *_averages(part.args[place], found, at)):
+            yield Law("Jensen's inequality", mean - call)
+
+
+def _applied(call: Atom, place: int, point: Form) -> Form:
+    return call.op(*call.args[:place], point, *call.args[place + 1 :])
+
+
+def _between(point: Form, others: list[Form], at: Applied) -> Iterator[Form]:
+    for one, other in combinations(others, 2):
+        step = one - other
+        for term in list((point - other).summands())[:2] if step else ():
+            for (powers, word), size in list(step.terms.items())[:2]:
+                (own, own_word), weight = next(iter(term.terms.items()))
+                share = Form({(own, ()): weight / size}) * power(monomial(powers), -1)
+                if own_word == word and share * step == point - other and 0 < (share.value or HALF) < 1:
+                    yield share * at(one) + (ONE - share) * at(other)
+
+
+def _averages(point: Form, found: Occasions, at: Applied) -> Iterator[Form]:
+    for body, variable, *limits in found["∑"]:
+        count = power(limits[1] - limits[0] + ONE, -1) if len(limits) == 2 else None
+        if count and count * binders.aggregate("∑", variable, *limits, body) == point:
+            yield count * binders.aggregate("∑", variable, *limits, at(body))
+    for inside, over, given in found["mean"]:
+        if binders.expectation(over, given, inside) == point:
+            yield binders.expectation(over, given, at(inside))
+
+
+SOURCES = (*identities(_orthogonal, _waves), *inequalities(_squares, _roots, _exponentials, _counts, _maxima, _convexity))
