@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..notes.formulas.syntax import bare
-from ..referee.case import NearMiss, Ruling, is_slope
+from ..referee.case import SOLVING, NearMiss, Ruling, is_slope
 from ..referee.entries import Entry
 
 SMALLEST_SIDE = 5
@@ -25,8 +25,8 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
         found = _of_equation(entry, miss, bool(mismatch)) if entry.written.sign == "=" else _of_bound(entry, miss)
     if not found and mismatch:
         is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry)
-        found = WARNING if is_shown else None
-    return found or (WARNING if ruling.is_out_of_line and _is_calculation(entry) else None)
+        found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None
+    return found
 
 
 def _of_numbers(entry: Entry) -> str | None:
@@ -52,6 +52,8 @@ def _of_equation(entry: Entry, miss: NearMiss, differs: bool) -> str | None:
     is_derived = is_slope(left) and (bool(miss.facts) or left.size > SMALLEST_SIDE)
     if miss.mends_next:
         return ERROR
+    if SOLVING in miss.laws:
+        return ERROR if miss.kind == "form" and not miss.facts else WARNING
     if entry.is_first and entry.defines:
         # It may give its left side a new meaning, as the next example does.
         is_second_formula = bool(miss.facts) and right.size > SMALLEST_SIDE and not miss.is_on_left
@@ -66,6 +68,6 @@ def _of_equation(entry: Entry, miss: NearMiss, differs: bool) -> str | None:
 
 def _of_bound(entry: Entry, miss: NearMiss) -> str | None:
     """It counts only if the mended bound is just what its facts give, and the written one is not merely looser."""
-    if miss.is_looser or miss.kind == "letter" or not _is_large(entry):
+    if miss.is_looser or miss.kind == "letter" or max(side.size for side in entry.written.sides) <= SMALLEST_SIDE:
         return None
-    return WARNING if miss.facts or not miss.laws else ERROR
+    return ERROR if miss.laws and not miss.facts and _is_large(entry) else WARNING

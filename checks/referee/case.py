@@ -9,6 +9,12 @@ from ..notes.formulas.slips import Rewrite
 from ..notes.formulas.syntax import NOTHING, Node
 
 
+Kind = Literal["form", "letter", "direction"]
+"""Of an edit. `form` changes a sign, a number, a power, an index or a transpose; `letter` what a line speaks of."""
+SOLVING = "putting the solution into its equation"
+"""One of the laws that a ruling can name."""
+
+
 def stem(key: str) -> str:
     """Without the marks of indices and derivatives."""
     return key.rstrip("_^").replace("′", "")
@@ -81,8 +87,7 @@ class NearMiss:
     is_on_left: bool
     facts: tuple[int, ...]
     laws: tuple[str, ...]
-    kind: Literal["form", "letter", "direction"]
-    """`form` changes a sign, a number, a power, an index or a transpose, and `letter` what the line speaks of."""
+    kind: Kind
     is_copy: bool = False
     """Whether it only makes the line repeat a fact."""
     is_looser: bool = False

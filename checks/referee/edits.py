@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Literal
+from typing import Any
 
 from ..language import sorts
 from ..notes.formulas.slips import Rewrite, Slips, unsquared
 from ..notes.formulas.syntax import Node, bare, is_letter, spelled
 from ..notes.formulas.table import Table
-from .case import Case, stem
+from .case import Case, Kind, stem
 from .letters import Letters
 
 _WEAK = ("drop this term", "take the gradient", "drop the gradient", "swap the arguments")
@@ -27,8 +27,20 @@ class Edit:
     """The stems of those that it puts in or takes out. Indices are none."""
 
     @property
-    def kind(self) -> Literal["form", "letter"]:
+    def kind(self) -> Kind:
         return "letter" if self.letters else "form"
+
+    def repeated(self, times: Any) -> Edit | None:
+        """If it changes a whole number, the edit that changes it so many times as much."""
+        (node, (new, *rest)), *others = self.rewrite.changes
+        if others or not (isinstance(new, str) and new.isdigit() and (rest or node.text.isdigit())):
+            return None
+        old = 1 if rest else int(node.text)
+        value = old + times * (int(new) - old)
+        if value.denominator != 1 or not 0 < value < 1000:
+            return None
+        description = self.rewrite.description.replace(new, str(value), 1)
+        return replace(self, rewrite=Rewrite(self.rewrite.cost, description, ((node, (str(value), *rest)),)))
 
 
 def edits(case: Case, letters: Letters, strays: Set[str]) -> list[Edit]:

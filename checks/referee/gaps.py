@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from ..kernel.formal.binders import aggregate, telescoped
 from ..kernel.formal.forms import Form, NoForm, base, vanishes
@@ -57,8 +58,14 @@ class Gap:
         shared = len(self.rest.terms.keys() & term.terms.keys())
         return shared > 0 and len(self.rest.terms) - shared <= len(term.terms) + 2
 
-    def is_closed_by(self, change: Form) -> bool:
-        return vanishes(self.rest + self.moved(change))
+    def multiple_of(self, change: Form) -> Any:
+        """How many times a change must be made to close it, or 0."""
+        step = self.moved(change)
+        if vanishes(self.rest + step):
+            return 1
+        is_parallel = step and self.rest.terms.keys() == step.terms.keys()
+        times = -self.rest.lead / step.lead if is_parallel else 0
+        return times if times and not self.rest + step.scaled(times) else 0
 
 
 def gaps(visited: list[State], accusers: Sequence[int], left: Form, right: Form) -> list[Gap]:

@@ -244,8 +244,9 @@ class Letters:
             case Node("norm", "‖", (inside, _)):
                 self._demand(inside, None)
             case Node("group", "⟨⟩", (Node("list", _, pair),)):
+                is_vector = any(initial(key).islower() for part in pair if is_letter(part) for key in part.letters)
                 for part in pair:
-                    self._demand(part, None)
+                    self._demand(part, "column" if is_vector else None)
             case Node("transpose" | "power", _, (inside, *_)) if self.is_transpose(node):
                 self._demand(inside, None)
             case Node("operator", "tr" | "det", (inside, *_)):

@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
-from ..kernel.formal.forms import Form, NoForm, total
+from ..kernel.formal.forms import ZERO, Form, NoForm, inverse
 from ..kernel.formal.relations import Relation
 from ..kernel.formal.signs import is_positive
 from ..notes.formulas.slips import Rewrite, of_relation
 from ..notes.formulas.syntax import Node
 from ..notes.formulas.variants import changed
-from .case import Case, Change, NearMiss, Written, stem
+from .case import SOLVING, Case, Change, Kind, NearMiss, Written, stem
 from .edits import Edit, edits
 from .gaps import Gap
 from .search import Search, State
@@ -22,27 +22,31 @@ from .solutions import Solution
 from .translation import Translator
 
 MOST_EDITS = 90
+MOST_REARRANGEMENTS = 4
 BUDGET = 25
+_REARRANGEMENTS = ("move the transpose", "swap the two matrices")
 
 
 class Mender:
     def __init__(self, case: Case, translator: Translator, search: Search, goal: Relation) -> None:
         self.case, self.translator, self.search, self.goal = case, translator, search, goal
-        self._moved = cache(lambda gap, terms: gap.moved(total(map(translator.form, terms))))
+        self._moved = cache(lambda gap, term: gap.moved(translator.term(term)))
 
     def closing(self, gaps: Sequence[Gap]) -> NearMiss | None:
         """An edit that closes one of the gaps. Only the terms that it touches are read again."""
         tried = 0
         for edit in edits(self.case, self.translator.letters, frozenset().union(*(gap.strays for gap in gaps))):
             with suppress(NoForm):
-                terms = self._touched(edit)
-                open_ = [gap for gap in gaps if self._bears_on(edit, gap) and gap.may_lie_in(self._moved(gap, terms))]
+                term = self._touched(edit)
+                open_ = [gap for gap in gaps if self._bears_on(edit, gap) and gap.may_lie_in(self._moved(gap, term))]
                 tried += bool(open_)
                 if tried > MOST_EDITS:
                     break
-                change = self._change(edit, terms) if open_ else None
+                change = self._change(edit, term) if open_ else ZERO
                 for gap in open_ if change else ():
-                    if change and gap.is_closed_by(change) and (found := self._confirmed(edit, gap, change)):
+                    times = gap.multiple_of(change)
+                    fitted = edit if times == 1 else times and edit.repeated(times)
+                    if fitted and (found := self._confirmed(fitted, gap, change.scaled(times))):
                         return found
         return None
 
@@ -52,27 +56,44 @@ class Mender:
         for edit in [edit for edit in own if solution.strays <= edit.letters][:MOST_EDITS]:
             with suppress(NoForm):
                 if (written := self._mended(edit)) and solution.is_solved_by(self.translator.form(written.right)):
-                    return _near_miss(edit.rewrite, False, solution.facts, (), edit.kind)
+                    return _near_miss(edit.rewrite, False, solution.facts, (SOLVING,), edit.kind)
         return None
+
+    def rearrangement(self) -> NearMiss | None:
+        """A product of matrices in the wrong order cancels nowhere, so no gap shows it. Each mended line is tried."""
+        own = edits(self.case, self.translator.letters, frozenset()) if self._may_cancel() else []
+        for edit in [edit for edit in own if edit.rewrite.description in _REARRANGEMENTS][:MOST_REARRANGEMENTS]:
+            with suppress(NoForm):
+                written = self._mended(edit)
+                proof = written and self._sure.proof(self.translator.relation(written), 3 * BUDGET)
+                if written and proof and proof.facts and not self._is_copy(written, proof):
+                    return _near_miss(edit.rewrite, edit.is_on_left, proof.sources, proof.laws, "form")
+        return None
+
+    def _may_cancel(self) -> bool:
+        return self.goal.sign == "=" and any(part.op is inverse for part in self.goal.form.atoms)
+
+    @cached_property
+    def _sure(self) -> Search:
+        """With the facts that may accuse."""
+        return Search([f for f in self.search.facts if isinstance(f.source, str) or f.source in self.case.accusers])
 
     def reversal(self) -> NearMiss | None:
         """The opposite inequality follows, and not as an equation."""
         sign = self.case.relation
         opposite = Relation(-self.goal.form, "≥")
-        sure = [fact for fact in self.search.facts if isinstance(fact.source, str) or fact.source in self.case.accusers]
-        proof = Search(sure).proof(opposite, BUDGET) if self.goal.sign != "=" and self.goal.form else None
+        proof = self._sure.proof(opposite, BUDGET) if self.goal.sign != "=" and self.goal.form else None
         if proof is None or len(proof.sources) > 1 or not (proof.goal.form or any(fact.relation.sign != "=" for fact in proof.facts)):
             return None
         rewrite = next(each for each in of_relation(sign, [sign.text]) if "reverse" in each.description)
         found = _near_miss(rewrite, False, proof.sources, proof.laws, "direction")
         return replace(found, is_copy=self._is_copy(self.case.goal, proof))
 
-    def _touched(self, edit: Edit) -> tuple[Node, ...]:
+    def _touched(self, edit: Edit) -> Node:
         side = self.case.goal.sides[not edit.is_on_left]
         places = [node for node, _ in edit.rewrite.changes]
         terms = side.parts if side.kind == "add" and all(term.parts[0].kind != "dots" for term in side.parts) else ()
-        found = tuple(term for term in terms if any(term.start <= p.start and p.end <= term.end for p in places))
-        return found if len(found) == 1 and all(found[0].start <= p.start < found[0].end for p in places) else (side,)
+        return next((term for term in terms if all(term.start <= p.start and p.end <= term.end for p in places)), side)
 
     def _bears_on(self, edit: Edit, gap: Gap) -> bool:
         """A letter that only one side has must be edited, unless it is written twice and so may cancel."""
@@ -85,11 +106,11 @@ class Mender:
         written = _leaves(*(side for relation in relations for side in relation.sides))
         return all(written[key] != 1 for key in gap.strays)
 
-    def _change(self, edit: Edit, terms: tuple[Node, ...]) -> Form | None:
+    def _change(self, edit: Edit, term: Node) -> Form:
         """What the edit adds to the goal's form."""
-        new = changed(self.case.source, terms[0], edit.rewrite)
-        change = self.translator.form(new) - self.translator.form(terms[0]) if new else None
-        return -change if change and edit.is_on_left == (self.case.goal.sign in "≤<") else change
+        new = changed(self.case.source, term, edit.rewrite)
+        change = self.translator.term(new) - self.translator.term(term) if new else ZERO
+        return -change if edit.is_on_left == (self.case.goal.sign in "≤<") else change
 
     def _mended(self, edit: Edit) -> Written | None:
         goal = self.case.goal
@@ -112,7 +133,7 @@ class Mender:
 
     def _is_empty(self, written: Written, edit: Edit, gap: Gap) -> bool:
         """Whether the mended line says nothing: a side or a bracket vanishes, or the two sides are the same."""
-        if not all(side.kind == "number" or gap.moved(self.translator.form(side)) for side in written.sides):
+        if not all(side.kind == "number" or gap.moved(self.translator.term(side)) for side in written.sides):
             return True
         if self._cancellations(written) > self._cancellations(self.case.goal):
             return True
@@ -139,12 +160,12 @@ class Mender:
         return self.search.proof(self.translator.relation(written), BUDGET) is not None
 
 
-def _near_miss(rewrite: Rewrite, is_on_left: bool, facts: tuple[int, ...], laws: tuple[str, ...], kind: str) -> NearMiss:
+def _near_miss(rewrite: Rewrite, is_on_left: bool, facts: tuple[int, ...], laws: tuple[str, ...], kind: Kind) -> NearMiss:
     def pieces(parts: Sequence[str | Node]) -> Iterator[Node]:
         return (Node("tex", part) if isinstance(part, str) else part for part in parts)
 
     changes = tuple(Change(node, tuple(pieces(parts))) for node, parts in rewrite.changes)
-    return NearMiss(rewrite.description, changes, rewrite.cost, is_on_left, facts, laws, kind)  # type: ignore[arg-type]
+    return NearMiss(rewrite.description, changes, rewrite.cost, is_on_left, facts, laws, kind)
 
 
 def _leaves(*sides: Node) -> Counter[str]:

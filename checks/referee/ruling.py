@@ -9,10 +9,10 @@ from dataclasses import replace
 from ..kernel.formal import relations
 from ..kernel.formal.binders import INFINITY, bound_in, is_random
 from ..kernel.formal.effort import effort, forget
-from ..kernel.formal.forms import Form, NoForm, symbol
+from ..kernel.formal.forms import Form, NoForm, monomial, symbol
 from ..kernel.formal.relations import Relation
 from . import numbers, standard, views
-from .case import Case, Ruling, Written
+from .case import SOLVING, Case, Ruling, Written
 from .gaps import gaps, mismatch, replayed
 from .letters import Letters
 from .near_misses import BUDGET, Mender
@@ -77,7 +77,7 @@ class Trial:
         habits = Search([fact for fact in self.search.facts if isinstance(fact.source, str)])
         for solution in solutions(self.case, self.translator) if self.case.may_guess else ():
             if solution.value and habits.proof(Relation(solution.put_in(solution.value), "="), BUDGET):
-                return Ruling(True, solution.facts, ("putting the solution in",))
+                return Ruling(True, solution.facts, (SOLVING,))
         return None
 
     def evidence(self) -> Ruling:
@@ -92,17 +92,19 @@ class Trial:
             for solution in solutions(case, self.translator):
                 is_close = len(solution.strays) < 2 and set(solution.facts) <= set(case.accusers)
                 miss = miss or (mender.solving(solution) if is_close else None)
-            ruling = replace(ruling, near_miss=miss or mender.reversal())
+            ruling = replace(ruling, near_miss=miss or mender.rearrangement() or mender.reversal())
             if ruling.mismatch and case.next_side:
                 ruling = replace(ruling, is_out_of_line=mender.follows(Written(case.goal.left, "=", case.next_side)))
         return ruling
 
 
 def _is_degenerate(proof: State, left: Form, right: Form) -> bool:
-    """Whether the facts make both sides 0, as ∇f(x) = 0 does to every formula for the gradient."""
-    if not (left and right and proof.facts) or any(step is None or step.fact.sign != "=" for step in proof.steps):
+    """Whether the facts make a whole side 0, as ∇f(x) = 0 does, or a term on whose factor the sides disagree."""
+    steps = [step for step in proof.steps if step]
+    if not (left and right and steps) or any(step.fact.sign != "=" for step in steps):
         return False
-    return not replayed([step for step in proof.steps if step], left)
+    disputed = (monomial(*key) for key, size in left.terms.items() if right.terms.get(key, size) != size)
+    return not all(replayed(steps, form) for form in (left, *disputed))
 
 
 def _followed(proof: State, goal: Relation, letters: Letters) -> Ruling:
@@ -117,6 +119,7 @@ def _followed(proof: State, goal: Relation, letters: Letters) -> Ruling:
 def _facts(case: Case, translator: Translator, goal: Relation) -> Iterator[Fact]:
     slopes = [text.partition("│") for text in names(goal.form) if "│" in text]
     sources: list[tuple[int | str, Written]] = [*enumerate(case.facts), *case.properties]
+    sources.sort(key=lambda pair: pair[0] not in case.accusers)
     for source, written in sources:
         with suppress(NoForm):
             relation, (left, right) = translator.relation(written), translator.sides(written)

@@ -31,7 +31,11 @@ class Fact:
 
 def names(form: Form) -> frozenset[str]:
     """Of the letters and unknown functions in it."""
-    found = {part.args[0] for part in form.atoms if part.op in (symbol, unordered)}
+    return _texts(form.atoms)
+
+
+def _texts(atoms: frozenset[Atom]) -> frozenset[str]:
+    found = {part.args[0] for part in atoms if part.op in (symbol, unordered)}
     return frozenset(text for text in found if text[0] not in "#§")
 
 
@@ -51,7 +55,7 @@ class Move:
         relation = self.fact.relation
         free = {part.args[0] for part in relation.variables}
         self.matcher = Matcher(relation, self.pivot)
-        self.needs, self.brings = names(self.pivot) - free, names(relation.form) - free
+        self.needs, self.brings = _texts(relations.essential(self.pivot)) - free, names(relation.form) - free
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..language.location import Span
+from ..notes.formulas.hints import initial
 from ..notes.occurrences import Occurrence
 from .case import Case, Written, stem
 from .entries import Entry, entries
@@ -73,7 +74,8 @@ class Steps:
         if link.defines is None:
             return bool(set(left.letters) & set(right.letters)) or link.occurrence.maths.run.display
         earlier = self.entries[max(0, link.position - AHEAD) : link.position]
-        return any(link.defines in map(stem, entry.written.letters) for entry in earlier)
+        spellings = {link.defines, initial(link.defines)}  # An equation in θ is solved by θ̂.
+        return any(spellings & set(map(stem, entry.written.letters)) for entry in earlier)
 
     def step(self, goal: Entry) -> Step:
         facts = self._scope.facts(goal)

@@ -50,6 +50,10 @@ class Translator:
         is_slope = written.left.kind in ("derivative", "nabla") or bare(written.left).kind == "call"
         return left, transpose(right) if is_slope and {left.shape, right.shape} == {"row", "column"} else right
 
+    def term(self, node: Node) -> Form:
+        """A part of a side, as `sides` would give it."""
+        return self.form(node)
+
     def _variable(self, key: str) -> tuple[Atom, ...]:
         if key[-1] not in "_^":
             return symbol(key, self.letters.traits(key)).factors

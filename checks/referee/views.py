@@ -86,7 +86,11 @@ class ByEntries(Translator):
     def sides(self, written: Written) -> tuple[Form, Form]:
         left, right = super().sides(written)
         places = Entries.free(left if left.shape != "number" else right)
-        return self._entries_of.of(left, places), self._entries_of.of(right, places)
+        return self._entries_of.spelled_out(left, places), self._entries_of.spelled_out(right, places)
+
+    def term(self, node: Node) -> Form:
+        found = self.form(node)
+        return self._entries_of.spelled_out(found, Entries.free(found))
 
     def relation(self, written: Written) -> Relation:
         found = super().relation(written)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import count
+from functools import reduce
+from itertools import count, permutations
 
 from .binders import aggregate, bound_in, delta, expectation, opened, rewritten
 from .forms import ONE, Atom, Form, NoForm, Traits, Word, dot, identity, power, product, symbol, total, transpose, unit
@@ -12,6 +13,7 @@ from .functions import absolute, entrywise, hadamard, norm, trace
 Places = tuple[Form, ...]
 """None for a number, one for a row or a column, and two for a matrix."""
 _RANKS = {"number": 0, "column": 1, "row": 1, "matrix": 2}
+MOST_INDICES = 4
 _FRESH = count()
 
 
@@ -32,6 +34,10 @@ class Entries:
         """Names for any one of its entries."""
         return tuple(symbol(text, Traits()) for text in ("§i", "§j")[: _RANKS[form.shape]])
 
+    def spelled_out(self, form: Form, places: Places) -> Form:
+        """In a form that does not depend on how its sums were nested."""
+        return total(map(_in_order, self.of(form, places).summands()))
+
     def of(self, form: Form, places: Places = ()) -> Form:
         return total(
             product([Form({((), ()): size}), *(power(self._number(part), own) for part, own in powers)])
@@ -40,9 +46,9 @@ class Entries:
         )
 
     def _number(self, part: Atom) -> Form:
-        return rewritten(part.form, self._spelled_out)
+        return rewritten(part.form, self._of_number)
 
-    def _spelled_out(self, part: Atom) -> Form | None:
+    def _of_number(self, part: Atom) -> Form | None:
         if part.shape != "number":
             return part.form
         if part.op is dot:
@@ -87,6 +93,23 @@ class Entries:
             return aggregate(part.args[0], variable, *part.args[2:-1], self.of(body, places))
         found = self.named(part, places) if part.op is symbol else None
         return symbol("entry" + "(" * (1 + len(places)), Traits(), part.form, *places) if found is None else found
+
+
+def _in_order(term: Form) -> Form:
+    """Of all the orders in which the sums of a term could be taken, the one that sorts first."""
+    body, binders = term.scaled(1 / term.lead), []
+    while sums := [p for p, own in next(iter(body.terms))[0] if p.op is aggregate and p.args[0] == "∑" and own >= 1]:
+        variable, inside = opened(sums[0])
+        body = body * power(sums[0].form, -1) * inside
+        binders.append((variable, *sums[0].args[2:-1]))
+        is_tied = any(own.factors[0] in limit.atoms for own, *_ in binders for limit in binders[-1][1:])
+        if len(binders) > MOST_INDICES or is_tied or len(body.terms) != 1:
+            return term
+
+    def nested(order: Sequence[tuple[Form, ...]]) -> Form:
+        return reduce(lambda inside, binder: aggregate("∑", *binder, inside, reorder=False), order, body)
+
+    return min(map(nested, permutations(binders)), key=hash).scaled(term.lead) if len(binders) > 1 else term
 
 
 def _slots(index: Form, body: Form) -> list[tuple[str, int]]:

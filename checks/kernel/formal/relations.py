@@ -208,12 +208,18 @@ Proposer = Callable[[Form], Iterable[Mapping[Atom, Form]]]
 """Values for a fact's variables that may suit a form. It is not trusted."""
 
 
+def essential(pivot: Form) -> frozenset[Atom]:
+    """The atoms that a form must have for a pivot to be found in it. A positive factor can be divided out."""
+    kept = [part for part in pivot.factors if part.op is not symbol or not part.args[1].is_positive or part.forms]
+    return frozenset(kept).union(*(part.inner for part in kept)) if kept else pivot.atoms
+
+
 class Rewriting:
     """Uses a fact to get rid of one of its terms, the pivot, wherever that leaves a goal no weaker."""
 
     def __init__(self, fact: Relation, pivot: Form, propose: Proposer, known: Known) -> None:
         self.fact, self.pivot, self.propose, self.known = fact, pivot, propose, known
-        self._needed = {part.args[0] for part in pivot.atoms - fact.variables if part.op is symbol}
+        self._needed = {part.args[0] for part in essential(pivot) - fact.variables if part.op is symbol}
         self._needed -= {text for text in self._needed if text.startswith("#")}
         self._instances: dict[object, tuple[Form, Form]] = {}
 
@@ -266,7 +272,7 @@ class Rewriting:
 
     def _eliminated(self, form: Form, fact: Form, pivot: Form, way: int, is_top: bool) -> Form:
         (key,) = pivot.terms
-        if key not in fact.terms or not set(pivot.factors) <= form.atoms and not key[1]:
+        if key not in fact.terms or not essential(pivot) <= form.atoms and not key[1]:
             return form
         pivot = Form({key: fact.terms[key]})
         if not any(part in form.atoms for part in pivot.factors):

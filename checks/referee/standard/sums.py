@@ -53,10 +53,9 @@ def _sample_means(found: Occasions) -> Iterator[Law]:
 
 
 def _cauchy_schwarz(found: Occasions) -> Iterator[Law]:
-    squares = [(base, *rest) for body, *rest in found["∑"] for (base,) in found["squared"] if base * base == body]
-    squares += [(ONE, *rest) for _, *rest in squares[:1]]
-    for (one, *rest), (other, *same) in combinations(squares, 2):
-        if rest == same:
+    for rest in dict.fromkeys(parts[1:] for parts in found["∑"]):
+        bases = [base for (base,) in found["squared"] if rest[0].factors[0] in base.atoms][:3]
+        for one, other in combinations([*bases, ONE], 2):
             bound = aggregate("∑", *rest, one * one) * aggregate("∑", *rest, other * other)
             for inner in (aggregate("∑", *rest, body) for body in (one * other, functions.absolute(one * other))):
                 yield from _bounded(inner, bound)

@@ -1,0 +1,137 @@
+"""Short passages whose last relation is the step under test. «right¦wrong» gives a sound and a false version."""
+
+import re
+
+_CHOICE = re.compile(r"«(.*?)¦(.*?)»", re.S)
+
+CAUGHT = {
+    "opaque algebra": r"""
+        \begin{align} \Phi(q) &= \mathrm{KL}(q \| r) + 2 (\mathrm{TV}(q, r) - \mathrm{KL}(q \| r)) \\
+        &= 2 \mathrm{TV}(q, r) «-¦+» \mathrm{KL}(q \| r) \end{align}""",
+    "under a mean": r"""
+        \begin{align} R &= \mathbb{E}[\|u - \eta g\|^2] \\
+        &= \mathbb{E}[\|u\|^2 - «2¦» \eta \langle u, g \rangle + \eta^2 \|g\|^2] \end{align}""",
+    "telescoping": r"""
+        \begin{align} S &= \sum_{k=1}^K (\Psi(z_k) - \Psi(z_{k+1})) \\ &= \Psi(z_1) - \Psi(z_{«K+1¦K»}) \end{align}""",
+    "a derivative of the function above": r"""
+        Consider $h(u) = u^3 e^{2u}$. Its derivative is \[ h'(u) = (3u^2 + «2¦»u^3) e^{2u}. \]""",
+    "a gradient with matrices": r"""
+        Let $J(v) = \frac{1}{2} \|Bv - c\|^2 + \frac{\rho}{2} \|v\|^2$. Then
+        \[ \nabla J(v) = B^\top (Bv «-¦+» c) + \rho v. \]""",
+    "a partial derivative": r"""
+        Put $g(p, q) = p^2 q + 3 q^2$. Then \[ \frac{\partial g}{\partial q} = p^2 + «6¦3» q. \]""",
+    "a gradient in coordinates": r"""
+        Suppose that $h(u_1, u_2) = 4 u_1^3 - u_1 u_2$. Then
+        \[ \nabla h(u_1, u_2) = \begin{pmatrix} 12 u_1«^2¦» - u_2 \\ -u_1 \end{pmatrix}. \]""",
+    "worked numbers": r"The total is \[ 7 \cdot 3 + 7 \cdot 5 = «56¦54». \]",
+    "rounded numbers": r"The ratio is \[ \frac{2}{7} + \frac{1}{3} = «0.619¦0.629». \]",
+    "a product of arrays": r"""
+        \[ \begin{bmatrix} 1 & 2 \\ 0 & 3 \end{bmatrix} \begin{bmatrix} 4 \\ 1 \end{bmatrix}
+        = \begin{bmatrix} «6¦5» \\ 3 \end{bmatrix} \]""",
+    "an update that is unfolded": r"""
+        The method sets $z_{k+1} = z_k - \tau d_k$. Hence \begin{align}
+        \|z_{k+1} - z^*\|^2 &= \|z_k - z^*\|^2 «-¦+» 2 \tau \langle d_k, z_k - z^* \rangle + \tau^2 \|d_k\|^2
+        \end{align}""",
+    "a sum of updates": r"""
+        The rule is $c_{k+1} = c_k - \tau r_k$. Therefore
+        \[ \frac{1}{K} \sum_{k=1}^K r_k = \frac{«c_1 - c_{K+1}¦c_{K+1} - c_1»}{K \tau}. \]""",
+    "a transposed product": r"""
+        For matrices $P$ and $Q$, \begin{align} M &= (P Q)^\top P Q + P^\top \\
+        &= «Q^\top P^\top¦P^\top Q^\top» P Q + P^\top \end{align}""",
+    "a claimed solution": r"""
+        Setting the gradient to zero gives $B^\top (B v - c) + \rho v = 0$. Hence
+        \[ v = (B^\top B «+¦-» \rho I)^{-1} B^\top c. \]""",
+    "a maximum likelihood estimate": r"""
+        We have \[ \frac{\partial \ell}{\partial \nu} = \frac{h}{\nu} - \frac{m - h}{1 - \nu}. \]
+        Setting this to zero, we get \[ \hat\nu = \frac{h}{«m¦2m»}. \]""",
+    "a minimizer in closed form": r"""
+        \begin{align} \hat v &= \arg\min_v \|Bv - c\|^2 + \rho \|v\|^2 \\ &= (B^\top B + «¦2»\rho I)^{-1} B^\top c
+        \end{align}""",
+    "the fundamental theorem": r"""
+        Integrating, \begin{align} D &= G(0) + \int_0^\tau \frac{d}{ds} \log H(s) \, ds \\
+        &= G(0) + \log H(\tau) «-¦+» \log H(0) \end{align}""",
+    "entries of a vector": r"""
+        For vectors $a, b \in \mathbb{R}^m$, \begin{align} Q &= \|a - b\|^2 \\
+        &= \sum_{j=1}^m (a_j^2 - «2¦» a_j b_j + b_j^2) \end{align}""",
+    "rows of a matrix": r"""
+        With the design matrix $X$, \begin{align} Q(w) &= \frac{1}{2} \|Xw - y\|^2 \\
+        &= \frac{1}{2} \sum_{i=1}^n (x_i^\top w «-¦+» y_i)^2 \end{align}""",
+    "a geometric series": r"""
+        \begin{align} V &= \sum_{k=0}^\infty c \gamma^k \\ &= \frac{c}{1 «-¦+» \gamma} \end{align}""",
+    "a normal density": r"""
+        \begin{align} \ell &= \log \mathcal{N}(u; m, \sigma^2) \\
+        &= -\frac{1}{2} \log(2 \pi \sigma^2) - \frac{(u - m)^2}{«2¦» \sigma^2} \end{align}""",
+    "the logistic function": r"Note that \[ \sigma'(u) = \sigma(u) (1 «-¦+» \sigma(u)). \]",
+    "a factor that is lost": r"""
+        \begin{align} G &= \mathbb{E}[\nabla_v (v^\top a - b)^2] \\
+        &= \mathbb{E}[2 a a^\top« v¦» - 2 b a] \end{align}""",
+    "the triangle inequality": r"""
+        So \begin{align} \mathrm{gap} &= \|P u + Q v\| \\ &«\le¦\ge» \|P u\| + \|Q v\| \end{align}""",
+    "smoothness": r"""
+        Suppose that $h$ is $M$-smooth, which we check in the appendix. Therefore
+        \[ h(u - \tau \nabla h(u)) + \mathrm{pen}(u) \le h(u) - \tau \|\nabla h(u)\|^2
+        + \frac{M \tau^2}{«2¦4»} \|\nabla h(u)\|^2 + \mathrm{pen}(u). \]""",
+    "a step size that is put in": r"""
+        We showed \[ \mathrm{Regret} \le \frac{D^2}{2\eta} + \frac{\eta G^2 T}{2}. \]
+        Choosing $\eta = \frac{D}{G \sqrt{T}}$ gives \[ \mathrm{Regret} \le «¦\frac{1}{2}» D G \sqrt{T}. \]""",
+    "Bayes' rule": r"""
+        \begin{align} \log p(u \mid v) &= \log \frac{p(v \mid u) p(u)}{p(v)} \\
+        &= \log p(v \mid u) + \log p(u) «-¦+» \log p(v) \end{align}""",
+    "a variance": r"""
+        \begin{align} s &= \mathrm{Var}(3 U + 1) \\ &= «9¦3» \mathrm{Var}(U) + 0 \end{align}""",
+}
+"""The false version gets a finding."""
+
+NOT_PASSED = {
+    "a cited line": r"""
+        \begin{equation} \label{eq:a} \Omega(u) \le 2 \Xi(u) \end{equation}
+        \section{Later} By \eqref{eq:a}, \[ \Omega(u) + \Xi(u) \le «3¦2» \Xi(u). \]""",
+    "convexity": r"""
+        Let $h$ be convex, as is usual in this literature. Then
+        \[ h\Big(\frac{1}{K} \sum_{k=1}^K z_k\Big) + \mathrm{err} \le \frac{1}{K«¦^2»} \sum_{k=1}^K h(z_k) + \mathrm{err}. \]""",
+    "two points": r"""
+        By convexity, \[ g(\lambda u + (1 - \lambda) v) + \mathrm{err} \le
+        «\lambda g(u) + (1 - \lambda) g(v)¦\lambda g(v) + (1 - \lambda) g(u)» + \mathrm{err}. \]""",
+    "suprema of a sum": r"""
+        Then \[ \mathbb{E} \sup_{h \in H} (A(h) + B(h)) «\le¦\ge» \mathbb{E} \sup_{h \in H} A(h) + \mathbb{E} \sup_{h \in H} B(h). \]""",
+    "a supremum of means": r"""
+        Then \[ \sup_{h \in H} \mathbb{E}_Z [A(h, Z)] «\le¦\ge» \mathbb{E}_Z [\sup_{h \in H} A(h, Z)]. \]""",
+    "a supremum over a ball": r"Then \[ \sup_{\|w\|_1 \le r} \langle w, s \rangle = r \|s\|_{«\infty¦1»}. \]",
+    "a minimizer": r"""
+        Let $\hat h = \arg\min_{h \in H} R(h)$. Then \[ Q(\hat h) - R(g) \le Q(\hat h) - «¦2» R(\hat h). \]""",
+    "Markov's inequality": r"Then \[ \Pr[S \ge u] \le e^{«-¦-2»\lambda u} \mathbb{E}[e^{\lambda S}]. \]",
+    "the union bound": r"Then \[ \Pr\Big[\bigcup_{j=1}^m E_j\Big] \le «¦\frac{1}{2}» \sum_{j=1}^m \Pr[E_j]. \]",
+    "a complement": r"Then \[ \Pr[S < u] = 1 - \Pr[S «\ge¦>» u]. \]",
+    "independence": r"""
+        The $U_i$ are independent. So \[ \mathbb{E} \exp\Big(\lambda \sum_{i=1}^n U_i\Big)
+        = «\prod¦\sum»_{i=1}^n \mathbb{E} \exp(\lambda U_i). \]""",
+    "the variance of a sum": r"""
+        The $U_i$ are independent. So \[ \mathrm{Var}\Big(\sum_{i=1}^n c_i U_i\Big) = \sum_{i=1}^n c_i«^2¦» \mathrm{Var}(U_i). \]""",
+    "a normal law": r"""
+        Let $g \sim \mathcal{N}(0, I)$. Then \[ \mathbb{E} \langle g, v \rangle^2 = «¦2» \|v\|^2. \]""",
+    "probabilities add up": r"Then \[ \sum_{j=1}^m p_j (a_j + c) = \sum_{j=1}^m p_j a_j + «¦m» c. \]",
+    "a sample mean": r"Then \[ \sum_{i=1}^n (u_i - \bar u)^2 = \sum_{i=1}^n u_i^2 - «n¦» \bar u^2. \]",
+    "Cauchy-Schwarz for sums": r"""
+        Then \[ \sum_{j=1}^m A(j) B(j) \le «\sqrt¦»{\sum_{j=1}^m A(j)^2 \sum_{j=1}^m B(j)^2}. \]""",
+    "Hölder's inequality": r"Then \[ \langle \Psi(u), v \rangle \le \|\Psi(u)\|_\infty \|v\|_{«1¦\infty»}. \]",
+    "a root of a matrix": r"""
+        For the degree matrix $D$ and a matrix $A$, we have
+        \[ D^{-1/2} (D - A) D^{-1/2} = I - D^{-1/2} A D^{«-¦»1/2}. \]""",
+    "a term that is left out": r"Then \[ \sum_{j=1}^m a_j - \sum_{j=1, j \neq k}^m a_j = a_{«k¦m»}. \]",
+    "a range that is split": r"Then \[ \int_a^c F(u) du = \int_a^b F(u) du + \int_{«b¦a»}^c F(u) du. \]",
+    "a line through two points": r"""
+        Then \[ \int_0^1 \nabla h(u + s (v - u))^\top (v - u) \, ds = h(v) «-¦+» h(u). \]""",
+    "the exponential series": r"Then \[ \sum_{k=0}^\infty \frac{\nu^k}{k!} e^{-\nu} z^k = e^{\nu (z «-¦+» 1)}. \]",
+    "the binomial theorem": r"Then \[ \sum_{k=0}^m \binom{m}{k} a^k b^{m-k} = (a + b)^{«m¦m+1»}. \]",
+    "the gamma function": r"Then \[ \frac{\Gamma(a + 2)}{\Gamma(a)} = a (a «+¦-» 1). \]",
+    "an inverse that is turned": r"""
+        Write $S = U D U^\top$, where the matrix $U$ is orthogonal. Then
+        \[ (S + \rho I)^{-1} = «U (D + \rho I)^{-1} U^\top¦U^\top (D + \rho I)^{-1} U». \]""",
+    "arguments that are left out": r"""
+        Let $q(v) = g(v) h(v)$. Then \[ 2 q + c = «2¦3» g h + c. \]""",
+}
+"""The false version may be left unchecked."""
+
+
+def version(passage, is_sound):
+    return _CHOICE.sub(lambda found: found[1 if is_sound else 2], passage).strip() + "\n"
