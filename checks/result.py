@@ -173,6 +173,8 @@ class Result(Displayed):
     derivation: Derivation | None = None
     repair: Repair | None = None
     notes: tuple[str, ...] = ()
+    remark: str | None = None
+    """What a reader should be told of a line although it passes."""
     remedy: str | None = None
     """The comment in the notes that would settle an unchecked or suspect line."""
     origin: Span | None = None

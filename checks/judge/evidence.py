@@ -63,7 +63,7 @@ def _of_equation(entry: Entry, miss: NearMiss, differs: bool) -> str | None:
     is_work = is_derived or _is_calculation(entry)
     if miss.kind == "letter":
         return WARNING if is_work else None
-    return ERROR if is_work or differs else WARNING
+    return ERROR if is_work or (differs and entry.is_concluded) else WARNING
 
 
 def _of_bound(entry: Entry, miss: NearMiss) -> str | None:

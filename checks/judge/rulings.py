@@ -8,15 +8,18 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..language.location import Span
-from ..notes.assertion import Assertion, Notes
+from ..notes.assertion import Notes
 from ..notes.formulas.variants import described, edits_of
-from ..referee.case import Ruling
+from ..referee.case import NearMiss, Ruling
 from ..referee.entries import Entry
 from ..referee.steps import Step, Steps
 from ..result import VERIFIED, Repair, Result
 from ..runtime.runner import Failed, Plan, ask
 from . import tasks
+from .conclusions import with_remarks
 from .evidence import rule_broken
+
+UNSURE = "it may be a definition, and does not follow from the formulas above"
 
 
 class Hearing:
@@ -36,9 +39,9 @@ class Hearing:
         """For the steps that are asked about, and then for those that they rest on. Call it until it gives none."""
         wanted = {span for span in self.entries if is_asked(span)} if not self.heard else set()
         for step, ruling in self.rulings.values():
-            wanted.update(
-                _rests_on(step, ruling), *(e.spans for e in self.steps.beside(step.entry) if _is_against(ruling))
-            )
+            wanted.update(_rests_on(step, ruling))
+            if ruling.near_miss or ruling.mismatch:
+                wanted.update(entry.spans[0] for entry in self.steps.beside(step.entry))
         new = sorted(wanted - self.heard)
         self.heard.update(new)
         return [self._hear(self.entries[span]) for span in new if self._is_step(span)]
@@ -60,130 +63,110 @@ class Hearing:
         return {span for span, (step, ruling) in self.rulings.items() if ruling.follows and not step.is_statement}
 
     def merged(self, results: Sequence[Result]) -> list[Result]:
-        found = {result.span: result for result in results if result.span in self.rulings}
-        flagged = {result.span: result.caused_by or result.span for result in results if result.is_finding}
-        verified = {result.span for result in results if result.verdict in VERIFIED}
-        added = []
+        merger = _Merger(self, results)
         # A statement is judged after its proof.
-        for step, ruling in sorted(
-            self.rulings.values(), key=lambda pair: (pair[0].is_statement, pair[0].entry.position)
-        ):
-            old = found.get(step.span)
-            new = (
-                self._follows(step, ruling, old, flagged, verified)
-                if ruling.follows
-                else self._fails(step, ruling, old, flagged, verified)
-            )
-            if new is not None:
-                found[step.span] = new
-                added += [new] * (old is None)
-                flagged.pop(step.span, None)
-                verified.discard(step.span)
-                if new.is_finding or new.origin in flagged:
-                    flagged[step.span] = new.caused_by or new.origin in flagged and flagged[new.origin] or step.span
-                verified |= {step.span} if new.verdict in VERIFIED else set()
-        return _in_order(
-            [found.get(result.span, result) if result.span in self.rulings else result for result in results], added
-        )
+        for step, ruling in sorted(self.rulings.values(), key=lambda p: (p[0].is_statement, p[0].entry.position)):
+            merger.add(step, ruling)
+        known = {result.span for result in results}
+        kept = [merger.found[result.span] if result.span in self.rulings else result for result in results]
+        added = [result for span, result in merger.found.items() if span not in known]
+        return with_remarks(_in_order(kept, added), self.steps.entries)
 
-    def _blank(self, step: Step, old: Result | None) -> Result:
-        spoken = step.entry.occurrence.spoken
-        kind, label = (old.kind, old.label) if old else ("step", None)
-        return Result(step.span, kind, "undecided", label=label, statement=old.statement if old else spoken.statement)
 
-    def _follows(
-        self, step: Step, ruling: Ruling, old: Result | None, flagged: dict[Span, Span], verified: set[Span]
-    ) -> Result | None:
+class _Merger:
+    """The verdict on each line so far."""
+
+    def __init__(self, hearing: Hearing, results: Sequence[Result]) -> None:
+        self.hearing = hearing
+        self.found = {result.span: result for result in results}
+        self.causes = {result.span: result.caused_by or result.span for result in results if result.is_finding}
+        """For each line that has a finding or rests on one, the first wrong line."""
+
+    def add(self, step: Step, ruling: Ruling) -> None:
+        old = self.found.get(step.span)
+        statement = old.statement if old else step.entry.occurrence.spoken.statement
+        blank = Result(step.span, old.kind if old else "step", "undecided", "", old.label if old else None, statement)
+        new = self._followed(step, ruling, old, blank) if ruling.follows else self._failed(step, ruling, old, blank)
+        if new:
+            self.found[step.span] = new
+            self.causes.pop(step.span, None)
+            if new.is_finding:
+                self.causes[step.span] = new.caused_by or step.span
+            elif new.origin in self.causes:
+                self.causes[step.span] = self.causes[new.origin]
+
+    def _is_verified(self, span: Span) -> bool:
+        return span in self.found and self.found[span].verdict in VERIFIED
+
+    def _followed(self, step: Step, ruling: Ruling, old: Result | None, blank: Result) -> Result | None:
         rests_on = _rests_on(step, ruling)
         if old and (old.verdict in VERIFIED or old.level == "error" or (old.is_finding and not rests_on)):
             return None
-        if old is None and step.entry.is_first and step.entry.defines and not rests_on:
+        if old is None and step.entry.is_first and step.entry.defines and not (rests_on or ruling.laws):
             return None
-        if step.is_statement:
-            lines = [
-                span for n in ruling.facts if step.facts[n].is_in_proof_of(step.entry) for span in step.facts[n].spans
-            ]
-            if not (old and lines and verified.issuperset(lines) and not old.is_finding and self._is_plain(step)):
-                return None
-        for span in (span for span in rests_on if span in flagged):
-            cause = flagged[span]
-            message = f"it rests on line {cause.line}, which has a finding"
-            return replace(self._blank(step, old), message=message, origin=span) if old and not old.is_finding else None
+        if step.is_statement and not (old and not old.is_finding and self._is_reached(step, ruling)):
+            return None
+        for span in (span for span in rests_on if span in self.causes):
+            message = f"it rests on line {self.causes[span].line}, which has a finding"
+            return replace(blank, message=message, origin=span) if old and not old.is_finding else None
         reasons = [*([_lines(rests_on, step.span)] if rests_on else []), *ruling.laws]
         return replace(
-            self._blank(step, old),
+            blank,
             rule="follows",
-            message=f"it follows from {' and '.join(reasons)}"
-            if reasons
-            else "it holds wherever its sides are defined",
+            message=f"it follows from {'; '.join(reasons)}" if reasons else "it holds wherever its sides are defined",
             rests_on=rests_on,
             notes=tuple(f"it takes for granted that {guess}" for guess in ruling.guesses),
             instances=old.instances if old else 0,
         )
 
-    def _is_plain(self, step: Step) -> bool:
-        """Whether the formula is all that the statement claims."""
-        assertion: Assertion = self.assertions[step.span]
-        return assertion.claim is not None or not assertion.doubts
+    def _is_reached(self, statement: Step, ruling: Ruling) -> bool:
+        """Whether it follows from verified lines of its own proof, and its formula is all that it claims."""
+        used = (statement.facts[n] for n in ruling.facts)
+        lines = [span for fact in used if fact.is_in_proof_of(statement.entry) for span in fact.spans]
+        assertion = self.hearing.assertions[statement.span]
+        return bool(lines) and all(map(self._is_verified, lines)) and (bool(assertion.claim) or not assertion.doubts)
 
-    def _fails(
-        self, step: Step, ruling: Ruling, old: Result | None, flagged: dict[Span, Span], verified: set[Span]
-    ) -> Result | None:
-        rule = None if self.notes.is_disowned(step.span) else rule_broken(step.entry, ruling)
-        if rule is None or (old and (old.verdict in (*VERIFIED, "tested") or old.level == "error")):
-            return None
-        found = replace(self._blank(step, old), rule=rule)
-        if old and old.is_finding and found.level != "error":
+    def _failed(self, step: Step, ruling: Ruling, old: Result | None, blank: Result) -> Result | None:
+        rule = None if self.hearing.notes.is_disowned(step.span) else rule_broken(step.entry, ruling)
+        if rule is None:
+            is_open = old is None and step.entry.may_be_asserted
+            return replace(blank, message=UNSURE) if is_open else None
+        found = replace(blank, rule=rule)
+        if old and (old.level in ("pass", "error") or (old.is_finding and found.level != "error")):
             return None
         if ruling.values:
             return replace(found, message="the left side is {}, and the right side is {}".format(*ruling.values))
-        miss, mismatch = ruling.near_miss, ruling.mismatch
-        evidence = miss or mismatch or ruling
-        uses = tuple(span for n in evidence.facts for span in step.facts[n].spans)
-        before = [
-            span
-            for entry in self.steps.beside(step.entry)
-            if entry.position < step.entry.position
-            for span in entry.spans
-        ]
-        cause = next((flagged[span] for span in (*before, *uses) if span in flagged), None)
-        against = f" from {_lines(uses, step.span)}" if uses else ""
-        found = replace(
-            found, message=f"this does not follow{against}", caused_by=cause, origin=uses[0] if uses else None
-        )
+        uses, miss, mismatch = _rests_on(step, ruling), ruling.near_miss, ruling.mismatch
+        before = (e.spans[0] for e in self.hearing.steps.beside(step.entry) if e.position < step.entry.position)
+        cause = next((self.causes[span] for span in (*before, *uses) if span in self.causes), None)
+        message = f"this does not follow from {_lines(uses, step.span)}" if uses else "this does not follow"
+        found = replace(found, message=message, caused_by=cause, origin=uses[-1] if uses else None)
         if mismatch:
             place = f"at {', '.join(mismatch.point)}, " if mismatch.point else ""
             found = replace(
-                found,
-                notes=(f"{place}the left side is {mismatch.values[0]} and the right side is {mismatch.values[1]}",),
+                found, notes=(place + "the left side is {} and the right side is {}".format(*mismatch.values),)
             )
         if miss and not cause:
             found = replace(
-                found,
-                message=f"{found.message}, and one small edit would make it",
-                repair=self._repair(step, ruling, verified),
+                found, message=f"{message}, and one small edit would make it", repair=self._repair(step, miss)
             )
         return found
 
-    def _repair(self, step: Step, ruling: Ruling, verified: set[Span]) -> Repair | None:
+    def _repair(self, step: Step, miss: NearMiss) -> Repair | None:
         """Without edits if they would change a side that a sound link shares."""
-        miss, text = ruling.near_miss, step.entry.occurrence.maths.text
-        assert miss is not None
-        sharing = [e for e in self.steps.beside(step.entry) if (e.position < step.entry.position) == miss.is_on_left]
+        hearing, text = self.hearing, step.entry.occurrence.maths.text
+        beside = hearing.steps.beside(step.entry) if miss.kind != "direction" else ()
+        sharing = (e.spans[0] for e in beside if (e.position < step.entry.position) == miss.is_on_left)
         is_shared = any(
-            e.spans[0] in verified or self.rulings.get(e.spans[0], (e, Ruling()))[1].follows for e in sharing
+            self._is_verified(s) or (s in hearing.rulings and hearing.rulings[s][1].follows) for s in sharing
         )
-        edits = () if is_shared and not miss.description.startswith("reverse") else edits_of(text, miss.rewrite)
-        return Repair(described(text, miss.rewrite), edits, "follows") if self.shows_repairs else None
-
-
-def _is_against(ruling: Ruling) -> bool:
-    return bool(ruling.near_miss or ruling.mismatch or ruling.is_out_of_line)
+        edits = () if is_shared else edits_of(text, miss.rewrite)
+        return Repair(described(text, miss.rewrite), edits, "follows") if hearing.shows_repairs else None
 
 
 def _rests_on(step: Step, ruling: Ruling) -> tuple[Span, ...]:
     evidence = ruling.near_miss or ruling.mismatch or ruling
-    return tuple(dict.fromkeys(span for n in evidence.facts for span in step.facts[n].spans))
+    return tuple(sorted({span for n in evidence.facts for span in step.facts[n].spans}))
 
 
 def _lines(spans: Iterable[Span], own: Span) -> str:

@@ -8,7 +8,6 @@ from typing import Literal
 from ..notes.formulas.slips import Rewrite
 from ..notes.formulas.syntax import NOTHING, Node
 
-
 Kind = Literal["form", "letter", "direction"]
 """Of an edit. `form` changes a sign, a number, a power, an index or a transpose; `letter` what a line speaks of."""
 SOLVING = "putting the solution into its equation"

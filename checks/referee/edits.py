@@ -56,11 +56,16 @@ def edits(case: Case, letters: Letters, strays: Set[str]) -> list[Edit]:
         single = [*slips.of_side(side), *unsquared(side), *_in_arguments(side, slips), *_others(side, letters)]
         single += _brought_over(side, other, strays, letters)
         found += [
-            Edit(replace(each, cost=each.cost + 0.5 * (side is goal.left)), side is goal.left, _changed(each, letters))
+            Edit(replace(each, cost=_cost(each, side is goal.left)), side is goal.left, _changed(each, letters))
             for each in (*single, *_repeated(single))
             if each.description not in _WEAK and not _may_be_symmetric(each, letters)
         ]
     return sorted(found, key=lambda edit: edit.rewrite.cost)
+
+
+def _cost(rewrite: Rewrite, is_on_left: bool) -> float:
+    """Nobody writes a factor 1, so the edit that drops the factor comes first."""
+    return rewrite.cost + 0.5 * is_on_left + 0.1 * rewrite.description.startswith("write 1 ")
 
 
 def _may_be_symmetric(rewrite: Rewrite, letters: Letters) -> bool:
@@ -104,7 +109,9 @@ def _others(side: Node, letters: Letters) -> Iterator[Rewrite]:
     for node in (node for node in side.walk() if node.kind == "name"):
         if node.key not in letters.functions | letters.indices:
             places[node].append(node)
-            yield from [Rewrite(2.8, f"cube {spelled(node)}", ((node, (node, "^3")),))] * (letters.shape(node) == "number")
+            yield from [Rewrite(2.8, f"cube {spelled(node)}", ((node, (node, "^3")),))] * (
+                letters.shape(node) == "number"
+            )
     for factor in (factor for node in side.walk() if node.kind == "product" for factor in node.parts):
         if factor.kind == "power" and factor.parts[1].text == "2" and is_letter(factor.parts[0]):
             yield Rewrite(2.9, f"drop the factor {spelled(factor.parts[0])}²", ((factor, ("",)),))
@@ -117,13 +124,17 @@ def _others(side: Node, letters: Letters) -> Iterator[Rewrite]:
 def _brought_over(side: Node, other: Node, strays: Set[str], letters: Letters) -> Iterator[Rewrite]:
     """Put into a term what only the other side has: a factor, or a function around a bracket."""
     wanted = strays - {stem(key) for key in side.letters}
-    lost = [node for node in other.walk() if node.kind in ("name", "call") and wanted & set(map(stem, node.letters[:1]))]
+    lost = [
+        node for node in other.walk() if node.kind in ("name", "call") and wanted & set(map(stem, node.letters[:1]))
+    ]
     for part in dict.fromkeys(lost):
         for node in side.walk():
             if part.kind == "name" and part.key in letters.functions:
                 if node.kind == "group" and node.text == "()" and node.parts[0].kind != "list":
                     yield Rewrite(3, f"apply {spelled(part)}", ((node, (part, node)),))
-            elif node.kind in ("product", "integral", "big") or (node.kind == "signed" and node.parts[0].kind == "name"):
+            elif node.kind in ("product", "integral", "big") or (
+                node.kind == "signed" and node.parts[0].kind == "name"
+            ):
                 last = node.parts[1 if node.kind == "integral" else -1]
                 yield Rewrite(3.1, f"put in the factor {spelled(part)}", ((last, (last, " ", part)),))
 

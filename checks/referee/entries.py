@@ -90,6 +90,15 @@ class Entry:
         return self.occurrence.use == "asserted" and self.clause is not None and self.clause.cue == "then"
 
     @property
+    def may_be_asserted(self) -> bool:
+        """Whether it is displayed, and nothing but its form marks it as a definition."""
+        maths, cue = self.occurrence.maths, self.clause.cue if self.clause else ""
+        is_marked = self.is_first and (maths.relations[0] != "=" or cue == "define")
+        return (
+            maths.run.display and self.occurrence.use in ("defined", "other") and not is_marked and not self.is_withheld
+        )
+
+    @property
     def is_first(self) -> bool:
         return not self.links or self.written.left is self.occurrence.maths.left
 
@@ -140,7 +149,9 @@ def _relations(occurrence: Occurrence) -> Iterator[tuple[Written, tuple[Link, ..
 
 def _is_read(link: Link) -> bool:
     unread = ("unread", "malformed", "list", "dots")
-    return link.relation in SIGNS and all(s.kind not in unread and s.size < LARGEST_SIDE for s in (link.left, link.right))
+    return link.relation in SIGNS and all(
+        s.kind not in unread and s.size < LARGEST_SIDE for s in (link.left, link.right)
+    )
 
 
 def _mapped(before: Occurrence | None, occurrence: Occurrence) -> Iterator[Written]:
@@ -156,8 +167,15 @@ def _moments(occurrence: Occurrence) -> Iterator[Written]:
     """The mean and the variance in "X ∼ N(μ, Σ)"."""
     maths = occurrence.maths
     law = maths.formula.sides[-1]
-    if maths.relations == ["∼"] and law.kind == "call" and law.parts[0].text in ("𝒩", "N") and maths.left.kind == "name":
-        for operator, value in zip(("𝔼", "Var"), arguments_of(law) if len(arguments_of(law)) == 2 else (), strict=False):
+    if (
+        maths.relations == ["∼"]
+        and law.kind == "call"
+        and law.parts[0].text in ("𝒩", "N")
+        and maths.left.kind == "name"
+    ):
+        for operator, value in zip(
+            ("𝔼", "Var"), arguments_of(law) if len(arguments_of(law)) == 2 else (), strict=False
+        ):
             yield _written(occurrence, Node("expect", operator, (NOTHING, maths.left)), "=", value)
 
 
@@ -189,7 +207,9 @@ def _arguments(left: Node, right: Node) -> list[str]:
     written = (part for each in arguments_of(left) for part in (each.parts if each.kind == "given" else (each,)))
     plain = [each.key for part in written for each in items(part) if each.kind == "name" and not each.letters[1:]]
     used = {initial(key) for key in right.letters}
-    return [key for key in plain if len(stem(key)) == 1 or key in right.letters] if used & set(map(initial, plain)) else []
+    return (
+        [key for key in plain if len(stem(key)) == 1 or key in right.letters] if used & set(map(initial, plain)) else []
+    )
 
 
 def _quantified(occurrence: Occurrence, nodes: list[Node]) -> list[str]:

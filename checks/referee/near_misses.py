@@ -83,7 +83,11 @@ class Mender:
         sign = self.case.relation
         opposite = Relation(-self.goal.form, "≥")
         proof = self._sure.proof(opposite, BUDGET) if self.goal.sign != "=" and self.goal.form else None
-        if proof is None or len(proof.sources) > 1 or not (proof.goal.form or any(fact.relation.sign != "=" for fact in proof.facts)):
+        if (
+            proof is None
+            or len(proof.sources) > 1
+            or not (proof.goal.form or any(fact.relation.sign != "=" for fact in proof.facts))
+        ):
             return None
         rewrite = next(each for each in of_relation(sign, [sign.text]) if "reverse" in each.description)
         found = _near_miss(rewrite, False, proof.sources, proof.laws, "direction")
@@ -115,7 +119,9 @@ class Mender:
     def _mended(self, edit: Edit) -> Written | None:
         goal = self.case.goal
         new = changed(self.case.source, goal.sides[not edit.is_on_left], edit.rewrite)
-        return new and (replace(goal, left=new) if edit.is_on_left else replace(goal, right=new))
+        if new is None:
+            return None
+        return replace(goal, left=new) if edit.is_on_left else replace(goal, right=new)
 
     def _confirmed(self, edit: Edit, gap: Gap, change: Form) -> NearMiss | None:
         written = self._mended(edit)
@@ -160,7 +166,9 @@ class Mender:
         return self.search.proof(self.translator.relation(written), BUDGET) is not None
 
 
-def _near_miss(rewrite: Rewrite, is_on_left: bool, facts: tuple[int, ...], laws: tuple[str, ...], kind: Kind) -> NearMiss:
+def _near_miss(
+    rewrite: Rewrite, is_on_left: bool, facts: tuple[int, ...], laws: tuple[str, ...], kind: Kind
+) -> NearMiss:
     def pieces(parts: Sequence[str | Node]) -> Iterator[Node]:
         return (Node("tex", part) if isinstance(part, str) else part for part in parts)
 
@@ -173,5 +181,10 @@ def _leaves(*sides: Node) -> Counter[str]:
 
 
 def _parts(side: Node) -> Counter[tuple[str, str]]:
+    """Without brackets, plus signs and ones."""
     idle = ("group", "times", "product", "call", "add", "nothing")
-    return Counter((n.kind, n.text) for n in side.walk() if n.kind not in idle and (n.kind != "signed" or n.text == "-"))
+    return Counter(
+        (n.kind, n.text)
+        for n in side.walk()
+        if n.kind not in idle and n.text not in ("+", "1") and (n.text or n.kind != "signed")
+    )

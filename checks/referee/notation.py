@@ -33,7 +33,9 @@ def _mapped(case: Case, rule: _Rule) -> Case:
 
 def _tidy(node: Node, bound: set[str]) -> Node:
     match node:
-        case Node("name", text, (Node("nothing"), upper)) if len(text) == 4 and text[1] == "_" and set(text[2:]) & bound:
+        case Node("name", text, (Node("nothing"), upper)) if (
+            len(text) == 4 and text[1] == "_" and set(text[2:]) & bound
+        ):
             return replace(node, text=text[0], parts=(Node("list", "", tuple(map(name, text[2:]))), upper))
         case Node("entry", _, (inside, Node("product", _, indices))) if all(map(is_letter, indices)):
             return replace(node, parts=(inside, Node("list", "", indices)))
@@ -43,7 +45,9 @@ def _tidy(node: Node, bound: set[str]) -> Node:
             return replace(node, parts=(variable, body, low, high))
         case Node("power", _, (base, Node("opaque", "⊙ 2" | "∘ 2"))):
             return replace(node, kind="binary", text="⊙", parts=(base, base))
-        case Node("big", "∑", (Node("conditions", _, (first, Node("chain", _, (_, Node(_, "≠"), left_out)))), top, body)):
+        case Node(
+            "big", "∑", (Node("conditions", _, (first, Node("chain", _, (_, Node(_, "≠"), left_out)))), top, body)
+        ):
             return _without(node, replace(node, parts=(first, top, body)), left_out)
         case Node("big", "∑", (Node("chain", _, (index, Node(_, "≠"), left_out)), top, body)) if is_letter(index):
             return _without(node, replace(node, parts=(index, top, body)), left_out)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from ..notes.discourse.nodes import Asserted
 from ..notes.discourse.roles import freed
 from ..notes.formulas.syntax import head
+from ..notes.occurrences import Occurrence
 from .case import stem
 from .entries import INDICES, Entry
 
@@ -21,27 +22,32 @@ MOST_FACTS = 12
 
 
 class Scope:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, occurrences: Sequence[Occurrence], entries: Sequence[Entry]) -> None:
         self.entries = entries
         self._defining: dict[str, list[Entry]] = defaultdict(list)
         self._labelled: dict[str, list[Entry]] = defaultdict(list)
         self._proofs: dict[int | None, list[Entry]] = defaultdict(list)
         self._renewals: dict[str, list[int]] = defaultdict(list)
         """For each letter, the positions from which what was said of it before may no longer hold."""
-        for before, entry in zip([None, *entries], entries, strict=False):
+        sentences = iter(dict.fromkeys(each.spoken for each in occurrences))
+        sentence = None
+        for entry in entries:
             spoken = entry.occurrence.spoken
+            while sentence is not spoken and (sentence := next(sentences, spoken)):
+                for key in freed(sentence.sentence):
+                    self._renewals[stem(key)].append(entry.position)
             for label in entry.labels:
                 self._labelled[label].append(entry)
             if not spoken.is_formal:
                 self._proofs[spoken.statement].append(entry)
-            for key in freed(spoken.sentence) if before is None or before.occurrence.spoken is not spoken else ():
-                self._renewals[stem(key)].append(entry.position)
             if entry.defines and (entry.is_definition or entry.is_formula):
                 self._define(entry.defines, entry)
 
     def _define(self, key: str, entry: Entry) -> None:
         rivals = [other for other in self._defining[key][-4:] if _slot(other) == _slot(entry)]
-        is_new = entry.is_definition or not (entry.is_concluded or entry.cites or len(entry.occurrence.maths.relations) > 1)
+        is_new = entry.is_definition or not (
+            entry.is_concluded or entry.cites or len(entry.occurrence.maths.relations) > 1
+        )
         if is_new and rivals and all(other.occurrence.spoken is not entry.occurrence.spoken for other in rivals):
             self._renewals[key].append(entry.position)
         self._defining[key].append(entry)
@@ -94,7 +100,10 @@ def may_accuse(fact: Entry, goal: Entry) -> bool:
     if fact.occurrence.spoken.section != goal.occurrence.spoken.section or fact.is_conditional:
         return False
     if fact.is_value:
-        return abs(goal.position - fact.position) <= NEAR and fact.occurrence.spoken.statement == goal.occurrence.spoken.statement
+        return (
+            abs(goal.position - fact.position) <= NEAR
+            and fact.occurrence.spoken.statement == goal.occurrence.spoken.statement
+        )
     return abs(goal.position - fact.position) <= NEAR or fact.is_definition or fact.is_formula
 
 
@@ -153,6 +162,8 @@ def _is_in_force(entry: Entry, goal: Entry) -> bool:
         if fact.spoken.is_formal:
             return True
         is_open = is_same_argument or fact.spoken.statement is None
-        return is_open and (distance <= NEAR or (not entry.is_conditional and (is_same_section or fact.maths.run.display)))
+        return is_open and (
+            distance <= NEAR or (not entry.is_conditional and (is_same_section or fact.maths.run.display))
+        )
     is_premise = isinstance(own.node, Asserted) and any(premise is fact.node for premise in own.node.premises)
     return is_premise or (is_same_argument and (fact.spoken.is_formal or (distance <= NEAR and is_same_section)))

@@ -54,7 +54,7 @@ class Step:
 class Steps:
     def __init__(self, occurrences: Sequence[Occurrence]) -> None:
         self.entries = entries(occurrences)
-        self._scope, self._words = Scope(self.entries), Words(occurrences)
+        self._scope, self._words = Scope(occurrences, self.entries), Words(occurrences)
 
     def links(self) -> Iterator[Entry]:
         return (entry for entry in self.entries if len(entry.links) == 1)

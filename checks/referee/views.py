@@ -104,7 +104,7 @@ class ByEntries(Translator):
 
     @cached_property
     def _entries_of(self) -> Entries:
-        written = []
+        written: list[Form] = []
         for relation in self.letters.relations[: NEAREST + 1]:
             try:
                 written += Translator.sides(self, relation)

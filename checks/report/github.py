@@ -20,6 +20,8 @@ def render(run: Run) -> Iterator[Row]:
             lines += [f"help: {advice(result.repair)}"] if result.repair else []
             lines += [f"help: this comment would settle it: {result.remedy}"] if result.remedy else []
             yield _annotation(result.level, f"lemmacheck ({result.rule})", result.span, lines)
+        elif result.remark:
+            yield _annotation("notice", "lemmacheck", result.span, [result.remark])
     for problem in sorted(run.problems, key=lambda problem: not problem.fatal):
         yield _annotation(severity(problem), "lemmacheck", problem.span, [problem.message])
     yield Command(f"::{'warning' if run.checked_nothing else 'notice'} title=lemmacheck::{tally(run)}")

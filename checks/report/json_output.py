@@ -42,6 +42,7 @@ def as_data(result: Result) -> dict[str, Any]:
         "counterexample",
         "derivation",
         "notes",
+        "remark",
         "remedy",
         "origin",
         "caused_by",

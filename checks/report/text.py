@@ -35,6 +35,8 @@ def concise(run: Run) -> Iterator[Row]:
             # With no counterexample to show, the edit is the evidence.
             edit = f": {result.repair.description}" if result.repair and not result.reading else ""
             yield Row(opening, f" {in_one_line(result)}{edit}", COLOURS[result.level])
+        elif result.remark:
+            yield Row(f"{place(result.span)}: note", f" {result.remark}", "cyan")
     yield closing(run)
 
 
@@ -57,6 +59,12 @@ def findings(run: Run) -> Iterator[Row]:
     for result in folded[None]:
         if result.is_finding:
             yield from diagnostic(result, run.sources, folded[result.span])
+            yield Row()
+        elif result.remark:
+            span = result.span
+            yield Row("note", f": {result.remark}", "cyan")
+            yield Row(rest=f"{margin_for(span)}--> {place(span)}")
+            yield from excerpt(span, run.sources.get(span.file, ()), margin_for(span), "cyan")
             yield Row()
 
 

@@ -88,12 +88,14 @@ NOT_PASSED = {
         \section{Later} By \eqref{eq:a}, \[ \Omega(u) + \Xi(u) \le «3¦2» \Xi(u). \]""",
     "convexity": r"""
         Let $h$ be convex, as is usual in this literature. Then
-        \[ h\Big(\frac{1}{K} \sum_{k=1}^K z_k\Big) + \mathrm{err} \le \frac{1}{K«¦^2»} \sum_{k=1}^K h(z_k) + \mathrm{err}. \]""",
+        \[ h\Big(\frac{1}{K} \sum_{k=1}^K z_k\Big) + \mathrm{err}
+        \le \frac{1}{K«¦^2»} \sum_{k=1}^K h(z_k) + \mathrm{err}. \]""",
     "two points": r"""
         By convexity, \[ g(\lambda u + (1 - \lambda) v) + \mathrm{err} \le
         «\lambda g(u) + (1 - \lambda) g(v)¦\lambda g(v) + (1 - \lambda) g(u)» + \mathrm{err}. \]""",
     "suprema of a sum": r"""
-        Then \[ \mathbb{E} \sup_{h \in H} (A(h) + B(h)) «\le¦\ge» \mathbb{E} \sup_{h \in H} A(h) + \mathbb{E} \sup_{h \in H} B(h). \]""",
+        Then \[ \mathbb{E} \sup_{h \in H} (A(h) + B(h)) «\le¦\ge»
+        \mathbb{E} \sup_{h \in H} A(h) + \mathbb{E} \sup_{h \in H} B(h). \]""",
     "a supremum of means": r"""
         Then \[ \sup_{h \in H} \mathbb{E}_Z [A(h, Z)] «\le¦\ge» \mathbb{E}_Z [\sup_{h \in H} A(h, Z)]. \]""",
     "a supremum over a ball": r"Then \[ \sup_{\|w\|_1 \le r} \langle w, s \rangle = r \|s\|_{«\infty¦1»}. \]",
@@ -106,7 +108,8 @@ NOT_PASSED = {
         The $U_i$ are independent. So \[ \mathbb{E} \exp\Big(\lambda \sum_{i=1}^n U_i\Big)
         = «\prod¦\sum»_{i=1}^n \mathbb{E} \exp(\lambda U_i). \]""",
     "the variance of a sum": r"""
-        The $U_i$ are independent. So \[ \mathrm{Var}\Big(\sum_{i=1}^n c_i U_i\Big) = \sum_{i=1}^n c_i«^2¦» \mathrm{Var}(U_i). \]""",
+        The $U_i$ are independent. So \[ \mathrm{Var}\Big(\sum_{i=1}^n c_i U_i\Big)
+        = \sum_{i=1}^n c_i«^2¦» \mathrm{Var}(U_i). \]""",
     "a normal law": r"""
         Let $g \sim \mathcal{N}(0, I)$. Then \[ \mathbb{E} \langle g, v \rangle^2 = «¦2» \|v\|^2. \]""",
     "probabilities add up": r"Then \[ \sum_{j=1}^m p_j (a_j + c) = \sum_{j=1}^m p_j a_j + «¦m» c. \]",

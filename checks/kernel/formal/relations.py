@@ -150,7 +150,7 @@ def _range(part: Atom) -> tuple[object, ...]:
 
 
 def _at_best_point(goal: Relation, known: Known) -> Iterator[Relation]:
-    """A maximum is bounded if its body is at any point, where the other maxima over that set are no less than theirs."""
+    """A maximum is bounded if its body is at any point, and other maxima over that set bound their bodies there."""
     maxima = sorted(part for part in goal.form.atoms if part.op is bound_in and part.args[0] == "max")
     for best in (part for part in maxima if part in goal.form.factors):
         point = _variable(best, goal.form)

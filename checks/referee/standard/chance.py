@@ -22,7 +22,12 @@ def _distributions(found: Occasions) -> Iterator[Law]:
     for part in sorted(part for part in found.goal.atoms if part.op is aggregate and len(part.args[-1].factors) == 1):
         variable, body = opened(part)
         chance, is_whole = body.lone, len(part.args) < 5 or part.args[0] == "∑" or "∞" in repr(part.args[3])
-        if chance and chance.op in (symbol, unordered) and is_whole and not any(p.args[0][0] == "#" for p in _symbols(body)):
+        if (
+            chance
+            and chance.op in (symbol, unordered)
+            and is_whole
+            and not any(p.args[0][0] == "#" for p in _symbols(body))
+        ):
             name, places = chance.args[0].rstrip("_^("), chance.forms[-chance.args[0].count("(") :]
             is_density = name in _DISTRIBUTIONS or (part.args[0] == "∫" and name.startswith("f_"))
             if is_density and places[0] == variable and (chance.op is symbol or len(places) == 1):

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations
 
 from ...kernel.formal import binders, functions
-from ...kernel.formal.forms import ONE, Atom, Form, monomial, identity, inverse, power, symbol, transpose
+from ...kernel.formal.forms import ONE, Atom, Form, identity, inverse, monomial, power, symbol, transpose
 from ...kernel.formal.functions import HALF
 from ..letters import COUNTS
 from .occasions import Law, Occasions, identities, inequalities
@@ -111,4 +111,7 @@ def _averages(point: Form, found: Occasions, at: Applied) -> Iterator[Form]:
             yield binders.expectation(over, given, at(inside))
 
 
-SOURCES = (*identities(_orthogonal, _waves), *inequalities(_squares, _roots, _exponentials, _counts, _maxima, _convexity))
+SOURCES = (
+    *identities(_orthogonal, _waves),
+    *inequalities(_squares, _roots, _exponentials, _counts, _maxima, _convexity),
+)

@@ -34,7 +34,7 @@ def _triangles(found: Occasions) -> Iterator[Law]:
         for parts in found["sum"]:
             if total(parts) == inside:
                 yield Law(_TRIANGLE, total(_size(kind, part) for part in parts) - size)
-        for sign, (body, variable, *limits) in ((sign, parts) for sign in "∑∫" for parts in found[sign]):
+        for sign, (body, variable, *limits) in [(own, parts) for own in "∑∫" for parts in found[own]]:
             whole = binders.aggregate(sign, variable, *limits, body)
             if len(inside.terms) == len(whole.terms) and set(whole.factors) <= set(inside.factors):
                 yield Law(_TRIANGLE, binders.aggregate(sign, variable, *limits, _size(kind, body)) - _size(kind, whole))

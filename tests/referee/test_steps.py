@@ -1,0 +1,112 @@
+"""Steps that are judged by the formulas around them."""
+
+import pytest
+from lemmacheck import check
+from passages import CAUGHT, NOT_PASSED, version
+
+VERIFIED = ("proved", "follows")
+
+
+@pytest.fixture
+def results(tmp_path):
+    def of(notes):
+        path = tmp_path / "notes.tex"
+        path.write_text(notes, encoding="utf-8")
+        return list(check(path, jobs=1))
+
+    return of
+
+
+@pytest.mark.parametrize("name", [*CAUGHT, *NOT_PASSED])
+def test_a_sound_step_is_verified_and_nothing_is_accused(name, results):
+    found = results(version((CAUGHT | NOT_PASSED)[name], is_sound=True))
+    assert found[-1].verdict in VERIFIED
+    assert not any(result.is_finding for result in found)
+
+
+@pytest.mark.parametrize("name", CAUGHT)
+def test_a_slip_gets_a_finding(name, results):
+    assert results(version(CAUGHT[name], is_sound=False))[-1].is_finding
+
+
+@pytest.mark.parametrize("name", NOT_PASSED)
+def test_a_false_step_is_not_verified(name, results):
+    assert not any(result.verdict in VERIFIED for result in results(version(NOT_PASSED[name], is_sound=False))[-1:])
+
+
+CHAIN = r"""\begin{align}
+Q &= \Psi(u) + (\Phi(u) - \Psi(u))^2 \\
+&= \Psi(u) + \Phi(u)^2 + 2 \Phi(u) \Psi(u) + \Psi(u)^2 \\
+&= \Psi(u) (1 - 2 \Phi(u) + \Psi(u)) + \Phi(u)^2
+\end{align}
+"""
+
+
+def test_the_first_wrong_step_is_blamed_and_the_next_is_folded_under_it(results):
+    first, second = (result for result in results(CHAIN) if result.is_finding)
+    assert (first.span.line, first.level, first.caused_by) == (3, "error", None)
+    assert second.caused_by == first.span
+    assert [edit.text for edit in first.repair.edits] == [r"- 2 \Phi(u) \Psi(u)"]
+
+
+def test_a_step_names_the_lines_that_it_rests_on(results):
+    notes = (
+        "Put $A = \\Omega(u) + 1$.\n\nPut $B = \\Omega(u) - 1$.\n\nPut $C = 7$.\n\nThen \\[ A B = \\Omega(u)^2 - 1. \\]"
+    )
+    assert [span.line for span in results(notes)[-1].rests_on] == [1, 3]
+
+
+def test_a_step_that_rests_on_a_finding_is_not_verified(results):
+    notes = CHAIN.replace("\\\\\n&= \\Psi(u) (1 - 2 \\Phi(u) + \\Psi(u)) + \\Phi(u)^2", "")
+    found = results(notes + r"Hence \[ Q - \Psi(u) = (\Phi(u) + \Psi(u))^2. \]")
+    assert found[-1].verdict not in VERIFIED
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        # A fact of another case makes both sides vanish, so that any factor would do.
+        r"Suppose that $B v = c$ has no solution. Then \[ \|c - B v\|^2 + R = \|U^\top (c - B v)\|^2 + R. \]",
+        # The next example takes the same letter.
+        r"Consider $h(u) = u^2$. Now consider \[ h(u) = 2 u^2. \] Then \[ h'(u) = 4 u. \]",
+        # An equation to be solved is no identity.
+        r"We look for the roots of \[ 2 u^2 + 3 u = u^2 + 3 u. \]",
+        # A function may be symmetric.
+        r"We know that $\rho(g, h) \le \epsilon$. So \[ c + \kappa \rho(h, g) \le c + \kappa \epsilon. \]",
+        # The entries of the factors are rounded.
+        r"\[ \begin{bmatrix} 1 \\ 2 \end{bmatrix} = 2.2361 \begin{bmatrix} 0.44720 \\ 0.89450 \end{bmatrix} \]",
+    ],
+)
+def test_a_line_that_may_be_right_is_not_accused(notes, results):
+    assert not any(result.is_finding for result in results(notes))
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        # The term that the sides disagree on vanishes only in another case.
+        r"Under the null, $m = 0$. In general, \[ \mass{v} (m + s)^2 = \mass{v} (m^2 - 2 m s + s^2). \]",
+        r"Put $\mathrm{gap}(h) = R(h) - S(h)$. Then \[ \mathbb{E}[\mathrm{gap}(A)] = R(A(Z)) - S(A(Z)). \]",
+        r"With matrices $P$ and $Q$, \[ \Psi(u) P Q = \Psi(u) Q P. \]",
+    ],
+)
+def test_a_fact_that_hides_a_slip_does_not_verify_it(notes, results):
+    assert results(notes)[-1].verdict not in VERIFIED
+
+
+BOUND = r"\begin{lemma}Let $p \in [0, 1]$ and $q \ge 1$. Then $p^2 \le q$.\end{lemma}"
+
+
+@pytest.mark.parametrize(
+    ("proof", "remark"),
+    [
+        (r"We have $p^2 \ge 0$ and $q \ge 0$. Hence \[ p^2 \le q. \]", "does not come from those before it"),
+        (r"We have $p^2 \ge 0$. Also $q \ge 0$.", "does not give it"),
+        (r"We have $p^2 \le 1$ and $1 \le q$. Hence \[ p^2 \le q. \]", None),
+        (r"We have $p^2 \le p$ and $p \le q$.", None),
+    ],
+)
+def test_a_proof_that_does_not_reach_its_statement_gets_a_remark_and_no_finding(proof, remark, results):
+    found = results(f"{BOUND}\n\\begin{{proof}}{proof}\\end{{proof}}")
+    assert not any(result.is_finding for result in found)
+    assert [result.remark.rpartition("this line ")[2] for result in found if result.remark] == [remark] * bool(remark)
