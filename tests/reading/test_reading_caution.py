@@ -49,3 +49,10 @@ def test_a_parameter_keeps_its_range_beside_that_of_the_argument():
 def test_a_word_that_is_defined_of_no_letter_is_no_fault_of_the_reader():
     definition = r"A form $\langle\cdot,\cdot\rangle$ is called tame if $\langle v,v\rangle\ge0$."
     assert read_text(definition + r"\begin{lemma}Let $B$ be tame. Then $B\ge0$.\end{lemma}").faults == ()
+
+
+def test_a_rate_that_is_written_out_stays_with_its_word():
+    setting = r"Let $\ell:\R^d\times Z\to\R$ be a loss, $S=(z_1,\dots,z_m)$ a sample and $A:Z^*\to\R^d$ an algorithm."
+    stable = r"Then $A$ is uniformly stable with rate $r(m)=1/m$."
+    [found] = read_text(rf"\begin{{lemma}}{setting} {stable}\end{{lemma}}").assertions
+    assert "1/m" in text(found.claim)

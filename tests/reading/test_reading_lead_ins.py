@@ -26,6 +26,7 @@ def stated(sentence, setting=r"Let $p,q\in\R$."):
         "The product is small, since",
         "The product is controlled by the squares through",
         "Then $p$ can't be large:",
+        "It is always the case that",
         "The iterates converge linearly:",
         "The numbers enjoy the symmetry",
         "Then $p$ and $q$ must satisfy",
@@ -42,6 +43,10 @@ def test_the_formula_after_a_lead_in_is_the_one_conclusion(words):
         ("The product is small on the boundary:", Weight.NARRATION),
         ("The product shrinks locally:", Weight.NARRATION),
         ("The bound holds offline:", Weight.NARRATION),
+        ("It can happen that", Weight.NARRATION),
+        ("The boundary is given shape by", Weight.NARRATION),
+        ("The minimiser satisfies", Weight.NARRATION),
+        ("The square never satisfies", Weight.MEANING),
         ("At the crossing,", Weight.MEANING),
         ("After normalising,", Weight.MEANING),
         ("Every tame pair obeys", Weight.MEANING),
@@ -120,3 +125,21 @@ def test_a_relation_is_never_the_object_of_a_verb(words):
 def test_a_range_limits_the_conclusion_and_nothing_else(sentence, claim):
     [found] = stated(sentence, r"Let $g:\R\to\R$.")
     assert (text(found.claim), found.doubts) == (claim, ())
+
+
+@pytest.mark.parametrize(
+    ("statement", "claim"),
+    [
+        (
+            r"Let $M$ be a symmetric matrix with least eigenvalue $\lambda_{\min}$. Then $\lambda_{\min}\le1$.",
+            "λ_min = λ_1(M)",
+        ),
+        (r"Let $g(s)=(s-1)^2$. The minimiser of $g$ is $s^*=2$.", "s* = 2, given s* minimises g"),
+        (r"Let $u$ be the unique solution of the problem $\min_s(s-1)^2$. Then $u=1$.", "given u minimises"),
+        (r"Let $s$ be scaled so that $s^2\le1$. Then $s\le1$.", "given s² ≤ 1"),
+        (r"The function $g(s)=1/s$ is convex on the positive reals.", "g is convex on"),
+    ],
+)
+def test_words_that_say_what_a_letter_is(statement, claim):
+    [found] = stated(statement, "")
+    assert claim in text(found.claim) and not found.doubts

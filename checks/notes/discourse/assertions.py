@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..assertion import Weight
+from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Joined, Logic, Role, Sentence, core, said_in
 from . import doubts
@@ -93,6 +93,9 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
     )
     is_restated = clause.joint == "gloss" and not any(logic.mentions())
     node = replace(node, is_gloss=not maths and (is_restated or leads_in(clause, sentence)))
+    if node.is_gloss and not any(said.subject.symbols for said in said_in(logic)):
+        doubt = Doubt(Weight.HYPOTHESIS, "it may only put the next formula into words", logic.span)
+        node = replace(node, doubts=(*node.doubts, doubt))
     if passage.equation and maths and maths.relations == ["="]:
         others = tuple(
             p

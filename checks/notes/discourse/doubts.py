@@ -11,7 +11,7 @@ from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, said_in
 from ..english.maths import Maths
 from ..english.tokens import END, Token, tokens
-from .lead_ins import is_harmless, leads_in
+from .lead_ins import NAMING, is_harmless, leads_in
 from .nodes import Premise, Strength
 from .roles import CUES, Place
 from .scope import Scope
@@ -23,12 +23,6 @@ _HEDGES = {
     "wish": "it may be only wished for, and not asserted",
     "modular": "modular arithmetic is not checked",
 }
-_NAMING = frozenset(
-    {"formula", "outcome", "rule", "thing", "point", "sequence", "algorithm", "reference", "result", "number", LABEL}
-    | {"function", "loss", "vector", "matrix", "scale", "descent", "projected descent", "obtained", "gradient"}
-    | {"hessian", "norm", "spectral norm", "frobenius norm", "sum", "product", "difference", "mean", "average"}
-    | {"variance", "weight", "parameter", "rate", "integer", "count", "hypothesis", "global", "euclidean", "argument"}
-)
 _DISTANCING = ("aside", "denial", "wish", "vague")
 _ASSUMING = ("suppose", "let", "standing", "if", "such", "with", "where")
 _CONDITIONAL = (*_ASSUMING, "unless", "iff", "all", "for", "some", "exists", "given")
@@ -174,7 +168,7 @@ def _is_name(word: Word, scope: Scope) -> bool:
 def of_topic(said: Said, scope: Scope, place: Place, is_lead_in: bool) -> Doubt | None:
     """A phrase with no symbol, as in "the regret satisfies …", is harmless if it only names what follows."""
     phrase = said.subject
-    strange = [word for word in phrase.all_words() if word.name not in _NAMING and not _is_name(word, scope)]
+    strange = [word for word in phrase.all_words() if word.name not in NAMING and not _is_name(word, scope)]
     strange = [word for word in strange if not (phrase.determiner == "the" and word.is_noun and scope.named(word))]
     if place is not Place.STATEMENT:
         is_told = all(word.name != UNKNOWN or _is_narration(word.token) for word in strange)

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from ...language.location import Span
 from ..english.lexicon import TELLING_VERBS, Part
-from ..english.logic import Clause, Role, Sentence, Unparsed, said_in
+from ..english.logic import LABEL, Clause, Role, Sentence, Unparsed, said_in
 from ..english.tokens import END, Token
 
+NAMING = frozenset(
+    {"formula", "outcome", "rule", "thing", "point", "sequence", "algorithm", "reference", "result", "number", LABEL}
+    | {"function", "loss", "vector", "matrix", "scale", "descent", "projected descent", "obtained", "gradient"}
+    | {"hessian", "norm", "spectral norm", "frobenius norm", "sum", "product", "difference", "mean", "average"}
+    | {"variance", "weight", "parameter", "rate", "integer", "count", "hypothesis", "global", "euclidean", "argument"}
+)
+"""Words that only name what a formula is about. In "the minimiser satisfies ∇f(x) = 0", the noun says what x is."""
 _MODALS = ("can", "may", "must", "will", "do", "does", "never")
 _PLACING = ("on", "in", "at", "inside", "within", "outside", "along", "under", "after", "over", "around", "off")
 _RESTRICTING = ("if", "unless", "iff", "all", "for", "some", "exists", "let", "suppose", "such", "where")
@@ -41,7 +49,8 @@ def _verdicts(clause: Clause, sentence: Sentence) -> list[bool]:
 def _own_words(clause: Clause) -> Sequence[Token]:
     if isinstance(clause.logic, Unparsed):
         return clause.logic.tokens
-    return [word.token for said in said_in(clause.logic) for word in (said.word, *said.subject.words)]
+    words = (word for said in said_in(clause.logic) for word in (said.word, *said.subject.words))
+    return [word.token for word in words if word.name != "topic"]
 
 
 @lru_cache(maxsize=4)
@@ -49,20 +58,31 @@ def _lead_ins(sentence: Sentence) -> dict[Span | None, bool]:
     """The place of each word that leads in, and whether it is harmless."""
     found: dict[Span | None, bool] = {}
     for words, rest in _stretches(sentence):
-        is_announced = any(map(_announces, takewhile(lambda token: not _is_relation(token), rest)))
-        verb = next((n for n in range(len(words)) if _is_verb(words, n)), len(words))
-        subject, predicate = words[:verb], words[verb:]
-        is_joined = any(_joins_clauses(*pair) for pair in pairwise([*predicate, *rest[:3]]))
-        if is_joined and not is_announced and predicate[:1] and predicate[0].means(Part.LINK, "be", "have"):
-            continue  # It is a conclusion of its own.
-        is_ranged = bool(subject) and subject[0].means(Part.OPENER, "all", "for")
-        if any(map(_is_loaded, subject[is_ranged:])) or any(_is_loaded(t) and t.text != "never" for t in predicate):
-            continue
-        if not is_ranged and (_tells_a_method(subject, rest[0]) or _only_names(subject, is_announced)):
-            found |= dict.fromkeys((token.span for token in subject), all(map(_is_plain, subject)))
-        is_direct = is_announced or (rest[0].maths is not None and not is_joined)
-        found |= dict.fromkeys((token.span for token in predicate), is_direct and _cannot_narrow(predicate))
+        found |= {token.span: verdict for token, verdict in _of_stretch(words, rest)}
     return found
+
+
+def _of_stretch(words: list[Token], rest: Sequence[Token]) -> Iterator[tuple[Token, bool]]:
+    is_announced = any(map(_announces, takewhile(lambda token: not _is_relation(token), rest)))
+    verb = next((place for place in range(len(words)) if _is_verb(words, place)), len(words))
+    subject, predicate = words[:verb], words[verb:]
+    is_joined = any(_joins_clauses(*pair) for pair in pairwise([*predicate, *rest[:3]]))
+    if is_joined and not is_announced and predicate[:1] and predicate[0].means(Part.LINK, "be", "have"):
+        return  # It is a conclusion of its own.
+    is_ranged = words[0].means(Part.OPENER, "all", "for")
+    is_denied = not is_announced and any(token.text.startswith(("never", "does not")) for token in words)
+    if is_denied or any(map(_is_loaded, words[is_ranged:])):
+        return
+    # Words after a letter may say which things are meant.
+    letter = next((place for place, token in enumerate(subject) if token.maths), verb)
+    name = [] if is_ranged else subject[: letter + 1]
+    is_lone_letter = letter == 0 and verb == 1 and bool(predicate)
+    told = name if is_lone_letter or _only_names(name, is_announced) else []
+    told = subject if _tells_a_method(subject, rest[0]) else told
+    yield from ((token, all(map(_is_plain, told))) for token in told)
+    is_direct = is_announced or (rest[0].maths is not None and not is_joined)
+    is_named = is_ranged or letter < verb or all(map(_is_plain, name))
+    yield from ((token, is_direct and is_named and _cannot_narrow(predicate)) for token in predicate)
 
 
 def _stretches(sentence: Sentence) -> Iterator[tuple[list[Token], Sequence[Token]]]:
@@ -77,7 +97,7 @@ def _stretches(sentence: Sentence) -> Iterator[tuple[list[Token], Sequence[Token
             words = [token] if token.means(Part.OPENER, *_RESTRICTING) else []
         elif words and words[-1].maths and token.text == "the":
             words = [token]  # "For any x the error …"
-        else:
+        elif words or not token.means(Part.JOINT):
             words.append(token)
 
 
@@ -135,10 +155,16 @@ def _is_loaded(token: Token) -> bool:
 
 def _is_plain(token: Token) -> bool:
     """Whether it is a familiar word or somebody's name, and neither a property nor a place."""
-    root = token.text.removesuffix("ing")
-    is_verb = not TELLING_VERBS.isdisjoint([root, root + "e", root[:-1]])
-    is_familiar = bool(token.senses or token.maths) or is_verb or token.written.endswith("'s")
+    if token.means(Part.NOUN) and not token.means(Part.NARRATION):
+        return token.senses[Part.NOUN] in NAMING
+    is_familiar = bool(token.senses or token.maths) or _is_telling(token) or token.written.endswith("'s")
     return is_familiar and not _is_a_property(token) and not _places(token)
+
+
+def _is_telling(token: Token) -> bool:
+    """Whether it is a form of an everyday verb."""
+    root = re.sub("(ing|ed|en)$", "", token.text.partition(" ")[0])
+    return not TELLING_VERBS.isdisjoint([token.text, root, root + "e", root[:-1], root[:-1] + "y"])
 
 
 def _is_a_property(token: Token) -> bool:
@@ -159,17 +185,22 @@ def _tells_a_method(subject: list[Token], after: Token) -> bool:
 
 
 def _only_names(subject: list[Token], is_announced: bool) -> bool:
-    """Words after "every", or after a letter, say which things are meant."""
-    if not subject or subject[0].means(Part.DETERMINER, "every") or any(token.maths for token in subject[:-1]):
+    if not subject or subject[0].means(Part.DETERMINER, "every"):
         return False
     if any(noun.text in _OPERATIONS and not word.means(Part.DETERMINER) for word, noun in pairwise(subject)):
         return False  # "The cross product" says what a sign in the formula means.
-    is_known = subject[0].means(Part.DETERMINER, "the", "its", "it") or subject[0].text in ("we", "one")
+    is_known = (
+        subject[0].means(Part.DETERMINER, "the", "its", "it")
+        or subject[0].text in ("we", "one")
+        or subject[0].written.endswith("'s")
+    )
     return is_known or is_announced
 
 
 def _cannot_narrow(predicate: list[Token]) -> bool:
     """What a subject does is no hypothesis, but where and in what manner it does it may be one."""
+    if predicate[0].text == "may" or (predicate[0].text == "can" and not any(map(_is_telling, predicate))):
+        return False  # "It can happen that …"
     if any(token.means(Part.LINK, "holds") for token in predicate):
         return all(token.senses and not _places(token) for token in predicate)
     return not any(_places(token) or (token.is_unknown and token.text.endswith("ly")) for token in predicate)

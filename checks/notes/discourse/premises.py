@@ -271,13 +271,7 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         if sentence and said.subject.determiner == "the" and _names_a_definition(sentence, said):
             return
         if found := doubts.of_topic(said, passage.scope, passage.place, is_lead_in):
-            passage.doubt(
-                found,
-                said,
-                reach=Reach.SENTENCE
-                if passage.is_formal and found.weight is Weight.HYPOTHESIS
-                else passage.reach_of(found, clause),
-            )
+            passage.doubt(found, said, reach=passage.reach_of(found, clause))
         if passage.is_formal and any(
             w.name.endswith(("descent", "l norm", "s norm")) for w in said.subject.all_words()
         ):

@@ -56,7 +56,13 @@ class PassageState:
         usual = self.reach if self.place is not Place.PROSE or keys or self.reach is Reach.FILE else Reach.PARAGRAPH
         self.add(
             Premise(
-                "unread", logic, tuple(keys), self.unit, reach=reach or usual, doubt=doubt, is_formal=self.is_formal
+                "unread",
+                logic,
+                tuple(keys),
+                self.unit,
+                reach=usual if reach is None else reach,
+                doubt=doubt,
+                is_formal=self.is_formal,
             )
         )
 

@@ -53,6 +53,7 @@ def _minimiser_of_each(setting: Setting, said: Said, maths: Maths) -> bool:
     inside = side.parts[1].parts[:1] if side.kind == "call" else side.indices if side.kind == "name" else ()
     if (
         maths.relations
+        or not maths.keys
         or len(inside) != 1
         or not is_letter(inside[0])
         or (side.kind == "name" and unstyled(inside[0].text) != "S")

@@ -342,6 +342,8 @@ RULES.update(
 def _positive_by_name(x: Term, said: WordUse) -> Term:
     """A step size is positive, unless the notes give it a range."""
     letter = x.args[0] if x.op == "apply" else x
+    is_of_a_rule = any(maths.is_update for maths in (said.slot("of") or Phrase()).symbols)
+    home = TRUE if is_of_a_rule else _within(x, said)
     if not said.assumed or letter.op != "symbol" or letter.data in said.setting.typed:
-        return _within(x, said)
-    return And(_within(x, said), x >= 1 if said.word.name == "count" else x > 0)
+        return home
+    return And(home, x >= 1 if said.word.name == "count" else x > 0)

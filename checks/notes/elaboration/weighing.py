@@ -309,7 +309,7 @@ class Weighing:
             is_call = side is goal.args[0] and side.op == "apply" and side.args[1] in other.free and not is_entry
             letter = side.args[0] if is_entry or is_call else side
             is_free = letter.op == "symbol" and letter not in self.setting.table.dependent
-            if is_free and ((is_call and letter not in other.free) or self.is_step):
+            if is_free and ((is_call and letter not in other.free) or self.is_step or letter in self.undeclared):
                 return True
         return False
 

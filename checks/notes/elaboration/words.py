@@ -27,6 +27,7 @@ _SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtain
 _ROLES: tuple[str, ...] = ("function", "map", "loss", "algorithm", "parameter", "example", "hypothesis", "space")
 _ROLES += ("sequence", "event")
 _ROLES += ("distribution", "rate", "time", "rule", "formula", "thing", "descent", "projected descent", "origin", "size")
+_SPECTRAL = (("λ_min",), ("λ_max",), ("σ_max",))
 _KNOWN_LETTERS = {"identity": ("I", "Id"), "ones": ("1", "e"), "euler": ("e",), "projection": ("Π", "proj", "Proj")}
 
 
@@ -133,8 +134,10 @@ def _is_notation(said: Said) -> bool:
             and names & {"mean", "variance", "covariance", "probability value"}
         )
     )
+    is_owned = any(phrase.keys for word in said.beside for phrase in word.slots.values())
     is_shown = all(
-        not m.letters or m.keys[:1] in (("λ_min",), ("λ_max",), ("σ_max",)) or m.left.kind == "norm" for m in symbols
+        not m.letters or m.left.kind == "norm" or (m.keys[:1] in _SPECTRAL and (m.is_call or not is_owned))
+        for m in symbols
     )
     is_general = is_shown and any(not m.letters and m.left.kind != "number" or m.keys for m in symbols)
     return bool((is_known and is_indexed) or is_operator or is_general)

@@ -276,7 +276,7 @@ map: map, mapping, operator
 loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
 number: number, scalar, real number, reals, coefficient, label, score, target, response, value, quantity, threshold,
-  offset, intercept, exponent, margin, guess, knob, budget
+  offset, intercept, exponent, margin, guess, knob, budget, reward, payoff
 parameter: parameter, constant, modulus, moduli, factor, degree, success probability
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
@@ -475,7 +475,7 @@ in the loewner order, in the semidefinite order, in the psd order, unless marked
 unless otherwise stated, unless otherwise specified, unless noted otherwise, on the same probability space,
 on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
 of these notes, of the lecture, of the section, of the chapter, simultaneously, at the same time, we like, you like,
-we please, you please, once and for all
+we please, you please, once and for all, merely
 """
 
 _LABELS = """
@@ -508,8 +508,8 @@ tangent, upper, lower, exactly, immediately, easy, see
 
 _TELLING_VERBS = """
 add admit agree amount balance beat behave bound break bring build buy cancel capture change coincide collapse combine
-come compare compete complete compound contract control cost count cut decay decompose decrease depend describe
-determine differ differentiate divide double drift expand express factor fall fit follow force gain go grow halve help
+come compare compete complete compound contract control cost count cut decay decompose decrease depend
+differ differentiate divide double drift expand express factor fall fit follow force gain go grow halve help
 improve incur increase inherit invert keep lead leave lie limit look lose lower make match measure move multiply need
 pay preserve project pull push raise reach rearrange recover reduce relate respect rewrite rise scale settle sharpen
 shift shrink simplify sit solve split square stay stretch subtract suffer sum telescope tell tighten trade turn unroll

@@ -20,6 +20,9 @@ _TABLE = r"""
 (vectors? N) with (N) (?:coordinates|entries|components) => 1 2 -dimensional
 (unit (?:ball|sphere)) of (E) => 1 in 2
 # Values
+(on|over) the positive (?:reals?|real numbers?|half line|real line) => 1 $(0,\infty)$
+(on|over) the non negative (?:reals?|real numbers?|half line|real line) => 1 $[0,\infty)$
+(zero mean|mean zero|centered) noise => 1 random
 (?:independently|iid) from (?:a|one|some|the same|a common) distribution (with) => iid 1
 (random (?:variable|vector)s?(?: \w+)*) , (?:possibly (?:dependent|correlated)|not necessarily independent) => 1
 (?:(?:is|lies) )?in the range (D) => satisfying 1
@@ -47,7 +50,8 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (makes?) (E) as small as possible => minimizes 2
 (?:its|the) minimum( of E)? (is|be) (?:attained|achieved) at (N|D) => 3 2 a minimizer 1
 (the (minimizer|maximizer) of E (?:, )?and )(?:by )?(N )(?:is |be )?that of => 1 3 the 2 of
-(?:be|is) (?:a|any) solution (?:of|to)(?: the)?(?: [a-z]+){0,2} (R) => satisfies 1
+(?:(?:be|is) (?:a|any)|be the(?: unique)?) solution (?:of|to)(?: the)?(?: [a-z]+){0,3} (R) => satisfies 1
+(?:be|denote) (?:a|an|any|the)(?: unique| optimal)? solution (?:of|to)(?: the)?(?: [a-z]+){0,3} (E) => solves 1
 (?:that|which) is (closest|nearest) => 1
 # Who or what is meant
 one of (its|their) (minimizers?|subgradients?) => 1 2
@@ -66,6 +70,8 @@ throughout (E)(?= [,.]) => on 1
 the (?:learner|player|adversary|environment) (?:plays|picks|chooses|selects|outputs|reveals|observes|receives) => fix
 (,|and) (?:then )?(?:observes|receives) (D|a) => 1 fix 2
 # Verbs
+(run|perform) (N|D) (?:steps?|iterations?|rounds?) of => fix a horizon 2 and 1
+(is|are|be) (?:normalized|scaled|chosen|selected) (?:so|such) that => 1 such that
 (?:achieves?|attains?|guarantees?) (after (?:N|D) (?:iterations?|steps?|rounds?)) (R) => gives 1 , 2
 , which (?:holds|is valid|is true) (for) => 1
 in order (to (?:have|ensure|guarantee)) => 1

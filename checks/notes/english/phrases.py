@@ -249,7 +249,8 @@ class Phrases:
         first = self.peek().maths
         if not first or (self.peek(1).is_hyphenated and self.peek(1).is_word):
             return ()
-        is_claim = bool(first.relations) and (not first.declared or (first.is_call and self.depth == 1))
+        is_parameter = self.peek(-1).means(Part.NOUN, "parameter", "rate")
+        is_claim = bool(first.relations) and (not first.declared or (first.is_call and not is_parameter))
         if self.is_concluding and is_claim and not self._is_a_problem():
             return ()
         self.take()

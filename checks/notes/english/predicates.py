@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..formulas.syntax import is_letter
 from .descriptions import described, distributed, possessed, presupposed, unparsed
 from .groups import Groups, Mention, may_be_subject
 from .lexicon import Part
@@ -127,7 +128,8 @@ class Predicates(Groups):
         maths = None if self.peek(1).is_hyphenated else self.peek().maths
         if link == "satisfy" and not self._is_a_condition_in_words() or (maths and maths.relations):
             self.link = "satisfy" if link in ("satisfy", "have") else "be"
-            self._add_sides([Said(subject.phrase.bare, Word("names", self.peek(-1)))] if self.link == "be" else [])
+            if maths and self.link == "be":
+                self._name(subject, maths)
             return True
         if subject.items:
             self._withdraw(subject.items[0])
@@ -163,6 +165,16 @@ class Predicates(Groups):
             self._spoil_choice_of_subjects(subject, said)
         self.topic, self.is_opened = Phrase(whole.symbols) if whole.symbols else self.topic, False
         return True
+
+    def _name(self, subject: Mention, maths: Maths) -> None:
+        """In "the minimiser of f is x = …", x is that minimiser. Any other subject only names the formula."""
+        optimum = subject.phrase.word("minimizer", "maximizer")
+        if optimum and optimum.slots and not subject.phrase.symbols and maths.is_equation and is_letter(maths.left):
+            point = Phrase((maths.only(maths.left),))
+            self._withdraw(subject.items[0])
+            self._add_sides([*map(Stated, point.symbols), *described(point, subject.phrase, True)])
+        else:
+            self._add_sides([Said(subject.phrase.bare, Word("names", self.peek(-1)))])
 
     def _skip_rest_of_name(self, subject: Phrase) -> None:
         """In "let x̄ = … be the average of the first T iterates", the formula says all."""

@@ -64,6 +64,8 @@ _WORD = re.compile(
     r"|(?P<mark>w/(?!o)|[-.,;:()?!&∀∃⇒⇔•①-⑳])"
 )
 _CONTRACTIONS = {"can't": "cannot", "won't": "will not", "n't": " not", "'ll": " will", "'re": " are", "'ve": " have"}
+_INSERTED = ("alway", "also", "now", "still", "simply", "just", "indeed", "further", "easily", "immediately", "finally")
+"""Stems of the adverbs that may stand inside a phrase, as in "it is always the case that"."""
 _NUMBERED = ("result", "formula", "algorithm", "setting")
 
 
@@ -278,7 +280,10 @@ def _looked_up(raw: list[Token]) -> list[Token]:
                 if phrase:
                     continue
                 break
-            phrase = f"{phrase} {raw[position].text}".lstrip()
+            longer = f"{phrase} {raw[position].text}".lstrip()
+            if phrase and raw[position].text in _INSERTED and longer not in LEXICON and longer not in PREFIXES:
+                continue
+            phrase = longer
             if phrase in LEXICON:
                 written = " ".join(word.written for word in raw[start : position + 1] if word.written)
                 token, end = replace(raw[start], text=phrase, written=written, senses=LEXICON[phrase]), position + 1
