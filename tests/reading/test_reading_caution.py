@@ -4,6 +4,7 @@ import pytest
 from lemmacheck import check
 from lemmacheck.language.printing import text
 from lemmacheck.notes import read_text
+from lemmacheck.notes.assertion import Weight
 
 
 def last_result(notes, tmp_path):
@@ -56,3 +57,36 @@ def test_a_rate_that_is_written_out_stays_with_its_word():
     stable = r"Then $A$ is uniformly stable with rate $r(m)=1/m$."
     [found] = read_text(rf"\begin{{lemma}}{setting} {stable}\end{{lemma}}").assertions
     assert "1/m" in text(found.claim)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        r"The problem becomes \[\min_u\|u\|^2\quad\text{subject}\quad\text{to}\quad M^\top u=0.\]",
+        r"We get the direction by solving \[Mu+u=-v.\]",
+        r"We focus on the case: \[Mu=v+w.\]",
+        r"Let $u$ and $v$ be unisolvent, meaning \[u^\top Mv=0.\]",
+    ],
+)
+def test_a_constraint_or_a_case_is_not_asserted(notes):
+    assert [each.use for each in read_text(notes).occurrences if each.maths.relations][-1] != "asserted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "hypothesis"),
+    [
+        (r"Let $s$ minimise the convex function $g:\R\to\R$ over $[0,1]$. Then $g'(s)=0$.", "s minimises g over"),
+        (r"Let $g:\R\to\R$ be convex and $h:\R\to\R$ concave and increasing. Then $h(1)\ge g(0)$.", "h(x) ≤ h(y)"),
+        (r"Let $s>0$. Then $s^2$ is at most $s$ provided $s\le1$: $s^2\le s$.", "s ≤ 1"),
+        (r"If $g:\R\to\R$ is $c$-smooth for a given $c>0$, then $g(1)\le c$.", "g is c-smooth"),
+        (r"Let $u\in\R^k$ and $c=\sum_{l=1}^ku_l$. Then $c\ge0$.", "u[l]"),
+    ],
+)
+def test_a_hypothesis_goes_with_the_right_thing(statement, hypothesis):
+    claim = text(read_text(rf"\begin{{lemma}}{statement}\end{{lemma}}").assertions[-1].claim)
+    assert hypothesis in claim and "for all c" not in claim
+
+
+def test_the_place_of_an_optimum_is_not_firmly_asserted():
+    notes = r"\begin{lemma}Let $s\in\R$. Then $s-s^2\le1/4$, and this value is attained at $s=1/2$.\end{lemma}"
+    assert read_text(notes).assertions[-1].is_doubted(Weight.HYPOTHESIS)

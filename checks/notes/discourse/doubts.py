@@ -279,7 +279,7 @@ def of_claim(
     span, maths = clause.logic.span, clause.maths
     if cause := _unsaid_witness(clause, sentence):
         return (Doubt(Weight.HYPOTHESIS, cause, span),)
-    if place is Place.STATEMENT and clause.role is Role.CLAIM:
+    if place is Place.STATEMENT and clause.role is Role.CLAIM and clause.cue != "passing":
         return ()
     if in_definition:
         return (Doubt(Weight.HYPOTHESIS, "it may be part of a definition", span),)

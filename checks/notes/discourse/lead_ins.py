@@ -103,7 +103,7 @@ def _stretches(sentence: Sentence) -> Iterator[tuple[list[Token], Sequence[Token
 
 def _last_conclusion(sentence: Sentence, tokens: list[Token]) -> int:
     """Where the last concluded relation stands, or else the mark that announces a conclusion in words."""
-    claims = [clause for clause in sentence.clauses if clause.role is Role.CLAIM]
+    claims = [clause for clause in sentence.clauses if clause.role is Role.CLAIM and clause.cue != "passing"]
     concluded = {clause.maths for clause in claims if clause.maths and clause.maths.relations}
     places = [n for n, token in enumerate(tokens) if token.maths in concluded]
     last = {token.span for clause in claims[-1:] for token in _own_words(clause)}

@@ -151,7 +151,7 @@ def _is_attribute(word: Word) -> bool:
 def _is_bare_attribute(word: Word, said: Said, assumed: bool) -> bool:
     """ "Let μ be a mean" says no more than that it is a number, but "a covariance matrix" does."""
     return (
-        word.name in ("mean", "average", "norm", "gradient", "subgradient", "upper bound", "lower bound")
+        word.name in ("mean", "average", "norm", "gradient", "subgradient", "upper bound", "lower bound", "entry")
         and not word.slots
         and (said.determiner in ("a", "every") or word.is_plural or word.name in ("subgradient", "gradient"))
     )

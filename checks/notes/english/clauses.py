@@ -251,6 +251,9 @@ class _Reader(Predicates):
             self.group, self.link = (self.group, kind) if restricts else (self._new_group(kind, self.group), "")
             self.group.is_waiting = True
         else:
+            if kind == "for" and self.peek().means(Part.DETERMINER, "a") and self.group.items:
+                # In "if f is c-smooth for a given c", the letter is introduced, and does not range.
+                kind = "with" if self.group.role is Role.CONDITION else kind
             is_introduced = kind == "for" and self.peek().means(Part.DETERMINER, "a") and self.main.role is Role.GIVEN
             self.group = self._new_group("where" if is_introduced and self.main.items else kind, self.group)
             self.group.is_fronted = self.is_opened or self.joint in ("and", ", and", ":") or not self._has_content()

@@ -37,6 +37,8 @@ def described(subject: Phrase, description: Phrase, assumed: bool) -> Iterator[L
     is_given = subject.symbols and all(maths.is_equation or not maths.keys for maths in subject.symbols)
     is_titled = is_given and description.determiner in ("the", "its") and description.head
     is_formula = description.word("formula", "identity") and any(m.relations for m in subject.symbols)
+    if description.word("upper bound", "lower bound"):
+        is_formula = is_formula or any(m.relations and not m.declared for m in subject.symbols)
     is_naming = assumed and (is_titled or is_formula)
     for word in description.words:
         if is_naming and word.name not in _ALWAYS_MEANT and not (word.is_noun and word.name in ("function", "loss")):

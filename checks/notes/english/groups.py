@@ -93,7 +93,8 @@ class Groups(Phrases):
             if is_beside and ranges_over(maths, before) and not self.group.is_fronted:
                 self.group = self._new_group("for", self.group)
         is_imperative = self.group.kind in ("let", "define", "draw") and not self.is_opened
-        if is_imperative and (self.joint == ":" or (self.items and self.items[-1].role is Role.UNREAD)):
+        is_adrift = bool(self.items) and self.items[-1].role is Role.UNREAD and self.joint != "gloss"
+        if is_imperative and (self.joint == ":" or is_adrift):
             # In "substitute (3) and expand: …", the formula is what comes out.
             self.main = self.group = self._new_group("") if not (maths and maths.is_name) else self.group
 

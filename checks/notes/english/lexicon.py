@@ -48,7 +48,7 @@ suppose: we may assume, we can assume, we take for granted, we take for granted 
   let us suppose, say, we always assume, consider the case, consider the case where, consider the case that,
   consider the case when, take the case, consider first the case, consider next the case, consider now the case,
   imagine, pretend, we are promised, we are told, we are guaranteed, we may as well assume, we may as well pretend,
-  we keep, we restrict ourselves to, we insist
+  we keep, we restrict ourselves to, we insist, focus on the case, we focus on the case, we will focus on the case
 define: define, put, set, write, denote, denote by, abbreviate, introduce, we write, we also write, we set, we put,
   we define, we denote, we denote by, we introduce, we may define, we can define, we form, we will write, we abbreviate,
   we use the notation, substitute, plug in, let us write, let us define, we also define, follow the rule,
@@ -79,7 +79,7 @@ goal: we want to show, we want to prove, we want to bound, we need to show, we n
   suffices to show, suffices to prove, suffices to check, enough to show, enough to prove, remains to show,
   remains to prove, remains to check, will show, will prove, shall show, shall prove, aim to, goal is, we want, we need,
   we would like, we seek, we look for, to show that, to prove that, to see that, to find, find, wts, will imply,
-  whether, check that, we wish
+  whether, check that, we wish, by solving, we solve
 call: one says, one calls, we will say, we shall say, we will call, we call, we say, call, we speak of
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
   from any, uniformly in, regardless of, regardless of the choice of, for any choice of, for every choice of,
@@ -475,7 +475,8 @@ in the loewner order, in the semidefinite order, in the psd order, unless marked
 unless otherwise stated, unless otherwise specified, unless noted otherwise, on the same probability space,
 on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
 of these notes, of the lecture, of the section, of the chapter, simultaneously, at the same time, we like, you like,
-we please, you please, once and for all, merely
+we please, you please, once and for all, merely, already, of compatible dimensions,
+of appropriate dimensions, of matching dimensions
 """
 
 _LABELS = """

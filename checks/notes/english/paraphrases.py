@@ -20,6 +20,7 @@ _TABLE = r"""
 (vectors? N) with (N) (?:coordinates|entries|components) => 1 2 -dimensional
 (unit (?:ball|sphere)) of (E) => 1 in 2
 # Values
+(has|have|with) (?:all )?(?:its |of its )?coordinates => 1 entries
 (on|over) the positive (?:reals?|real numbers?|half line|real line) => 1 $(0,\infty)$
 (on|over) the non negative (?:reals?|real numbers?|half line|real line) => 1 $[0,\infty)$
 (zero mean|mean zero|centered) noise => 1 random

@@ -55,6 +55,7 @@ _COMPLEMENTS = {
     **{"projection": "of onto on", "orthonormal": "of", "vanishes": "at", "differ": "in at", "unbiased": "of"},
     **{"outcome": "of against after from to", "setting": "of", "rule": "of"},
 }
+_OPTIMA = ("minimizer", "maximizer", "minimum", "maximum", "infimum", "supremum")
 _OF_SEVERAL = ("sum", "product", "difference", "union", "intersection", "maximum", "minimum", "convex combination")
 _CLASSES = {
     f"{letter}^{order}": word
@@ -69,6 +70,8 @@ class Phrases:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens, self.position, self.depth = tokens, 0, 0
+        self.is_optimised = False
+        """Whether the phrase being read is what something minimises or maximises."""
         self.is_concluding = False
         """Whether a claim's predicate is being read. A relation there is no object, but a claim of its own."""
 
@@ -315,7 +318,10 @@ class Phrases:
         self.position = start
         joins = word.name in (*_OF_SEVERAL, "between", "strictly between", "average", "mean") or word.is_plural
         joins = joins or any(token.text == "respectively" for token in self.tokens[start : start + 6])
-        return self.noun_phrase(joins=joins, postposed=word.name not in ("replacing", "putting") and self._may_go_on())
+        outer, self.is_optimised = self.is_optimised, word.name in _OPTIMA and "on" not in word.slots
+        found = self.noun_phrase(joins=joins, postposed=word.name not in ("replacing", "putting") and self._may_go_on())
+        self.is_optimised = outer
+        return found
 
     def _may_go_on(self) -> bool:
         """A bare symbol in a complement takes no words of its own: in "of K closest to x", they describe the head."""
@@ -357,7 +363,7 @@ class Phrases:
             for word in phrase.words
             if slot and slot not in word.slots and slot in _COMPLEMENTS.get(word.name, "of" * word.is_noun).split()
         ]
-        if not (slot and takers):
+        if not (slot and takers) or (slot == "on" and self._is_within_an_optimum(phrase)):
             return None
         self.take()
         taker = takers[-1]
@@ -386,6 +392,10 @@ class Phrases:
         return replace(
             phrase, words=tuple(word.filled(slot, found) if word in filled else word for word in phrase.words)
         )
+
+    def _is_within_an_optimum(self, phrase: Phrase) -> bool:
+        """In "x minimises the convex function f over K", the set goes with "minimises"."""
+        return self.is_optimised and not phrase.word(*_OPTIMA) and bool(phrase.symbols)
 
     def _possession(self, phrase: Phrase) -> Phrase | None:
         """ "With mean 0 and variance 1", "of diameter at most D", or "with parameter μ", which an adjective takes."""

@@ -316,7 +316,9 @@ class Predicates(Groups):
 
     def _afterword(self) -> bool:
         """Adjectives with no verb, or a phrase such as "on C" that says where the last clause holds."""
-        subject = self.subject if self.joint != "," or not self.last else self.last
+        # In "let f be convex and g concave and increasing", the last word is about g.
+        is_described = self.last and self.last.phrase.symbols and self.last.phrase.words and not self.last.phrase.head
+        subject = self.last if self.last and (self.joint == "," or is_described) else self.subject
         subject = (
             self.mentions[-1] if subject is None and self.mentions and self.mentions[-1].phrase.symbols else subject
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from .logic import (
     Clause,
@@ -86,6 +87,10 @@ def scoped(items: list[Item], groups: list[Group]) -> tuple[Clause, ...]:
         _govern(group, _hosts_before(group, items, trailing), items, is_trailing=True)
     for group in (group for group in fronted if group not in inner or group.kind == "exists"):
         _govern(group, _hosts_after(group, items), items, is_trailing=False)
+    claims = [item for item in items if item.role is Role.CLAIM]
+    for words, formula in pairwise(claims):
+        if formula.joint in (":", "gloss"):  # It restates the words, so it stands under their conditions.
+            formula.guards = list(dict.fromkeys([*formula.guards, *words.guards]))
     return tuple(item.clause() for item in items)
 
 

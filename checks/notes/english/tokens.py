@@ -276,7 +276,7 @@ def _looked_up(raw: list[Token]) -> list[Token]:
     while start < len(raw):
         token, phrase, end = raw[start], "", start + 1
         for position in range(start, len(raw)):
-            if raw[position] is BREAK or (raw[position].text == "," and phrase == "independent"):
+            if raw[position] is BREAK or (raw[position].text == "," and phrase in ("independent", "subject")):
                 if phrase:
                     continue
                 break

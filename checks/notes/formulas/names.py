@@ -95,7 +95,7 @@ def _container(context: Context, node: Node) -> Term | None:
     if node.key in context.table.entries or whole.sort.kind != "vector":
         return whole
     # Beside a vector x, the name x_t is more likely an iterate, and x_i a coordinate.
-    counts_coordinates = set(lower.letters) <= {*"ijk", whole.sort.parts[0]} and lower.text != "0"
+    counts_coordinates = set(lower.letters) <= {*"ijkl", whole.sort.parts[0]} and lower.text != "0"
     index = context.table.entries.get(lower.key) if is_letter(lower) else None
     counts_coordinates |= index is not None and index.last is not None and index.last.data == whole.sort.parts[0]
     is_coordinate = counts_coordinates and context.table.hints.get(node.key) not in ("vector", "point")
