@@ -21,6 +21,8 @@ Columns = dict[Column, Polynomial]
 FEW_ROWS = 12
 COLUMN_LIMIT = 1500
 MULTIPLE_LIMIT = 800
+FREE_PAIRS = 200_000
+"""Comparing monomials is cheap beside the linear program that follows, up to so many pairs. The rest count as work."""
 SEARCH_LIMIT = 10_000
 LINEAR_SEARCH_LIMIT = 3_500
 STAGES = ((0, 3), (1, 2), (2, 2), (1, 3), (3, 2))
@@ -215,6 +217,7 @@ class Search:
     ) -> list[Polynomial]:
         """Add each multiple of a row that shares a monomial with the targets."""
         fresh, problem = [], self.problem
+        self.spend(max(0, len(targets) * sum(map(len, polys.values())) - FREE_PAIRS) // 20)
         wanted = [(target, self._degree(target), ~problem.support(target)) for target in targets]
         for row, p in polys.items():
             own = [(monomial, self._degree(monomial), problem.support(monomial)) for monomial in p]
