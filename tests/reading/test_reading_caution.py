@@ -21,6 +21,8 @@ def last_result(notes, tmp_path):
         r"\begin{lemma}Let $a\ge1$. Then $\log_b a\ge0$.\end{lemma}",
         r"\begin{lemma}If $h$ is $1$-smooth, then $h^*$ is $1$-strongly convex.\end{lemma}",
         r"Let $k\ge1$. If $G$ is cyclic then $a\cdot b=(ab)/k$ will do.",
+        r"Let $\psi$ be a homomorphism. We get \[\psi(a^2)=\psi(ba).\]",
+        r"Let $c(s)=(s-1)^2$. \section{Absolute error} We can write this cost as \[c(s_0)=|s_0-1|.\]",
     ],
 )
 def test_a_correct_line_gets_no_finding(notes, tmp_path):
@@ -79,6 +81,9 @@ def test_a_constraint_or_a_case_is_not_asserted(notes):
         (r"Let $g:\R\to\R$ be convex and $h:\R\to\R$ concave and increasing. Then $h(1)\ge g(0)$.", "h(x) ≤ h(y)"),
         (r"Let $s>0$. Then $s^2$ is at most $s$ provided $s\le1$: $s^2\le s$.", "s ≤ 1"),
         (r"If $g:\R\to\R$ is $c$-smooth for a given $c>0$, then $g(1)\le c$.", "g is c-smooth"),
+        (r"Let $s\in\R$. Then $s^2\ge s$ if $s\ge1$ and $s^2\le s$ if $0\le s\le1$.", "s² ≤ s, given 0 ≤ s; s ≤ 1"),
+        (r"Let $g:\R\to\R$ be convex, with a minimiser at $s$. Then $g(s)\le g(0)$.", "s minimises g"),
+        (r"Let $g$ be convex on a convex set $K\subseteq\R^k$, with minimiser $u$. Then $u\in K$.", "u minimises g"),
         (r"Let $u\in\R^k$ and $c=\sum_{l=1}^ku_l$. Then $c\ge0$.", "u[l]"),
     ],
 )
@@ -90,3 +95,14 @@ def test_a_hypothesis_goes_with_the_right_thing(statement, hypothesis):
 def test_the_place_of_an_optimum_is_not_firmly_asserted():
     notes = r"\begin{lemma}Let $s\in\R$. Then $s-s^2\le1/4$, and this value is attained at $s=1/2$.\end{lemma}"
     assert read_text(notes).assertions[-1].is_doubted(Weight.HYPOTHESIS)
+
+
+def test_a_box_of_code_is_no_mathematics():
+    assert read_text(r"\begin{verbbox} if (r$value < g(s)) { s = r$par } \end{verbbox}").assertions == ()
+
+
+def test_a_letter_whose_definition_is_not_read_is_not_repaired_as_a_number():
+    [found] = read_text(r"Let $K=\ker\psi$. We multiply cosets by the rule \[(aK)(bK)=abK.\]").assertions
+    repairs = [variant.description for variant in found.variants()]
+    assert any(each.startswith("square a") for each in repairs)
+    assert not any(each.startswith("square K") for each in repairs)

@@ -110,6 +110,8 @@ class Asserted:
     """Those that its own sentence gives."""
     is_gloss: bool = False
     """Whether it puts in words the formula that follows it."""
+    may_redefine: bool = False
+    """Whether its left side is a function of an earlier section, to which it may give a new meaning."""
     first_link: int = 0
     """The links before it are a definition."""
 

@@ -37,6 +37,8 @@ class PassageState:
     """What the latest "if" or "suppose" assumed."""
     equation: Premise | None = None
     """An equation that is being solved, which the equations after it follow from."""
+    earlier: tuple[Premise, ...] = ()
+    """What was in force at the latest heading."""
     is_absurd: bool = False
     is_cued: bool = False
     """Whether the last sentence broke off after a word such as "then"."""

@@ -103,6 +103,7 @@ class _Walk(StatementWalker):
         self.headings += 1
         if passage.place is Place.PROSE:
             passage.scope = passage.scope.ended(Reach.SECTION)
+            passage.earlier = passage.scope.premises
             stated = [premise for premise in passage.scope if premise.is_sectional]
             self.rank = self.rank if stated else block.level
             if block.level <= self.rank:

@@ -53,7 +53,7 @@ class Findings:
 
 _ADDRESSED = re.compile(r"(?:%+|<!--+)\s*lemmacheck\s*:", re.IGNORECASE)
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|comment|alltt|filecontents|python|pycode|sageblock|luacode"
-_VERBATIM += "|Highlighting|Sinput|Soutput"
+_VERBATIM += "|Highlighting|Sinput|Soutput|verbbox|myverbbox|[BL]Verbatim|spverbatim|pyconsole"
 _TOKEN = re.compile(
     rf"""(?P<text>[A-Za-z]+|[0-9]+|[^\\%{{}}$\#\s])
     |(?P<par>[^\S\n]*+\n(?:[^\S\n]*+\n)+[^\S\n]*|\\par(?![A-Za-z@]))

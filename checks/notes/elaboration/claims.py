@@ -72,7 +72,10 @@ class Elaborator:
             return [] if is_chatter and not found.claim else [found]
         each_link = [line.link(each, maths, link) for each, link in zip(bases, links, strict=True)]
         if links and maths.is_resumed(links[0]):
-            each_link[0] = _as_a_guess(each_link[0])
+            guess = Doubt(Weight.HYPOTHESIS, "it is taken to go on from the display before")
+            each_link[0] = _excused(replace(each_link[0], guesses=(*each_link[0].guesses, guess)), guess)
+        elif links and node.may_redefine and not each_link[0].malformed:
+            each_link[0] = _excused(each_link[0], Doubt(Weight.HYPOTHESIS, "it may give its left side a new meaning"))
         # "Starting from x ∈ ℝᵈ" only recalls a shape.
         return [one for one in each_link if not (one.kind == "step" and one.claim and one.claim.goal is TRUE)]
 
@@ -223,7 +226,8 @@ class _Line:
 
     def _variants(self, table: Table, maths: Maths, link: Link, found: Assertion) -> Iterator[Variant]:
         variants = formulas.variants(maths.text, link, table, self._claim)
-        return filterfalse(_may_be_assumed, variants) if found.is_doubted(Weight.HYPOTHESIS) else variants
+        is_tentative = found.is_doubted(Weight.HYPOTHESIS)
+        return filterfalse(partial(_may_be_assumed, found), variants) if is_tentative else variants
 
     def _malformed(self, base: Assertion, maths: Maths, link: Link, error: Malformed) -> Assertion:
         """A shape that was declared far away may be stale, and a formula that was cut is not the author's."""
@@ -258,18 +262,21 @@ class _Line:
         return None
 
 
-def _may_be_assumed(variant: Variant) -> bool:
-    """A hypothesis that we missed may make a whole term vanish, or tie one letter to another."""
-    is_renaming = variant.description.startswith("write") and len(variant.edits) > 1
-    return is_renaming or variant.description.startswith("drop this term")
+def _may_be_assumed(line: Assertion, variant: Variant) -> bool:
+    """A hypothesis that we missed may make a whole term vanish, tie two letters, or make a letter no number."""
+    words = variant.description.partition(" (")[0].split()
+    is_swap = words[0] == "write" and all(word[0].isalpha() and len(word) < 3 for word in words[1::2])
+    if is_swap and (len(variant.edits) > 1 or line.statement is None):
+        return True
+    is_obscure = any(words[-1] in doubt.letters and words[-1].isupper() for doubt in line.doubts)
+    return is_obscure or words == ["drop", "this", "term"]
 
 
-def _as_a_guess(link: Assertion) -> Assertion:
-    """A chain that is resumed after words may follow, but it is neither accused nor repaired."""
-    doubt = Doubt(Weight.HYPOTHESIS, "it is taken to go on from the display before")
+def _excused(link: Assertion, doubt: Doubt) -> Assertion:
+    """It may still be proved, but it is neither accused nor repaired."""
     if link.claim is None:
         return replace(link, malformed=None, unread=link.unread or doubt, variants=None)
-    return replace(link, doubts=(doubt, *link.doubts), guesses=(*link.guesses, doubt), variants=None)
+    return replace(link, doubts=(doubt, *link.doubts), variants=None)
 
 
 def _unread(base: Assertion, error: Exception) -> Assertion:

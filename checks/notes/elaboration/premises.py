@@ -254,9 +254,9 @@ def _restrict(setting: Setting, key: str, limits: list[Maths], places: list[Said
         local = setting.copy()
         local.table.forget(limit.declared[0])
         declaration = referents.declare(local, limit, f.sort.parts[0])
-        point = local.declared[limit.subject][0].term
-        if declaration.facts and point.sort == f.sort.parts[0]:
-            setting.table.domains[f] = SetOf(point, And(*declaration.facts))
+        for point in (thing.term for thing in local.declared[limit.subject][:1]):
+            if declaration.facts and point.sort == f.sort.parts[0]:
+                setting.table.domains[f] = SetOf(point, And(*declaration.facts))
 
 
 def _give_up(setting: Setting, premise: Premise, premises: tuple[Premise, ...], reason: str) -> None:

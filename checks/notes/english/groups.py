@@ -109,6 +109,11 @@ class Groups(Phrases):
             return True
         if self.joint in ("", ":"):
             return False
+        is_parallel = (
+            self.peek().means(Part.OPENER, "for", "if") and group.kind in ("for", "if") and not group.is_fronted
+        )
+        if is_parallel and is_joined and self.main.role is Role.CLAIM:
+            return False  # "A for s > 1, and B for s < 1."
         if group.kind == "by":
             return is_joined and not has_verb
         if group.kind in ("if", "unless", "iff", "since"):
@@ -124,9 +129,6 @@ class Groups(Phrases):
             if is_early:
                 return is_joined or (is_limit and bool(maths) and not has_verb and not is_last)
             return self.joint != ", and" or (is_limit and not has_verb) or (has_verb and group.kind == "where")
-        is_parallel = self.peek().means(Part.OPENER, "for", "if") and group.kind == "for" and not group.is_fronted
-        if is_parallel and is_joined and self.main.role is Role.CLAIM:
-            return False  # "A for s > 1, and B for s < 1."
         if group.kind in ("for", "all") and maths and maths.run.display and maths.defines_a_function:
             return False
         if group.kind == "exists" and is_joined:

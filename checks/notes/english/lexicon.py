@@ -475,8 +475,8 @@ in the loewner order, in the semidefinite order, in the psd order, unless marked
 unless otherwise stated, unless otherwise specified, unless noted otherwise, on the same probability space,
 on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
 of these notes, of the lecture, of the section, of the chapter, simultaneously, at the same time, we like, you like,
-we please, you please, once and for all, merely, already, of compatible dimensions,
-of appropriate dimensions, of matching dimensions
+we please, you please, once and for all, merely, already, of compatible dimensions, of appropriate dimensions,
+of matching dimensions, instead, on the other hand, on the one hand, in contrast, by contrast
 """
 
 _LABELS = """

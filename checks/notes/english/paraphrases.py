@@ -45,6 +45,7 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (norm|length|variance|mean) exactly (E) => 1 2
 (noise(?: vector)? D) => random 1
 # Optima
+((?:an?|its) (?:global |unique )*minimizer) at (N|D) => 1 2
 (?:the|a) point (?:where|at which) it is (?:smallest|least|minimal|minimized) => a minimizer
 (?:the|a) point (?:where|at which) (N) is (?:smallest|least|minimal) => a minimizer of 1
 (?:we (?:want|wish|aim|seek|would like)|(?:our|the) (?:goal|aim|task) is) to minimize (an?) => we consider 1

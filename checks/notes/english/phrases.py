@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from ..formulas.syntax import spelled
@@ -418,7 +418,8 @@ class Phrases:
         if found and head and head.name in ("parameter", "rate") and takers and found.symbols and len(found.words) == 1:
             filled = takers[-1].filled("parameter", Phrase(found.symbols))
             return replace(phrase, words=tuple(filled if word is takers[-1] else word for word in phrase.words))
-        names = POSSESSED | {"scale"} if phrase.word("descent", "projected descent") else POSSESSED
+        names: Set[str] = POSSESSED | {"scale"} if phrase.word("descent", "projected descent") else POSSESSED
+        names = {"diameter", "size"} if comma and phrase.word("set") else names  # The others are of the subject.
         is_possessed = found and head and head.name in names and "of" not in head.slots
         if found and head and head.name == "eigenvalue" and phrase.head and phrase.head.name == "eigenvector":
             filled = phrase.head.filled("parameter", Phrase(found.symbols))
