@@ -38,6 +38,7 @@ CHECKS = (
     standard.misquotations,
     shapes.shape_clashes,
     form.self_comparisons,
+    form.self_differences,
     form.missing_differentials,
     typos.unbraced_scripts,
     indices.mismatched_limits,
@@ -50,6 +51,7 @@ CHECKS = (
     loose.unbalanced_indices,
     loose.idle_ranges,
     patterns.half_edited_copies,
+    patterns.repeated_subjects,
     patterns.restatements,
 )
 """The surest first, since a relation gets one finding at most."""
@@ -58,7 +60,7 @@ CHECKS = (
 def lint(occurrences: Sequence[Occurrence], faults: list[Exception]) -> list[Finding]:
     """In the order of the text. A bug in a check costs that check on that formula, and is added to `faults`."""
     findings: list[Finding] = []
-    for site in (site for site in Page(occurrences).sites if is_whole(site.maths)):
+    for site in (site for site in Page(occurrences).sites if is_whole(site.maths) and not site.has_code):
         own: list[Finding] = []
         for check in CHECKS:
             try:

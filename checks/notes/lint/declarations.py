@@ -155,15 +155,18 @@ def is_real_valued(site: Site, function: Node) -> bool:
 
 
 def _is_vector(site: Site, name: Node) -> bool:
-    written = (name.text, *(index.letters for index in name.indices))
+    """Whether formulas nearby transpose it or take its norm, and none beside it takes its power."""
     if any(
         node.kind == "power" and node.parts[0] == name and number(node.parts[1])
         for row in site.rows
         for node in row.nodes
     ):
         return False
+    written = (name.text, *(index.letters for index in name.indices))
     seen = [other for other in site.near(REACH) if written in other.memo(_used_as_vectors) and site.sees(other)]
-    return site in seen or len(seen) > 1
+    # u_i may be one of many vectors there, and an entry here.
+    has_entries = bool(name.indices) and any((name.text,) in other.memo(_used_as_vectors) for other in site.near(REACH))
+    return (site in seen or len(seen) > 1) and not has_entries and name.text not in "fgh"
 
 
 def _used_as_vectors(site: Site) -> set[tuple[object, ...]]:

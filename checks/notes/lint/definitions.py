@@ -45,7 +45,9 @@ def circles(site: Site) -> Iterator[Finding]:
     if not site.is_equation or not (subject := head(left := site.sides[0])):
         return
     right = unwrapped(site.sides[1])
-    again = next((node for node in right.walk() if node == left and node is not right), None)
+    # A superscript may be a label.
+    labelled = {id(node.parts[0]) for node in right.walk() if node.kind == "power" and node.parts[1].text != "2"}
+    again = next((node for node in right.walk() if node == left and id(node) not in {id(right), *labelled}), None)
     if again is None or right.kind == "binary" or _FIXED_POINT.search(site.words()):
         return
     message = f"`{site.written(left)}` is defined in terms of itself"
@@ -106,7 +108,7 @@ def _idle_arguments(site: Site) -> list[Node]:
         *arguments(left),
         *(index for index in function.indices if index in called and (index.text in "fgh" or not index.text.isascii())),
     ]
-    is_evaluated = any(use.node == function for use in site.uses if use.side == 1)
+    is_evaluated = any(use.node == function for use in site.uses if use.side == 1) or site.sides[1].kind == "array"
     if is_evaluated or not all(map(is_letter, own)) or plain(function.text) in "PE" or not is_symbol(function.text):
         return []
     bound = {each.text for node in site.sides[1].walk() if node.kind == "big" for each in variables(node)}

@@ -34,6 +34,7 @@ _NEEDS_NO_PARTNER = {
     "⟩": r"\|[^|]*\\rangle",
 }
 """A tall brace may gather rows, [a, b[ is an interval, and |x⟩ is a vector."""
+_SIZED_BAR = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*(?:\\?\||\\[lr]?[vV]ert)")
 _DENIAL = r"contradict|absurd|impossible|nonsense|\b(not?|never|cannot)\b"
 
 
@@ -64,6 +65,8 @@ def unpaired_bars(site: Site) -> Iterator[Finding]:
         if node.kind == "malformed" and "bar" in node.text and id(node) not in conditions:
             bars = [token.text for token in site.tokens(node) if token.kind == "bar" or token.means("∣")]
             is_cut = any("bar" in part.text and part is not node for row in site.rows for part in row.nodes)
+            sized = _SIZED_BAR.findall(site.maths.text.string)
+            is_cut |= bool(sized) and len(sized) % 2 == 0
             if not is_cut and not _is_a_separator(bars, site.maths.text.string[node.start : node.end]):
                 yield site.finding("unpaired-bar", node, node.text)
 
@@ -124,24 +127,41 @@ def empty_ranges(site: Site) -> Iterator[Finding]:
                     continue
                 if (signs <= set("<≤") and low > high) or (signs <= set(">≥") and low < high):
                     yield site.finding("empty-range", node, f"no {letter} lies in this range")
+            case Node("integral", _, (_, _, lower, upper)) if lower == upper != NOTHING and site.is_comparison:
+                if not any(number(side) == 0 for side in site.sides) and _are_same(site, lower, upper):
+                    yield site.finding("empty-range", upper, "the integral ends where it starts")
 
 
 def self_comparisons(site: Site) -> Iterator[Finding]:
-    """A short side or a distance may come of putting in a value, so only the first link counts for them."""
-    if not site.links:
-        return
+    """A short side may come of putting in a value, so it counts only in a first link that is strict."""
     for link in site.links:
         is_strict = link is site.links[0] and site.rows[0] is site and link.relation in "<>"
         is_compared = is_strict or (link.relation in "≤≥" and weight(link.left) > 3)
         if is_compared and link.left.letters and _are_same(site, link.left, link.right) and not _is_denied(site):
             yield site.finding("same-operands", link.right, f"both sides of {link.relation} are the same")
-    left, right = site.sides[:2] if site.rows[0] is site else (NOTHING, NOTHING)
-    for norm in (node for side in (left, right) for node in side.walk() if node.kind == "norm"):
-        match terms(norm.parts[0]):
-            case [(False, one), (True, other)] if one.kind == "name" and _are_same(site, one, other):
-                is_put_in = left.kind == "call" and arguments(left).count(one) > 1
-                if not is_put_in and not any(number(side) == 0 for side in site.sides):
-                    yield site.finding("same-operands", other, "this is the distance from a point to itself")
+
+
+def self_differences(site: Site) -> Iterator[Finding]:
+    """Later links may put in a value or cancel, so only the first is looked at."""
+    if not site.is_comparison or site.rows[0] is not site or any(number(side) in (0, 1) for side in site.sides):
+        return
+    given = arguments(site.sides[0]) if site.sides[0].kind == "call" else ()
+    if len(set(given)) < len(given):
+        return
+    # A factor may be written as 1 on purpose.
+    multiplied = {id(unwrapped(part)) for node in site.nodes if node.kind in ("product", "call") for part in node.parts}
+    for node in (node for side in site.sides[:2] for node in side.walk()):
+        match node:
+            case Node("norm", _, (Node("add", _, (Node(_, "", (one,)), Node(_, "-", (other,)))), _)):
+                is_suspect = id(node) not in multiplied
+            case Node("add", _, (Node(_, "", (Node("call") as one,)), Node(_, "-", (other,)))):
+                is_suspect = True
+            case Node("fraction" | "slash", _, (one, other)):
+                is_suspect = node.kind == "slash" or id(node) not in multiplied
+            case _:
+                continue
+        if is_suspect and one.letters and _are_same(site, one, other) and not {"o", "O"} & set(one.letters):
+            yield site.finding("same-operands", other, "this cancels against the same term before it")
 
 
 def _is_denied(site: Site) -> bool:

@@ -16,11 +16,13 @@ from .trees import (
     VARIABLES,
     Use,
     body_of,
+    factors,
     is_parsed,
     is_symbol,
     letters_in,
     marks,
     plain,
+    terms,
     unwrapped,
     variables,
     weight,
@@ -50,17 +52,22 @@ def _idle(site: Site) -> list[tuple[Node, Node]]:
     for number, side in enumerate(site.sides):
         operators = [node for node in side.walk() if node.kind in ("big", "integral", "limit", "expect")]
         for node in operators if operators and is_parsed(side) else ():
-            if len(bound := variables(node)) == 1 and is_symbol(bound[0].text) and not _is_a_bound(node, bound[0]):
+            if variable := _variable(node):
                 body = body_of(node)
                 later = [name(use.letter) for use in site.free if use.side == number and use.node.start >= body.end]
-                if not any(bound[0].text in letters_in(part) for part in (body, *later)):
-                    found.append((node, bound[0]))
+                if not any(variable.text in letters_in(part) for part in (body, *later)):
+                    found.append((node, variable))
     return found
 
 
-def _is_a_bound(operator: Node, letter: Node) -> bool:
-    """As the y of Ax = y, or the S of P_j ∈ S."""
-    return operator.parts[0].kind == "chain" and operator.parts[0].parts[-1] is letter
+def _variable(operator: Node) -> Node | None:
+    """Its one variable, if that is plain to see. In Ax = y or x_i ∈ S it is not."""
+    binder, bound = operator.parts[0], variables(operator)
+    if len(bound) != 1 or not is_symbol(bound[0].text):
+        return None
+    sides = binder.parts[::2] if binder.kind == "chain" else (binder,)
+    is_plain = binder.kind == "call" or bound[0] is sides[0] or (len(sides) == 3 and bound[0] is sides[1])
+    return bound[0] if is_plain or (sides[0].kind == "norm" and sides[0].parts[0] is bound[0]) else None
 
 
 def wrong_indices(site: Site) -> Iterator[Finding]:
@@ -108,29 +115,42 @@ def _stand_in(site: Site, operator: Node, variable: Node, inside: list[Use], val
 
 def _in_its_place(site: Site, operator: Node, variable: Node, inside: list[Use]) -> str | None:
     """A part of the body that a formula nearby writes with the variable."""
-    if operator.kind not in ("big", "limit"):
+    # A sum that starts late may stand for terms that cancel.
+    binder = operator.parts[0]
+    starts_late = binder.kind == "chain" and binder.parts[1].text == "=" and binder.parts[2].letters
+    is_worked_out = any(body_of(operator) in factors(side) for side in site.sides)
+    if operator.kind != "big" or starts_late or is_worked_out:
         return None
     around = [use for other in site.near(6) for use in other.uses]
     indexed = {use.family.text for use in around if use.family and use.letter == variable.text}
     for use in (use for use in inside if is_letter(use.node) and not use.is_called):
-        is_usual = any(other.node == use.node and not other.is_within(operator) for other in around)
-        if _is_series(operator) and use.letter in indexed and not is_usual:
+        shared = best(rivals(site, use.node, variable.text, 6))
+        if use.family:
+            is_end = use.node == operator.parts[1] and _is_the_term(operator, use.family)
+            if is_end or (_is_series(operator) and use.family.text in indexed and shared >= 3):
+                return spelled(use.family)
+        elif (
+            use.letter.isascii() == variable.text.isascii() and use.above[-1].kind in ("group", "list") and shared >= 4
+        ):
             return use.letter
-        is_alike = use.letter.isascii() == variable.text.isascii() and (use.is_argument or not _is_series(operator))
-        could_be = use.family.text in indexed if use.family else is_alike
-        if could_be and best(rivals(site, use.node, variable.text, 6)) >= 3:
-            return spelled(use.family or use.node)
     return None
+
+
+def _is_the_term(series: Node, family: Node) -> bool:
+    """Whether the terms are a plain letter, at one index."""
+    return not marks(family.text) and [
+        node for node in body_of(series).walk() if node.kind == "name" and node.indices
+    ] == [family]
 
 
 def repeated_indices(site: Site) -> Iterator[Finding]:
     for node in filter(_is_series, site.nodes):
-        if len(bound := variables(node)) != 1:
+        if not (variable := _variable(node)):
             continue
-        index, inner = bound[0].text, node.parts[2]
-        if is_parsed(node.parts[1]) and index in node.parts[1].letters:
+        index, inner = variable.text, node.parts[2]
+        if any(unwrapped(term) == variable for _, term in terms(node.parts[1])):
             yield site.finding("wrong-index", node.parts[1], f"the index {index} stands in its own upper limit")
-        if _is_series(inner) and variables(inner) == bound:
+        if _is_series(inner) and _variable(inner) == variable:
             yield site.finding("wrong-index", variables(inner)[0], f"two nested {_noun(node)}s both run over {index}")
 
 

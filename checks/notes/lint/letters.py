@@ -99,10 +99,9 @@ def _on_one_side(site: Site, use: Use) -> _Guess:
     lost = next(u for u in values if u.side == facing and u.letter not in here)
     is_large = min(weight(site.sides[own]), weight(site.sides[facing])) > 3
     are_bare = all(is_letter(u.node) and unfonted(u.letter) == plain(u.letter) == u.letter for u in (use, lost))
-    # A model may be named behind a bar, a superscript may be a label, and a repeated index may be summed over.
-    is_apart = any(node.kind in ("given", "power", "derivative") for u in (use, lost) for node in u.above[-1:])
-    is_summed = use.family and sum(u.letter == use.letter for u in site.uses) > 1
-    if is_large and are_bare and not (is_apart or is_summed or use is site.uses[0]):
+    # Elsewhere it may be a constant or a label.
+    are_passed = all(u.is_argument or u.above[-1].kind == "integral" for u in (use, lost) if u.above)
+    if is_large and are_bare and are_passed:
         yield "doubtful-letter", lost.node, site, f"only the other side has {lost.letter}"
 
 
@@ -126,12 +125,15 @@ def _context_needed(site: Site, use: Use) -> float:
     """The more reason there is for both cases, the more symbols the two places must share."""
     # Distributions and densities, likelihoods and their logarithms, and variables and their values go in pairs.
     is_function = plain(use.letter).lower() in "fplouω" and (use.is_called or use.node.indices)
-    is_value = plain(use.letter) in "wxyz" and not use.family
-    if is_function or is_value or use.letter in _subjects(site):
+    is_value = (plain(use.letter) in "wxyz" or bool(marks(use.letter))) and not use.family
+    is_introduced = use.letter in _subjects(site) or (use.side == 0 and site.is_equation and use.is_argument)
+    if is_function or is_value or is_introduced or (use.letter in "cCeT" and not use.family):
         return inf
-    if use.family and use.letter.swapcase() in site.letters:
-        return 2
-    return 3 if use.is_argument and use.letter.isupper() else 4 if use.family or use.is_argument else 5
+    is_repeated = sum(other.letter == use.letter for other in site.uses) > 1
+    is_beside = any(use.letter.swapcase() in other.letters for other in (site, *site.companions))
+    if is_beside and not is_repeated:
+        return 2 if use.family else 3
+    return 4 if use.family and not is_repeated else 6
 
 
 def renamed_sequences(site: Site) -> Iterator[Finding]:
@@ -146,7 +148,8 @@ def renamed_sequences(site: Site) -> Iterator[Finding]:
     uses = [use for other in (site, *site.before(3), *site.after(8)) for use in other.uses]
     mentions = sum(use.letter == new.text for use in uses)
     goes_on = any(use.node == replace(new, text=old.text) for use in uses if use.side == 0)
-    if is_next and is_plain and mentions == 1 and not goes_on:
+    is_increment = any(term.text == old.text for _, term in terms(site.sides[1])[1:])
+    if is_next and is_plain and not is_increment and mentions == 1 and not goes_on:
         yield site.finding("doubtful-letter", new, f"this updates {old.text}, but calls the result {new.text}")
 
 

@@ -101,7 +101,11 @@ LIBRARY = (
         (r"y (a - b) \ge 1 - s",),
     ),
     Standard(
-        "gradient descent", (r"u = x - s \nabla f(x)",), "descent", "ascent|maxim|lag", (r"u = x - s \nabla f(y)",)
+        "gradient descent",
+        (r"u = x - s \nabla f(x)",),
+        "descent",
+        "ascent|maxim|lag|policy|reward|\\bj\\(",
+        (r"u = x - s \nabla f(y)",),
     ),
     Standard("Newton's method", (r"u = x - \frac{f(x)}{g(x)}",), "newton", "hessian"),
     Standard("a moving average", (r"u = b v + (1 - b) w c",), "moving average|adam|rmsprop|momentum|leaky"),

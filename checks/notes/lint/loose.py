@@ -30,16 +30,21 @@ def lone_indices(site: Site) -> Iterator[Finding]:
         others = [u.node for u in site.uses if u.letter == family.text and u.node is not family]
         taken = [u.family for other in site.near(3) for u in other.uses if u.letter == usual and u.family]
         is_running = count > 1 and any(o.text == family.text and len(list(differences(family, o))) == 1 for o in taken)
-        if is_running and not any(other.mentions_freely(use.letter) for other in site.near(2)[1:]):
+        # Two times, as in E[X_t | F_s], or a multiple of a period, need no introduction.
+        is_plain = {usual, use.letter} != {"s", "t"} and use.above[-1].kind != "product"
+        if is_running and is_plain and not any(other.mentions_freely(use.letter) for other in site.near(2)[1:]):
             yield site.finding("loose-index", use.node, f"{opening}, and the other indices are {usual}")
-        elif len(others) > 2 and all(map(is_letter, others)) and _is_deep(site, use):
+        elif others and all(map(is_letter, others)) and _is_out_of_place(site, use, is_usually_bare=len(others) > 2):
             yield site.finding("loose-index", family, f"{opening}, and {family.text} has no index elsewhere here")
 
 
-def _is_deep(site: Site, use: Use) -> bool:
-    """Whether it stands on the right, and the left side is about no entry, as that of a partial derivative is."""
-    left = list(site.sides[0].walk())
-    return use.side > 0 and not any(node.kind in ("derivative", "partial") or node.text[1:2] == "_" for node in left)
+def _is_out_of_place(site: Site, use: Use, is_usually_bare: bool) -> bool:
+    """Whether it stands on the right of a formula that is about no entry, as one with dots or a derivative is."""
+    is_about_entries = any(node.kind in ("derivative", "partial", "dots") for node in site.nodes)
+    is_about_entries |= any(node.text[1:2] == "_" for node in site.sides[0].walk())
+    is_unknown = is_usually_bare or not any(use.letter in other.letters for other in site.near(5)[1:])
+    is_whole_index = use.family is not None and use.family.indices == (use.node,) and use.letter != "s"
+    return use.side > 0 and is_unknown and is_whole_index and not is_about_entries
 
 
 def unbalanced_indices(site: Site) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from ..assertion import Finding
 from ..formulas.scoping import product
 from ..formulas.syntax import NOTHING, Node, chain, items, spelled
 from .sites import Site
-from .trees import differences, factors, is_parsed, marks, number, terms, unfonted, weight
+from .trees import differences, factors, is_parsed, marks, number, terms, unfonted, unwrapped, weight
 
 LEAST_RESTATED = 12
 """In symbols. Shorter formulas are often examples that differ on purpose."""
@@ -54,7 +54,7 @@ def broken_dots(site: Site) -> Iterator[Finding]:
             if leading == [last] and last.kind == "name" and number(last.indices[0]) == 1:
                 yield site.finding("broken-pattern", last, "the dots lead from this term to itself")
             elif leading[-1] not in alike:
-                if leading[1:] and _skeleton(leading[0]) == _skeleton(leading[1]):
+                if node.kind == "add" and leading[1:] and _skeleton(leading[0]) == _skeleton(leading[1]):
                     yield from _lost_script(site, leading, last)
                 yield from _odd_term(site, node, leading[-1], last)
             elif alike[2:] or (node.kind == "add" and id(node) not in rows):
@@ -89,7 +89,7 @@ def _is_index_of(term: Node, part: Node) -> bool:
 def _odd_index(site: Site, alike: Sequence[Node]) -> Iterator[Finding]:
     slots = list(zip(*map(_indexed, alike), strict=False))
     for one, other in combinations(slots[:8], 2):
-        same = [a.indices == b.indices for a, b in zip(one, other, strict=True)]
+        same = [unwrapped(a.indices[0]) == unwrapped(b.indices[0]) for a, b in zip(one, other, strict=True)]
         if same.count(False) == 1 and same[0] and one[0].text != other[0].text and one[0].indices[0].text in ("0", "1"):
             n = same.index(False)
             message = (
@@ -133,7 +133,7 @@ def broken_matrices(site: Site) -> Iterator[Finding]:
         entries = {(r, c): entry for r, row in enumerate(node.parts) for c, entry in enumerate(items(row))}
         pairs = {place: pair for place, entry in entries.items() if len(pair := _subscripts(entry)) == 2}
         is_ragged = len({len(items(node.parts[row])) for row, _ in pairs}) > 1
-        if len(pairs) < 4 or is_ragged:
+        if len(pairs) < 4 or is_ragged or len({_skeleton(entries[place]) for place in pairs}) > 1:
             continue
         for order in (1, -1):
             wrong = [_misfits(pairs, axis, slot) for axis, slot in enumerate((0, 1)[::order])]
@@ -175,6 +175,21 @@ def half_edited_copies(site: Site) -> Iterator[Finding]:
                 yield site.finding("half-edited-copy", kept, message)
 
 
+def repeated_subjects(site: Site) -> Iterator[Finding]:
+    """A display with equations for x₁ and x₂, and then another for x₂."""
+    left, rows = site.sides[0], site.rows[: site.rows.index(site)]
+    earlier = [row for row in rows if len(row.links) == 1 and row.is_equation and _is_renumbered(row.sides[0], left)]
+    subjects = [row.sides[0] for row in earlier]
+    is_listed = len(rows) == len(set(subjects)) > 1 and subjects[-1] == left
+    if is_listed and len(site.links) == 1 and site.is_equation and site.rows[-1] is site:
+        message = f"{earlier[-1].where(subjects[-1], site)} has this left side too, where the others count on"
+        yield site.finding("half-edited-copy", left, message)
+
+
+def _is_renumbered(one: Node, other: Node) -> bool:
+    return one.size == other.size and all(a.kind == b.kind == "number" for a, b in differences(one, other))
+
+
 def restatements(site: Site) -> Iterator[Finding]:
     """A long equation that was written before, with one sign the other way."""
     if not site.is_equation or weight(site.sides[1]) < LEAST_RESTATED:
@@ -187,7 +202,14 @@ def restatements(site: Site) -> Iterator[Finding]:
         return
     for other in (other for other in earlier if other.section == site.section and other not in site.companions):
         match list(differences(other.sides[1], right)):
-            case [(Node("signed") as old, Node("signed") as new)] if "-" in (old.text, new.text):
+            case [(Node("signed") as old, Node("signed") as new)] if "-" in (old.text, new.text) and not _is_a_root(
+                new
+            ):
                 message = f"{other.where(old, site)} has the same formula with the other sign here"
                 found = site.finding("restated-differently", new, message)
                 yield replace(found, origin=other.maths.text.span(old.start, old.end))
+
+
+def _is_a_root(term: Node) -> bool:
+    """Either sign of one solves a quadratic."""
+    return any(factor.kind == "sqrt" for factor in factors(term.parts[0]))

@@ -133,6 +133,8 @@ class _Shapes:
         return shape.transposed() if found.is_vector and self.convention.vectors_are_rows else shape
 
     def of(self, node: Node) -> Shape:
+        if node.text == "()" and node.parts[0].kind == "name" and node.parts[0].indices:
+            return UNKNOWN  # (p_i) is the whole family.
         if id(node) not in self.found:
             self.found[id(node)] = node, self._of(unwrapped(node))
         return self.found[id(node)][1]
@@ -228,7 +230,10 @@ class _Shapes:
         if not arrays:
             return NUMBER if all(self.of(part) == NUMBER for part in parts if part.kind != "times") else UNKNOWN
         is_signed = any(part.kind == "times" and arrays[0][0].end <= part.start < arrays[-1][0].start for part in parts)
-        if is_signed or len(arrays) > MOST_FACTORS:
+        # Two plain vectors may be multiplied entry by entry, and a star may transpose.
+        is_entrywise = all(part.kind == "name" and not is_bold(part.text) and shape.rank == 1 for part, shape in arrays)
+        is_starred = arrays[0][0].text.endswith("*")
+        if is_signed or len(arrays) > MOST_FACTORS or (arrays[1:] and (is_entrywise or is_starred)):
             return UNKNOWN
         for (_, one), (right, other) in pairwise(arrays):
             if one.rank == other.rank == 2 and _differ(one.columns, other.rows):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,7 @@ from ..occurrences import Occurrence
 from .trees import COMPARISONS, UNPARSED, Use, is_parsed, letters_in, uses_in
 
 Answer = TypeVar("Answer")
+_CODE = re.compile(r"`(r|\{[a-z]+\})\s|\\Sexpr|\\py\{|<%")
 MOST_NEIGHBOURS = 40
 """On either side. It bounds the work on a sentence or a display of any length."""
 
@@ -76,6 +78,11 @@ class Site:
     @cached_property
     def is_parsed(self) -> bool:
         return all(map(is_parsed, self.sides))
+
+    @property
+    def has_code(self) -> bool:
+        """Whether a program fills in part of it, as in R Markdown."""
+        return bool(_CODE.search(self.maths.text.string))
 
     @cached_property
     def is_comparison(self) -> bool:

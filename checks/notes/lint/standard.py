@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from ..assertion import Finding
 from ..formulas import split
-from ..formulas.syntax import Formula, chain
+from ..formulas.syntax import Formula, chain, is_letter
 from .letters import is_new
 from .library import LIBRARY, Standard
 from .outlines import Outline, outline, relation
 from .sites import Site
+from .trees import marks
 
 CUE_REACH = 300
 """In characters of the file, before the formula."""
@@ -50,7 +51,7 @@ def _pattern(tex: str) -> Outline:
 
 
 @cache
-def _marks(standard: Standard) -> frozenset[str]:
+def _operations(standard: Standard) -> frozenset[str]:
     """The operations that all its forms have, and that no edit takes away."""
     kinds = [{part.kind for part in _pattern(form).walk()} for form in standard.forms]
     return frozenset(set.intersection(*kinds) - {"transpose", "group", "product", "number"})
@@ -65,13 +66,13 @@ def misquotations(site: Site) -> Iterator[Finding]:
     ]
     parts = [part for side in sides for part in side.walk()]
     kinds = {part.kind for part in (*parts, *wholes)}
-    source, start, _, _ = site.maths.text.origin(site.maths.formula.start, site.maths.formula.end)
+    source, start, stop, _ = site.maths.text.origin(site.maths.formula.start, site.maths.formula.end)
     _, _, end, _ = site.maths.text.origin(site.sides[0].start, site.sides[0].end)
     text = source.content[max(start - CUE_REACH, 0) : end].lower()
     for standard in LIBRARY:
-        if not _marks(standard) <= kinds or not re.search(standard.cue, text):
+        if not _operations(standard) <= kinds or not re.search(standard.cue, text):
             continue
-        if standard.unless and re.search(standard.unless, text):
+        if standard.unless and re.search(standard.unless, text + source.content[stop : stop + 30].lower()):
             continue
         is_relation = _pattern(standard.forms[0]).kind == "relation"
         # A formula that defines its left side must be the first link, and that side must not be negated.
@@ -86,7 +87,9 @@ def misquotations(site: Site) -> Iterator[Finding]:
 
 def _near_miss(site: Site, standard: Standard, part: Outline) -> tuple[str, Edit] | None:
     forms = [form for form in standard.forms if _pattern(form).kind == part.kind]
-    part = replace(part, is_negative=False)
+    # The formula may be negated or squared as a whole.
+    is_raised = part.kind != "product" and all(_pattern(form).power == 1 for form in forms)
+    part = part.base if is_raised else replace(part, is_negative=False)
     if not forms or any(any(_match(_pattern(form), part, Match({}))) for form in (*standard.forms, *standard.others)):
         return None
     for form in forms:
@@ -106,8 +109,9 @@ def _is_a_slip(site: Site, edit: Edit, values: Mapping[str, Outline]) -> bool:
     if meant is None or meant == written:
         return False
     is_sibling = meant.node.text == written.node.text and meant.text[-1:].isdigit() and written.text[-1:].isdigit()
+    is_stray = is_letter(written.node) and not marks(written.text) and is_new(site, written.text)
     is_own = any(written == value for letter, value in values.items() if letter not in "zuc")
-    return is_own or (meant.kind == "letter" and (is_sibling or is_new(site, written.node.text)))
+    return is_own or (meant.kind == "letter" and (is_sibling or is_stray))
 
 
 def _match(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:

@@ -23,7 +23,7 @@ _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}")
 _NEVER_WORDS = (
     "cdot cdots ldots frac dfrac mathbf mathbb mathcal mathrm boldsymbol infty leq geq neq langle rangle nabla"
 )
-_UNSCRIPTED = re.compile(r"(?<![\\a-zA-Z_^{])([a-zA-Z]|\\[a-z]+)([+-]?\{[^{}]+\}|\d(?![\d.^}]))")
+_UNSCRIPTED = re.compile(r"(?<![\\a-zA-Z_^{])(?<!frac )([a-zA-Z]|\\[a-z]+)([+-]?\{[^{}]+\}|\d(?![\d.^}]))")
 _UNBRACED = re.compile(r"(\\?[a-zA-Z]+\}?|\b10|\))([_^])(-\d+|\d\d+|[a-z][a-z]|[a-z][+-]1)(?![a-zA-Z\d_^])")
 _PARTIAL = re.compile(r"\\partial(?![a-z])\s*(?:\^\s*\{?(\w))?")
 
@@ -108,7 +108,8 @@ def _is_meant(word: re.Match[str]) -> bool:
     before, after = word.string[: word.start()], word.string[word.end() :]
     is_in_a_script = len(word[0]) == 2 and re.search(r"\^\{[^{}]*$|_\{$|\\frac\{$", before[-30:])
     is_prose = re.match(r"\s*:|\\\]|\\text|( [a-z]+){2} [a-z]{3}", after) or before.endswith(":")
-    return bool(is_in_a_script or is_prose) or word[0] in ("dx", "dy", "dz", "dt", "du", "ds", "xi")
+    is_product = len(word[0]) == 2 and after[:1] in ("_", "^") and "\\" + word[0] not in symbols.LETTERS
+    return bool(is_in_a_script or is_prose or is_product) or word[0] in ("dx", "dy", "dz", "dt", "du", "ds", "xi")
 
 
 def unbraced_scripts(site: Site) -> Iterator[Finding]:
@@ -116,7 +117,9 @@ def unbraced_scripts(site: Site) -> Iterator[Finding]:
     for found in _typed(site, _UNBRACED):
         base, place, script = found.groups()
         is_sure = place == "^" and (script[0] == "-" or (base == "10" and script.isdigit()))
-        if is_sure or _is_typed_nearby(site, f"{base}{place}{{{script}}}", 10):
+        braced = f"{base}{place}{{{script}}}"
+        # In x_{n+1} = x_n+1 both are meant.
+        if is_sure or (_is_typed_nearby(site, braced, 10) and not (script[-1] == "1" and braced in site.typed)):
             message = f"only the first character of `{script}` is {'raised' if place == '^' else 'lowered'}"
             yield site.finding("unbraced-script", _characters(*found.span(3)), message, f"{{{script}}}")
 
