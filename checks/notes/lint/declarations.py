@@ -95,15 +95,24 @@ def _declared_by(site: Site) -> dict[str, Declared]:
     return {}
 
 
+def _declared_around(site: Site) -> list[dict[str, set[Declared]]]:
+    """The shapes that each letter is given in its sentence, and those in the formulas nearby."""
+    beside = [other for other in site.companions if other in site.rows or not other.maths.run.display]
+    tables: list[dict[str, set[Declared]]] = [{}, {}]
+    for table, others in zip(tables, ((site, *beside), site.near(2 * REACH)), strict=True):
+        for key, declared in (item for other in others for item in other.memo(_declared_by).items()):
+            table.setdefault(key, set()).add(declared)
+    return tables
+
+
 def declaration(site: Site, key: str) -> Declared | Site | None:
     """The shape that a letter was given, or the formula that defines it. None if that may no longer hold."""
-    beside = [other for other in site.companions if other in site.rows or not other.maths.run.display]
-    own = [found[key] for other in (site, *beside) if key in (found := other.memo(_declared_by))]
+    own, stated = (table.get(key, set()) for table in site.memo(_declared_around))
     if own:
-        return own[0] if len(set(own)) == 1 else None
-    stated = {found[key] for other in site.near(2 * REACH) if key in (found := other.memo(_declared_by))}
+        return next(iter(own)) if len(own) == 1 else None
     for other in site.before(REACH) if len(stated) < 2 else ():
-        if not site.sees(other) or _explains_an_identity(other):
+        is_relevant = key in other.memo(_declared_by) or key in other.maths.declared
+        if not is_relevant or not site.sees(other) or _explains_an_identity(other):
             continue
         if key in (found := other.memo(_declared_by)):
             return found[key]

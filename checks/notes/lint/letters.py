@@ -127,7 +127,8 @@ def _context_needed(site: Site, use: Use) -> float:
     is_function = plain(use.letter).lower() in "fplouω" and (use.is_called or use.node.indices)
     is_value = (plain(use.letter) in "wxyz" or bool(marks(use.letter))) and not use.family
     is_introduced = use.letter in _subjects(site) or (use.side == 0 and site.is_equation and use.is_argument)
-    if is_function or is_value or is_introduced or (use.letter in "cCeT" and not use.family):
+    is_set = any(node.kind == "chain" and node.parts[1].text == "∈" and node.parts[2] is use.node for node in use.above)
+    if is_function or is_value or is_set or is_introduced or (use.letter in "cCeT" and not use.family):
         return inf
     is_repeated = sum(other.letter == use.letter for other in site.uses) > 1
     is_beside = any(use.letter.swapcase() in other.letters for other in (site, *site.companions))

@@ -157,7 +157,7 @@ def _misfits(pairs: dict[tuple[int, int], list[str]], axis: int, slot: int) -> l
 def half_edited_copies(site: Site) -> Iterator[Finding]:
     """A copy of a formula in which a letter took a new index in all its places but one."""
     whole = chain(site.maths.formula)
-    for other in site.before(3) if site.is_comparison else ():
+    for other in site.before(3) if site.is_comparison and len(_indexed(whole)) > 2 else ():
         source = chain(other.maths.formula)
         if source.size != whole.size or not all(
             a.kind == b.kind and b.kind != "add" for a, b in differences(source, whole)

@@ -59,7 +59,7 @@ CONVENTIONS = (Convention(), Convention(vectors_are_rows=True), Convention(slice
 
 def shape_clashes(site: Site) -> Iterator[Finding]:
     """A clash counts only if it arises under every convention."""
-    if not site.links:
+    if not site.links or len(site.uses) < 2:
         return
     for rule, trusts_habits in (("shape-clash", False), ("doubtful-shape", True)):
         clashes = []

@@ -20,7 +20,7 @@ from ..occurrences import Occurrence
 from .trees import COMPARISONS, UNPARSED, Use, is_parsed, letters_in, uses_in
 
 Answer = TypeVar("Answer")
-_CODE = re.compile(r"`(r|\{[a-z]+\})\s|\\Sexpr|\\py\{|<%")
+_CODE = re.compile(r"`(r|\{[a-z]+\})\s|^r [a-zA-Z]{3}|\\Sexpr|\\py\{|<%")
 MOST_NEIGHBOURS = 40
 """On either side. It bounds the work on a sentence or a display of any length."""
 
@@ -53,7 +53,8 @@ class Site:
     def __init__(self, page: Page, number: int, occurrence: Occurrence) -> None:
         self.page, self.number, self.occurrence = page, number, occurrence
         self._answers: dict[object, Any] = {}
-        self.maths = occurrence.maths
+        self._near: dict[int, list[Site]] = {}
+        self.maths, self.section = occurrence.maths, occurrence.spoken.section
         self.sides, self.links = self.maths.formula.sides, self.maths.formula.links
 
     @cached_property
@@ -129,12 +130,11 @@ class Site:
 
     def near(self, count: int) -> list[Site]:
         """Itself and the formulas around it in its section, nearest first."""
-        around = [site for site in (self, *self.before(count), *self.after(count)) if site.section == self.section]
-        return sorted(around, key=lambda site: abs(site.number - self.number))
-
-    @property
-    def section(self) -> int:
-        return self.occurrence.spoken.section
+        if count not in self._near:
+            around = (self, *self.before(count), *self.after(count))
+            by_distance = sorted(around, key=lambda site: abs(site.number - self.number))
+            self._near[count] = [site for site in by_distance if site.section == self.section]
+        return self._near[count]
 
     @cached_property
     def rows(self) -> list[Site]:

@@ -69,10 +69,11 @@ def misquotations(site: Site) -> Iterator[Finding]:
     source, start, stop, _ = site.maths.text.origin(site.maths.formula.start, site.maths.formula.end)
     _, _, end, _ = site.maths.text.origin(site.sides[0].start, site.sides[0].end)
     text = source.content[max(start - CUE_REACH, 0) : end].lower()
+    rest = source.content[stop : stop + 30].partition("\n")[0].lower()
     for standard in LIBRARY:
         if not _operations(standard) <= kinds or not re.search(standard.cue, text):
             continue
-        if standard.unless and re.search(standard.unless, text + source.content[stop : stop + 30].lower()):
+        if standard.unless and re.search(standard.unless, text + rest):
             continue
         is_relation = _pattern(standard.forms[0]).kind == "relation"
         # A formula that defines its left side must be the first link, and that side must not be negated.
