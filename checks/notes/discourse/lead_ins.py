@@ -70,7 +70,7 @@ def _of_stretch(words: list[Token], rest: Sequence[Token]) -> Iterator[tuple[Tok
     if is_joined and not is_announced and predicate[:1] and predicate[0].means(Part.LINK, "be", "have"):
         return  # It is a conclusion of its own.
     is_ranged = words[0].means(Part.OPENER, "all", "for")
-    is_denied = not is_announced and any(token.text.startswith(("never", "does not")) for token in words)
+    is_denied = not is_announced and any(map(_denies, words))
     if is_denied or any(map(_is_loaded, words[is_ranged:])):
         return
     # Words after a letter may say which things are meant.
@@ -95,7 +95,7 @@ def _stretches(sentence: Sentence) -> Iterator[tuple[list[Token], Sequence[Token
         if token.text in ",;()" or _announces(token) or is_opening or _is_relation(token) or token is tokens[-1]:
             yield from [(words, tokens[place:])] * bool(words)
             words = [token] if token.means(Part.OPENER, *_RESTRICTING) else []
-        elif words and words[-1].maths and token.text == "the":
+        elif words and words[-1].maths and token.text in ("the", "we", "one"):
             words = [token]  # "For any x the error …"
         elif words or not token.means(Part.JOINT):
             words.append(token)
@@ -144,6 +144,10 @@ def _is_verb(words: Sequence[Token], place: int) -> bool:
     # An unknown verb agrees with its subject: "g widens", "the errors pile up".
     is_plural = before.means(Part.NOUN) and before.written.endswith("s")
     return bool(before.maths or before.means(Part.NOUN)) and token.written.endswith("s") != is_plural
+
+
+def _denies(token: Token) -> bool:
+    return token.text.startswith(("never", "does not")) and not token.means(Part.VERB)
 
 
 def _is_loaded(token: Token) -> bool:

@@ -49,7 +49,7 @@ class _Walk(StatementWalker):
                 is_standing = passage.place is Place.PROSE and (
                     piece[0].means(Part.TURN, "standing") or piece[0].text.startswith(("throughout", "for the rest"))
                 )
-                is_case = passage.place is Place.PROOF and piece[0].text == "case"
+                is_case = piece[0].text == "case"
                 if any(token.written == "①" for token in piece):
                     circled = "suppose" if piece[0].means(Part.OPENER, "suppose") else mood
                 own = circled if "②" <= piece[0].written[:1] <= "⑳" else mood

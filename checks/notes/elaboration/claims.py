@@ -265,11 +265,9 @@ class _Line:
 def _may_be_assumed(line: Assertion, variant: Variant) -> bool:
     """A hypothesis that we missed may make a whole term vanish, tie two letters, or make a letter no number."""
     words = variant.description.partition(" (")[0].split()
-    is_swap = words[0] == "write" and all(word[0].isalpha() and len(word) < 3 for word in words[1::2])
-    if is_swap and (len(variant.edits) > 1 or line.statement is None):
-        return True
+    is_swap = words[0] == "write" and all(word[0].isalpha() and not {*"+-"} & {*word} for word in words[1::2])
     is_obscure = any(words[-1] in doubt.letters and words[-1].isupper() for doubt in line.doubts)
-    return is_obscure or words == ["drop", "this", "term"]
+    return is_swap or is_obscure or words == ["drop", "this", "term"]
 
 
 def _excused(link: Assertion, doubt: Doubt) -> Assertion:

@@ -97,7 +97,7 @@ _LOADED = ("one", "zero", "sign", "probabilit", "count", "bit", "indicator", "pr
 """The entries that would say something of their vector."""
 
 
-@rule_for("within", "point", "set", "vector", "matrix", "number", "integer", "variable", "weight")
+@rule_for("within", "point", "set", "vector", "matrix", "number", "integer", "variable", "weight", "sequence")
 def _within(term: Term, said: WordUse) -> Term:
     phrase = said.slot("object", "in", "of")
     if (

@@ -184,7 +184,8 @@ class Weighing:
         if any(s.data == "i" and not any(s in index.free for index in indices) for s in self.reading.undeclared):
             yield Doubt(Weight.MEANING, "i may be the imaginary unit", span)
         is_chain = isinstance(self.node.logic, Stated) and len(self.node.logic.maths.relations) > 1
-        if self._sets_a_letter() and not (is_chain and self.node.statement):
+        is_naming = any(side in self.undeclared for side in goal.args)
+        if self._sets_a_letter() and (is_naming or not (is_chain and self.node.statement)):
             yield Doubt(Weight.HYPOTHESIS, "it may give a letter its value, and not assert anything", span)
         if self.is_step and goal.op in ("lt", "gt") and not any(fact.op == "not" for fact in self.given):
             yield Doubt(Weight.READING, "a proof may leave out the case of equality without saying so", span)

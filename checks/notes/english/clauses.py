@@ -78,7 +78,12 @@ def _is_skipped(token: Token, after: Token) -> bool:
     ):
         return True  # "They all have norm 1."
     is_comparison = token.means(Part.ADJECTIVE, "at most", "at least", "equal", "bounded by")
-    if is_comparison and after.maths and after.maths.run.display and after.maths.relations:
+    if (
+        is_comparison
+        and after.maths
+        and after.maths.relations
+        and (after.maths.run.display or not after.maths.declared)
+    ):
         return True  # "The error is at most" before a whole inequality.
     if token.text == "once" and not (after.maths or after.means(Part.DETERMINER) or after.text == "we"):
         return True

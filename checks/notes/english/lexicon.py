@@ -40,7 +40,7 @@ _OPENERS = """
 let: we observe, we are handed, we receive, we have access to, perform, let, fix, take, consider, pick, choose, select,
   run, iterate, repeat, initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose,
   we may choose, we run, we let, let us fix, let us take, let us consider, we are also given, generate, we generate,
-  we iterate, we repeat, we start from, we begin with
+  we iterate, we repeat, we start from, we begin with, we only have access to
 draw: draw, we draw, we sample
 suppose: we may assume, we can assume, we take for granted, we take for granted that, let the following hold,
   let the following conditions hold, suppose, assume, suppose that, assume that, we assume, we suppose, we will assume,
@@ -359,13 +359,13 @@ formula: inequality, equality, bound, equation, relation, estimate, formula, fac
 rule: update, update rule, recursion, recurrence, step, rule, choice, scheme, gradient step, notation, shorthand,
   normal equations, moving average, exponential moving average
 result: theorem, lemma, proposition, corollary, definition, section, chapter, lecture, exercise
-outcome: estimator, solution, output, risk, gap, ratio, regret, residual, composition, approximation, prediction,
-  quadratic form, distance, error, term, expression, divergence, envelope, remainder, progress, decrease, suboptimality,
-  bias, result, leverage, increment, change
+outcome: estimator, solution, output, risk, gap, ratio, regret, residual, composition, approximation, quadratic form,
+  distance, error, term, expression, divergence, envelope, remainder, progress, decrease, suboptimality, bias, result,
+  leverage, increment, change
 condition number: condition number
 determinant: determinant
 convex combination: convex combination
-thing: truth, noise, data, input, pair, problem, design, feature, form, level, position, place, side
+thing: truth, noise, data, input, pair, problem, design, feature, form, level, position, place, side, prediction
 weight: weight
 time: time
 sphere: sphere
@@ -393,7 +393,7 @@ after: after
 """
 
 _DETERMINERS = """
-a: a, an, some, another, two, three, a pair of
+a: a, an, some, another, two, three, a pair of, four, five
 single: one, a single, exactly one
 the: the, this, these, those, our, both the
 same: the same, a common, common, equal, identical
@@ -487,7 +487,7 @@ least squares, squared, total, cumulative, averaged, running, generalization, ex
 observed, predicted, fitted, momentum, search, confidence, discount, decay, damping, regularization, surrogate, online,
 learning, whole, entire, own, constant, fresh, replacement, second, third, other, chosen, labeled, nice, useful, key,
 elementary, well known, optimality, one step, per round, regression, classification, decision, binary, real data,
-zero one, partial, minibatch, mini batch, tilted, kernel, noiseless, auxiliary, perturbed
+zero one, partial, minibatch, mini batch, tilted, kernel, noiseless, auxiliary, perturbed, inexact
 """
 
 _NARRATION = """
@@ -509,12 +509,11 @@ tangent, upper, lower, exactly, immediately, easy, see
 
 _TELLING_VERBS = """
 add admit agree amount balance beat behave bound break bring build buy cancel capture change coincide collapse combine
-come compare compete complete compound contract control cost count cut decay decompose decrease depend
-differ differentiate divide double drift expand express factor fall fit follow force gain go grow halve help
-improve incur increase inherit invert keep lead leave lie limit look lose lower make match measure move multiply need
-pay preserve project pull push raise reach rearrange recover reduce relate respect rewrite rise scale settle sharpen
-shift shrink simplify sit solve split square stay stretch subtract suffer sum telescope tell tighten trade turn unroll
-work
+come compare compete complete compound contract control cost count cut decay decompose decrease depend differ
+differentiate divide double drift expand express factor fall fit follow force gain go grow halve help improve incur
+increase inherit invert keep lead leave lie limit look lose lower make match measure move multiply need pay preserve
+project pull push raise reach rearrange recover reduce relate rescale respect rewrite rise scale settle sharpen shift
+shrink simplify sit solve split square stay stretch subtract suffer sum telescope tell tighten trade turn unroll work
 """
 TELLING_VERBS = frozenset(_TELLING_VERBS.split())
 """Everyday verbs. In "the error splits as …", what follows such a verb only puts a formula into words."""

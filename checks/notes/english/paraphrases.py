@@ -45,6 +45,7 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (norm|length|variance|mean) exactly (E) => 1 2
 (noise(?: vector)? D) => random 1
 # Optima
+an? point (?:where|at which) the gradient (?:vanishes|is zero) => a stationary point
 ((?:an?|its) (?:global |unique )*minimizer) at (N|D) => 1 2
 (?:the|a) point (?:where|at which) it is (?:smallest|least|minimal|minimized) => a minimizer
 (?:the|a) point (?:where|at which) (N) is (?:smallest|least|minimal) => a minimizer of 1
@@ -87,6 +88,7 @@ follows? the (?:[a-z]+ ){0,3}model (R) => satisfy 1
 , (\w+) or not , => not necessarily 1
 # A lead-in that says what cannot happen, or what converges, does not deny or qualify its formula.
 (the (?!following|inequality|bound|claim)\w+(?: \w+)?|N) cannot (?:be )?(?!hold|true|right)((?:\w+ )+: R) => 1 never 2
+(?:does|do) not (change|affect|alter|grow|move)(?= (?:\w+ )*:) => never 1
 converges? (?:(?:linearly|geometrically|quickly|fast) )?(:) => settles 1
 """
 
