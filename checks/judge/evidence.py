@@ -11,14 +11,17 @@ SMALLEST_SIDE = 5
 ERROR, WARNING = "near-miss", "possible-slip"
 
 
+def may_be_accused(entry: Entry) -> bool:
+    """If not, no edit of it is tried."""
+    is_given = entry.is_first and entry.occurrence.use in ("assumed", "declared")
+    is_short = max(side.size for side in entry.written.sides) <= SMALLEST_SIDE
+    return not (entry.is_withheld or entry.is_value or is_given or is_short)
+
+
 def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
     """A key of RULES, or None if the evidence is too weak to report."""
-    if entry.is_withheld:
-        return None
-    if ruling.values:
+    if ruling.values and not entry.is_withheld:
         return _of_numbers(entry)
-    if entry.is_value or (entry.is_first and entry.occurrence.use in ("assumed", "declared")):
-        return None
     miss, mismatch = ruling.near_miss, ruling.mismatch
     found = None
     if miss and not miss.is_copy:
@@ -54,10 +57,16 @@ def _of_equation(entry: Entry, miss: NearMiss, differs: bool) -> str | None:
         return ERROR
     if SOLVING in miss.laws:
         return ERROR if miss.kind == "form" and not miss.facts else WARNING
+    if entry.is_first and miss.is_parallel and not (entry.defines or entry.is_concluded or is_derived):
+        return None
     if entry.is_first and entry.defines:
         # It may give its left side a new meaning, as the next example does.
         is_second_formula = bool(miss.facts) and right.size > SMALLEST_SIDE and not miss.is_on_left
-        return WARNING if is_second_formula and not entry.is_definition and miss.kind == "form" else None
+        return (
+            WARNING
+            if is_second_formula and (entry.may_be_asserted or not entry.is_definition) and miss.kind == "form"
+            else None
+        )
     if not (_is_large(entry) or is_derived or miss.facts):
         return None
     is_work = is_derived or _is_calculation(entry)
@@ -68,6 +77,8 @@ def _of_equation(entry: Entry, miss: NearMiss, differs: bool) -> str | None:
 
 def _of_bound(entry: Entry, miss: NearMiss) -> str | None:
     """It counts only if the mended bound is just what its facts give, and the written one is not merely looser."""
-    if miss.is_looser or miss.kind == "letter" or max(side.size for side in entry.written.sides) <= SMALLEST_SIDE:
+    if miss.is_looser or (miss.is_parallel and len(miss.facts) == 1 and not _is_large(entry)):
         return None
+    if miss.kind == "letter":
+        return WARNING if _is_calculation(entry) and miss.facts else None
     return ERROR if miss.laws and not miss.facts and _is_large(entry) else WARNING

@@ -17,7 +17,7 @@ from ..result import VERIFIED, Repair, Result
 from ..runtime.runner import Failed, Plan, ask
 from . import tasks
 from .conclusions import with_remarks
-from .evidence import rule_broken
+from .evidence import may_be_accused, rule_broken
 
 UNSURE = "it may be a definition, and does not follow from the formulas above"
 
@@ -54,8 +54,9 @@ class Hearing:
 
     def _hear(self, entry: Entry) -> Plan[None]:
         step = self.steps.step(entry)
+        is_open = may_be_accused(entry) and not self.notes.is_disowned(step.span)
         with suppress(Failed):  # The line keeps the verdict that it has.
-            ruling = yield from ask(tasks.referee, step.case(not self.notes.is_disowned(step.span)))
+            ruling = yield from ask(tasks.referee, step.case(is_open))
             self.rulings[step.span] = step, ruling
 
     def settled(self) -> set[Span]:

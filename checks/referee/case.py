@@ -58,6 +58,8 @@ class Case:
     """What words such as "f is convex" stand for, each with those words."""
     recent: tuple[int, ...] = ()
     """The positions of the facts that stand just before the goal."""
+    chain: tuple[int, ...] = ()
+    """Those of the earlier links of its own chain."""
     may_guess: bool = True
     source: str = ""
     """The text that the goal was parsed from, if edits of it are to be tried."""
@@ -89,6 +91,8 @@ class NearMiss:
     kind: Kind
     is_copy: bool = False
     """Whether it only makes the line repeat a fact."""
+    is_parallel: bool = False
+    """Whether a fact that it uses has the same left side, so that the line may be another case of it."""
     is_looser: bool = False
     """Whether the inequality as written may well claim less than the mended one."""
     mends_next: bool = False

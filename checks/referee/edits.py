@@ -81,6 +81,11 @@ def _changed(rewrite: Rewrite, letters: Letters) -> frozenset[str]:
 
     old = count(node for node, _ in rewrite.changes)
     new = count(part for _, parts in rewrite.changes for part in parts if isinstance(part, Node))
+    node = rewrite.changes[0][0]
+    if node.kind == "number" and any(
+        node is index for name in letters.nodes if name.kind == "name" for index in name.indices
+    ):
+        return frozenset({node.text})  # x₁ and x₂ are two letters.
     changed = old.keys() if rewrite.description.startswith("swap the letters") else (old - new) + (new - old)
     return frozenset(key for key in changed if key not in letters.indices or key not in "ijklst")
 
@@ -118,7 +123,7 @@ def _others(side: Node, letters: Letters) -> Iterator[Rewrite]:
     for one, other in combinations(list(places)[:7], 2):
         if letters.shape(one) == letters.shape(other) and one not in other.walk() and other not in one.walk():
             changes = [(place, (other,)) for place in places[one]] + [(place, (one,)) for place in places[other]]
-            yield Rewrite(2.7, f"swap the letters {spelled(one)} and {spelled(other)}", tuple(changes))
+            yield Rewrite(3.2, f"swap the letters {spelled(one)} and {spelled(other)}", tuple(changes))
 
 
 def _brought_over(side: Node, other: Node, strays: Set[str], letters: Letters) -> Iterator[Rewrite]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +12,16 @@ from ..language.location import Span
 from ..notes.discourse.nodes import Asserted
 from ..notes.english.lexicon import Part
 from ..notes.english.logic import Clause, Quantified, Role
+from ..notes.formulas import split
 from ..notes.formulas.hints import initial
-from ..notes.formulas.syntax import NOTHING, Link, Node, bare, head, items
+from ..notes.formulas.syntax import NOTHING, Formula, Link, Node, bare, head, items
 from ..notes.occurrences import Occurrence
 from .case import Written, is_slope, stem
 from .letters import arguments_of
 
 SIGNS = {"=": "=", "≔": "=", "≕": "=", "≤": "≤", "<": "<", "≥": "≥", ">": ">", "⪯": "≤", "⪰": "≥", "≈": "≈"}
+_BRACE = re.compile(r"\\(?:under|over)brace")
+_RELATION = re.compile(r"[=:<>]|\\(?:[lg]eq?|coloneqq|eqqcolon|triangleq)(?![a-zA-Z])")
 LARGEST_SIDE = 600
 INDICES = "ijklstr"
 
@@ -61,7 +65,7 @@ class Entry:
         if self.is_formula and self.occurrence.use != "asserted":
             return True
         is_marked = self.occurrence.use == "defined" and self.is_first
-        return self.defines is not None and (is_marked or not self.links)
+        return self.defines is not None and (is_marked or (not self.links and self.written.right.kind != "number"))
 
     @cached_property
     def is_withheld(self) -> bool:
@@ -130,7 +134,9 @@ class Entry:
 def entries(occurrences: Sequence[Occurrence]) -> list[Entry]:
     found: list[Entry] = []
     for before, occurrence in zip([None, *occurrences], occurrences, strict=False):
-        implied = [(written, ()) for written in (*_mapped(before, occurrence), *_moments(occurrence))]
+        implied = [
+            (written, ()) for written in (*_mapped(before, occurrence), *_moments(occurrence), *_braced(occurrence))
+        ]
         for written, links in (*implied, *_relations(occurrence)):
             found.append(Entry(written, occurrence, links, len(found)))
     return found
@@ -179,14 +185,44 @@ def _moments(occurrence: Occurrence) -> Iterator[Written]:
             yield _written(occurrence, Node("expect", operator, (NOTHING, maths.left)), "=", value)
 
 
+def _braced(occurrence: Occurrence) -> Iterator[Written]:
+    """What is written under or over a brace, as in `\\underbrace{a - b}_{= 0}`."""
+    source = occurrence.maths.source
+    for found in _BRACE.finditer(source):
+        body, rest = _argument(source[found.end() :])
+        label = _argument(rest.lstrip()[1:])[0].strip() if rest.lstrip()[:1] in tuple("_^") else ""
+        is_name = len(label) > 0 and not _RELATION.match(label)
+        pieces = split(f"{body} {'=' * is_name} {label}") if label and "\\text" not in label else ()
+        if (
+            len(pieces) == 1
+            and isinstance(pieces[0], Formula)
+            and len(links := pieces[0].links) == 1
+            and _is_read(links[0])
+        ):
+            link = links[0]
+            if not is_name or head(link.right):
+                sides = (link.right, link.left) if is_name or link.relation in "≔≕" else (link.left, link.right)
+                yield _written(occurrence, sides[0], SIGNS[link.relation], sides[1])
+
+
+def _argument(tex: str) -> tuple[str, str]:
+    """What the opening braces hold, and what comes after them."""
+    tex, depth = tex.lstrip(), 0
+    for brace in re.finditer(r"\\.|[{}]", tex) if tex.startswith("{") else ():
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if depth == 0:
+            return tex[1 : brace.start()], tex[brace.end() :]
+    return "", ""
+
+
 def _written(occurrence: Occurrence, left: Node, sign: str, right: Node) -> Written:
     nodes = [node for side in (left, right) for node in side.walk()]
     spoken = occurrence.spoken
     is_supposed = occurrence.use == "assumed" and not spoken.is_formal and spoken.statement is not None
     found = [] if is_supposed else _indices(occurrence, left, right, nodes)
-    found += _arguments(left, right) if left.kind == "call" and sign == "=" else []
-    found += _quantified(occurrence, nodes)
-    functions = {name.key for node in nodes if node.kind == "call" and (name := head(node))}
+    arguments = _arguments(left, right) if left.kind == "call" and sign == "=" else []
+    found += arguments + _quantified(occurrence, nodes)
+    functions = {name.key for node in nodes if node.kind == "call" and (name := head(node))} - set(arguments)
     letters = set(left.letters + right.letters) - functions
     return Written(left, sign, right, tuple(key for key in dict.fromkeys(found) if key in letters))
 

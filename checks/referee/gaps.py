@@ -71,7 +71,7 @@ class Gap:
 def gaps(visited: list[State], accusers: Sequence[int], left: Form, right: Form) -> list[Gap]:
     """The smallest. Facts that make a side vanish, as Ax = b does to ‖Ax − b‖, are of another case."""
     plain = (s for s in visited if None not in s.steps and len(s.goal.form.terms) <= LARGEST_GAP)
-    sure = [state for state in plain if set(state.sources) <= set(accusers) and state.goal.form]
+    sure = [state for state in plain if all(fact.may_accuse(accusers) for fact in state.facts) and state.goal.form]
     found = []
     for state in sorted(sure, key=lambda state: size(state.goal.form) / 2 + state.cost)[: 3 * MOST_GAPS]:
         steps = tuple(Rewriting(replace(s.fact, sign="="), s.pivot, s.propose, s.known) for s in state.steps if s)

@@ -17,6 +17,7 @@ COUNTS = "mnNT"
 FUNCTIONS = "fghFGHJLlRφψΦΨΓOoPpEσ"
 CHANCES = ("P", "p", "q", "𝐏")
 DOT_ABOVE = "\u0307"
+_FACTORS = tuple("αβγηλ")
 _T = Node("name", "T", (NOTHING, NOTHING))
 _SHAPES: tuple[Shape, ...] = ("number", "column", "matrix")
 
@@ -54,7 +55,6 @@ class Letters:
         self.functions = self._functions()
         self.parameters = dict(reversed([*self._parameters()]))
         self.iterated = self._iterated()
-        self.has_given = any(node.kind == "given" for node in self.nodes)
         self.t_is_a_letter = sum(node == _T for node in self.nodes) > sum(
             node.kind == "power" and node.parts[1] == _T for node in self.nodes
         )
@@ -129,7 +129,7 @@ class Letters:
         called = {id(callee) for callee, _ in calls}
         called |= {id(callee_of(node)) for node in self.nodes if node.kind in ("nabla", "partial", "derivative")}
         alone = {node.key for node in self.nodes if node.kind == "name" and id(node) not in called}
-        turned = {id(node.parts[0]) for node in self.nodes if node.kind == "transpose"}
+        turned = {id(node.parts[0]) for node in self.nodes if node.kind == "transpose" or node.parts[1:] == (_T,)}
         found = {key for key, words in self.said.items() if "function" in words and key not in alone}
         for callee, node in ((callee, node) for callee, node in calls if callee.kind == "name"):
             first, key = bare(arguments_of(node)[0]), callee.key
@@ -137,7 +137,10 @@ class Letters:
             is_usual = initial(key) in FUNCTIONS or len(key.split("_")[0]) > 2 or "′" in key
             is_number = bool(self.said[key] & {"number", "matrix", "positive"}) and "function" not in self.said[key]
             is_gradient = node.parts[0].kind == "nabla"
-            if key in alone and (first.text == callee.text or id(node) in turned) and not is_gradient:
+            is_factor = (
+                first.text == callee.text or id(node) in turned or (key in _FACTORS and not arguments_of(node)[1:])
+            )
+            if key in alone and is_factor and not is_gradient:
                 continue
             is_likely = is_plain or (not is_number and (is_usual or first.kind not in ("add", "fraction")))
             if is_gradient or (is_plain and node.parts[0] is callee) or (is_likely and key not in alone):
@@ -190,6 +193,8 @@ class Letters:
                 shape = self._shape_of(base.key + "^") if base.kind == "name" else "number"
                 shape = self.shape(base) if shape == "number" or not is_iteration(exponent) else shape
                 return TURNED[shape] if exponent == _T else shape
+            case Node("nabla", _, (_, variable, order)) if variable.kind == "name" and order == NOTHING:
+                return self.shape(variable)
             case Node("nabla", _, (_, _, order)):
                 return "matrix" if order.text == "2" else "column"
             case Node("call", _, (callee, _)) if self.is_call(node):
@@ -218,6 +223,7 @@ class Letters:
 
     def _infer_shapes(self) -> None:
         stated = {key: shape for key, words in self.said.items() for shape in _SHAPES if shape in words}
+        stated = {key: shape for key, shape in stated.items() if self._may_be(key, shape)}
         for number, relation in enumerate(self.relations):
             nodes = [node for side in relation.sides for node in side.walk()]
             for node in nodes:
@@ -230,6 +236,10 @@ class Letters:
                 used = self.shapes.items()
                 self.shapes = stated | {k: shape for k, shape in used if "number" in (shape, stated.get(k, "number"))}
         self._spread(self.relations)
+
+    def _may_be(self, key: str, shape: Shape) -> bool:
+        """Words often describe something else that the letter stands in."""
+        return self._shape_of(key) == shape if shape == "number" else shape == "column" or initial(key).isupper()
 
     def _spread(self, relations: Sequence[Written]) -> None:
         for relation in [*relations] * 2:
@@ -251,7 +261,7 @@ class Letters:
                 self._demand(inside, None)
             case Node("operator", "tr" | "det", (inside, *_)):
                 self._demand(inside, "matrix")
-            case Node("call", _, (Node("nabla"), _)) if len(arguments_of(node)) == 1:
+            case Node("call", _, (Node("nabla", _, (_, Node("nothing"), _)), _)) if len(arguments_of(node)) == 1:
                 self._demand(arguments_of(node)[0], None)
             case Node("operator", "exp" | "log" | "ln", (inside, *_)) if bare(inside).kind == "name":
                 self.shapes.setdefault(bare(inside).key, "number") if bare(inside).indices else None
@@ -282,6 +292,8 @@ class Letters:
         """Make an expression a vector or a matrix, if it is not one yet. With no `shape`, capitals are matrices."""
         if self.shape(node) != "number":
             self._agree(bare(node).parts if bare(node).kind == "add" else ())
+        elif node.kind == "nabla":
+            self._demand(node.parts[1], shape)
         elif node.kind == "name":
             is_matrix = shape == "matrix" or (shape != "column" and initial(node.key).isupper())
             if shape != "row" and (not is_matrix or initial(node.key).isupper()):

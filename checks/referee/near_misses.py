@@ -65,7 +65,7 @@ class Mender:
         for edit in [edit for edit in own if edit.rewrite.description in _REARRANGEMENTS][:MOST_REARRANGEMENTS]:
             with suppress(NoForm):
                 written = self._mended(edit)
-                proof = written and self._sure.proof(self.translator.relation(written), 3 * BUDGET)
+                proof = written and self._sure.proof(self.translator.relation(written), 4 * BUDGET)
                 if written and proof and proof.facts and not self._is_copy(written, proof):
                     return _near_miss(edit.rewrite, edit.is_on_left, proof.sources, proof.laws, "form")
         return None
@@ -76,7 +76,7 @@ class Mender:
     @cached_property
     def _sure(self) -> Search:
         """With the facts that may accuse."""
-        return Search([f for f in self.search.facts if isinstance(f.source, str) or f.source in self.case.accusers])
+        return Search([fact for fact in self.search.facts if fact.may_accuse(self.case.accusers)])
 
     def reversal(self) -> NearMiss | None:
         """The opposite inequality follows, and not as an equation."""
@@ -133,6 +133,7 @@ class Mender:
         return replace(
             _near_miss(edit.rewrite, edit.is_on_left, proof.sources, proof.laws, edit.kind),
             is_copy=self._is_copy(written, proof),
+            is_parallel=any(self.case.facts[n].left == self.case.goal.left for n in proof.sources),
             is_looser=self.goal.sign != "=" and is_positive(-change, self.search.known),
             mends_next=not edit.is_on_left and self._mends_next(written.right),
         )
@@ -144,7 +145,8 @@ class Mender:
         if self._cancellations(written) > self._cancellations(self.case.goal):
             return True
         if edit.letters:
-            return _leaves(written.left) == _leaves(written.right)
+            left, right = (Counter(key for key in _leaves(side).elements() if key.isalpha()) for side in written.sides)
+            return all(key in self.translator.letters.indices for key in (left - right) + (right - left))
         return _parts(written.left) == _parts(written.right) and not gap.state.laws
 
     def _cancellations(self, written: Written) -> int:

@@ -43,6 +43,8 @@ def _tidy(node: Node, bound: set[str]) -> Node:
             return _with_increments(node)
         case Node("integral", _, (variable, body, Node("chain", _, (own, Node(_, "="), low)), high)) if own == variable:
             return replace(node, parts=(variable, body, low, high))
+        case Node("power", _, (base, Node("name", "𝐓") as turned)):
+            return replace(node, parts=(base, replace(turned, text="T")))
         case Node("power", _, (base, Node("opaque", "⊙ 2" | "∘ 2"))):
             return replace(node, kind="binary", text="⊙", parts=(base, base))
         case Node(

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..kernel.formal import relations
-from ..kernel.formal.binders import INFINITY, bound_in, is_random
+from ..kernel.formal.binders import INFINITY, bound_in, expectation, is_random
 from ..kernel.formal.effort import effort, forget
 from ..kernel.formal.forms import Form, NoForm, monomial, symbol
 from ..kernel.formal.relations import Relation
@@ -66,11 +66,18 @@ class Trial:
             return Ruling()
         with effort(PROOF_EFFORT):
             proof = self.search.proof(self.goal, MOST_MOVES)
-            if proof and not _is_degenerate(proof, *self.sides):
+            if proof and not _is_degenerate(proof, *self.sides) and not self._is_detour(proof):
                 return _followed(proof, self.goal, translator.letters)
         with effort(PROOF_EFFORT), suppress(NoForm):
             return self._solved()
         return None
+
+    def _is_detour(self, proof: State) -> bool:
+        """Whether it goes back through the head of its chain, where one edit would let it follow by itself."""
+        if not (self.search and self.case.source and set(proof.sources) & set(self.case.chain)):
+            return False
+        own = [gap for gap in gaps(self.search.visited[:1], (), *self.sides) if not gap.strays]
+        return bool(own and Mender(self.case, self.translator, self.search, self.goal).closing(own))
 
     def _solved(self) -> Ruling | None:
         assert self.search is not None
@@ -92,6 +99,8 @@ class Trial:
             for solution in solutions(case, self.translator):
                 is_close = len(solution.strays) < 2 and set(solution.facts) <= set(case.accusers)
                 miss = miss or (mender.solving(solution) if is_close else None)
+            if isinstance(self.translator, views.ByEntries) and miss and "transpose" in miss.description:
+                return Ruling()  # Authors lay their data out either way.
             ruling = replace(ruling, near_miss=miss or mender.rearrangement() or mender.reversal())
             if ruling.mismatch and case.next_side:
                 ruling = replace(ruling, is_out_of_line=mender.follows(Written(case.goal.left, "=", case.next_side)))
@@ -125,10 +134,10 @@ def _facts(case: Case, translator: Translator, goal: Relation) -> Iterator[Fact]
             relation, (left, right) = translator.relation(written), translator.sides(written)
             if not 0 < len(relation.form.terms) <= LARGEST_FACT or relation.form.value is not None:
                 continue
-            if written.sign == "=" and left.lone and is_random(left.lone) and _is_fixed(right):
-                continue  # Its right side would pass for a constant, and leave the mean that it is in.
+            if written.sign == "=" and _hides_chance(relation.form, goal):
+                continue
             if (best := right.lone) and best.op is bound_in and best.args[0] == "argmax" and written.sign == "=":
-                for each in relations.optimality(left, best):
+                for each in (each for each in relations.optimality(left, best) if each.form):
                     yield Fact(replace(each, variables=each.variables | relation.variables), source)
             yield Fact(relation, source, left)
             own = left.lone.args[0] if left.lone and left.lone.op is symbol else None
@@ -136,8 +145,12 @@ def _facts(case: Case, translator: Translator, goal: Relation) -> Iterator[Fact]
             yield from _slopes(Fact(relation, source, left), min(order, 2))
 
 
-def _is_fixed(form: Form) -> bool:
-    return any(part.forms for part in form.factors) and not any(map(is_random, form.factors))
+def _hides_chance(equation: Form, goal: Relation) -> bool:
+    """Whether it gives a random letter of the goal by functions that would pass for constants, and leave the mean."""
+    averaged = {text for mean in goal.form.atoms if mean.op is expectation for text in names(mean.args[-1])}
+    random, *others = [part for part in equation.factors if is_random(part)] or [None]
+    is_lone = random is not None and not others and random.op is symbol and random.args[0] in averaged
+    return is_lone and any(part.forms and part is not random for part in equation.factors)
 
 
 def _slopes(fact: Fact, order: int) -> Iterator[Fact]:
@@ -147,5 +160,5 @@ def _slopes(fact: Fact, order: int) -> Iterator[Fact]:
         with suppress(NoForm):
             first = relations.differentiated(replace(fact.relation, form=fact.first), variable).form
             slope = Fact(relations.differentiated(fact.relation, variable), fact.source, first)
-            yield slope
+            yield from [slope] if slope.relation.form else []
             yield from _slopes(slope, order - 1)

@@ -92,19 +92,20 @@ class Scope:
                     return True
         return False
 
-
-def may_accuse(fact: Entry, goal: Entry) -> bool:
-    """Notes use a letter again without a word, so few lines are surely in force."""
-    if fact.occurrence is goal.occurrence or fact.labels & goal.cites:
-        return True
-    if fact.occurrence.spoken.section != goal.occurrence.spoken.section or fact.is_conditional:
-        return False
-    if fact.is_value:
-        return (
-            abs(goal.position - fact.position) <= NEAR
-            and fact.occurrence.spoken.statement == goal.occurrence.spoken.statement
-        )
-    return abs(goal.position - fact.position) <= NEAR or fact.is_definition or fact.is_formula
+    def may_accuse(self, fact: Entry, goal: Entry) -> bool:
+        """Notes use a letter again without a word, so few lines are surely in force."""
+        own, other = goal.occurrence.spoken, fact.occurrence.spoken
+        if fact.occurrence is goal.occurrence or fact.labels & goal.cites:
+            return True
+        is_near = abs(goal.position - fact.position) <= NEAR and own.section == other.section
+        if fact.is_conditional or (fact.is_value and fact.defines in tuple(INDICES)):
+            return False
+        if fact.is_value:
+            return is_near and own.statement == other.statement
+        if fact.defines and (fact.is_definition or fact.is_formula):
+            is_only = all(rival is fact or _slot(rival) != _slot(fact) for rival in self._defining[fact.defines])
+            return own.section == other.section or (is_only and fact.occurrence.maths.run.display)
+        return is_near
 
 
 def _slot(entry: Entry) -> tuple[object, ...]:

@@ -28,6 +28,10 @@ class Fact:
     first: Form | None = None
     """Its left side, which is what it most likely serves to replace."""
 
+    def may_accuse(self, accusers: Sequence[int]) -> bool:
+        """A standard result may, unless it takes something for granted."""
+        return "given that" not in self.source if isinstance(self.source, str) else self.source in accusers
+
 
 def names(form: Form) -> frozenset[str]:
     """Of the letters and unknown functions in it."""
@@ -81,7 +85,7 @@ def size(form: Form) -> float:
 
 class Search:
     def __init__(self, facts: Sequence[Fact]) -> None:
-        signs = [fact.relation.form for fact in facts if fact.relation.sign != "="]
+        signs = [fact.relation.form for fact in facts if fact.relation.sign != "=" and fact.relation.form]
         self.known = frozenset(
             content(form)[1] if len(form.terms) > 1 else form.scaled(1 / abs(form.lead)) for form in signs
         )

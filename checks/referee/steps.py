@@ -10,7 +10,7 @@ from ..notes.formulas.hints import initial
 from ..notes.occurrences import Occurrence
 from .case import Case, Written, stem
 from .entries import Entry, entries
-from .scope import AHEAD, NEAR, Scope, may_accuse
+from .scope import AHEAD, NEAR, Scope
 from .words import Words
 
 
@@ -20,6 +20,7 @@ class Step:
     facts: tuple[Entry, ...]
     said: tuple[tuple[str, str], ...]
     properties: tuple[tuple[str, Written], ...]
+    accusers: tuple[int, ...]
 
     @property
     def span(self) -> Span:
@@ -37,9 +38,10 @@ class Step:
             self.said,
             self.properties,
             tuple(n for n, fact in enumerate(self.facts) if 0 < entry.position - fact.position <= NEAR),
+            tuple(n for n, fact in enumerate(self.facts) if fact.links and fact.occurrence is entry.occurrence),
             not self.is_statement,
         )
-        if not may_be_accused or entry.is_withheld:
+        if not may_be_accused:
             return case
         following = (other for other in maths.formula.links if other.left is link.right and other.relation == "=")
         return replace(
@@ -47,7 +49,7 @@ class Step:
             source=maths.text.string,
             relation=link.sign,
             next_side=next((other.right for other in following), None),
-            accusers=tuple(n for n, fact in enumerate(self.facts) if may_accuse(fact, entry)),
+            accusers=self.accusers,
         )
 
 
@@ -82,4 +84,5 @@ class Steps:
         keys = {key for entry in (goal, *facts) for key in entry.written.letters}
         said = self._words.about(keys, goal.occurrence)
         properties = self._words.properties(goal.written, goal.occurrence, {f.defines for f in facts if f.is_formula})
-        return Step(goal, facts, said, properties)
+        accusers = tuple(n for n, fact in enumerate(facts) if self._scope.may_accuse(fact, goal))
+        return Step(goal, facts, said, properties, accusers)

@@ -28,8 +28,10 @@ BASIS = "basis_"
 
 
 class Translator:
-    def __init__(self, letters: Letters, reading: int = 0) -> None:
+    def __init__(self, letters: Letters, reading: int = 0, uses_bayes: bool = False) -> None:
         self.letters, self.reading = letters, reading
+        self.uses_bayes = uses_bayes
+        """Whether p(a | b) is p(a, b)/p(b), and not a function like another."""
         self.bound: list[Form] = []
         self.noticed: dict[tuple[str, tuple[Form, ...]], frozenset[Atom]] = {}
         """Norms, inner products and the like as they were written, with the variables bound around them."""
@@ -134,6 +136,7 @@ class Translator:
         text = node.text + "_" * len(lower) + "^" * len(upper) + "(" * len(arguments)
         if node in letters.rooted and not arguments:
             return power(self._root(node), 2)
+        traits = replace(traits, is_positive=True) if arguments and node.text in CHANCES else traits
         found = symbol(text, traits, *lower, *upper, *arguments)
         if arguments:
             self._notice("call", found)
@@ -439,8 +442,10 @@ class Translator:
         is_event = entries[0].kind in ("given", "chain", "conditions") or entries[0].text in ("∪", "⋃", "∩")
         if callee == _GAMMA and len(entries) == 1 and callee.key not in letters.parameters:
             return functions.factorial(self.form(entries[0]) - ONE)
-        if callee.kind == "name" and callee.text in CHANCES and (is_event or letters.has_given and is_letter(callee)):
-            text = "Pr" if callee.text in "P𝐏" else callee.text
+        is_density = entries[0].kind == "given" and not any(n.kind == "chain" for n in entries[0].walk())
+        is_chance = self.uses_bayes and is_letter(callee) if is_density or not is_event else callee.kind == "name"
+        if callee.text in CHANCES and is_chance:
+            text = "Pr" if callee.text in "P𝐏" and is_event and not is_density else callee.text.replace("P", "p")
             return self._chance(text + spelled(callee.parts[0]), node.parts[1].parts[0])
         takes_several = any(len(letters.parameters.get(key, ())) > 1 for key in callee.letters)
         if takes_several and len(entries) == 1 and bare(entries[0]).kind == "array":
@@ -451,7 +456,7 @@ class Translator:
         if entries[0].kind == "given":
             bar = (Node("label", "|"),) * (callee.text != "𝒩")
             entries = (*items(entries[0].parts[0]), *bar, *items(entries[0].parts[1]))
-        return self._applied(callee, self._entries(entries))
+        return self._applied(name("p") if callee == name("P") and is_density else callee, self._entries(entries))
 
     def _applied(self, callee: Node, arguments: list[Form]) -> Form:
         if callee.kind == "name":
@@ -532,6 +537,10 @@ class Translator:
         law, body = node.parts
         inside = body.parts[0] if body.kind == "group" and body.text in "()[]{}" else body
         is_told = len(self.letters.laws) > 1 and law != NOTHING
+        if node.text == "Pr" and inside.kind == "given" and not any(n.kind == "chain" for n in inside.walk()):
+            return self._call(Node("call", "", (name("P"), Node("group", "()", (inside,)))))
+        if node.text == "Pr" and self.uses_bayes and not any(n.kind == "chain" for n in inside.walk()):
+            return self._chance("p", inside)
         if node.text == "Pr":
             return self._chance("Pr" + spelled(law) * is_told, inside)
         over = symbol(spelled(law), Traits()) if is_told else ZERO

@@ -37,17 +37,26 @@ def of(written: Case) -> Iterator[Translator]:
     yield literal
     if any(node.kind == "either" for side in case.goal.sides for node in side.walk()):
         yield Translator(letters, reading=1)
+    if any(
+        node.kind == "given" for each in (case.goal, *case.facts[:1]) for side in each.sides for node in side.walk()
+    ):
+        yield Translator(letters, uses_bayes=True)
     if (fuller := with_arguments(case, letters, NEAREST)) != case:
         yield Translator(Letters(fuller, letters.has_fonts, letters.is_local, "arguments may be left out"))
     if letters.has_fonts and _mixes_fonts(case):
         yield Translator(Letters(case, False, letters.is_local, "a letter means the same in any font"))
     if _mixes_entries(case, letters):
         yield ByEntries(letters)
+        if any(
+            letters.traits(key).shape == "column" and key[-1] in "_^" and initial(key) != "x" for key in letters.keys
+        ):
+            yield ByEntries(letters, has_columns=True)
 
 
 def _makes_sense(translator: Translator) -> bool:
     try:
-        return {side.shape for side in translator.sides(translator.letters.case.goal) if side} != {"number", "column"}
+        sides = translator.sides(translator.letters.case.goal)
+        return len({term.shape for side in sides for term in side.summands()}) < 2
     except (NoForm, RecursionError):
         return False
 
@@ -82,6 +91,11 @@ def _family(text: str) -> str:
 
 class ByEntries(Translator):
     """x_i is an entry of x, and both x_ij and the entry j of x_i are entries of X."""
+
+    def __init__(self, letters: Letters, has_columns: bool = False) -> None:
+        super().__init__(letters)
+        self.has_columns = has_columns
+        """Whether u_j is a column of U. Data points are rows either way."""
 
     def sides(self, written: Written) -> tuple[Form, Form]:
         left, right = super().sides(written)
@@ -121,6 +135,8 @@ class ByEntries(Translator):
             return delta(places[0] - part.forms[0])
         lower, upper = text[len(own) :].count("_"), text[len(own) :].count("^")
         indices = (*part.forms[lower : lower + upper], *part.forms[:lower], *places)
+        if self.has_columns and len(places) == 1 and initial(own) != "x":
+            indices = indices[::-1]
         if not indices or "│" in text or not initial(own).isalpha():
             return None
         family = _family(own) if len(indices) > 1 else unstyled(own)

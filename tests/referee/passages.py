@@ -83,6 +83,11 @@ CAUGHT = {
 """The false version gets a finding."""
 
 NOT_PASSED = {
+    "what a brace says": r"Then \[ \Psi(u) + \underbrace{\mass{u} - \mass{v}}_{=: d} = \Psi(u) «+¦-» d. \]",
+    "a density under a logarithm": r"""
+        The model is $p(u \mid \nu) = \nu e^{-\nu u}$. So \[ \log p(u \mid \nu) = \log \nu «-¦+» \nu u. \]""",
+    "a likelihood and its logarithm": r"""
+        Then \[ \arg\max_\nu \prod_{i=1}^n \mass{u_i, \nu} = \arg«\max¦\min»_\nu \sum_{i=1}^n \log \mass{u_i, \nu}. \]""",
     "a cited line": r"""
         \begin{equation} \label{eq:a} \Omega(u) \le 2 \Xi(u) \end{equation}
         \section{Later} By \eqref{eq:a}, \[ \Omega(u) + \Xi(u) \le «3¦2» \Xi(u). \]""",

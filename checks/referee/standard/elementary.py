@@ -32,6 +32,15 @@ def _waves(found: Occasions) -> Iterator[Law]:
             yield Law("sin² + cos² = 1", part.form * part.form + sine * sine - ONE)
 
 
+def _likelihoods(found: Occasions) -> Iterator[Law]:
+    for part in sorted(found.goal.atoms):
+        if part.op is binders.bound_in and part.args[0] == "argmax" and len(part.args[-1].terms) == 1:
+            variable, body = binders.opened(part)
+            if body.lead > 0 and body.shape == "number":
+                same = binders.bound_in("argmax", variable, *part.args[2:-1], functions.log(body))
+                yield Law("the logarithm is increasing", part.form - same)
+
+
 def _squares(found: Occasions) -> Iterator[Law]:
     yield from (Law(SQUARE, base * base) for (base,) in found["square"])
     for parts in found["sum"]:
@@ -112,6 +121,6 @@ def _averages(point: Form, found: Occasions, at: Applied) -> Iterator[Form]:
 
 
 SOURCES = (
-    *identities(_orthogonal, _waves),
+    *identities(_orthogonal, _waves, _likelihoods),
     *inequalities(_squares, _roots, _exponentials, _counts, _maxima, _convexity),
 )

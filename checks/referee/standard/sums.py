@@ -25,7 +25,7 @@ def _series(found: Occasions) -> Iterator[Law]:
         ratio = substituted(body, {index: variable + ONE}) * power(body, -1)
         start = substituted(ratio, {index: low}) if low == ZERO else ZERO
         if high == INFINITY and index not in ratio.atoms:
-            yield Law("the geometric series, given that it converges", whole - first * power(ONE - ratio, -1))
+            yield Law("the geometric series", whole - first * power(ONE - ratio, -1))
         elif start and high == INFINITY and vanishes(ratio * (variable + ONE) - start):
             yield Law("the exponential series", whole - first * functions.exp(start))
         elif start and vanishes(ratio * (variable + ONE) * high - start * (high - variable)):
