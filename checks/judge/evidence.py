@@ -34,6 +34,8 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
 
 def _of_numbers(entry: Entry) -> str | None:
     """A bare 0 = 1 is the end of an argument by contradiction, or a convention."""
+    if entry.written.left.kind == "name":
+        return None  # It may be another e, or another π.
     for side in entry.written.sides:
         has_sums = any(node.kind == "add" and node.parts[1:] for node in side.walk())
         if has_sums or (bare(side).kind not in ("number", "array") and side.size > 3):
@@ -81,4 +83,6 @@ def _of_bound(entry: Entry, miss: NearMiss) -> str | None:
         return None
     if miss.kind == "letter":
         return WARNING if _is_calculation(entry) and miss.facts else None
+    if miss.kind == "direction" and miss.facts and not (miss.laws or entry.is_concluded):
+        return None
     return ERROR if miss.laws and not miss.facts and _is_large(entry) else WARNING

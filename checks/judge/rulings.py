@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ..language.location import Span
 from ..notes.assertion import Notes
+from ..notes.formulas.slips import Rewrite
 from ..notes.formulas.variants import described, edits_of
 from ..referee.case import NearMiss, Ruling
 from ..referee.entries import Entry
@@ -136,7 +137,8 @@ class _Merger:
         if old and (old.level in ("pass", "error") or (old.is_finding and found.level != "error")):
             return None
         if ruling.values:
-            return replace(found, message="the left side is {}, and the right side is {}".format(*ruling.values))
+            message = "the left side is {}, and the right side is {}".format(*ruling.values)
+            return replace(found, message=message, repair=self._corrected(step, ruling.values[0]))
         uses, miss, mismatch = _rests_on(step, ruling), ruling.near_miss, ruling.mismatch
         before = (e.spans[0] for e in self.hearing.steps.beside(step.entry) if e.position < step.entry.position)
         cause = next((self.causes[span] for span in (*before, *uses) if span in self.causes), None)
@@ -152,6 +154,23 @@ class _Merger:
                 found, message=f"{message}, and one small edit would make it", repair=self._repair(step, miss)
             )
         return found
+
+    def _corrected(self, step: Step, value: str) -> Repair | None:
+        """The whole number that a last side should be."""
+        result, maths = step.entry.written.right, step.entry.occurrence.maths
+        if not (
+            self.hearing.shows_repairs
+            and value.isdigit()
+            and result.kind == "number"
+            and result is maths.formula.sides[-1]
+        ):
+            return None
+        rewrite = Rewrite(0, f"write {value} for {result.text}", ((result, (value,)),))
+        return (
+            Repair(rewrite.description, edits_of(maths.text, rewrite), "follows")
+            if step.entry.written.sign == "="
+            else None
+        )
 
     def _repair(self, step: Step, miss: NearMiss) -> Repair | None:
         """Without edits if they would change a side that a sound link shares."""

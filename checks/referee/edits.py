@@ -30,6 +30,11 @@ class Edit:
     def kind(self) -> Kind:
         return "letter" if self.letters else "form"
 
+    @property
+    def is_substitution(self) -> bool:
+        """Whether it puts one letter for another, as a step does that uses a definition."""
+        return len(self.letters) > 1 or (bool(self.letters) and self.rewrite.description.startswith("write"))
+
     def repeated(self, times: Any) -> Edit | None:
         """If it changes a whole number, the edit that changes it so many times as much."""
         (node, (new, *rest)), *others = self.rewrite.changes
@@ -58,7 +63,7 @@ def edits(case: Case, letters: Letters, strays: Set[str]) -> list[Edit]:
         found += [
             Edit(replace(each, cost=_cost(each, side is goal.left)), side is goal.left, _changed(each, letters))
             for each in (*single, *_repeated(single))
-            if each.description not in _WEAK and not _may_be_symmetric(each, letters)
+            if each.description not in _WEAK and not _may_be_idle(each, side, letters)
         ]
     return sorted(found, key=lambda edit: edit.rewrite.cost)
 
@@ -68,26 +73,35 @@ def _cost(rewrite: Rewrite, is_on_left: bool) -> float:
     return rewrite.cost + 0.5 * is_on_left + 0.1 * rewrite.description.startswith("write 1 ")
 
 
-def _may_be_symmetric(rewrite: Rewrite, letters: Letters) -> bool:
-    """Whether it transposes a matrix that the notes never transpose."""
-    node = rewrite.changes[0][0]
+def _may_be_idle(rewrite: Rewrite, side: Node, letters: Letters) -> bool:
+    """Whether it transposes what may be symmetric, swaps what may be numbers, or takes a T for an exponent."""
+    node, turned = rewrite.changes[0][0], [part for part in side.walk() if letters.is_transpose(part)]
+    if any(node is part.parts[-1] for part in turned if part.kind == "power"):
+        return True
+    if rewrite.description == "swap the two matrices":
+        return not turned and not any(part.kind == "power" and spelled(part.parts[1]) == "-1" for part in side.walk())
     is_of_matrix = rewrite.description.startswith("transpose") and letters.shape(node) == "matrix"
     return is_of_matrix and not any(letters.is_transpose(other) and other.parts[0] == node for other in letters.nodes)
 
 
 def _changed(rewrite: Rewrite, letters: Letters) -> frozenset[str]:
     def count(nodes: Iterator[Node]) -> Counter[str]:
-        return Counter(stem(part.key) for node in nodes for part in node.walk() if part.kind == "name")
+        return Counter(part.key for node in nodes for part in node.walk() if part.kind == "name")
 
     old = count(node for node, _ in rewrite.changes)
     new = count(part for _, parts in rewrite.changes for part in parts if isinstance(part, Node))
     node = rewrite.changes[0][0]
-    if node.kind == "number" and any(
-        node is index for name in letters.nodes if name.kind == "name" for index in name.indices
-    ):
+    indices = (
+        part
+        for name in letters.nodes
+        if name.kind == "name"
+        for index in name.indices
+        for part in (index, *index.parts)
+    )
+    if node.kind == "number" and any(node is part for part in indices):
         return frozenset({node.text})  # x₁ and x₂ are two letters.
     changed = old.keys() if rewrite.description.startswith("swap the letters") else (old - new) + (new - old)
-    return frozenset(key for key in changed if key not in letters.indices or key not in "ijklst")
+    return frozenset(stem(key) for key in changed if key not in letters.indices or key not in "ijklst")
 
 
 def _table(written: list[Node], letters: Letters) -> Table:

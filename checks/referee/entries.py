@@ -14,7 +14,7 @@ from ..notes.english.lexicon import Part
 from ..notes.english.logic import Clause, Quantified, Role
 from ..notes.formulas import split
 from ..notes.formulas.hints import initial
-from ..notes.formulas.syntax import NOTHING, Formula, Link, Node, bare, head, items
+from ..notes.formulas.syntax import NOTHING, Formula, Link, Node, bare, head, is_letter, items
 from ..notes.occurrences import Occurrence
 from .case import Written, is_slope, stem
 from .letters import arguments_of
@@ -228,6 +228,8 @@ def _written(occurrence: Occurrence, left: Node, sign: str, right: Node) -> Writ
 
 
 def _indices(occurrence: Occurrence, left: Node, right: Node, nodes: list[Node]) -> list[str]:
+    if is_letter(left):
+        return []  # "Put x = x_t" speaks of one t.
     indices = [index for node in nodes if node.kind == "name" for index in node.indices]
     powers = (node.parts for node in nodes if node.kind == "power")
     indices += [exponent for base, exponent in powers if base.kind == "name" and exponent.kind == "add"]

@@ -53,7 +53,7 @@ class Mender:
     def solving(self, solution: Solution) -> NearMiss | None:
         """An edit after which the claimed solution solves its equation."""
         own = (edit for edit in edits(self.case, self.translator.letters, solution.strays) if not edit.is_on_left)
-        for edit in [edit for edit in own if solution.strays <= edit.letters][:MOST_EDITS]:
+        for edit in [edit for edit in own if solution.strays <= edit.letters and not edit.is_substitution][:MOST_EDITS]:
             with suppress(NoForm):
                 if (written := self._mended(edit)) and solution.is_solved_by(self.translator.form(written.right)):
                     return _near_miss(edit.rewrite, False, solution.facts, (SOLVING,), edit.kind)
@@ -89,6 +89,8 @@ class Mender:
             or not (proof.goal.form or any(fact.relation.sign != "=" for fact in proof.facts))
         ):
             return None
+        if any(self.case.facts[n].sign == "=" for n in proof.sources) and not proof.laws:
+            return None  # An equation of another case makes a side vanish.
         rewrite = next(each for each in of_relation(sign, [sign.text]) if "reverse" in each.description)
         found = _near_miss(rewrite, False, proof.sources, proof.laws, "direction")
         return replace(found, is_copy=self._is_copy(self.case.goal, proof))
@@ -104,6 +106,8 @@ class Mender:
         if not gap.strays:
             return True
         relations = (self.case.goal, *(self.case.facts[n] for n in gap.state.sources))
+        if edit.is_substitution and self.case.next_side is None:
+            return False
         if edit.letters:
             defined = {stem(key) for fact in relations[1:] for key in fact.left.letters}
             return bool(edit.letters & (gap.strays | defined))
@@ -130,12 +134,15 @@ class Mender:
         proof = Search(gap.state.facts).proof(self.translator.relation(written), BUDGET)
         if proof is None or (self.goal.sign != "=" and not proof.facts):
             return None
+        mends_next = not edit.is_on_left and self._mends_next(written.right)
+        if edit.is_substitution and gap.strays and not mends_next:
+            return None
         return replace(
             _near_miss(edit.rewrite, edit.is_on_left, proof.sources, proof.laws, edit.kind),
             is_copy=self._is_copy(written, proof),
             is_parallel=any(self.case.facts[n].left == self.case.goal.left for n in proof.sources),
             is_looser=self.goal.sign != "=" and is_positive(-change, self.search.known),
-            mends_next=not edit.is_on_left and self._mends_next(written.right),
+            mends_next=mends_next,
         )
 
     def _is_empty(self, written: Written, edit: Edit, gap: Gap) -> bool:

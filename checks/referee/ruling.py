@@ -134,6 +134,8 @@ def _facts(case: Case, translator: Translator, goal: Relation) -> Iterator[Fact]
             relation, (left, right) = translator.relation(written), translator.sides(written)
             if not 0 < len(relation.form.terms) <= LARGEST_FACT or relation.form.value is not None:
                 continue
+            if left and right and left.shape != right.shape:
+                continue  # A matrix that equals a number would commute with everything.
             if written.sign == "=" and _hides_chance(relation.form, goal):
                 continue
             if (best := right.lone) and best.op is bound_in and best.args[0] == "argmax" and written.sign == "=":
@@ -148,9 +150,9 @@ def _facts(case: Case, translator: Translator, goal: Relation) -> Iterator[Fact]
 def _hides_chance(equation: Form, goal: Relation) -> bool:
     """Whether it gives a random letter of the goal by functions that would pass for constants, and leave the mean."""
     averaged = {text for mean in goal.form.atoms if mean.op is expectation for text in names(mean.args[-1])}
-    random, *others = [part for part in equation.factors if is_random(part)] or [None]
-    is_lone = random is not None and not others and random.op is symbol and random.args[0] in averaged
-    return is_lone and any(part.forms and part is not random for part in equation.factors)
+    random = [part for part in equation.factors if is_random(part)]
+    is_lone = len(random) == 1 and random[0].op is symbol and random[0].args[0] in averaged
+    return is_lone and any(part.forms and part not in random for part in equation.factors)
 
 
 def _slopes(fact: Fact, order: int) -> Iterator[Fact]:

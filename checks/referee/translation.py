@@ -120,6 +120,7 @@ class Translator:
         node = node if letters.has_fonts else replace(node, text=unstyled(node.text))
         lower, upper = ([] if part == NOTHING else self._entries(items(part)) for part in node.parts)
         traits = letters.traits(node.key)
+        self.is_vague |= node.text.startswith("\\") and not arguments  # An unknown macro may be a relation.
         if not arguments and not upper:
             if initial(node.text) == "0":
                 return ZERO

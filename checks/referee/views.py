@@ -99,7 +99,9 @@ class ByEntries(Translator):
 
     def sides(self, written: Written) -> tuple[Form, Form]:
         left, right = super().sides(written)
-        places = Entries.free(left if left.shape != "number" else right)
+        if left and right and left.shape != right.shape:
+            raise NoForm
+        places = Entries.free(left or right)
         return self._entries_of.spelled_out(left, places), self._entries_of.spelled_out(right, places)
 
     def term(self, node: Node) -> Form:

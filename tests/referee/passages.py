@@ -87,7 +87,8 @@ NOT_PASSED = {
     "a density under a logarithm": r"""
         The model is $p(u \mid \nu) = \nu e^{-\nu u}$. So \[ \log p(u \mid \nu) = \log \nu «-¦+» \nu u. \]""",
     "a likelihood and its logarithm": r"""
-        Then \[ \arg\max_\nu \prod_{i=1}^n \mass{u_i, \nu} = \arg«\max¦\min»_\nu \sum_{i=1}^n \log \mass{u_i, \nu}. \]""",
+        Then \[ \arg\max_\nu \prod_{i=1}^n \mass{u_i, \nu}
+        = \arg«\max¦\min»_\nu \sum_{i=1}^n \log \mass{u_i, \nu}. \]""",
     "a cited line": r"""
         \begin{equation} \label{eq:a} \Omega(u) \le 2 \Xi(u) \end{equation}
         \section{Later} By \eqref{eq:a}, \[ \Omega(u) + \Xi(u) \le «3¦2» \Xi(u). \]""",

@@ -73,6 +73,9 @@ def test_a_step_that_rests_on_a_finding_is_not_verified(results):
         r"We look for the roots of \[ 2 u^2 + 3 u = u^2 + 3 u. \]",
         # A function may be symmetric.
         r"We know that $\rho(g, h) \le \epsilon$. So \[ c + \kappa \rho(h, g) \le c + \kappa \epsilon. \]",
+        # One letter stands for another, by a definition that is given in words.
+        r"Writing $\pi$ for the prior, \[ J = p(\nu, u) \mass{u} = p(u \mid \nu) \pi(\nu) \mass{u}. \]",
+        r"The exponent is \[ e = 9 - 7 = 2. \]",
         # The entries of the factors are rounded.
         r"\[ \begin{bmatrix} 1 \\ 2 \end{bmatrix} = 2.2361 \begin{bmatrix} 0.44720 \\ 0.89450 \end{bmatrix} \]",
     ],
@@ -87,6 +90,8 @@ def test_a_line_that_may_be_right_is_not_accused(notes, results):
         # The term that the sides disagree on vanishes only in another case.
         r"Under the null, $m = 0$. In general, \[ \mass{v} (m + s)^2 = \mass{v} (m^2 - 2 m s + s^2). \]",
         r"Put $\mathrm{gap}(h) = R(h) - S(h)$. Then \[ \mathbb{E}[\mathrm{gap}(A)] = R(A(Z)) - S(A(Z)). \]",
+        r"Put $u = u_k$. Then \[ \mass{u_{k+1}} + 1 = \mass{u_k} + 1. \]",
+        r"Let $M = [m_1, \dots, m_n]^\top$. Then \[ \mass{u} M^\top M v = \mass{u} M M v. \]",
         r"With matrices $P$ and $Q$, \[ \Psi(u) P Q = \Psi(u) Q P. \]",
     ],
 )
