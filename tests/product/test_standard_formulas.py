@@ -74,7 +74,6 @@ CASES = {
     "the Sherman-Morrison formula": r"$(B + s t^\top)^{-1} = B^{-1} «+¦-» "
     r"\frac{B^{-1} s t^\top B^{-1}}{1 + t^\top B^{-1} s}$",
     "the exponential series": r"$e^{«-¦»u} = \sum_j \frac{u^j}{j!}$",
-    "the information criterion": r"The AIC is $A = -2 \log L «-¦+» 2 d$",
 }
 
 

@@ -34,7 +34,7 @@ _NEEDS_NO_PARTNER = {
     "⟩": r"\|[^|]*\\rangle",
 }
 """A tall brace may gather rows, [a, b[ is an interval, and |x⟩ is a vector."""
-_SIZED_BAR = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\s*(?:\\?\||\\[lr]?[vV]ert)")
+_BAR = re.compile(r"(\\\||\\[lr]?Vert|‖)|\||\\[lr]?vert")
 _DENIAL = r"contradict|absurd|impossible|nonsense|\b(not?|never|cannot)\b"
 
 
@@ -65,10 +65,18 @@ def unpaired_bars(site: Site) -> Iterator[Finding]:
         if node.kind == "malformed" and "bar" in node.text and id(node) not in conditions:
             bars = [token.text for token in site.tokens(node) if token.kind == "bar" or token.means("∣")]
             is_cut = any("bar" in part.text and part is not node for row in site.rows for part in row.nodes)
-            sized = _SIZED_BAR.findall(site.maths.text.string)
-            is_cut |= bool(sized) and len(sized) % 2 == 0
-            if not is_cut and not _is_a_separator(bars, site.maths.text.string[node.start : node.end]):
+            if (
+                not is_cut
+                and _has_an_odd_bar(site)
+                and not _is_a_separator(bars, site.maths.text.string[node.start : node.end])
+            ):
                 yield site.finding("unpaired-bar", node, node.text)
+
+
+def _has_an_odd_bar(site: Site) -> bool:
+    """In the whole display as typed, since a mark may cut a pair, and a macro may be misread."""
+    is_double = [bool(bar) for bar in _BAR.findall(site.maths.text.written(0, len(site.maths.text.string)))]
+    return bool(is_double.count(True) % 2 or is_double.count(False) % 2)
 
 
 def _is_a_separator(bars: list[str], tex: str) -> bool:
@@ -160,7 +168,13 @@ def self_differences(site: Site) -> Iterator[Finding]:
                 is_suspect = node.kind == "slash" or id(node) not in multiplied
             case _:
                 continue
-        if is_suspect and one.letters and _are_same(site, one, other) and not {"o", "O"} & set(one.letters):
+        if (
+            is_suspect
+            and one.letters
+            and (node.kind == "norm" or weight(one) > 1)
+            and _are_same(site, one, other)
+            and not {"o", "O"} & set(one.letters)
+        ):
             yield site.finding("same-operands", other, "this cancels against the same term before it")
 
 

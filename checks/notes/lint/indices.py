@@ -194,7 +194,10 @@ def _families(site: Site, operator: Node) -> set[str]:
 
 
 def mismatched_limits(site: Site) -> Iterator[Finding]:
-    sums = [node for node in site.nodes if _is_series(node) and is_letter(node.parts[1]) and len(variables(node)) == 1]
+    # A share of a total has a partial sum above.
+    above = {id(unwrapped(node.parts[0])) for node in site.nodes if node.kind == "fraction"}
+    sums = [node for node in site.nodes if _is_series(node) and is_letter(node.parts[1]) and _variable(node)]
+    sums = [node for node in sums if id(node) not in above]
     for one, other in combinations(sums[:MOST_SUMS], 2):
         ends = {one.parts[1].text, other.parts[1].text}
         if (

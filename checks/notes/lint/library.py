@@ -282,16 +282,4 @@ LIBRARY = (
         (r"(A + u v^\top)^{-1} = A^{-1} - \frac{A^{-1} u v^\top A^{-1}}{1 + v^\top A^{-1} u}",),
     ),
     Standard("the exponential series", (r"e^x = \sum \frac{x^k}{k!}",)),
-    Standard(
-        "the information criterion",
-        (
-            r"z = -2 \log q + 2 k",
-            r"z = -2 \log q + k \log n",
-            r"z = 2 \log q - 2 k",
-            r"z = 2 \log q - k \log n",
-            r"z = \log q - k",
-            r"z = -\log q + k",
-        ),
-        r"\b[ab]ic\b",
-    ),
 )

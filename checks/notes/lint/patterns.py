@@ -175,21 +175,6 @@ def half_edited_copies(site: Site) -> Iterator[Finding]:
                 yield site.finding("half-edited-copy", kept, message)
 
 
-def repeated_subjects(site: Site) -> Iterator[Finding]:
-    """A display with equations for x₁ and x₂, and then another for x₂."""
-    left, rows = site.sides[0], site.rows[: site.rows.index(site)]
-    earlier = [row for row in rows if len(row.links) == 1 and row.is_equation and _is_renumbered(row.sides[0], left)]
-    subjects = [row.sides[0] for row in earlier]
-    is_listed = len(rows) == len(set(subjects)) > 1 and subjects[-1] == left
-    if is_listed and len(site.links) == 1 and site.is_equation and site.rows[-1] is site:
-        message = f"{earlier[-1].where(subjects[-1], site)} has this left side too, where the others count on"
-        yield site.finding("half-edited-copy", left, message)
-
-
-def _is_renumbered(one: Node, other: Node) -> bool:
-    return one.size == other.size and all(a.kind == b.kind == "number" for a, b in differences(one, other))
-
-
 def restatements(site: Site) -> Iterator[Finding]:
     """A long equation that was written before, with one sign the other way."""
     if not site.is_equation or weight(site.sides[1]) < LEAST_RESTATED:

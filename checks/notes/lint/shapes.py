@@ -114,7 +114,7 @@ class _Shapes:
                 raise Clash(link.sign, "this compares a norm, which is a number, with a matrix")
             if link.relation not in COMPARISONS or link.right.letters == link.left.letters[:1]:
                 known = NOTHING, UNKNOWN
-            elif _are_at_odds(known, (link.right, right), link.relation in "=≔"):
+            elif not self.trusts_habits and _are_at_odds(known, (link.right, right), link.relation in "=≔"):
                 raise Clash(link.right, f"this is {right}, and the other side is {known[1]}")
 
     def _letter(self, name: Node, is_called: bool = False) -> Shape:
@@ -230,8 +230,8 @@ class _Shapes:
         if not arrays:
             return NUMBER if all(self.of(part) == NUMBER for part in parts if part.kind != "times") else UNKNOWN
         is_signed = any(part.kind == "times" and arrays[0][0].end <= part.start < arrays[-1][0].start for part in parts)
-        # Two plain vectors may be multiplied entry by entry, and a star may transpose.
-        is_entrywise = all(part.kind == "name" and not is_bold(part.text) and shape.rank == 1 for part, shape in arrays)
+        # Two vectors may be multiplied entry by entry, and a star may transpose.
+        is_entrywise = all(part.kind == "name" and shape.rank == 1 for part, shape in arrays)
         is_starred = arrays[0][0].text.endswith("*")
         if is_signed or len(arrays) > MOST_FACTORS or (arrays[1:] and (is_entrywise or is_starred)):
             return UNKNOWN

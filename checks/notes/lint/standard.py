@@ -154,7 +154,11 @@ def _unsigned(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:
         yield from _bases(pattern, part, match)
     elif pattern.kind == "letter" and pattern.power == -part.power and part.kind != "letter":
         yield from _letter(pattern.text, replace(part.base, power=Fraction(-1)), match)
-    if pattern.kind != "product" and pattern.power != part.power and abs(pattern.power / part.power) in (1, 2, 0.5):
+    if (
+        pattern.kind not in ("product", "number")
+        and pattern.power != part.power
+        and abs(pattern.power / part.power) in (1, 2, 0.5)
+    ):
         for edited in match.edited("a power", part):
             yield from _bases(pattern, part, edited)
 

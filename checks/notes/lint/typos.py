@@ -50,7 +50,8 @@ def _is_typed_nearby(site: Site, tex: str, reach: int = 4) -> bool:
 
 
 def doubled_signs(site: Site) -> Iterator[Finding]:
-    for found in _typed(site, _DOUBLED):
+    # ≥ ≤ together stand for either.
+    for found in (found for found in _typed(site, _DOUBLED) if not ("\\le" in found[0] and "\\ge" in found[0])):
         yield site.finding("doubled-sign", _characters(*found.span()), "nothing stands between these two signs")
 
 
