@@ -21,7 +21,6 @@ def last_result(notes, tmp_path):
         r"\begin{lemma}Let $a\ge1$. Then $\log_b a\ge0$.\end{lemma}",
         r"\begin{lemma}If $h$ is $1$-smooth, then $h^*$ is $1$-strongly convex.\end{lemma}",
         r"Let $k\ge1$. If $G$ is cyclic then $a\cdot b=(ab)/k$ will do.",
-        r"\begin{itemize}\item Case 1: $s_j>0$. \item Case 2: $s_j<0$. Then \[|s_j|=-s_j.\]\end{itemize}",
         r"\begin{lemma}Let $s>0$. Then $s^2>0$.\end{lemma}\begin{proof}Put $k=s+s$. Hence \[k=2s=\nu.\]\end{proof}",
         r"Let $\psi$ be a homomorphism. We get \[\psi(a^2)=\psi(ba).\]",
         r"Let $c(s)=(s-1)^2$. \section{Absolute error} We can write this cost as \[c(s_0)=|s_0-1|.\]",
@@ -108,3 +107,9 @@ def test_a_letter_whose_definition_is_not_read_is_not_repaired_as_a_number():
     repairs = [variant.description for variant in found.variants()]
     assert any(each.startswith("square a") for each in repairs)
     assert not any(each.startswith("square K") for each in repairs)
+
+
+def test_a_numbered_case_of_the_prose_ends_at_the_next():
+    cases = r"\item Case 1: $s_1>0$. \item Case 2: $s_1<0$. Then \[|s_1|=-s_1.\]"
+    [found] = read_text(rf"\begin{{itemize}}{cases}\end{{itemize}}").assertions
+    assert list(map(text, found.claim.given)) == ["s_1 < 0"]
