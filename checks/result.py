@@ -79,7 +79,6 @@ RULES = {
     "unused-argument": Rule("suspect", "warning"),
     "doubtful-letter": Rule("suspect", "warning"),
     "half-edited-copy": Rule("suspect", "warning"),
-    "restated-differently": Rule("suspect", "warning"),
     "doubtful-shape": Rule("suspect", "warning"),
     "unusual-formula": Rule("suspect", "warning"),
 }

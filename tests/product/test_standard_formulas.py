@@ -61,7 +61,6 @@ CASES = {
     "the derivative of the logistic function": r"The sigmoid has slope $s = \sigma(t) \cdot (1 «+¦-» \sigma(t))$",
     "the log odds": r"The logit is $t = \log \frac{\mu}{1 «+¦-» \mu}$",
     "the logistic loss": r"The logistic loss is $J = \log(1 + \exp(«¦-»t \, g(u)))$",
-    "the ridge solution": r"The ridge fit is $w = (B^\top B «-¦+» \mu I)^{-1} B^\top t$",
     "the inequality of convexity": r"$g(r u + (1 - r) v) \le r g(u) + (1 - r) g(«u¦v»)$",
     "the inequality of a convex function": r"A convex $g$ has $g(r u + (1 - r) v) «\ge¦\le» r g(u) + (1 - r) g(v)$",
     "the Lipschitz condition": r"A Lipschitz $g$ has $|g(u) - g(v)| \le M \|u «+¦-» v\|$",

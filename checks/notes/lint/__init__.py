@@ -51,7 +51,6 @@ CHECKS = (
     loose.unbalanced_indices,
     loose.idle_ranges,
     patterns.half_edited_copies,
-    patterns.restatements,
 )
 """The surest first, since a relation gets one finding at most."""
 

@@ -30,10 +30,11 @@ from .trees import (
 _OPEN_INTERVAL = r"[,:;][^\[\]]*\[\s*($|\\quad|[,.])"
 _NEEDS_NO_PARTNER = {
     **dict.fromkeys("⦃⦄", r"\\begin|genfrac|withdelims"),
-    **dict.fromkeys("[)", _OPEN_INTERVAL),
+    "[": _OPEN_INTERVAL,
+    ")": _OPEN_INTERVAL + r"|\\text\{[^{}()]*\([^{}()]*\}",
     "⟩": r"\|[^|]*\\rangle",
 }
-"""A tall brace may gather rows, [a, b[ is an interval, and |x⟩ is a vector."""
+"""A tall brace may gather rows, [a, b[ is an interval, words may open a bracket, and |x⟩ is a vector."""
 _BAR = re.compile(r"(\\\||\\[lr]?Vert|‖)|\||\\[lr]?vert")
 _DENIAL = r"contradict|absurd|impossible|nonsense|\b(not?|never|cannot)\b"
 
@@ -44,8 +45,18 @@ def unpaired_brackets(site: Site) -> Iterator[Finding]:
         if _NEEDS_NO_PARTNER.get(stray.text) and re.search(_NEEDS_NO_PARTNER[stray.text], text):
             continue
         is_accented = text[stray.start : stray.end].rstrip("( ") in symbols.ACCENTS
-        if not is_accented and (site.maths.run.display or _is_unpaired_inline(site, stray)):
+        if (
+            not is_accented
+            and not _is_split(site, stray)
+            and (site.maths.run.display or _is_unpaired_inline(site, stray))
+        ):
             yield site.finding("unpaired-bracket", stray, side.text)
+
+
+def _is_split(site: Site, stray: Node) -> bool:
+    """Whether a set goes on in another display."""
+    surplus = [text.count("\\{") - text.count("\\}") for text in (o.maths.text.string for o in site.near(12))]
+    return stray.text in "⦃⦄" and site.maths.run.display and min(surplus) < 0 < max(surplus)
 
 
 def _is_unpaired_inline(site: Site, stray: Node) -> bool:
@@ -156,8 +167,9 @@ def self_differences(site: Site) -> Iterator[Finding]:
     given = arguments(site.sides[0]) if site.sides[0].kind == "call" else ()
     if len(set(given)) < len(given):
         return
-    # A factor may be written as 1 on purpose.
+    # A 1 may be written as a ratio on purpose.
     multiplied = {id(unwrapped(part)) for node in site.nodes if node.kind in ("product", "call") for part in node.parts}
+    added = {id(term) for node in site.nodes if node.kind == "add" for _, term in terms(node)}
     for node in (node for side in site.sides[:2] for node in side.walk()):
         match node:
             case Node("norm", _, (Node("add", _, (Node(_, "", (one,)), Node(_, "-", (other,)))), _)):
@@ -165,7 +177,7 @@ def self_differences(site: Site) -> Iterator[Finding]:
             case Node("add", _, (Node(_, "", (Node("call") as one,)), Node(_, "-", (other,)))):
                 is_suspect = True
             case Node("fraction" | "slash", _, (one, other)):
-                is_suspect = node.kind == "slash" or id(node) not in multiplied
+                is_suspect = node.kind == "slash" or id(node) not in multiplied | added
             case _:
                 continue
         if (

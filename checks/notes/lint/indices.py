@@ -80,7 +80,8 @@ def wrong_indices(site: Site) -> Iterator[Finding]:
         valued |= {key for other in site.companions if not other.maths.run.display for key in other.maths.declared}
         indices = {use.letter: use for use in inside if _is_index(use) and use.letter in _COUNTERS}
         loose = [use for letter, use in indices.items() if letter not in valued]
-        if (_is_series(operator) or operator.kind == "limit") and len(loose) == 1:
+        is_counted = _is_series(operator) or (operator.kind == "limit" and not any(map(_is_series, body.walk())))
+        if is_counted and len(loose) == 1:
             message = f"{opening}, but its terms are indexed by {loose[0].letter}"
             yield site.finding("wrong-index", variable, message, site.written(loose[0].node))
         elif _is_series(operator) and len(indices) == 1 and _divides_its_term(site, operator):

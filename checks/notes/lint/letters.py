@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 
 from ..assertion import Finding
 from ..formulas.syntax import Node, head, is_iteration, is_letter, items
@@ -116,20 +115,29 @@ def other_cases(site: Site) -> Iterator[Finding]:
         is_usual = len(site.page.mentioning(twin, site.number - 20, site.number + 5)) > 2
         is_usual |= sum(other.letter == twin for other in site.uses) > 1
         found = rivals(site, use.node, twin, 20) if is_usual else []
-        if best(found) >= _context_needed(site, use):
+        if best(found) >= _context_needed(site, use) and not _has_its_own_meaning(site, use):
             message = f"{found[0].site.where(found[0].node, site)} has {twin} in the place of this {letter}"
             yield site.finding("doubtful-letter", use.node, message)
 
 
-def _context_needed(site: Site, use: Use) -> float:
-    """The more reason there is for both cases, the more symbols the two places must share."""
-    # Distributions and densities, likelihoods and their logarithms, and variables and their values go in pairs.
-    is_function = plain(use.letter).lower() in "fplouω" and (use.is_called or use.node.indices)
-    is_value = (plain(use.letter) in "wxyz" or bool(marks(use.letter))) and not use.family
+def _has_its_own_meaning(site: Site, use: Use) -> bool:
+    """Whether notes often use both cases of a letter in such a place."""
+    if use.family:
+        return use.letter in "ijklt"  # W_l runs up to W_L.
+    is_function = use.is_called or bool(use.node.indices)
+    is_density_or_loss = is_function and plain(use.letter).lower() in "fplouω"
+    is_value_or_constant = plain(use.letter) in "wxyzcCeT" or bool(marks(use.letter))
     is_introduced = use.letter in _subjects(site) or (use.side == 0 and site.is_equation and use.is_argument)
-    is_set = any(node.kind == "chain" and node.parts[1].text == "∈" and node.parts[2] is use.node for node in use.above)
-    if is_function or is_value or is_set or is_introduced or (use.letter in "cCeT" and not use.family):
-        return inf
+    sets = [
+        node.parts[2]
+        for node in use.above
+        if node.kind == "integral" or (node.kind == "chain" and node.parts[1].text == "∈")
+    ]
+    return is_density_or_loss or is_value_or_constant or is_introduced or use.node in sets
+
+
+def _context_needed(site: Site, use: Use) -> int:
+    """How many symbols the two places must share."""
     is_repeated = sum(other.letter == use.letter for other in site.uses) > 1
     is_beside = any(use.letter.swapcase() in other.letters for other in (site, *site.companions))
     if is_beside and not is_repeated:

@@ -219,12 +219,6 @@ LIBRARY = (
     Standard("the log odds", (r"\log \frac{q}{1 - q}",), "logit|odds", others=(r"\log \frac{1 - q}{q}",)),
     Standard("the logistic loss", (r"\log(1 + \exp(-y f(x)))",), "logistic|bernoulli|log.?loss"),
     Standard(
-        "the ridge solution",
-        (r"(X^\top X + l I)^{-1}",),
-        "ridge|regulari|penal",
-        others=tuple(rf"(X^\top X + l I)^{{{power}}}" for power in ("1", "2", "-2", "1/2", "-1/2")),
-    ),
-    Standard(
         "the inequality of convexity",
         (
             r"f(t x + (1 - t) y) \le t f(x) + (1 - t) f(y)",

@@ -1,11 +1,9 @@
-"""Parts that are written alike, but for one place: the terms around dots, and copies of a formula."""
+"""Parts that are written alike, but for one place: the terms around dots, the entries of a matrix, and copies of a formula."""
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 from statistics import mode
 
@@ -13,10 +11,7 @@ from ..assertion import Finding
 from ..formulas.scoping import product
 from ..formulas.syntax import NOTHING, Node, chain, items, spelled
 from .sites import Site
-from .trees import differences, factors, is_parsed, marks, number, terms, unfonted, unwrapped, weight
-
-LEAST_RESTATED = 12
-"""In symbols. Shorter formulas are often examples that differ on purpose."""
+from .trees import differences, factors, is_parsed, marks, number, terms, unfonted, unwrapped
 
 
 def series(node: Node) -> Iterator[tuple[list[Node], Node]]:
@@ -66,13 +61,17 @@ def _odd_term(site: Site, whole: Node, first: Node, last: Node) -> Iterator[Find
         case [(a, b)] if {a.kind, b.kind} == {"list", "given"}:
             odd = a if a.kind == "list" else b
             yield site.finding("broken-pattern", odd, "this has a comma where the term across the dots has a bar")
-        case [(Node("name") as a, Node("name") as b)] if a.indices and b.indices and a.indices != b.indices:
-            # Lists may take two families in turn, or mark the one entry that has changed.
-            is_alone = all(sum(n.text == each.text for n in whole.walk()) <= 2 for each in (a, b))
-            is_plain = not marks(a.text + b.text) and unfonted(a.text) != unfonted(b.text)
-            is_last = sum(n.kind == "dots" for n in whole.walk()) == 1 or whole.kind != "list"
-            if is_alone and is_plain and is_last and sum(n.text == b.text for n in whole.walk()) == 1:
-                yield site.finding("broken-pattern", b, f"the dots lead from {spelled(a)} to {spelled(b)}")
+        case [(Node("name") as a, Node("name") as b)] if a.indices != b.indices and _is_one_family(whole, a, b):
+            yield site.finding("broken-pattern", b, f"the dots lead from {spelled(a)} to {spelled(b)}")
+
+
+def _is_one_family(whole: Node, first: Node, last: Node) -> bool:
+    """Lists may take two families in turn, mark the one entry that has changed, or run through the alphabet."""
+    counts = Counter(node.text for node in whole.walk())
+    if counts[first.text] > 2 or counts[last.text] > 1 or (whole.kind == "list" and counts["…"] > 1):
+        return False
+    is_numbered = bool(last.indices) and any(part.kind == "number" for part in first.walk())
+    return is_numbered and not marks(first.text + last.text) and unfonted(first.text) != unfonted(last.text)
 
 
 def _lost_script(site: Site, leading: list[Node], last: Node) -> Iterator[Finding]:
@@ -173,28 +172,3 @@ def half_edited_copies(site: Site) -> Iterator[Finding]:
                     f"this follows {other.where(old, site)} with {spelled(copies[0])} for {spelled(old)}, except here"
                 )
                 yield site.finding("half-edited-copy", kept, message)
-
-
-def restatements(site: Site) -> Iterator[Finding]:
-    """A long equation that was written before, with one sign the other way."""
-    if not site.is_equation or weight(site.sides[1]) < LEAST_RESTATED:
-        return
-    if re.search(r"\b(case|if|when)\b", site.words(4)):
-        return
-    left, right = site.sides[:2]
-    earlier = [other for other in site.before(150) if other.is_equation and other.sides[0] == left]
-    if any(other.sides[1] == right for other in earlier):
-        return
-    for other in (other for other in earlier if other.section == site.section and other not in site.companions):
-        match list(differences(other.sides[1], right)):
-            case [(Node("signed") as old, Node("signed") as new)] if "-" in (old.text, new.text) and not _is_a_root(
-                new
-            ):
-                message = f"{other.where(old, site)} has the same formula with the other sign here"
-                found = site.finding("restated-differently", new, message)
-                yield replace(found, origin=other.maths.text.span(old.start, old.end))
-
-
-def _is_a_root(term: Node) -> bool:
-    """Either sign of one solves a quadratic."""
-    return any(factor.kind == "sqrt" for factor in factors(term.parts[0]))

@@ -107,7 +107,8 @@ def lost_backslashes(site: Site) -> Iterator[Finding]:
 def _is_meant(word: re.Match[str]) -> bool:
     """As a name before a colon, in a label, in prose between stray dollars, as a differential or in a script."""
     before, after = word.string[: word.start()], word.string[word.end() :]
-    is_in_a_script = len(word[0]) == 2 and re.search(r"\^\{[^{}]*$|_\{$|\\frac\{$", before[-30:])
+    is_doubtful = len(word[0]) == 2 or not ("\\" + word[0] in symbols.LETTERS or word[0] in _NEVER_WORDS.split())
+    is_in_a_script = is_doubtful and re.search(r"\^\{[^{}]*$|_\{$|\\frac\{$", before[-30:])
     is_prose = re.match(r"\s*:|\\\]|\\text|( [a-z]+){2} [a-z]{3}", after) or before.endswith(":")
     is_product = len(word[0]) == 2 and after[:1] in ("_", "^") and "\\" + word[0] not in symbols.LETTERS
     return bool(is_in_a_script or is_prose or is_product) or word[0] in ("dx", "dy", "dz", "dt", "du", "ds", "xi")
