@@ -136,6 +136,8 @@ def test_further_slips(rule, tex):
         r"For $u, v \in \mathbb{R}^m$ put $s := \|u v\|_1$.",
         r"Let $\mathbf{q} = (q_k)$, where $q_k \ge 0$.",
         r"Then $Y_{k+1} = Y_k+1$.",
+        r"Given $u_{t-1}$, write \[ u_t = \mathbb{E}_{t-1} u_t + r_t. \]",
+        r"Given $a_{k+1}$, write \[ a_k = (a_k \cdot e_1) e_1 + (a_k \cdot e_2) e_2. \]",
         r"Put \[ q := a_i b_j \cdots c_k. \]",
         r"Put \[ U := \Bigl\{ u : u > 0 \] and \[ g(u) < 1 \Bigr\} \]",
         r"Then \[ u \le v \text{ (with equality if } u > 0) \]",

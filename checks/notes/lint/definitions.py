@@ -17,6 +17,7 @@ from .trees import (
     letters_in,
     marks,
     plain,
+    terms,
     unfonted,
     unwrapped,
     variables,
@@ -45,10 +46,11 @@ def circles(site: Site) -> Iterator[Finding]:
     if not site.is_equation or not (subject := head(left := site.sides[0])):
         return
     right = unwrapped(site.sides[1])
-    # A superscript may be a label.
-    labelled = {id(node.parts[0]) for node in right.walk() if node.kind == "power" and node.parts[1].text != "2"}
-    again = next((node for node in right.walk() if node == left and id(node) not in {id(right), *labelled}), None)
-    if again is None or right.kind == "binary" or _FIXED_POINT.search(site.words()):
+    # Under an expectation, a projection or a label it is something else, so only a plain operand counts.
+    operands = [factor for _, term in terms(right) for factor in factors(term)]
+    operands += [argument for node in operands if node.kind == "call" and node != left for argument in arguments(node)]
+    again = next((node for node in operands if node == left and node is not right), None)
+    if again is None or _FIXED_POINT.search(site.words()):
         return
     message = f"`{site.written(left)}` is defined in terms of itself"
     if step := _step(left):

@@ -125,7 +125,7 @@ def _has_its_own_meaning(site: Site, use: Use) -> bool:
     if use.family:
         return use.letter in "ijklt"  # W_l runs up to W_L.
     is_function = use.is_called or bool(use.node.indices)
-    is_density_or_loss = is_function and plain(use.letter).lower() in "fplouω"
+    is_density_or_loss = is_function and plain(use.letter).lower() in "fplouωφ"
     is_value_or_constant = plain(use.letter) in "wxyzcCeT" or bool(marks(use.letter))
     is_introduced = use.letter in _subjects(site) or (use.side == 0 and site.is_equation and use.is_argument)
     sets = [

@@ -108,7 +108,7 @@ LIBRARY = (
         (r"u = x - s \nabla f(y)",),
     ),
     Standard("Newton's method", (r"u = x - \frac{f(x)}{g(x)}",), "newton", "hessian"),
-    Standard("a moving average", (r"u = b v + (1 - b) w c",), "moving average|adam|rmsprop|momentum|leaky"),
+    Standard("a moving average", (r"u = b v + (1 - b) w c",), "moving average|adam|rmsprop|leaky"),
     Standard("the Taylor series", (r"\sum \frac{f^{(k)}(a)}{k!} (x - a)^k",)),
     Standard(
         "the quadratic bound",

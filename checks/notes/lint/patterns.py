@@ -1,4 +1,4 @@
-"""Parts that are written alike, but for one place: the terms around dots, the entries of a matrix, and copies of a formula."""
+"""Parts that are written alike, but for one place: terms around dots, entries of a matrix, copies of a formula."""
 
 from __future__ import annotations
 
