@@ -53,7 +53,10 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
     again = partial(_assertions, proves=lambda claim: answers.get(claim, False), faults=[])
     revise = Reviser(load, document, nodes, found, again).changes
     disowned = Disowned(document)
-    assertions = [replace(disowned.excused(assertion), revise=revise) for assertion in _with_repeats_excused(found)]
+    assertions = [
+        replace(disowned.excused(assertion), revise=revise)
+        for assertion in _with_repeats_excused(_with_unread_statements(found))
+    ]
     written = tuple(occurrences(nodes))
     findings = [] if document.ocr else [f for f in lint(written, faults) if not disowned.is_marked(f.span)]
     links = {
@@ -91,6 +94,21 @@ def _assertions(nodes: Sequence[Node], proves: Prover, faults: list[Exception]) 
                     replace(node, unread=Doubt(Weight.MEANING, f"lemmacheck failed on it with {error!r}"))
                 )
     return list({(each.span, each.claim): each for each in found}.values())
+
+
+def _with_unread_statements(assertions: list[Assertion]) -> list[Assertion]:
+    """The proof of "all local minima are global" is about such a minimum, though no formula says so."""
+    stated = [each for each in assertions if each.kind == "statement"]
+    unread = {each.statement: each.span for each in stated if each.claim is None and each.chain is None}
+    for each in stated:
+        if each.chain is not None:
+            unread.pop(each.statement, None)
+
+    def weighed(step: Assertion) -> Assertion:
+        doubt = Doubt(Weight.HYPOTHESIS, "the statement that it proves is not read", unread[step.statement])
+        return replace(step, doubts=(*step.doubts, doubt))
+
+    return [weighed(each) if each.kind == "step" and each.statement in unread else each for each in assertions]
 
 
 def _with_repeats_excused(assertions: list[Assertion]) -> list[Assertion]:

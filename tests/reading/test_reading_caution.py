@@ -21,6 +21,8 @@ def last_result(notes, tmp_path):
         r"\begin{lemma}Let $a\ge1$. Then $\log_b a\ge0$.\end{lemma}",
         r"\begin{lemma}If $h$ is $1$-smooth, then $h^*$ is $1$-strongly convex.\end{lemma}",
         r"Let $k\ge1$. If $G$ is cyclic then $a\cdot b=(ab)/k$ will do.",
+        r"Let $v\in\R^d$ with $\|v\|=1$. \begin{lemma}All local minima of $h$ are global minima.\end{lemma}"
+        r"\begin{proof}Let $u\in\R^d$. By the last lemma we have $\|u\|^2=1$.\end{proof}",
         r"\begin{lemma}Let $s>0$. Then $s^2>0$.\end{lemma}\begin{proof}Put $k=s+s$. Hence \[k=2s=\nu.\]\end{proof}",
         r"Let $\psi$ be a homomorphism. We get \[\psi(a^2)=\psi(ba).\]",
         r"Let $c(s)=(s-1)^2$. \section{Absolute error} We can write this cost as \[c(s_0)=|s_0-1|.\]",
@@ -113,3 +115,9 @@ def test_a_numbered_case_of_the_prose_ends_at_the_next():
     cases = r"\item Case 1: $s_1>0$. \item Case 2: $s_1<0$. Then \[|s_1|=-s_1.\]"
     [found] = read_text(rf"\begin{{itemize}}{cases}\end{{itemize}}").assertions
     assert list(map(text, found.claim.given)) == ["s_1 < 0"]
+
+
+def test_a_letter_may_get_another_value_in_the_next_case():
+    cases = r"\item Case 1: $s>0$. Put $r=s-c$. \item Case 2: $s<0$. Then \[r=s+c.\]"
+    [found] = read_text(rf"\begin{{itemize}}{cases}\end{{itemize}}").assertions
+    assert found.variants is None and found.is_doubted(Weight.HYPOTHESIS)

@@ -96,7 +96,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
     if node.is_gloss and not any(said.subject.symbols for said in said_in(logic)):
         doubt = Doubt(Weight.HYPOTHESIS, "it may only put the next formula into words", logic.span)
         node = replace(node, doubts=(*node.doubts, doubt))
-    if maths and maths.is_equation and maths.is_call:
+    if maths and maths.is_equation:
         node = replace(node, may_redefine=passage.scope.definition(maths.keys[0]) in passage.earlier)
     if passage.equation and maths and maths.relations == ["="]:
         others = tuple(

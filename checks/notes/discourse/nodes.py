@@ -111,7 +111,7 @@ class Asserted:
     is_gloss: bool = False
     """Whether it puts in words the formula that follows it."""
     may_redefine: bool = False
-    """Whether its left side is a function of an earlier section, to which it may give a new meaning."""
+    """Whether its left side was defined in an earlier section or case, and may get a new meaning here."""
     first_link: int = 0
     """The links before it are a definition."""
 

@@ -38,7 +38,7 @@ class PassageState:
     equation: Premise | None = None
     """An equation that is being solved, which the equations after it follow from."""
     earlier: tuple[Premise, ...] = ()
-    """What was in force at the latest heading."""
+    """What was in force at the latest heading or numbered case of the prose."""
     is_absurd: bool = False
     is_cued: bool = False
     """Whether the last sentence broke off after a word such as "then"."""

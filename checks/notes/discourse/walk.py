@@ -55,7 +55,8 @@ class _Walk(StatementWalker):
                 own = circled if "②" <= piece[0].written[:1] <= "⑳" else mood
                 own = "standing" if is_standing else "suppose" if is_case and _is_a_condition(piece) else own
                 reach = passage.reach
-                passage.reach = Reach.PARAGRAPH if is_case and passage.place is Place.PROSE else reach
+                if is_case and passage.place is Place.PROSE:
+                    passage.reach, passage.earlier = Reach.PARAGRAPH, passage.scope.premises
                 sentence = self._read(passage, _without_heading(piece) if is_case else piece, own)
                 passage.reach = reach
                 if sentence and (sentence.is_open or announces_a_list(sentence)):

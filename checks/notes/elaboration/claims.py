@@ -226,7 +226,7 @@ class _Line:
 
     def _variants(self, table: Table, maths: Maths, link: Link, found: Assertion) -> Iterator[Variant]:
         variants = formulas.variants(maths.text, link, table, self._claim)
-        is_tentative = found.is_doubted(Weight.HYPOTHESIS)
+        is_tentative = found.is_doubted(Weight.HYPOTHESIS) or (found.statement is None and found.possible)
         return filterfalse(partial(_may_be_assumed, found), variants) if is_tentative else variants
 
     def _malformed(self, base: Assertion, maths: Maths, link: Link, error: Malformed) -> Assertion:
