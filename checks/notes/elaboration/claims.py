@@ -226,8 +226,7 @@ class _Line:
 
     def _variants(self, table: Table, maths: Maths, link: Link, found: Assertion) -> Iterator[Variant]:
         variants = formulas.variants(maths.text, link, table, self._claim)
-        is_tentative = found.is_doubted(Weight.HYPOTHESIS) or (found.statement is None and found.possible)
-        return filterfalse(partial(_may_be_assumed, found), variants) if is_tentative else variants
+        return filterfalse(partial(_may_be_assumed, found), variants)
 
     def _malformed(self, base: Assertion, maths: Maths, link: Link, error: Malformed) -> Assertion:
         """A shape that was declared far away may be stale, and a formula that was cut is not the author's."""
@@ -265,9 +264,12 @@ class _Line:
 def _may_be_assumed(line: Assertion, variant: Variant) -> bool:
     """A hypothesis that we missed may make a whole term vanish, tie two letters, or make a letter no number."""
     words = variant.description.partition(" (")[0].split()
+    is_dropped = words == ["drop", "this", "term"]
+    if not line.is_doubted(Weight.HYPOTHESIS):
+        return is_dropped and line.statement is None and line.possible is not None
     is_swap = words[0] == "write" and all(word[0].isalpha() and not {*"+-"} & {*word} for word in words[1::2])
     is_obscure = any(words[-1] in doubt.letters and words[-1].isupper() for doubt in line.doubts)
-    return is_swap or is_obscure or words == ["drop", "this", "term"]
+    return is_swap or is_obscure or is_dropped
 
 
 def _excused(link: Assertion, doubt: Doubt) -> Assertion:
