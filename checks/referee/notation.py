@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ..notes.formulas.syntax import NOTHING, Node, bound_names, is_letter, name
 from .case import Case, Written
-from .letters import Letters, arguments_of
+from .letters import Letters
+from .shapes import arguments_of
 
 _Rule = Callable[[Node], Node]
 

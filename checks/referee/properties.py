@@ -9,7 +9,7 @@ from functools import cache
 from ..notes.formulas import split
 from ..notes.formulas.syntax import NOTHING, Formula, Node, is_letter, items, name
 from .case import Written
-from .letters import arguments_of, callee_of
+from .shapes import arguments_of, callee_of
 
 _TANGENT = r"f(x) + \nabla f(x)^\top (y - x)"
 _GAP = r"(\nabla f(x) - \nabla f(y))^\top (x - y)"

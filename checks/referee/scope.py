@@ -11,7 +11,8 @@ from ..notes.discourse.roles import freed
 from ..notes.formulas.syntax import head
 from ..notes.occurrences import Occurrence
 from .case import stem
-from .entries import INDICES, Entry
+from .entries import Entry
+from .relations import INDICES
 
 FARTHEST = 80
 """How many relations back a fact is sought, unless it is a definition or is cited."""

@@ -15,8 +15,9 @@ from ..notes.formulas.hints import initial, is_bold
 from ..notes.formulas.syntax import Node
 from ..notes.formulas.table import unstyled
 from .case import Case, Written, stem
-from .letters import Letters, callee_of
+from .letters import Letters
 from .notation import tidied, with_arguments
+from .shapes import callee_of
 from .translation import BASIS, Translator
 
 NEAREST = 5

@@ -18,8 +18,8 @@ from ..notes.formulas.syntax import Node, head, is_letter, items, spelled
 from ..notes.formulas.table import unstyled
 from ..notes.occurrences import Occurrence
 from .case import Written
-from .letters import callee_of
 from .properties import MEANINGS, meanings, usual
+from .shapes import callee_of
 
 _MEANINGS = {
     "column": ("vector", "probability vector", "eigenvector"),
