@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 
-from ..kernel.formal.forms import ZERO, Form, NoForm, inverse
+from ..kernel.formal.forms import ZERO, Form, NoForm
 from ..kernel.formal.relations import Relation
 from ..kernel.formal.signs import is_positive
 from ..notes.formulas.slips import Rewrite, of_relation
@@ -22,9 +22,7 @@ from .solutions import Solution
 from .translation import Translator
 
 MOST_EDITS = 90
-MOST_REARRANGEMENTS = 4
 BUDGET = 25
-_REARRANGEMENTS = ("move the transpose", "swap the two matrices")
 
 
 class Mender:
@@ -59,30 +57,12 @@ class Mender:
                     return _near_miss(edit.rewrite, False, solution.facts, (SOLVING,), edit.kind)
         return None
 
-    def rearrangement(self) -> NearMiss | None:
-        """A product of matrices in the wrong order cancels nowhere, so no gap shows it. Each mended line is tried."""
-        own = edits(self.case, self.translator.letters, frozenset()) if self._may_cancel() else []
-        for edit in [edit for edit in own if edit.rewrite.description in _REARRANGEMENTS][:MOST_REARRANGEMENTS]:
-            with suppress(NoForm):
-                written = self._mended(edit)
-                proof = written and self._sure.proof(self.translator.relation(written), 4 * BUDGET)
-                if written and proof and proof.facts and not self._is_copy(written, proof):
-                    return _near_miss(edit.rewrite, edit.is_on_left, proof.sources, proof.laws, "form")
-        return None
-
-    def _may_cancel(self) -> bool:
-        return self.goal.sign == "=" and any(part.op is inverse for part in self.goal.form.atoms)
-
-    @cached_property
-    def _sure(self) -> Search:
-        """With the facts that may accuse."""
-        return Search([fact for fact in self.search.facts if fact.may_accuse(self.case.accusers)])
-
     def reversal(self) -> NearMiss | None:
         """The opposite inequality follows, and not as an equation."""
         sign = self.case.relation
         opposite = Relation(-self.goal.form, "≥")
-        proof = self._sure.proof(opposite, BUDGET) if self.goal.sign != "=" and self.goal.form else None
+        sure = Search([fact for fact in self.search.facts if fact.may_accuse(self.case.accusers)])
+        proof = sure.proof(opposite, BUDGET)
         if (
             proof is None
             or len(proof.sources) > 1
@@ -116,7 +96,7 @@ class Mender:
 
     def _change(self, edit: Edit, term: Node) -> Form:
         """What the edit adds to the goal's form."""
-        new = changed(self.case.source, term, edit.rewrite)
+        new = _grafted(self.case.source, term, edit.rewrite)
         change = self.translator.term(new) - self.translator.term(term) if new else ZERO
         return -change if edit.is_on_left == (self.case.goal.sign in "≤<") else change
 
@@ -173,6 +153,30 @@ class Mender:
 
     def follows(self, written: Written) -> bool:
         return self.search.proof(self.translator.relation(written), BUDGET) is not None
+
+
+def _grafted(source: str, node: Node, rewrite: Rewrite) -> Node | None:
+    """The node after an edit, with only the innermost term that holds the edit parsed again."""
+    places = [old for old, _ in rewrite.changes]
+
+    def holds(part: Node) -> bool:
+        return part.kind == "signed" and all(part.start <= old.start and old.end <= part.end for old in places)
+
+    def within(part: Node) -> Node:
+        return (
+            signed
+            if part is term
+            else replace(part, parts=tuple(map(within, part.parts)))
+            if part.start <= term.start <= part.end
+            else part
+        )
+
+    term = [node, *filter(holds, node.walk())][-1]
+    new = changed(source, term, rewrite)
+    if new is None or term is node:
+        return new
+    signed = Node("signed", "", (Node("group", "", (new,)),))
+    return within(node)
 
 
 def _near_miss(

@@ -29,11 +29,11 @@ _ORDERS = frozenset({"O(", "o(", "Θ(", "Ω(", "Õ(", "𝒪("})
 def rule(case: Case) -> Ruling:
     """A step follows if it does under any fair view. Evidence against it comes from the first that makes sense."""
     forget()
-    trials = []
+    trials: list[Trial] = []
     for translator in views.of(case):
         with suppress(NoForm, RecursionError):
             trial = Trial(translator)
-            if (ruling := trial.decided()) is not None:
+            if (ruling := trial.decided(is_first=not trials)) is not None:
                 return ruling
             trials.append(trial)
     for trial in trials:
@@ -50,7 +50,7 @@ class Trial:
         self.translator, self.case = translator, translator.letters.case
         self.search: Search | None = None
 
-    def decided(self) -> Ruling | None:
+    def decided(self, is_first: bool) -> Ruling | None:
         case, translator = self.case, self.translator
         with effort(READING_EFFORT):
             self.goal, self.sides = translator.relation(case.goal), translator.sides(case.goal)
@@ -65,12 +65,20 @@ class Trial:
         if self.search is None:
             return Ruling()
         with effort(PROOF_EFFORT):
-            proof = self.search.proof(self.goal, MOST_MOVES)
+            proof = self.search.proof(self.goal, MOST_MOVES if self._is_promising(is_first) else BUDGET)
             if proof and not _is_degenerate(proof, *self.sides) and not self._is_detour(proof):
                 return _followed(proof, self.goal, translator.letters)
         with effort(PROOF_EFFORT), suppress(NoForm):
             return self._solved()
         return None
+
+    def _is_promising(self, is_first: bool) -> bool:
+        """An equation is not if one side has a letter that no fact speaks of. Nor is any view but the first."""
+        assert self.search is not None
+        spoken = frozenset().union(*(names(fact.relation.form) for fact in self.search.facts))
+        is_open = any(fact.relation.variables for fact in self.search.facts)
+        strays = {text for text in names(self.sides[0]) ^ names(self.sides[1]) if "(" in text or not is_open}
+        return is_first and (self.goal.sign != "=" or strays <= spoken)
 
     def _is_detour(self, proof: State) -> bool:
         """Whether it goes back through the head of its chain, where one edit would let it follow by itself."""
@@ -101,7 +109,9 @@ class Trial:
                 miss = miss or (mender.solving(solution) if is_close else None)
             if isinstance(self.translator, views.ByEntries) and miss and "transpose" in miss.description:
                 return Ruling()  # Authors lay their data out either way.
-            ruling = replace(ruling, near_miss=miss or mender.rearrangement() or mender.reversal())
+            ruling = replace(
+                ruling, near_miss=miss or (mender.reversal() if self.goal.sign != "=" and self.goal.form else None)
+            )
             if ruling.mismatch and case.next_side:
                 ruling = replace(ruling, is_out_of_line=mender.follows(Written(case.goal.left, "=", case.next_side)))
         return ruling

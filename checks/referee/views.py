@@ -98,8 +98,8 @@ class ByEntries(Translator):
         self.has_columns = has_columns
         """Whether u_j is a column of U. Data points are rows either way."""
 
-    def sides(self, written: Written) -> tuple[Form, Form]:
-        left, right = super().sides(written)
+    def _sides(self, written: Written) -> tuple[Form, Form]:
+        left, right = super()._sides(written)
         if left and right and left.shape != right.shape:
             raise NoForm
         places = Entries.free(left or right)
@@ -111,7 +111,7 @@ class ByEntries(Translator):
 
     def relation(self, written: Written) -> Relation:
         found = super().relation(written)
-        if written.sign != "=" and Entries.free(super().sides(written)[0]):
+        if written.sign != "=" and self.form(written.left).shape != "number":
             raise NoForm  # Matrices are not ordered entry by entry.
         places = {part for part in found.form.atoms if part.op is symbol and part.args[0] in ("§i", "§j")}
         if any(part.shape != "number" for part in found.variables):
@@ -124,7 +124,7 @@ class ByEntries(Translator):
         written: list[Form] = []
         for relation in self.letters.relations[: NEAREST + 1]:
             try:
-                written += Translator.sides(self, relation)
+                written += Translator._sides(self, relation)
             except NoForm:
                 continue
         return Entries(self._named, written)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from itertools import count
 
 from . import forms
+from .effort import remembered
 from .forms import ONE, ZERO, Atom, Form, NoForm, Word, atom, constant, dot, monomial, power, product, symbol, total
 from .functions import MOST_TERMS_WRITTEN_OUT, exp, log, matrix_inverse, trace
 
@@ -14,13 +15,20 @@ Rule = Callable[[Atom], Form | None]
 _FRESH = count()
 
 
+@remembered
 def opened(part: Atom, variable: Form | None = None) -> tuple[Form, Form]:
-    """The variable and the body of a binder, with a name for the variable that nothing else has."""
+    """The variable and the body of a binder. The variable gets a name that no other binder's has."""
     old = part.args[1].factors[0]
-    new = variable or symbol(f"%{next(_FRESH)}", old.args[1])
+    new = variable or symbol(f"%{part.key}", old.args[1])
     return new, substituted(part.args[-1], {old: new})
 
 
+def fresh(like: Form) -> Form:
+    """A variable that nothing has."""
+    return symbol(f"%fresh{next(_FRESH)}", forms.Traits(like.shape))
+
+
+@remembered
 def _closed(op: Callable[..., Form], kind: str, variable: Form, *args: Form) -> Form:
     """The variable is named by how deeply binders nest, so its old name does not matter."""
     *limits, body = args
@@ -32,8 +40,13 @@ def _closed(op: Callable[..., Form], kind: str, variable: Form, *args: Form) -> 
     return atom(op, body.shape, kind, new, *limits, substituted(body, {old: new}))
 
 
-def rewritten(form: Form, rule: Rule, concerns: Callable[[Atom], bool] = lambda part: True) -> Form:
-    """With each outermost atom that the rule answers for replaced. Atoms that it does not concern are skipped."""
+def rewritten(
+    form: Form, rule: Rule, concerns: Callable[[Atom], bool] = lambda part: True, brought: Set[Atom] = frozenset()
+) -> Form:
+    """With each outermost atom that the rule answers for replaced. Atoms that it does not concern are skipped.
+
+    No binder captures one of the atoms that the rule is said to bring in.
+    """
     done: dict[Atom, Form | None] = {}
 
     def of_atom(part: Atom) -> Form | None:
@@ -44,6 +57,8 @@ def rewritten(form: Form, rule: Rule, concerns: Callable[[Atom], bool] = lambda 
         args = part.args
         if part.op in BINDERS:
             variable, body = opened(part)
+            if variable.factors[0] in brought:
+                variable, body = opened(part, fresh(variable))
             args = (args[0], variable, *args[2:-1], body)
         new = tuple(of_form(arg) if isinstance(arg, Form) else arg for arg in args)
         op = matrix_inverse if part.op is forms.inverse else part.op
@@ -68,7 +83,8 @@ def rewritten(form: Form, rule: Rule, concerns: Callable[[Atom], bool] = lambda 
 def substituted(form: Form, values: Mapping[Atom, Form]) -> Form:
     if form.atoms.isdisjoint(values):
         return form
-    return rewritten(form, values.get, lambda part: part in values or not part.inner.isdisjoint(values))
+    brought = frozenset().union(*(value.atoms for value in values.values()))
+    return rewritten(form, values.get, lambda part: part in values or not part.inner.isdisjoint(values), brought)
 
 
 def varies(part: Atom, variable: Atom) -> bool:
@@ -127,6 +143,7 @@ def _with_dots(
     return left, middle, right
 
 
+@remembered
 def aggregate(kind: str, variable: Form, *args: Form, reorder: bool = True) -> Form:
     """A sum ∑ or an integral ∫. The arguments are two limits, or one set, or none, and then the body."""
     *limits, body = args

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import count, permutations
+from itertools import permutations
 
-from .binders import aggregate, bound_in, delta, expectation, opened, rewritten
+from .binders import aggregate, bound_in, delta, expectation, fresh, opened, rewritten
 from .forms import ONE, Atom, Form, NoForm, Traits, Word, dot, identity, power, product, symbol, total, transpose, unit
 from .functions import absolute, entrywise, hadamard, norm, trace
 
@@ -14,7 +14,6 @@ Places = tuple[Form, ...]
 """None for a number, one for a row or a column, and two for a matrix."""
 _RANKS = {"number": 0, "column": 1, "row": 1, "matrix": 2}
 MOST_INDICES = 4
-_FRESH = count()
 
 
 class Entries:
@@ -60,7 +59,7 @@ class Entries:
         return self.named(part, ()) if part.op is symbol else None
 
     def _over(self, body: Callable[[Form], Form], is_largest: bool = False) -> Form:
-        index = symbol(f"%entry{next(_FRESH)}", Traits())
+        index = fresh(ONE)
         inside = body(index)
         limits = next((self.ranges[slot] for slot in _slots(index, inside) if slot in self.ranges), ())
         return bound_in("max", index, inside) if is_largest else aggregate("∑", index, *limits, inside)
@@ -89,7 +88,7 @@ class Entries:
         if part.op in (expectation, entrywise):
             return part.op(*part.args[:-1], self.of(part.args[-1], places))
         if part.op is aggregate:
-            variable, body = opened(part)
+            variable, body = opened(part, fresh(part.args[1]))
             return aggregate(part.args[0], variable, *part.args[2:-1], self.of(body, places))
         found = self.named(part, places) if part.op is symbol else None
         return symbol("entry" + "(" * (1 + len(places)), Traits(), part.form, *places) if found is None else found
@@ -99,7 +98,7 @@ def _in_order(term: Form) -> Form:
     """Of all the orders in which the sums of a term could be taken, the one that sorts first."""
     body, binders = term.scaled(1 / term.lead), []
     while sums := [p for p, own in next(iter(body.terms))[0] if p.op is aggregate and p.args[0] == "∑" and own >= 1]:
-        variable, inside = opened(sums[0])
+        variable, inside = opened(sums[0], fresh(ONE))
         body = body * power(sums[0].form, -1) * inside
         binders.append((variable, *sums[0].args[2:-1]))
         is_tied = any(own.factors[0] in limit.atoms for own, *_ in binders for limit in binders[-1][1:])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 
 from ...kernel.formal import binders, forms, functions
 from ...kernel.formal.forms import ONE, ZERO, Atom, Form, NoForm, Traits, constant, power, symbol, total, transpose
@@ -32,6 +32,7 @@ class Algebra:
         """Norms, inner products and the like as they were written, with the variables bound around them."""
         self.is_vague = False
         """Whether some part was not understood."""
+        self.sides = cache(self._sides)
         self._done: dict[tuple[Node, int], Form] = {}
 
     def relation(self, written: Written) -> Relation:
@@ -41,7 +42,7 @@ class Algebra:
             return Relation(right - left, _OPPOSITE[written.sign], variables)  # type: ignore[arg-type]
         return Relation(left - right, written.sign if written.sign in "≥>" else "=", variables)  # type: ignore[arg-type]
 
-    def sides(self, written: Written) -> tuple[Form, Form]:
+    def _sides(self, written: Written) -> tuple[Form, Form]:
         left, right = map(self.form, written.sides)
         # Authors lay a gradient out either way.
         is_slope = written.left.kind in ("derivative", "nabla") or bare(written.left).kind == "call"
