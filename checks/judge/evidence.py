@@ -24,10 +24,13 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
         return _of_numbers(entry)
     miss, mismatch = ruling.near_miss, ruling.mismatch
     found = None
-    if miss and not miss.is_copy:
+    # A line that is nearly another is most often a parallel case, unless it stands inside a calculation.
+    if miss and miss.is_copy:
+        found = WARNING if not entry.is_first and entry.written.sign == "=" and miss.kind == "form" else None
+    elif miss:
         found = _of_equation(entry, miss, bool(mismatch)) if entry.written.sign == "=" else _of_bound(entry, miss)
     if not found and mismatch:
-        is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry)
+        is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
         found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None
     return found
 
@@ -44,8 +47,9 @@ def _of_numbers(entry: Entry) -> str | None:
 
 
 def _is_calculation(entry: Entry) -> bool:
-    """Whether it is a link of a chain with work on both sides."""
-    return len(entry.occurrence.maths.relations) > 1 and _is_large(entry)
+    """Whether it is a link of a chain, with work before it."""
+    is_worked = entry.written.left.size > SMALLEST_SIDE and not entry.is_first
+    return len(entry.occurrence.maths.relations) > 1 and (is_worked or _is_large(entry))
 
 
 def _is_large(entry: Entry) -> bool:
@@ -69,7 +73,7 @@ def _of_equation(entry: Entry, miss: NearMiss, differs: bool) -> str | None:
             if is_second_formula and (entry.may_be_asserted or not entry.is_definition) and miss.kind == "form"
             else None
         )
-    if not (_is_large(entry) or is_derived or miss.facts):
+    if not (_is_large(entry) or _is_calculation(entry) or is_derived or miss.facts):
         return None
     is_work = is_derived or _is_calculation(entry)
     if miss.kind == "letter":

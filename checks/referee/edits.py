@@ -74,8 +74,15 @@ def _cost(rewrite: Rewrite, is_on_left: bool) -> float:
 
 
 def _may_be_idle(rewrite: Rewrite, side: Node, letters: Letters) -> bool:
-    """Whether it transposes what may be symmetric, swaps what may be numbers, or takes a T for an exponent."""
+    """Whether it transposes what may be symmetric, swaps what may be numbers, or mistakes a T or an index."""
     node, turned = rewrite.changes[0][0], [part for part in side.walk() if letters.is_transpose(part)]
+    new = [part for _, parts in rewrite.changes for part in parts if isinstance(part, Node) and part is not node]
+    if node.kind == "name" and any(
+        (p.key in letters.indices) != (node.key in letters.indices)
+        for p in new
+        if p.kind == "name" and rewrite.description.startswith("write")
+    ):
+        return True
     if any(node is part.parts[-1] for part in turned if part.kind == "power"):
         return True
     if rewrite.description == "swap the two matrices":

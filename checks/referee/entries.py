@@ -10,7 +10,7 @@ from ..language.location import Span
 from ..notes.discourse.nodes import Asserted
 from ..notes.english.lexicon import Part
 from ..notes.english.logic import Clause, Role
-from ..notes.formulas.syntax import Link, bare, head
+from ..notes.formulas.syntax import Link, bare, head, is_letter
 from ..notes.occurrences import Occurrence
 from .case import Written, is_slope, stem
 from .relations import relations
@@ -107,7 +107,10 @@ class Entry:
 
     @property
     def is_value(self) -> bool:
-        return self.written.left.kind == "name" and not self.written.right.letters and self.written.sign == "="
+        """Whether it gives a letter a number, or names a point, which holds for a few lines only."""
+        left, right = self.written.sides
+        is_point = right.kind == "name" and right.text == left.text and is_letter(left)
+        return left.kind == "name" and (not right.letters or is_point) and self.written.sign == "="
 
     @cached_property
     def labels(self) -> frozenset[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from ..kernel.formal.binders import aggregate, telescoped
-from ..kernel.formal.forms import Form, NoForm, base, vanishes
+from ..kernel.formal.forms import Form, NoForm, base, content, vanishes
 from ..kernel.formal.relations import Relation, Rewriting
 from . import numbers
 from .case import Mismatch
@@ -43,6 +43,11 @@ class Gap:
     @cached_property
     def rest(self) -> Form:
         return self._aligned(self.state.goal.form)
+
+    @cached_property
+    def telling(self) -> frozenset[str]:
+        """The letters that tell its terms apart. An edit of any other cannot close it."""
+        return stems(content(self.rest)[1]) if len(self.rest.terms) > 1 else frozenset()
 
     def _aligned(self, form: Form) -> Form:
         return telescoped(form) if sum(part.op is aggregate for part in self.state.goal.form.factors) > 1 else form

@@ -51,6 +51,10 @@ class Letters(Shapes):
             )
         return self._traits[key]
 
+    def is_ambiguous(self, node: Node) -> bool:
+        """A second reading that leaves an index outside its sum is fair only if the goal uses that index elsewhere."""
+        return node.kind == "either" and (not node.text or node.text in self.case.goal.letters)
+
     @staticmethod
     def key_of(symbol: Atom) -> str:
         text: str = symbol.args[0].rstrip("(")
@@ -113,7 +117,7 @@ class Letters(Shapes):
             found |= {key for n in mean.walk() if n.kind == "given" for key in n.parts[1].letters} - self.indices
             own = [key for key in mean.parts[-1].letters if key not in self.functions] or [*mean.parts[-1].letters]
             free = [key for key in own if key[0] not in "αγηλμσθ" + COUNTS or len(key.rstrip("*")) > 1] or own
-            free = [key for key in free if not self.said[key] & {"fixed", "positive"}]
+            free = [key for key in free if not self.said[key] & {"fixed", "positive"}] or free
             found |= set([key for key in free if key not in fixed] or ([] if found & set(own) else free))
         for relation in [*self.relations[1:]] * 2 if means else ():
             name, right = head(relation.left), relation.right

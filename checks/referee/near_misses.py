@@ -14,7 +14,7 @@ from ..kernel.formal.signs import is_positive
 from ..notes.formulas.slips import Rewrite, of_relation
 from ..notes.formulas.syntax import Node
 from ..notes.formulas.variants import changed
-from .case import SOLVING, Case, Change, Kind, NearMiss, Written, stem
+from .case import SOLVING, Case, Change, Kind, NearMiss, Written, is_slope, stem
 from .edits import Edit, edits
 from .gaps import Gap
 from .search import Search, State
@@ -83,13 +83,15 @@ class Mender:
 
     def _bears_on(self, edit: Edit, gap: Gap) -> bool:
         """A letter that only one side has must be edited, unless it is written twice and so may cancel."""
-        if not gap.strays:
-            return True
         relations = (self.case.goal, *(self.case.facts[n] for n in gap.state.sources))
-        if edit.is_substitution and self.case.next_side is None:
+        defined = {stem(key) for fact in relations[1:] for key in fact.left.letters}
+        if not edit.letters <= gap.telling | defined and not edit.rewrite.description.startswith("write"):
             return False
-        if edit.letters:
-            defined = {stem(key) for fact in relations[1:] for key in fact.left.letters}
+        if edit.is_substitution and (
+            not edit.letters & (gap.telling | defined) or (gap.strays and not self.case.next_side)
+        ):
+            return False
+        if edit.letters and gap.strays:
             return bool(edit.letters & (gap.strays | defined))
         written = _leaves(*(side for relation in relations for side in relation.sides))
         return all(written[key] != 1 for key in gap.strays)
@@ -134,14 +136,15 @@ class Mender:
         if edit.letters:
             left, right = (Counter(key for key in _leaves(side).elements() if key.isalpha()) for side in written.sides)
             return all(key in self.translator.letters.indices for key in (left - right) + (right - left))
-        return _parts(written.left) == _parts(written.right) and not gap.state.laws
+        return _outline(written.left) == _outline(written.right) and not gap.state.laws
 
     def _cancellations(self, written: Written) -> int:
         sums = (node for side in written.sides for node in side.walk() if node.kind == "add")
         return sum(not self.translator.form(node) for node in sums)
 
     def _is_copy(self, written: Written, proof: State) -> bool:
-        return any(_leaves(*written.sides) == _leaves(*self.case.facts[n].sides) for n in proof.sources)
+        alike = (fact for n in proof.sources if is_slope((fact := self.case.facts[n]).left) == is_slope(written.left))
+        return any(_leaves(*written.sides) == _leaves(*fact.sides) for fact in alike)
 
     def _mends_next(self, mended: Node) -> bool:
         if self.case.next_side is None:
@@ -193,11 +196,11 @@ def _leaves(*sides: Node) -> Counter[str]:
     return Counter(node.text for side in sides for node in side.walk() if node.kind in ("name", "number"))
 
 
-def _parts(side: Node) -> Counter[tuple[str, str]]:
-    """Without brackets, plus signs and ones."""
-    idle = ("group", "times", "product", "call", "add", "nothing")
-    return Counter(
-        (n.kind, n.text)
-        for n in side.walk()
-        if n.kind not in idle and n.text not in ("+", "1") and (n.text or n.kind != "signed")
-    )
+def _outline(node: Node) -> str:
+    """The same for two formulas that differ only in brackets, factors of 1, and the order of terms."""
+    parts = [_outline(part) for part in node.parts if part.kind != "times"]
+    if node.kind in ("product", "call"):
+        return " ".join(part for part in parts if part != "1")
+    if node.kind in ("group", "add") or (node.kind == "signed" and node.text != "-"):
+        return parts[0] if len(parts) == 1 else f"({' + '.join(sorted(parts))})"
+    return node.text + (f"{node.kind}({', '.join(parts)})" if parts else "")

@@ -36,7 +36,7 @@ def of(written: Case) -> Iterator[Translator]:
         literal = next((found for found in map(Translator, loose) if _makes_sense(found)), literal)
         letters = literal.letters
     yield literal
-    if any(node.kind == "either" for side in case.goal.sides for node in side.walk()):
+    if any(letters.is_ambiguous(node) for side in case.goal.sides for node in side.walk()):
         yield Translator(letters, reading=1)
     if any(
         node.kind == "given" for each in (case.goal, *case.facts[:1]) for side in each.sides for node in side.walk()

@@ -92,6 +92,8 @@ def test_a_line_that_may_be_right_is_not_accused(notes, results):
         r"Put $\mathrm{gap}(h) = R(h) - S(h)$. Then \[ \mathbb{E}[\mathrm{gap}(A)] = R(A(Z)) - S(A(Z)). \]",
         r"Put $u = u_k$. Then \[ \mass{u_{k+1}} + 1 = \mass{u_k} + 1. \]",
         r"Let $M = [m_1, \dots, m_n]^\top$. Then \[ \mass{u} M^\top M v = \mass{u} M M v. \]",
+        r"Then \[ \Pr[\mass{U} - \mathbb{E}[\mass{U}] \ge u] \le e^{-n u^2}. \]",
+        r"Then \[ \mathbb{E}[\mass{U}] + \Psi(u) \ge \Psi(u). \]",
         r"With matrices $P$ and $Q$, \[ \Psi(u) P Q = \Psi(u) Q P. \]",
     ],
 )

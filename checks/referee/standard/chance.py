@@ -9,6 +9,7 @@ from ...kernel.formal import functions
 from ...kernel.formal.binders import aggregate, expectation, is_random, opened
 from ...kernel.formal.forms import ONE, ZERO, Atom, Form, monomial, power, product, symbol, total
 from ...kernel.formal.functions import HALF, unordered
+from ...kernel.formal.signs import is_positive
 from ..letters import CHANCES
 from .elementary import SQUARE
 from .occasions import Law, Occasions, identities, inequalities
@@ -86,19 +87,28 @@ def _jensen(found: Occasions) -> Iterator[Law]:
         yield Law(name, mean(inside * inside) - mean(inside) * mean(inside))
         if len(inside.terms) == 1:
             yield Law(name, mean(functions.exp(inside)) - functions.exp(mean(inside)))
+        # A root or a logarithm that nobody wrote would take its argument to be positive.
+        if len(inside.terms) == 1 and (inside,) in found["log"]:
             yield Law(name, functions.log(mean(inside)) - mean(functions.log(inside)))
-        yield Law(name, power(mean(inside), HALF) - mean(power(inside, HALF)))
+        if (
+            (inside,) in found["root"]
+            or is_positive(inside)
+            or any(inside == size * size for *_, size in found.norms())
+        ):
+            yield Law(name, power(mean(inside), HALF) - mean(power(inside, HALF)))
 
 
 def _markov(found: Occasions) -> Iterator[Law]:
     """For the quantity itself, its square, or an exponential of it whose mean is written."""
     for chance, quantity, level in found["tail"]:
-        rising = [(quantity, level), (quantity * quantity, level * level)]
+        rising = [(quantity * quantity, level * level)] if level and level.lead > 0 else []
+        is_plain = is_positive(quantity) or (quantity.lone is not None and quantity.lone.op is symbol)
+        rising += [(quantity, level)] * (is_plain and bool(rising))
         for (exponent,) in found["exp"] if len(quantity.terms) == 1 else ():
             rate = exponent * power(quantity, -1)
             if not any(map(is_random, rate.factors)):
                 rising.append((functions.exp(exponent), functions.exp(rate * level)))
-        for inside, bound in rising if level else ():
+        for inside, bound in rising:
             yield Law("Markov's inequality", expectation(ZERO, ZERO, inside) * power(bound, -1) - chance)
 
 

@@ -108,8 +108,9 @@ class Algebra:
         return binders.INFINITY
 
     def _either(self, node: Node) -> Form:
-        self.is_vague = True
-        return self.form(node.parts[self.reading])
+        is_open = self.letters.is_ambiguous(node)
+        self.is_vague |= is_open
+        return self.form(node.parts[self.reading * is_open])
 
     def _name(self, node: Node, arguments: Sequence[Form] = ()) -> Form:
         letters = self.letters
