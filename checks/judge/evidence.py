@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
+
+from ..notes.english.logic import said_in
 from ..notes.formulas.syntax import bare
 from ..referee.case import SOLVING, NearMiss, Ruling, is_slope
 from ..referee.entries import Entry
 
 SMALLEST_SIDE = 5
 """In nodes of syntax. Some edit makes almost any shorter line true."""
+_LOOSELY = re.compile(r"absorb|rescal|up to|instead|some authors|convention|\bround|\bmod(ulo)?\b|in distribution")
+_BECAUSE = re.compile(r"\b(since|because|symmetry|so that)\b|,\s+so\b|^as\b|\border\b")
+_IDLE_WORDS = ("convex", "smooth", "strongly convex", "lipschitz", "differentiable", "real", "label")
+"""The referee uses these, or they explain nothing."""
 ERROR, WARNING = "near-miss", "possible-slip"
 
 
@@ -15,24 +22,40 @@ def may_be_accused(entry: Entry) -> bool:
     """If not, no edit of it is tried."""
     is_given = entry.is_first and entry.occurrence.use in ("assumed", "declared")
     is_short = max(side.size for side in entry.written.sides) <= SMALLEST_SIDE
-    return not (entry.is_withheld or entry.is_value or is_given or is_short)
+    return not (entry.is_withheld or entry.is_value or is_given or is_short or _LOOSELY.search(entry.words))
 
 
 def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
     """A key of RULES, or None if the evidence is too weak to report."""
     if ruling.values and not entry.is_withheld:
-        return _of_numbers(entry)
+        return None if _LOOSELY.search(entry.words) else _of_numbers(entry)
     miss, mismatch = ruling.near_miss, ruling.mismatch
     found = None
     # A line that is nearly another is most often a parallel case, unless it stands inside a calculation.
     if miss and miss.is_copy:
-        found = WARNING if not entry.is_first and entry.written.sign == "=" and miss.kind == "form" else None
+        is_inside = not entry.is_first and entry.written.sign == "=" and not is_slope(entry.written.left)
+        found = WARNING if is_inside and miss.kind == "form" else None
     elif miss:
         found = _of_equation(entry, miss, bool(mismatch)) if entry.written.sign == "=" else _of_bound(entry, miss)
     if not found and mismatch:
         is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
         found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None
+    if found and _has_reason_in_words(entry) and not (miss and miss.mends_next) and not is_slope(entry.written.left):
+        return WARNING if found == ERROR else None
     return found
+
+
+def _has_reason_in_words(entry: Entry) -> bool:
+    """Such a reason gives no formula, and may well explain the step."""
+    clauses = entry.occurrence.spoken.sentence.clauses
+    others = [each for clause in clauses for each in (*clause.guards, clause) if each is not entry.clause]
+    is_said = any(
+        atom.word.name not in _IDLE_WORDS
+        for clause in others
+        for atom in said_in(clause.logic)
+        if not atom.word.is_noun
+    )
+    return is_said or bool(_BECAUSE.search(entry.words))
 
 
 def _of_numbers(entry: Entry) -> str | None:
@@ -87,6 +110,6 @@ def _of_bound(entry: Entry, miss: NearMiss) -> str | None:
         return None
     if miss.kind == "letter":
         return WARNING if _is_calculation(entry) and miss.facts else None
-    if miss.kind == "direction" and miss.facts and not (miss.laws or entry.is_concluded):
+    if miss.kind == "direction" and miss.facts and not miss.laws:
         return None
     return ERROR if miss.laws and not miss.facts and _is_large(entry) else WARNING

@@ -10,7 +10,7 @@ from ..language.location import Span
 from ..notes.discourse.nodes import Asserted
 from ..notes.english.lexicon import Part
 from ..notes.english.logic import Clause, Role
-from ..notes.formulas.syntax import Link, bare, head, is_letter
+from ..notes.formulas.syntax import Link, Words, bare, head, is_letter
 from ..notes.occurrences import Occurrence
 from .case import Written, is_slope, stem
 from .relations import relations
@@ -64,6 +64,17 @@ class Entry:
         node, hedges = self.occurrence.node, {t.senses.get(Part.HEDGE) for t in self.occurrence.spoken.sentence.tokens}
         is_qualified = bool(hedges & {"probability", "limit"}) and not hedges & {"denial", "wish", "modular"}
         return "modular" in hedges or (isinstance(node, Asserted) and node.unread is not None and not is_qualified)
+
+    @cached_property
+    def is_probable(self) -> bool:
+        """Whether it is said to hold with some probability."""
+        return any(token.means(Part.HEDGE, "probability") for token in self.occurrence.spoken.sentence.tokens)
+
+    @cached_property
+    def words(self) -> str:
+        """Those of its sentence, and those beside its row."""
+        remarks = (piece.text for link in self.links for piece in link.remarks if isinstance(piece, Words))
+        return " ".join([*(token.written for token in self.occurrence.spoken.sentence.tokens), *remarks]).lower()
 
     @cached_property
     def clause(self) -> Clause | None:

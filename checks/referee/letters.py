@@ -36,6 +36,10 @@ class Letters(Shapes):
         self.rooted = self._rooted()
         self.guessed_symmetric = self._symmetric() if case.may_guess else set()
         self.random = self._random()
+        self.signed = self._signed()
+        slopes = (node for node in self.nodes if node.kind in ("derivative", "nabla", "partial"))
+        self.varied = {name.text for node in slopes for part in node.parts[1:] if (name := head(part))}
+        """The letters that something is differentiated by."""
         self.depends = self._dependence()
         self._traits: dict[str, Traits] = {}
 
@@ -62,7 +66,7 @@ class Letters(Shapes):
         return own + "_" * ("_" in text[len(own) :]) + "^" * text.endswith("^")
 
     def is_guessed_positive(self, key: str) -> bool:
-        is_open = not self.said[key] & {"positive", "signed"} and key not in self.functions and key not in self.random
+        is_open = not self.said[key] & {"positive", "signed"} and key not in self.functions | self.random | self.signed
         is_plain = len(key.split("_")[0].rstrip("^*′")) == 1 and (key[0] not in "βLRDGBCMK" or key[-1] not in "_^")
         is_usual = (is_plain and key[0] in POSITIVE_BY_HABIT) or (key in "kt" and key in self.indices)
         return self.case.may_guess and is_open and is_usual and self._shape_of(key) == "number"
@@ -83,6 +87,13 @@ class Letters(Shapes):
                     found[index.key].add((node.parts[0].parts[-1], node.parts[1]))
         return {key: limits.pop() for key, limits in found.items() if len(limits) == 1}
 
+    def _signed(self) -> set[str]:
+        """The letters whose absolute value is taken, or that are defined as a difference."""
+        sizes = (bare(node.parts[0]) for node in self.nodes if node.kind == "norm" and node.text == "|")
+        equations = (each for each in self.relations if each.sign == "=" and each.right.kind == "add")
+        differences = (each.left for each in equations if any(term.text == "-" for term in each.right.parts))
+        return {node.key for node in (*sizes, *differences) if node.kind == "name"}
+
     def _rooted(self) -> set[Node]:
         """The matrices whose square roots are written."""
         halved = [n for n in self.nodes if n.kind == "power" and spelled(n.parts[1]).endswith("/2")]
@@ -90,15 +101,18 @@ class Letters(Shapes):
         return {base for base in bases if is_letter(base) and self.shape(base) == "matrix"}
 
     def _symmetric(self) -> set[str]:
-        """A guess, of a matrix that is never transposed, and is called Σ or Λ or stands between a row and a column."""
+        """A guess, of a matrix that is never transposed, and is called Σ or Λ or stands in a quadratic form."""
         found = {key for key in self.keys if initial(key) in "ΣΛ" and self._shape_of(key) == "matrix"}
         turned = set()
         for node in self.nodes:
             if node.kind in ("power", "transpose") and self.is_transpose(node):
                 turned |= set(node.letters) if bare(node.parts[0]).kind != "add" else set()
             factors = [f for part in node.parts for f in (part.parts if part.kind == "call" else (part,))]
-            for row, middle in zip(factors, factors[1:], strict=False) if node.kind == "product" else ():
-                if self.shape(row) == "row" and (name := callee_of(middle)).kind == "name":
+            for row, middle, column in (
+                zip(factors, factors[1:], factors[2:], strict=False) if node.kind == "product" else ()
+            ):
+                is_quadratic = self.shape(row) == "row" and set(column.letters) <= set(row.letters)
+                if is_quadratic and (name := callee_of(middle)).kind == "name":
                     found.add(name.key)
         return {key for key in found - turned if initial(key) in "ABCHKLMPQSΣΛΩ" and "symmetric" not in self.said[key]}
 
@@ -108,6 +122,9 @@ class Letters(Shapes):
         inside = {id(part) for mean in means for part in mean.walk()}
         goal = [node for side in self.relations[0].sides for node in side.walk()]
         fixed = {node.key for node in goal if node.kind == "name" and id(node) not in inside}
+        outside = {node for node in goal if id(node) not in inside}
+        fixed -= {node.key for node in goal if node.kind == "name" and node.indices and node not in outside}
+        fixed -= {key for key in "XYZ" if self._shape_of(key) == "number"}
         fixed |= {key for node in self.nodes if node.kind == "big" for key in node.parts[1].letters}
         fixed |= self.indices
         found = {key for key, words in self.said.items() if "random" in words}
@@ -132,7 +149,7 @@ class Letters(Shapes):
     def _dependence(self) -> dict[str, frozenset[str]]:
         """What each letter is defined from, or is differentiated by. It matters only to derivatives."""
         slopes = [node for node in self.nodes if node.kind in ("derivative", "nabla", "partial")]
-        varied = {name.text for node in slopes for part in node.parts[1:] if (name := head(part))}
+        varied = self.varied
         found: dict[str, set[str]] = defaultdict(set)
         for relation in self.relations if varied else ():
             left = relation.left

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -19,6 +20,7 @@ from .case import Ruling, Written
 from .translation import Translator
 
 MOST_DECIMALS = 24
+_UNITS = (100, 1024, 1024**2, 1024**3)
 DRIFT = 0.001
 _POINTS = ((2, 3, 5, 7, 11, 13), tuple(Fraction(1, n) for n in (2, 3, 5, 7, 11, 13)))
 _ELEMENTARY = (base, functions.exp, functions.log, functions.wave)
@@ -174,6 +176,17 @@ def is_result(side: Node) -> bool:
 _TEN = Node("number", "10")
 
 
+def _may_be_meant(left: Form, right: Form, written: Written) -> bool:
+    """Whether the result is the next whole number or is in another unit, or an angle may be in degrees."""
+    if left.shape != "number" or not (left and right):
+        return False
+    one, other = (float(enclosures(side)[0].mid) for side in (left, right))
+    is_whole = other.is_integer() and not one.is_integer() and abs(one - other) < 1 < abs(other) / 4
+    is_converted = any(math.isclose(max(one / other, other / one), unit, rel_tol=0.01) for unit in _UNITS)
+    angles = (node.parts[0] for node in written.left.walk() if node.text in ("sin", "cos", "tan") and node.parts)
+    return is_whole or is_converted or any(not angle.letters for angle in angles)
+
+
 def worked(written: Written, translator: Translator, difference: Form) -> Ruling:
     """Both sides are numbers, or arrays of numbers."""
     gaps = enclosures(difference)
@@ -188,8 +201,13 @@ def worked(written: Written, translator: Translator, difference: Form) -> Ruling
     left, right = (
         found if len(found := slack(side, translator.form)) == len(gaps) else [0] * len(gaps) for side in written.sides
     )
-    if is_result(written.right) and all(gap == 0 or abs(gap).b < room for gap, room in zip(gaps, right, strict=True)):
+    # A single digit is rounded, and more may be cut off.
+    share = 1 if len(written.right.text.replace(".", "").lstrip("0")) != 1 else 0.5001
+    is_rounded = all(gap == 0 or abs(gap).b < room * share for gap, room in zip(gaps, right, strict=True))
+    if is_result(written.right) and is_rounded:
         return Ruling(True, guesses=("the result is rounded",))
+    if _may_be_meant(*translator.sides(written), written):
+        return Ruling()
     # Digits that were worked out from rounded ones can be off by much more than those are.
     scale = max(abs(entry).b for entry in enclosures(translator.form(written.left))) * DRIFT * any(left + right)
     is_off = any(abs(gap).a > (a + b) * 1.01 + scale for gap, a, b in zip(gaps, left, right, strict=True))

@@ -20,6 +20,7 @@ MEANINGS = {
     "smooth": (rf"f(y) \le {_TANGENT} + \frac{{c}}{{2}} \|y - x\|^2", r"\|\nabla f(x) - \nabla f(y)\| \le c \|x - y\|"),
     "lipschitz": (r"|f(x) - f(y)| \le c \|x - y\|", r"f(x) - f(y) \le c \|x - y\|", r"\|\nabla f(x)\| \le c"),
     "minimizer": (r"f(y) \ge f(c)", r"\nabla f(c) = 0"),
+    "constrained minimizer": (r"f(y) \ge f(c)",),
 }
 """`c` is the word's parameter, or the minimizer."""
 _LOGISTIC = "is the logistic function", r"f(x) = \frac{1}{1 + e^{-x}}"

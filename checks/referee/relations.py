@@ -106,12 +106,22 @@ def _written(occurrence: Occurrence, left: Node, sign: str, right: Node) -> Writ
     nodes = [node for side in (left, right) for node in side.walk()]
     spoken = occurrence.spoken
     is_supposed = occurrence.use == "assumed" and not spoken.is_formal and spoken.statement is not None
+    restricted = _restricted(occurrence)
     found = [] if is_supposed else _indices(occurrence, left, right, nodes)
     arguments = _arguments(left, right) if left.kind == "call" and sign == "=" else []
     found += arguments + _quantified(occurrence, nodes)
     functions = {name.key for node in nodes if node.kind == "call" and (name := head(node))} - set(arguments)
+    found = [key for key in found if key not in restricted]
     letters = set(left.letters + right.letters) - functions
     return Written(left, sign, right, tuple(key for key in dict.fromkeys(found) if key in letters))
+
+
+def _restricted(occurrence: Occurrence) -> set[str]:
+    """The letters that it holds for only under a condition such as i ≠ j, i ∉ S or t ≥ t₀."""
+    guards = occurrence.clause.guards if occurrence.clause else ()
+    links = [link for guard in guards for maths in guard.logic.mentions() for link in maths.formula.links]
+    narrow = (link for link in links if link.relation in "≠∉" or (link.relation in "≥>" and link.right.letters))
+    return {key for link in narrow for key in link.letters}
 
 
 def _indices(occurrence: Occurrence, left: Node, right: Node, nodes: list[Node]) -> list[str]:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from ..kernel.formal import relations
 from ..kernel.formal.binders import INFINITY, bound_in, expectation, is_random
 from ..kernel.formal.effort import effort, forget
-from ..kernel.formal.forms import Form, NoForm, monomial, symbol
+from ..kernel.formal.forms import Form, NoForm, constant, monomial, symbol
+from ..kernel.formal.functions import log
 from ..kernel.formal.relations import Relation
 from . import numbers, standard, views
 from .case import SOLVING, Case, Ruling, Written
@@ -101,7 +102,7 @@ class Trial:
             return ruling
         visited, mender = search.visited, Mender(case, self.translator, search, self.goal)
         with effort(EDIT_EFFORT):
-            found = gaps(visited, case.accusers, *self.sides)
+            found = [g for g in gaps(visited, case.accusers, *self.sides) if not _turns_on_a_base(case.goal, g.rest)]
             ruling = Ruling(mismatch=mismatch(found, search) if self.goal.sign == "=" else None)
             miss = mender.closing(found) if found else None
             for solution in solutions(case, self.translator):
@@ -115,6 +116,12 @@ class Trial:
             if ruling.mismatch and case.next_side:
                 ruling = replace(ruling, is_out_of_line=mender.follows(Written(case.goal.left, "=", case.next_side)))
         return ruling
+
+
+def _turns_on_a_base(goal: Written, form: Form) -> bool:
+    """Whether log 2 is left over, which is 1 if logarithms are in bits."""
+    has_log = any((node.kind, node.text) == ("operator", "log") for side in goal.sides for node in side.walk())
+    return has_log and log(constant(2)).lone in form.atoms
 
 
 def _is_degenerate(proof: State, left: Form, right: Form) -> bool:

@@ -99,7 +99,7 @@ class Scope:
         if fact.occurrence is goal.occurrence or fact.labels & goal.cites:
             return True
         is_near = abs(goal.position - fact.position) <= NEAR and own.section == other.section
-        if fact.is_conditional or (fact.is_value and fact.defines in tuple(INDICES)):
+        if fact.is_conditional or (fact.is_value and (fact.defines in tuple(INDICES) or fact.written.left.indices)):
             return False
         if fact.is_value:
             return is_near and own.statement == other.statement
@@ -129,6 +129,12 @@ def _relevance(fact: Entry, goal: Entry, wanted: set[str]) -> float:
 def _may_serve(entry: Entry, goal: Entry) -> bool:
     fact, own = entry.occurrence, goal.occurrence
     if entry.written.sign == "≈" != goal.written.sign:
+        return False
+    if (
+        entry.is_probable
+        and not goal.is_probable
+        and any(n.kind == "expect" for s in goal.written.sides for n in s.walk())
+    ):
         return False
     if fact is own:
         return entry.position < goal.position and all(link is not goal.links[0] for link in entry.links)

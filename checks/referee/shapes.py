@@ -15,6 +15,7 @@ from ..notes.formulas.syntax import (
     is_letter,
     items,
     name,
+    spelled,
 )
 from .case import Case, Written
 
@@ -204,6 +205,11 @@ class Shapes:
                     self._demand(part, "column" if is_vector else None)
             case Node("transpose" | "power", _, (inside, *_)) if self.is_transpose(node):
                 self._demand(inside, None)
+            case Node("power", _, (Node("group", _, (Node("product", _, factors),)), exponent)) if (
+                spelled(exponent) == "-1"
+            ):
+                for factor in factors if all(is_letter(part) and _may_be_matrix(part.key) for part in factors) else ():
+                    self._demand(factor, "matrix")
             case Node("operator", "tr" | "det", (inside, *_)):
                 self._demand(inside, "matrix")
             case Node("call", _, (Node("nabla", _, (_, Node("nothing"), _)), _)) if len(arguments_of(node)) == 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
@@ -28,7 +29,7 @@ _MEANINGS = {
     "number": ("number", "integer", "count", "eigenvalue", "rate"),
     "function": ("function", "map", "loss"),
     "positive": ("positive", "nonnegative", "count", "rate"),
-    "signed": ("real", "negative", "nonpositive", "eigenvalue"),
+    "signed": ("real", "scalar", "negative", "nonpositive", "eigenvalue"),
     "random": ("random", "iid", "independent", "rademacher", "bernoulli", "drawn"),
     "fixed": ("fixed",),
     "orthogonal": ("orthogonal", "orthonormal"),
@@ -37,7 +38,7 @@ _MEANINGS = {
     "sign": ("rademacher",),
 }
 _RIVALS = ({"column", "matrix", "number"}, {"positive", "signed"}, {"random", "fixed"})
-_LASTING = {"column", "matrix", "number", "function", "symmetric", "own", "sign", "centered"}
+_LASTING = {"column", "matrix", "number", "function", "symmetric", "oblong", "own", "sign", "centered"}
 """The others hold for a section only."""
 
 
@@ -77,7 +78,8 @@ class Words:
     def properties(self, goal: Written, place: Occurrence, defined: Set[str | None]) -> tuple[tuple[str, Written], ...]:
         """Of the functions that a relation applies."""
         calls = {callee_of(n.parts[0]): n for side in goal.sides for n in side.walk() if n.kind == "call"}
-        is_appeal = any(token.text.startswith(("convexit", "jensen")) for token in place.spoken.sentence.tokens)
+        spoken_words = " ".join(token.written.lower() for token in place.spoken.sentence.tokens)
+        is_appeal = "convexity" in spoken_words and not re.search(r"concav|non-? ?convex|\bnot\b|without", spoken_words)
         found: list[tuple[str, Written]] = []
         for key, call in ((name.key, call) for name, call in calls.items() if name.kind == "name"):
             found += usual(call) if key not in defined else ()
@@ -88,7 +90,9 @@ class Words:
                 is_own = spoken.is_formal and place.spoken.is_formal  # It may be what the statement claims.
                 if spoken.statement in (None, place.spoken.statement) and not is_own:
                     words[word] = parameter or words.get(word)
-            if "strongly convex" in words:
+            if "concave" in words:
+                words.pop("convex", None)
+            elif "strongly convex" in words:
                 words["convex"] = None
             for word, parameter in words.items():
                 found += [(_phrase(key, word, parameter), each) for each in meanings(word, parameter, call)]
@@ -97,7 +101,7 @@ class Words:
 
 def _phrase(key: str, word: str, parameter: Node | None) -> str:
     function, value = key.rstrip("_^"), spelled(parameter) if parameter else ""
-    if word == "minimizer":
+    if word.endswith("minimizer"):
         return f"{value} minimizes {function}"
     return f"{function} is {value + '-' if value else ''}{word.replace('lip', 'Lip')}"
 
@@ -112,6 +116,11 @@ def _of_function(atom: Said) -> Iterator[tuple[str, str, Node | None]]:
     values = [maths.subject for maths in slot.symbols] if slot else []
     if word == "minimizer":
         subjects, values = values, subjects
+        word = (
+            "constrained minimizer"
+            if slots.keys() & {"on", "in"} or any(m.relations for m in atom.subject.symbols)
+            else word
+        )
     is_of_gradient = bool(atom.subject.word("gradient")) or any(node.kind == "nabla" for node in subjects)
     if atom.subject.symbols or (is_of_gradient and word == "lipschitz"):
         for name in filter(None, (head(callee_of(n.parts[0] if n.kind == "call" else n)) for n in subjects)):
@@ -148,6 +157,8 @@ def _declared(maths: Maths, use: str) -> Iterator[tuple[str, str]]:
             low, high = (link.left, link.right) if link.relation in "<≤" else (link.right, link.left)
             if low.kind == "number" and link.relation in "<≤>≥":
                 yield from ((part.key, "positive") for part in items(high) if part.kind == "name")
+            elif link.relation in "<≤>≥" and (high.text == "0" or spelled(high).startswith("-")):
+                yield from ((part.key, "signed") for part in items(low) if part.kind == "name")
             elif link.relation in "⪰≻" and link.left.kind == "name":
                 yield from ((link.left.key, word) for word in ("matrix", "symmetric"))
 
@@ -166,7 +177,8 @@ def _is_pairing(left: Node, right: Node) -> bool:
 def _of_set(node: Node) -> tuple[str, ...]:
     if node.kind == "power" and unstyled(node.parts[0].text).startswith(("R", "S")):
         is_matrix = any(part.kind == "times" for part in node.parts[1].parts)
-        return ("matrix",) if is_matrix else ("column",) if node.parts[0].text[0] != "𝕊" else ()
+        is_oblong = is_matrix and node.parts[1].parts[0] != node.parts[1].parts[-1]
+        return ("matrix", *["oblong"] * is_oblong) if is_matrix else ("column",) if node.parts[0].text[0] != "𝕊" else ()
     if node.kind == "name" and node.text[0] in "ℝℕ":
         return "number", "signed" if node.text == "ℝ" else "positive"
     if node.kind == "group" and node.text in ("()", "[]", "(]", "[)") and len(items(node.parts[0])) == 2:

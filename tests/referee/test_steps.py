@@ -76,6 +76,11 @@ def test_a_step_that_rests_on_a_finding_is_not_verified(results):
         # One letter stands for another, by a definition that is given in words.
         r"Writing $\pi$ for the prior, \[ J = p(\nu, u) \mass{u} = p(u \mid \nu) \pi(\nu) \mass{u}. \]",
         r"The exponent is \[ e = 9 - 7 = 2. \]",
+        r"Since $g$ is concave, Jensen's inequality gives \[ \mass{u} + \mathbb{E}[g(U)] \le \mass{u} + g(\mathbb{E}[U]). \]",
+        r"When $\delta < 0$, \[ \mass{u} + |\delta| = \mass{u} - \delta. \]",
+        r"In bits, \[ I = -\mass{u} \log \frac{\mass{u}}{2} = -\mass{u} \log \mass{u} + \mass{u}. \]",
+        r"So \[ \ell = -(u - m)^2 + \text{const} = -m^2 + 2 u m + \text{const}. \]",
+        r"The layer has \[ (64 - 3 + 2)/2 + 1 = 32 \] outputs.",
         # The entries of the factors are rounded.
         r"\[ \begin{bmatrix} 1 \\ 2 \end{bmatrix} = 2.2361 \begin{bmatrix} 0.44720 \\ 0.89450 \end{bmatrix} \]",
     ],
@@ -94,10 +99,17 @@ def test_a_line_that_may_be_right_is_not_accused(notes, results):
         r"Let $M = [m_1, \dots, m_n]^\top$. Then \[ \mass{u} M^\top M v = \mass{u} M M v. \]",
         r"Then \[ \Pr[\mass{U} - \mathbb{E}[\mass{U}] \ge u] \le e^{-n u^2}. \]",
         r"Then \[ \mathbb{E}[\mass{U}] + \Psi(u) \ge \Psi(u). \]",
+        r"We have $\mass{u} \le \mass{v}$ and $\lambda < 0$. So \[ \lambda \mass{u} \le \lambda \mass{v}. \]",
+        r"Then \[ \mass{u} \sum_u p(u, v) = \mass{u}. \]",
+        r"We have $\mass{i, j} c_{ij} = 0$ for $i \neq j$. So \[ 1 + \mass{k, k} c_{kk} = 1. \]",
+        r"Then \[ \nabla_\nu \mathbb{E}_{u \sim p_\nu}[\mass{u, \nu}] = \mathbb{E}_{u \sim p_\nu}[\nabla_\nu \mass{u, \nu}]. \]",
+        r"Then \[ \mass{u} + (-1)^n a^2 \ge \mass{u}. \]",
+        r"Then \[ \mass{u} + \sum_{h=-\infty}^{\infty} c_h = \mass{u}. \]",
+        r"Then \[ \mass{u} \mathbb{E}[X \mid X + Y] = \mass{u} X. \]",
         r"With matrices $P$ and $Q$, \[ \Psi(u) P Q = \Psi(u) Q P. \]",
     ],
 )
-def test_a_fact_that_hides_a_slip_does_not_verify_it(notes, results):
+def test_a_slip_that_a_fact_or_a_habit_would_hide_is_not_verified(notes, results):
     assert results(notes)[-1].verdict not in VERIFIED
 
 

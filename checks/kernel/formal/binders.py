@@ -158,8 +158,10 @@ def aggregate(kind: str, variable: Form, *args: Form, reorder: bool = True) -> F
         for part in (part for part in inside.factors if part.op is delta and kind == "∑"):
             for place in (variable - part.args[0], variable + part.args[0]):
                 if bound not in place.atoms:
-                    return substituted(inside, {bound: place})
+                    is_outside = len(limits) == 2 and ((place - limits[0]).value or 0) < 0
+                    return ZERO if is_outside else substituted(inside, {bound: place})
         is_finite = len(limits) == 2 and not any(INFINITY.factors[0] in limit.atoms for limit in limits)
+        is_finite = is_finite and not (kind == "∫" and _has_pole(bound, inside, limits))
         if is_finite and (rule := _primitive(kind, bound, inside)) is not None:
             low = limits[0] - ONE if kind == "∑" else limits[0]
             return substituted(rule, {bound: limits[1]}) - substituted(rule, {bound: low})
@@ -177,6 +179,11 @@ def delta(difference: Form) -> Form:
     if difference.value is not None:
         return ZERO if difference else ONE
     return atom(delta, "number", difference if difference.lead > 0 else -difference)
+
+
+def _has_pole(bound: Atom, body: Form, limits: list[Form]) -> bool:
+    below = any(part is bound and own < 0 for powers, _ in body.terms for part, own in powers)
+    return below and bool(limits[0]) and limits[0].lead < 0 < (limits[1] or ONE).lead
 
 
 def _exchanged(kind: str, variable: Form, limits: list[Form], body: Form, own: Form) -> Form:
@@ -272,6 +279,8 @@ def telescoped(form: Form) -> Form:
         if part.args[0] == "∫":
             low, high = (aggregate("∫", variable, ZERO, end, body) if end else ZERO for end in part.args[2:4])
             return high - low
+        if INFINITY.factors[0] in part.args[2].atoms:
+            return None
         bound = variable.factors[0]
         indices = [arg for each in body.atoms if each.op is symbol for arg in each.forms if bound in arg.factors]
         shift = min((offset(index) for index in indices if (index - variable).value is not None), default=0)

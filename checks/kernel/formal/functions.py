@@ -58,7 +58,8 @@ def log(form: Form) -> Form:
         return atom(log, "number", form)
     found = [atom(log, "number", constant(prime)).scaled(sign) for prime, sign in primes(size)]
     for part, exponent in powers:
-        whole = part.args[0] if part.op is exp else log(part.args[0]) if part.op is base else None
+        is_absolute = part.op is base and len(part.args[0].terms) == 1 and part.args[0].value is None
+        whole = part.args[0] if part.op is exp else log(part.args[0]) if part.op is base and not is_absolute else None
         found.append((atom(log, "number", part.form) if whole is None else whole).scaled(exponent))
     return total([*found, atom(log, "number", rest) if rest != ONE else ZERO])
 
@@ -71,6 +72,10 @@ def entrywise(name: str, form: Form) -> Form:
 def raised(form: Form, exponent: Form) -> Form:
     if exponent.value is not None and (form.shape == "number" or exponent.value.denominator == 1):
         return matrix_inverse(form) if exponent.value == -1 else power(form, exponent.value)
+    if form.shape == "number" == exponent.shape and len(form.terms) == 1 and form.lead < 0:
+        steps = math.floor(exponent.terms.get(((), ()), 0))
+        alternating = symbol("(−1)^(", Traits(), exponent - constant(steps)).scaled((-1) ** (steps % 2))
+        return alternating * raised(-form, exponent)
     if form.shape == "number" == exponent.shape:
         return exp(exponent * log(form))
     if form.shape != "matrix" or exponent.shape != "number":

@@ -59,7 +59,13 @@ def _is_positive(part: Atom, own: int, known: Known, strictly: bool) -> bool:
         return any(is_positive(form, known, strictly) for form in part.args)
     if strictly:
         return False
-    if own % 2 != 1 or part.op in (norm, delta) or is_square(part) or part.form in known:
+    if (
+        own.numerator % 2 == 0
+        or own.denominator % 2 == 0
+        or part.op in (norm, delta)
+        or is_square(part)
+        or part.form in known
+    ):
         return True
     is_monotone = part.op in (aggregate, expectation) or (part.op is bound_in and part.args[0] != "argmax")
     return is_monotone and is_positive(part.args[-1], known)

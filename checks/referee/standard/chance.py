@@ -6,33 +6,33 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...kernel.formal import functions
-from ...kernel.formal.binders import aggregate, expectation, is_random, opened
+from ...kernel.formal.binders import INFINITY, aggregate, expectation, is_random, opened
 from ...kernel.formal.forms import ONE, ZERO, Atom, Form, monomial, power, product, symbol, total
 from ...kernel.formal.functions import HALF, unordered
 from ...kernel.formal.signs import is_positive
 from ..letters import CHANCES
+from ..search import names
 from .elementary import SQUARE
 from .occasions import Law, Occasions, identities, inequalities
 
-_DISTRIBUTIONS = (*CHANCES, "Pr", "π", "𝒩", "Gam", "Beta", "Bet", "Dir", "Bin", "Poiss")
-_DENSITY = "a distribution adds up to 1"
+_CHANCES = (*CHANCES, "Pr", "π")
+_LAWS = ("𝒩", "Gam", "Poiss")
+_DENSITY = "a distribution adds up to 1, given that the range is all of it"
 
 
 def _distributions(found: Occasions) -> Iterator[Law]:
-    """Only where the variable is all that changes in the body, and comes first."""
-    for part in sorted(part for part in found.goal.atoms if part.op is aggregate and len(part.args[-1].factors) == 1):
+    """Only where the variable is all that the body is a distribution of."""
+    for part in sorted(part for part in found.goal.atoms if part.op is aggregate and part.args[-1].lone):
         variable, body = opened(part)
-        chance, is_whole = body.lone, len(part.args) < 5 or part.args[0] == "∑" or "∞" in repr(part.args[3])
-        if (
-            chance
-            and chance.op in (symbol, unordered)
-            and is_whole
-            and not any(p.args[0][0] == "#" for p in _symbols(body))
-        ):
-            name, places = chance.args[0].rstrip("_^("), chance.forms[-chance.args[0].count("(") :]
-            is_density = name in _DISTRIBUTIONS or (part.args[0] == "∫" and name.startswith("f_"))
-            if is_density and places[0] == variable and (chance.op is symbol or len(places) == 1):
-                yield Law(_DENSITY, part.form - ONE)
+        chance = body.factors[0]
+        if chance.op not in (symbol, unordered) or any(p.args[0][0] == "#" for p in _symbols(body)):
+            continue
+        name, (first, *others) = chance.args[0].rstrip("_^("), chance.forms[-chance.args[0].count("(") :] or [ZERO]
+        is_alone = not others or "label|" in names(others[0])
+        is_whole = part.args[0] == "∑" or len(part.args) < 5 or part.args[2:4] == (-INFINITY, INFINITY)
+        is_density = name in _CHANCES or (part.args[0] == "∫" and name.startswith("f_"))
+        if first == variable and ((is_density and is_alone and is_whole) or (name in _LAWS and INFINITY in part.args)):
+            yield Law(_DENSITY, part.form - ONE)
 
 
 def _symbols(form: Form) -> list[Atom]:
@@ -43,7 +43,7 @@ def _centered(found: Occasions) -> Iterator[Law]:
     for inside, over, given in found["mean"]:
         for part in _symbols(inside):
             said = found.letters.said[found.letters.key_of(part)]
-            if "centered" in said and is_random(part):
+            if "centered" in said and is_random(part) and not given:
                 yield Law(f"{part.args[0].rstrip('_^')} has mean 0", expectation(over, given, part.form))
             if "sign" in said and part.shape == "number":
                 yield Law(f"{part.args[0].rstrip('_^')} is ±1", part.form * part.form - ONE)
@@ -51,18 +51,23 @@ def _centered(found: Occasions) -> Iterator[Law]:
 
 def _independent(found: Occasions) -> Iterator[Law]:
     name = "independence"
-    if not any("independent" in words for words in found.letters.said.values()):
-        return
+
+    def are_independent(form: Form) -> bool:
+        random = (part for part in _symbols(form) if part.args[1].is_random)
+        return all("independent" in found.letters.said[found.letters.key_of(part)] for part in random)
+
     for inside, over, given in found["mean"]:
         mean = partial(expectation, over, given)
         for (powers, word), _ in list(inside.terms.items())[:4]:
             factors = [monomial([pair]) for pair in powers if is_random(pair[0])] + [monomial((), word)] * bool(word)
-            letters = [{part for part in _symbols(factor) if part.args[1].is_random} for factor in factors]
-            if len(factors) == 2 and letters[0].isdisjoint(letters[1]):
+            letters = [{part.args[0] for part in _symbols(each) if part.args[1].is_random} for each in factors]
+            if len(factors) == 2 and letters[0].isdisjoint(letters[1]) and are_independent(product(factors)):
                 yield Law(name, mean(product(factors)) - product(map(mean, factors)))
         for part in (part for part in inside.factors if part.op is functions.exp and len(inside.terms) == 1):
             ((powers, _),) = inside.terms
-            for whole in (whole for whole in part.args[0].factors if whole.op is aggregate):
+            for whole in (
+                whole for whole in part.args[0].factors if whole.op is aggregate and are_independent(whole.form)
+            ):
                 variable, body = opened(whole)
                 term = functions.exp(part.args[0].scaled(dict(powers)[part]) * power(whole.form, -1) * body)
                 logarithm = aggregate("∑", variable, *whole.args[2:-1], functions.log(mean(term)))
@@ -70,7 +75,12 @@ def _independent(found: Occasions) -> Iterator[Law]:
     for (inside,) in found["spread"]:
         for body, variable, *limits in found["∑"]:
             whole = aggregate("∑", variable, *limits, body)
-            if body.shape == "number" and whole.factors and set(whole.factors) <= set(inside.factors):
+            if (
+                body.shape == "number"
+                and whole.factors
+                and are_independent(body)
+                and set(whole.factors) <= set(inside.factors)
+            ):
                 yield Law(name, _variance(whole) - aggregate("∑", variable, *limits, _variance(body)))
 
 
@@ -102,11 +112,16 @@ def _markov(found: Occasions) -> Iterator[Law]:
     """For the quantity itself, its square, or an exponential of it whose mean is written."""
     for chance, quantity, level in found["tail"]:
         rising = [(quantity * quantity, level * level)] if level and level.lead > 0 else []
-        is_plain = is_positive(quantity) or (quantity.lone is not None and quantity.lone.op is symbol)
+        said = (
+            found.letters.said[found.letters.key_of(quantity.lone)]
+            if quantity.lone and quantity.lone.op is symbol
+            else None
+        )
+        is_plain = is_positive(quantity) or (said is not None and not said & {"signed", "centered"})
         rising += [(quantity, level)] * (is_plain and bool(rising))
         for (exponent,) in found["exp"] if len(quantity.terms) == 1 else ():
             rate = exponent * power(quantity, -1)
-            if not any(map(is_random, rate.factors)):
+            if not any(map(is_random, rate.factors)) and is_positive(rate):
                 rising.append((functions.exp(exponent), functions.exp(rate * level)))
         for inside, bound in rising:
             yield Law("Markov's inequality", expectation(ZERO, ZERO, inside) * power(bound, -1) - chance)

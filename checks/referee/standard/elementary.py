@@ -9,6 +9,7 @@ from itertools import combinations
 from ...kernel.formal import binders, functions
 from ...kernel.formal.forms import ONE, Atom, Form, identity, inverse, monomial, power, symbol, transpose
 from ...kernel.formal.functions import HALF
+from ...kernel.formal.signs import is_positive, sign
 from ..letters import COUNTS
 from .occasions import Law, Occasions, identities, inequalities
 
@@ -21,8 +22,10 @@ def _orthogonal(found: Occasions) -> Iterator[Law]:
         traits = found.letters.traits(key)
         if "orthogonal" in words and traits.shape == "matrix" and key[-1] not in "_^":
             matrix, name = symbol(key, traits), f"{key} is orthogonal"
-            yield from (Law(name, one * transpose(one) - identity()) for one in (transpose(matrix), matrix))
-            yield Law(name, inverse(matrix) - transpose(matrix))
+            yield Law(name, transpose(matrix) * matrix - identity())
+            if "oblong" not in words:
+                yield Law(name, matrix * transpose(matrix) - identity())
+                yield Law(name, inverse(matrix) - transpose(matrix))
 
 
 def _waves(found: Occasions) -> Iterator[Law]:
@@ -36,7 +39,11 @@ def _likelihoods(found: Occasions) -> Iterator[Law]:
     for part in sorted(found.goal.atoms):
         if part.op is binders.bound_in and part.args[0] == "argmax" and len(part.args[-1].terms) == 1:
             variable, body = binders.opened(part)
-            if body.lead > 0 and body.shape == "number":
+            if (
+                body.lead > 0
+                and body.shape == "number"
+                and all(binders.varies(p, variable.factors[0]) or is_positive(p.form) for p in body.factors)
+            ):
                 same = binders.bound_in("argmax", variable, *part.args[2:-1], functions.log(body))
                 yield Law("the logarithm is increasing", part.form - same)
 
@@ -61,7 +68,7 @@ def _exponentials(found: Occasions) -> Iterator[Law]:
     for (inside,) in (parts for parts in found["log"] if parts[0].shape == "number"):
         yield Law("log x ≤ x − 1", inside - ONE - functions.log(inside))
     for base, exponent in found["power"]:
-        if len(base.terms) > 1 and base.terms.get(((), ())) == 1:
+        if len(base.terms) > 1 and base.terms.get(((), ())) == 1 and sign(exponent) != -1:
             yield Law("1 + x ≤ eˣ", functions.exp((base - ONE) * exponent) - functions.raised(base, exponent))
 
 
@@ -81,18 +88,19 @@ def _maxima(found: Occasions) -> Iterator[Law]:
 
 
 def _convexity(found: Occasions) -> Iterator[Law]:
-    """Jensen's inequality, where a convex function is applied to a mean of its other arguments."""
-    convex = {phrase.split()[0] for phrase, _ in found.letters.case.properties if phrase.endswith(" is convex")}
+    """Jensen's inequality, where a convex or concave function is applied to a mean of its other arguments."""
+    said = [phrase.partition(" is ") for phrase, _ in found.letters.case.properties]
+    ways = {name: 1 if word == "convex" else -1 for name, _, word in said if word in ("convex", "concave")}
     for (call,) in found["call"]:
         part = call.lone
-        if not (part and part.op is symbol and part.args[0].rstrip("_^(") in convex):
+        if not (part and part.op is symbol and (way := ways.get(part.args[0].rstrip("_^(")))):
             continue
         place = len(part.args) - part.args[0].count("(")
         at = partial(_applied, part, place)
         alike = (other.lone for (other,) in found["call"] if other.lone and other.lone is not part)
         points = [other.args[place] for other in alike if other.args[0] == part.args[0]]
         for mean in (*_between(part.args[place], points, at), *_averages(part.args[place], found, at)):
-            yield Law("Jensen's inequality", mean - call)
+            yield Law("Jensen's inequality", (mean - call).scaled(way))
 
 
 def _applied(call: Atom, place: int, point: Form) -> Form:
@@ -106,7 +114,7 @@ def _between(point: Form, others: list[Form], at: Applied) -> Iterator[Form]:
             for (powers, word), size in list(step.terms.items())[:2]:
                 (own, own_word), weight = next(iter(term.terms.items()))
                 share = Form({(own, ()): weight / size}) * power(monomial(powers), -1)
-                if own_word == word and share * step == point - other and 0 < (share.value or HALF) < 1:
+                if own_word == word and share * step == point - other and -1 not in (sign(share), sign(ONE - share)):
                     yield share * at(one) + (ONE - share) * at(other)
 
 

@@ -24,7 +24,7 @@ def _series(found: Occasions) -> Iterator[Law]:
         whole, first = aggregate("∑", variable, *limits, body), substituted(body, {index: low})
         ratio = substituted(body, {index: variable + ONE}) * power(body, -1)
         start = substituted(ratio, {index: low}) if low == ZERO else ZERO
-        if high == INFINITY and index not in ratio.atoms:
+        if high == INFINITY and index not in ratio.atoms and abs(ratio.value or 0) < 1:
             yield Law("the geometric series", whole - first * power(ONE - ratio, -1))
         elif start and high == INFINITY and vanishes(ratio * (variable + ONE) - start):
             yield Law("the exponential series", whole - first * functions.exp(start))
@@ -43,7 +43,9 @@ def _primitives(found: Occasions) -> Iterator[Law]:
 
 def _sample_means(found: Occasions) -> Iterator[Law]:
     barred = {unicodedata.normalize("NFD", part.args[0]): part for part in found.goal.atoms if part.op is symbol}
-    for _, variable, *limits in (parts for parts in found["∑"] if len(parts) == 4 and parts[2] == ONE):
+    for _, variable, *limits in (
+        parts for parts in found["∑"] if len(parts) == 4 and parts[2] == ONE and parts[3].lone
+    ):
         for key, traits in [(key, found.letters.traits(key)) for key in found.letters.keys if key[-1] in "_^"]:
             text = unicodedata.normalize("NFD", key[:-1]) + _BAR
             mean = barred.get(text) or barred.get(text + "_")

@@ -16,7 +16,7 @@ from ...notes.formulas.hints import initial
 from ...notes.formulas.syntax import NOTHING, Node, Unread, bare, items, name, spelled
 from ...notes.formulas.table import unstyled
 from ..case import Written
-from ..letters import CHANCES, Letters
+from ..letters import Letters
 
 E = name("e")
 _OPPOSITE = {"≤": "≥", "<": ">"}
@@ -118,6 +118,7 @@ class Algebra:
         lower, upper = ([] if part == NOTHING else self._entries(items(part)) for part in node.parts)
         traits = letters.traits(node.key)
         self.is_vague |= node.text.startswith("\\") and not arguments  # An unknown macro may be a relation.
+        self.is_vague |= node.text.lower().startswith(("const", "cst"))
         if not arguments and not upper:
             if initial(node.text) == "0":
                 return ZERO
@@ -134,7 +135,7 @@ class Algebra:
         text = node.text + "_" * len(lower) + "^" * len(upper) + "(" * len(arguments)
         if node in letters.rooted and not arguments:
             return power(self._root(node), 2)
-        traits = replace(traits, is_positive=True) if arguments and node.text in CHANCES else traits
+        traits = replace(traits, is_positive=True) if arguments and node.text in "pP" else traits
         found = symbol(text, traits, *lower, *upper, *arguments)
         if arguments:
             self._notice("call", found)

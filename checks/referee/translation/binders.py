@@ -85,7 +85,7 @@ class Binders(Calls):
 
     def _integral(self, node: Node) -> Form:
         written, body, low, high = node.parts
-        if not is_letter(written):
+        if not is_letter(written) or (written.text in "μνPQF" and written.key not in body.letters):
             return self._opaque(node)
         ends = [self.form(end) for end in (low, high) if end != NOTHING]
         if len(ends) == 1 and low.text in ("ℝ", "𝐑"):

@@ -71,9 +71,14 @@ class Chance(Operators):
             return self._chance("p", inside)
         if node.text == "Pr":
             return self._chance("Pr" + spelled(law) * is_told, inside)
-        over = symbol(spelled(law), Traits()) if is_told else ZERO
+        parameters = (
+            frozenset(part.text for part in (law.parts[-1] if law.kind == "chain" else law).walk())
+            & self.letters.varied
+        )
+        over = symbol(spelled(law), Traits(depends=parameters)) if is_told or parameters else ZERO
         what, condition = inside.parts if inside.kind == "given" else (inside, None)
-        given = total(self._events(condition)) if condition else ZERO
+        events = self._events(condition) if condition else []
+        given = total(event if event.lone else symbol("given(", Traits(), event) for event in events)
         if node.text == "𝔼" and what.kind == "call" and what.parts[0].text in _INDICATORS and not condition:
             return self._chance("Pr" + spelled(law) * is_told, what.parts[1].parts[0])
         parts = self._entries(items(what))
