@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..authoring import python_files
-from ..judge import entries, tasks
+from ..judge import entries, exemptions, tasks
 from ..judge.decision import Judge
 from ..judge.documents import judge_documents
 from ..judge.files import judge_files, with_remarks_on_proofs
@@ -106,7 +106,8 @@ def check_all(
         sources |= {file: lines for notes in documents.values() for file, lines in notes.sources.items()}
         selection.check_against(sources)
         asked = [(notes, partial(selection.includes, path)) for path, notes in documents.items()]
-        from_notes = judge_documents(runner, judge, asked) + judge_files(runner, judge, bare)
+        judged = list(map(exemptions.sifted, documents.values(), judge_documents(runner, judge, asked)))
+        from_notes = [kept for kept, _ in judged] + judge_files(runner, judge, bare)
         from_python = [with_remarks_on_proofs(runner.run(group, "checking")) for group in plans]
     for results, (path, script) in zip(from_python, scripts.items(), strict=False):
         chosen = (result for result in (*results, *script.broken) if selection.includes(path, result.span))
@@ -121,17 +122,17 @@ def check_all(
         tuple({(place_of(problem.span), problem.message): problem for problem in problems}.values()),
         _python_sources(from_python[-1]) | sources,
         excluded=tuple(map(str, found.excluded)),
-        ignored=ignored_in(documents, selection.includes),
+        ignored=_ignored(documents, selection.includes, [span for _, dropped in judged for span in dropped]),
         from_python=bool(claims or any(from_python)),
         fail_under=settings.fail_under,
     )
 
 
-def ignored_in(
-    documents: Mapping[Path, Notes], is_asked: Callable[[Path, Span], bool] = lambda path, span: True
+def _ignored(
+    documents: Mapping[Path, Notes], is_asked: Callable[[Path, Span], bool], exempt: Iterable[Span]
 ) -> tuple[Span, ...]:
     """The assertions and faulty formulas that comments silence. One in a file that is input twice counts once."""
-    spans = []
+    spans = list(exempt)
     for path, notes in documents.items():
         asserted = [assertion.span for assertion in notes.ignored]
         faulty = [f.extent for f in notes.ignored_findings if not any(map(f.span.overlaps, asserted))]
@@ -203,6 +204,6 @@ def read_file(path: Path, settings: Settings) -> Notes:
 
 def _read(path: Path, proves: Prover) -> Notes:
     try:
-        return read(path, proves)
+        return exemptions.with_unknown_rules(read(path, proves))
     except Exception as error:  # the other files are still checked
         return Notes(problems=(Problem(Span(str(path), 1, 1, 1, 1), describe(error), fatal=True),))

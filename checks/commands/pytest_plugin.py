@@ -25,7 +25,7 @@ class _Course:
     paths: list[Path]
     documents: dict[Path, Notes]
     found: Found
-    collected: set[Path] = field(default_factory=set)
+    collected: dict[Path, Run] = field(default_factory=dict)
 
 
 _COURSE = pytest.StashKey[_Course]()
@@ -87,14 +87,14 @@ def _is_ignored(path: Path, config: pytest.Config) -> bool:
 def pytest_report_collectionfinish(config: pytest.Config) -> list[str]:
     if (course := _course(config)) is None:
         return []
+    from ..judge.repeats import place_of
     from ..report.summary import counted
     from ..report.terminal import printable
-    from .checking import ignored_in
 
     tops = [path for path in course.paths if set(path.parents).isdisjoint(course.paths)]
     within = ", ".join(map(relpath, tops)) or "the paths given"
     lines = [f"collected {counted(len(course.collected), 'document')} of notes in {within}"]
-    if ignored := ignored_in({path: course.documents[path] for path in course.collected}):
+    if ignored := {place_of(span) for run in course.collected.values() for span in run.ignored}:
         lines.append(f"{counted(len(ignored), 'claim')} ignored by comments")
     problems = [*course.found.problems, *(problem for notes in course.documents.values() for problem in notes.problems)]
     lines += dict.fromkeys(f"{relpath(each.span.file)}:{each.span.line}: {each.message}" for each in problems)
@@ -146,11 +146,10 @@ class NotesFile(pytest.File):
         course = self.config.stash[_COURSE]
         if (notes := course.documents.get(self.path)) is None:
             return []  # its lines are tests of the file that inputs it
-        course.collected.add(self.path)
+        # Whether a relation is a step or a definition can turn on its verdict, so only a run knows the tests.
+        run = course.collected[self.path] = check(self.path)
         if fatal := [problem for problem in notes.problems if problem.fatal]:
             raise self.CollectError(f"{self.path}: {fatal[0].message}")
-        # Whether a relation is a step or a definition can turn on its verdict, so only a run knows the tests.
-        run = check(self.path)
         lines: dict[Span, list[Result]] = {}
         for result in run:
             lines.setdefault(place_of(result.span), []).append(result)

@@ -131,6 +131,15 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Exemption:
+    """A comment `ignore[RULE, ...]`. Its line is judged as usual, and only results by those rules are dropped."""
+
+    span: Span
+    rules: tuple[str, ...]
+    covers: Callable[[Span], bool] = field(compare=False)
+
+
+@dataclass(frozen=True)
 class Notes:
     """All that one file says."""
 
@@ -149,6 +158,7 @@ class Notes:
     """All that the notes declare, define, assume and assert, in order."""
     findings: tuple[Finding, ...] = ()
     ignored_findings: tuple[Finding, ...] = ()
+    exemptions: tuple[Exemption, ...] = ()
     occurrences: tuple[Occurrence, ...] = field(default=(), compare=False)
     is_silent: Callable[[Span], bool] = field(default=lambda span: False, compare=False)
     """Whether an `ignore` comment covers a relation that is no assertion."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..language.claim import Claim
 from ..language.location import Span
 from . import documents
-from .assertion import Assertion, Doubt, Notes, Weight, arbitrary
+from .assertion import Assertion, Doubt, Exemption, Notes, Weight, arbitrary
 from .discourse.nodes import Asserted, Node
 from .discourse.walk import discourse
 from .disowned import Disowned
@@ -64,7 +64,9 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
         for each in written
         for n in each.maths.formula.links
     }
-    is_silent = _silencer([*(a.span for a in assertions), *(f.extent for f in findings)], document.directives)
+    judged = [*(assertion.span for assertion in assertions), *(finding.extent for finding in findings)]
+    blanket = tuple(directive for directive in document.directives if not directive.rules)
+    is_silent = _silencer(judged, blanket)
     return Notes(
         tuple(assertion for assertion in assertions if not is_silent(assertion.span)),
         document.problems,
@@ -76,7 +78,12 @@ def _notes(load: Loader, proves: Prover | None) -> Notes:
         findings=tuple(finding for finding in findings if not is_silent(finding.extent)),
         ignored_findings=tuple(finding for finding in findings if is_silent(finding.extent)),
         occurrences=written,
-        is_silent=_silencer(list(links), document.directives),
+        is_silent=_silencer(list(links), blanket),
+        exemptions=tuple(
+            Exemption(each.span, each.rules, _silencer([*judged, *links], (each,)))
+            for each in document.directives
+            if each.rules
+        ),
         is_disowned=lambda span: links.get(span, False) or disowned.covers(span),
     )
 

@@ -99,9 +99,12 @@ def _markdown_tokens(text: Text, expander: Expander, suffix: str) -> list[Token]
 
 def _directive(comment: Comment, expander: Expander, context: Context) -> Directive | None:
     words = comment.words
-    command = re.match(r"(assume|ignore)\b:?\s*", words.string, re.IGNORECASE)
+    command = re.match(r"(assume|ignore)\b(?:(?<=ignore)\s*\[([^\]]*)\]?)?:?\s*", words.string, re.IGNORECASE)
     if command is None:
         context.findings.report(words.origin(), "a lemmacheck comment must say `assume ...` or `ignore`")
         return None
     argument = read_runs(expander.expand(lex(words[command.end() :], context.findings)), context)
-    return Directive("assume" if command[1].lower() == "assume" else "ignore", argument, words.span(), comment.trailing)
+    if command[1].lower() == "assume":
+        return Directive("assume", argument, words.span(), comment.trailing)
+    rules = tuple((command[2] or "").replace(",", " ").split())
+    return Directive("ignore", argument, words.span(), comment.trailing, rules)

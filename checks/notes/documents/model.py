@@ -71,6 +71,8 @@ class Directive:
     span: Span
     trailing: bool
     """Whether it follows other text on its line, rather than having the line to itself."""
+    rules: tuple[str, ...] = ()
+    """Those named in `ignore[RULE, ...]`, which silences no others."""
 
 
 Run = Prose | Math | Reference
