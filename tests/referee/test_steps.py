@@ -76,7 +76,7 @@ def test_a_step_that_rests_on_a_finding_is_not_verified(results):
         # One letter stands for another, by a definition that is given in words.
         r"Writing $\pi$ for the prior, \[ J = p(\nu, u) \mass{u} = p(u \mid \nu) \pi(\nu) \mass{u}. \]",
         r"The exponent is \[ e = 9 - 7 = 2. \]",
-        r"Since $g$ is concave, Jensen's inequality gives \[ \mass{u} + \mathbb{E}[g(U)] \le \mass{u} + g(\mathbb{E}[U]). \]",
+        r"Since $g$ is concave, Jensen's inequality gives \[ \mathbb{E}[g(\mass{U})] \le g(\mathbb{E}[\mass{U}]). \]",
         r"When $\delta < 0$, \[ \mass{u} + |\delta| = \mass{u} - \delta. \]",
         r"In bits, \[ I = -\mass{u} \log \frac{\mass{u}}{2} = -\mass{u} \log \mass{u} + \mass{u}. \]",
         r"So \[ \ell = -(u - m)^2 + \text{const} = -m^2 + 2 u m + \text{const}. \]",
@@ -102,7 +102,7 @@ def test_a_line_that_may_be_right_is_not_accused(notes, results):
         r"We have $\mass{u} \le \mass{v}$ and $\lambda < 0$. So \[ \lambda \mass{u} \le \lambda \mass{v}. \]",
         r"Then \[ \mass{u} \sum_u p(u, v) = \mass{u}. \]",
         r"We have $\mass{i, j} c_{ij} = 0$ for $i \neq j$. So \[ 1 + \mass{k, k} c_{kk} = 1. \]",
-        r"Then \[ \nabla_\nu \mathbb{E}_{u \sim p_\nu}[\mass{u, \nu}] = \mathbb{E}_{u \sim p_\nu}[\nabla_\nu \mass{u, \nu}]. \]",
+        r"So \[ \nabla_v \mathbb{E}_{u \sim p_v}[\mass{u, v}] = \mathbb{E}_{u \sim p_v}[\nabla_v \mass{u, v}]. \]",
         r"Then \[ \mass{u} + (-1)^n a^2 \ge \mass{u}. \]",
         r"Then \[ \mass{u} + \sum_{h=-\infty}^{\infty} c_h = \mass{u}. \]",
         r"Then \[ \mass{u} \mathbb{E}[X \mid X + Y] = \mass{u} X. \]",
