@@ -64,7 +64,7 @@ def _of_numbers(entry: Entry) -> str | None:
         return None  # It may be another e, or another π.
     for side in entry.written.sides:
         has_sums = any(node.kind == "add" and node.parts[1:] for node in side.walk())
-        if has_sums or (bare(side).kind not in ("number", "array") and side.size > 3):
+        if has_sums or (bare(side).kind not in ("number", "array", "add") and side.size > 2):
             return "wrong-number" if entry.written.sign == "=" else WARNING
     return None
 

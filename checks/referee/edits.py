@@ -15,6 +15,7 @@ from ..notes.formulas.table import Table
 from .case import Case, Kind, stem
 from .letters import Letters
 
+_SIZES = frozenset("mnMNKT")
 _WEAK = ("drop this term", "take the gradient", "drop the gradient", "swap the arguments")
 """A whole term may vanish, and a function be symmetric, for a reason that is given in words."""
 
@@ -28,11 +29,14 @@ class Edit:
 
     @property
     def kind(self) -> Kind:
-        return "letter" if self.letters else "form"
+        is_size = len(self.letters) == 2 and self.letters <= _SIZES
+        return "letter" if self.letters and not is_size else "form"
 
     @property
     def is_substitution(self) -> bool:
-        """Whether it puts one letter for another, as a step does that uses a definition."""
+        """Whether it puts one letter for another, as a step does that uses a definition. Sizes seldom do that."""
+        if self.letters <= _SIZES:
+            return False
         return len(self.letters) > 1 or (bool(self.letters) and self.rewrite.description.startswith("write"))
 
     def repeated(self, times: Any) -> Edit | None:
@@ -154,6 +158,11 @@ def _brought_over(side: Node, other: Node, strays: Set[str], letters: Letters) -
         node for node in other.walk() if node.kind in ("name", "call") and wanted & set(map(stem, node.letters[:1]))
     ]
     for part in dict.fromkeys(lost):
+        bodies = [node.parts[-1] for node in side.walk() if (node.kind, node.text) == ("big", "∑")]
+        if len(bodies) > 1 and not any(body.kind in ("big", "add") for body in bodies):
+            yield Rewrite(
+                3.2, f"put in the factor {spelled(part)} throughout", tuple((b, (b, " ", part)) for b in bodies)
+            )
         for node in side.walk():
             if part.kind == "name" and part.key in letters.functions:
                 if node.kind == "group" and node.text == "()" and node.parts[0].kind != "list":

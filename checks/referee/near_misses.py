@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from ..kernel.formal.forms import ZERO, Form, NoForm
+from ..kernel.formal.forms import ZERO, Form, NoForm, transpose
 from ..kernel.formal.relations import Relation
 from ..kernel.formal.signs import is_positive
 from ..notes.formulas.slips import Rewrite, of_relation
@@ -28,7 +28,7 @@ BUDGET = 25
 class Mender:
     def __init__(self, case: Case, translator: Translator, search: Search, goal: Relation) -> None:
         self.case, self.translator, self.search, self.goal = case, translator, search, goal
-        self._moved = cache(lambda gap, term: gap.moved(translator.term(term)))
+        self._moved = cache(lambda gap, term: gap.moved(self._term(term)))
 
     def closing(self, gaps: Sequence[Gap]) -> NearMiss | None:
         """An edit that closes one of the gaps. Only the terms that it touches are read again."""
@@ -75,6 +75,11 @@ class Mender:
         found = _near_miss(rewrite, False, proof.sources, proof.laws, "direction")
         return replace(found, is_copy=self._is_copy(self.case.goal, proof))
 
+    def _term(self, node: Node) -> Form:
+        """Laid out as the goal is, which for a gradient may differ from how it is written."""
+        found = self.translator.term(node)
+        return transpose(found) if {found.shape, self.goal.form.shape} == {"row", "column"} else found
+
     def _touched(self, edit: Edit) -> Node:
         side = self.case.goal.sides[not edit.is_on_left]
         places = [node for node, _ in edit.rewrite.changes]
@@ -99,7 +104,7 @@ class Mender:
     def _change(self, edit: Edit, term: Node) -> Form:
         """What the edit adds to the goal's form."""
         new = _grafted(self.case.source, term, edit.rewrite)
-        change = self.translator.term(new) - self.translator.term(term) if new else ZERO
+        change = self._term(new) - self._term(term) if new else ZERO
         return -change if edit.is_on_left == (self.case.goal.sign in "≤<") else change
 
     def _mended(self, edit: Edit) -> Written | None:
@@ -129,7 +134,7 @@ class Mender:
 
     def _is_empty(self, written: Written, edit: Edit, gap: Gap) -> bool:
         """Whether the mended line says nothing: a side or a bracket vanishes, or the two sides are the same."""
-        if not all(side.kind == "number" or gap.moved(self.translator.term(side)) for side in written.sides):
+        if not all(side.kind == "number" or gap.moved(self._term(side)) for side in written.sides):
             return True
         if self._cancellations(written) > self._cancellations(self.case.goal):
             return True

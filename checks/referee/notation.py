@@ -38,6 +38,10 @@ def _tidy(node: Node, bound: set[str]) -> Node:
             len(text) == 4 and text[1] == "_" and set(text[2:]) & bound
         ):
             return replace(node, text=text[0], parts=(Node("list", "", tuple(map(name, text[2:]))), upper))
+        case Node("name", _, (Node("product", _, indices), upper)) if all(
+            is_letter(index) or index.kind == "number" for index in indices
+        ) and is_letter(indices[0]):
+            return replace(node, parts=(Node("list", "", indices), upper))
         case Node("entry", _, (inside, Node("product", _, indices))) if all(map(is_letter, indices)):
             return replace(node, parts=(inside, Node("list", "", indices)))
         case Node("product", _, factors) if any(factor == _DELTA for factor in factors[:-1]):

@@ -10,7 +10,7 @@ from ..kernel.formal import relations
 from ..kernel.formal.binders import INFINITY, bound_in, expectation, is_random
 from ..kernel.formal.effort import effort, forget
 from ..kernel.formal.forms import Form, NoForm, constant, monomial, symbol
-from ..kernel.formal.functions import log
+from ..kernel.formal.functions import absolute, log
 from ..kernel.formal.relations import Relation
 from . import numbers, standard, views
 from .case import SOLVING, Case, Ruling, Written
@@ -58,7 +58,7 @@ class Trial:
             form = self.goal.form
             self.is_exact = not (translator.is_vague or names(form) & _ORDERS or INFINITY.lone in form.factors)
             if not any(map(numbers.unknowns, self.sides)):
-                return numbers.worked(case.goal, translator, form)
+                return numbers.worked(case.goal, translator, form) if is_first else None
             if self.goal.is_evident(frozenset()):
                 return _followed(State(self.goal), self.goal, translator.letters)
             laws = [Fact(relation, name) for name, relation in standard.results(translator, self.goal)]
@@ -102,7 +102,9 @@ class Trial:
             return ruling
         visited, mender = search.visited, Mender(case, self.translator, search, self.goal)
         with effort(EDIT_EFFORT):
-            found = [g for g in gaps(visited, case.accusers, *self.sides) if not _turns_on_a_base(case.goal, g.rest)]
+            found = [
+                g for g in gaps(visited, case.accusers, *self.sides) if not _may_be_settled_in_words(case.goal, g.rest)
+            ]
             ruling = Ruling(mismatch=mismatch(found, search) if self.goal.sign == "=" else None)
             miss = mender.closing(found) if found else None
             for solution in solutions(case, self.translator):
@@ -118,10 +120,12 @@ class Trial:
         return ruling
 
 
-def _turns_on_a_base(goal: Written, form: Form) -> bool:
-    """Whether log 2 is left over, which is 1 if logarithms are in bits."""
+def _may_be_settled_in_words(goal: Written, rest: Form) -> bool:
+    """Whether what is left turns on the sign of a letter, or on log 2, which is 1 in bits."""
     has_log = any((node.kind, node.text) == ("operator", "log") for side in goal.sides for node in side.walk())
-    return has_log and log(constant(2)).lone in form.atoms
+    letters = (part.form for part in rest.atoms if part.op is symbol and part.shape == "number")
+    sizes = {part for letter in letters for part in absolute(letter).factors if part.op is not symbol}
+    return (has_log and log(constant(2)).lone in rest.atoms) or not sizes.isdisjoint(rest.atoms)
 
 
 def _is_degenerate(proof: State, left: Form, right: Form) -> bool:

@@ -23,6 +23,10 @@ CAUGHT = {
     "a gradient in coordinates": r"""
         Suppose that $h(u_1, u_2) = 4 u_1^3 - u_1 u_2$. Then
         \[ \nabla h(u_1, u_2) = \begin{pmatrix} 12 u_1«^2¦» - u_2 \\ -u_1 \end{pmatrix}. \]""",
+    "a gradient that is laid out as a row": r"""
+        Let $J(v) = \frac{1}{2} \sum_{m=1}^M (t_m - v^\top a_m)^2$. Then
+        \[ \nabla J(v) = «-¦»\sum_{m=1}^M (t_m - v^\top a_m) a_m^\top. \]""",
+    "a quotient of decimals": r"So \[ \frac{0.0125}{0.0625} = «0.2¦0.6». \]",
     "worked numbers": r"The total is \[ 7 \cdot 3 + 7 \cdot 5 = «56¦54». \]",
     "rounded numbers": r"The ratio is \[ \frac{2}{7} + \frac{1}{3} = «0.619¦0.629». \]",
     "a product of arrays": r"""

@@ -81,6 +81,11 @@ def test_a_step_that_rests_on_a_finding_is_not_verified(results):
         r"In bits, \[ I = -\mass{u} \log \frac{\mass{u}}{2} = -\mass{u} \log \mass{u} + \mass{u}. \]",
         r"So \[ \ell = -(u - m)^2 + \text{const} = -m^2 + 2 u m + \text{const}. \]",
         r"The layer has \[ (64 - 3 + 2)/2 + 1 = 32 \] outputs.",
+        r"So \[ \mass{v} = \frac{\mass{u} c v^\top u}{\|c v\|} = \frac{\mass{u} v^\top u}{\|v\|}. \]",
+        r"We use that $\pi(a \mid s) \le 1 \le K \pi$.",
+        r"The weights are $v^{(1)}_{k0}, \ldots, v^{(1)}_{kD}$.",
+        r"\begin{lemma}Let $u_1, \dots, u_m \in [0, 1]$ and define $s_m$ as their sum: $s_m = u_1 + \dots + u_m$."
+        r" Then $s_m \le m$.\end{lemma}",
         # The entries of the factors are rounded.
         r"\[ \begin{bmatrix} 1 \\ 2 \end{bmatrix} = 2.2361 \begin{bmatrix} 0.44720 \\ 0.89450 \end{bmatrix} \]",
     ],

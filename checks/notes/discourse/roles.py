@@ -87,6 +87,9 @@ def _introduces(
         return None if clause.cue == "then" or not others else "define"
     if maths.formula.kind in ("signature", "draw", "range") or maths.relations[0] in "≔←":
         return "the" if maths.formula.kind == "signature" and not is_new else "define"
+    announced = (other.maths.keys for other in others if other.cue == "define" and other.maths and other.maths.is_name)
+    if maths.is_equation and clause.cue != "then" and maths.keys[:1] in announced:
+        return "define"
     if must_conclude:
         claims = [other for other in others if other.role is Role.CLAIM and other is not clause]
         is_used = any(key in other.logic.letters for other in claims for key in maths.declared)

@@ -70,6 +70,8 @@ def _is_one_family(whole: Node, first: Node, last: Node) -> bool:
     counts = Counter(node.text for node in whole.walk())
     if counts[first.text] > 2 or counts[last.text] > 1 or (whole.kind == "list" and counts["…"] > 1):
         return False
+    if "_" in first.text + last.text:
+        return False  # In w_jM the subscript is taken for a label.
     is_numbered = bool(last.indices) and any(part.kind == "number" for part in first.walk())
     return is_numbered and not marks(first.text + last.text) and unfonted(first.text) != unfonted(last.text)
 
