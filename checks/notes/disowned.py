@@ -52,6 +52,9 @@ _ITSELF = _pattern(
     r"\b(?:wrongly|mistakenly|incorrectly|erroneously|falsely) (?:write|claim|think|believe|conclude|assume|state)",
     r"\b(?:students?|beginners|people) (?:\w+ )?(?:write|claim|think|believe|conclude)",
     r"\btempt(?:ing|ed) to\b",
+    r"(?:^|[,:] )(?:(?:so|but|and|then|now) )?(?:is|are|does|do|can|could|must|should|would|will)\b"
+    r"(?!.*\b(?:why|how)\b).*\$.*\? ?$",
+    r"\b(?:asks?|wonders?|question is) (?:whether|if)\b",
 )
 _AHEAD = _pattern(_QUIZ, _NAMED_WRONG, rf"\b(?:following|next|below)(?: \W?{_CLAIM}\W?)? {_IS_WRONG}")
 _BEHIND = _pattern(
@@ -177,7 +180,8 @@ def _words(run: Run) -> str:
     if not isinstance(run, Math):
         return run.text.string if isinstance(run, Prose) else "1"
     remarks = [*re.findall(r"\\text\w*\{([^{}]*)\}", run.text.string), *(f"({tag.name})" for tag in run.tags)]
-    return " ".join(["$", *remarks]) + ". " * run.text.string.endswith(".")
+    stop = run.text.string.rstrip()[-1:]
+    return " ".join(["$", *remarks]) + f"{stop} " * (stop in (".", "?"))
 
 
 def _pieces(content: Sequence[Block | Paragraph]) -> list[_Piece]:

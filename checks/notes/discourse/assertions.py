@@ -9,7 +9,7 @@ from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Joined, Logic, Role, Sentence, core, said_in
 from . import doubts
 from .hypotheses import doubt_unread, with_guards
-from .lead_ins import leads_in
+from .lead_ins import NAMING, leads_in
 from .nodes import Reach, Strength
 from .premises import add_premise, assume, quantified_parts
 from .roles import CUES, Place, is_stationarity
@@ -80,7 +80,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
         return passage.mention(clause, "goal")
     is_arithmetic = maths is not None and (maths.run.display or clause.cue == "then") and not maths.run.bare
     if not (passage.is_formal or (logic.letters or is_arithmetic) and _is_about_formulas(logic)):
-        return
+        return _doubt_reason(passage, clause)
     if maths and not passage.is_formal and is_stationarity(maths, passage.scope):
         add_premise(passage, "assume", clause, maths.letters, Reach.SENTENCE)
         passage.equation = passage.own[-1]
@@ -91,6 +91,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
     node = replace(
         passage.asserted(logic, kind), doubts=found, unread=unread, ranges=tuple(guard.logic for guard in clause.guards)
     )
+    node = replace(node, speaks_of_matrices=any(token.means(Part.NOUN, "matrix") for token in sentence.tokens))
     is_restated = clause.joint == "gloss" and not any(logic.mentions())
     node = replace(node, is_gloss=not maths and (is_restated or leads_in(clause, sentence)))
     if node.is_gloss and not any(said.subject.symbols for said in said_in(logic)):
@@ -128,6 +129,15 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
         echoes = passage.nodes[count:] if is_told else []
         passage.scope = passage.scope.changed(lambda p: replace(p, is_asserted=True) if p in echoes else p)
         del passage.nodes[count:]
+
+
+def _doubt_reason(passage: PassageState, clause: Clause) -> None:
+    """ "Since Q is an involution" may be all that the notes say of Q."""
+    for said in said_in(clause.logic) if clause.role is Role.REASON else ():
+        keys = tuple(key for key in said.subject.keys if key[0].isupper())
+        if keys and (said.word.name == UNKNOWN or said.word.is_noun and said.word.name not in NAMING):
+            doubt = replace(doubts.not_read(said, Weight.HYPOTHESIS), letters=keys)
+            passage.doubt(doubt, said, keys, Reach.SENTENCE)
 
 
 def _with_equivalences(claims: list[Clause]) -> list[Clause]:

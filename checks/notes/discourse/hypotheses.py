@@ -89,7 +89,12 @@ def with_guards(passage: PassageState, clause: Clause) -> Clause:
         variables = {key for g in guards if g.role is Role.RANGE and g.maths for key in g.maths.declared} & {
             *maths.arguments
         }
-        guards = tuple(guard for guard in guards if guard.role is Role.RANGE and variables & {*guard.logic.letters})
+        entries = set() if maths.is_call else {*maths.arguments}
+        guards = tuple(
+            guard
+            for guard in guards
+            if {*guard.logic.letters} & (variables | entries if guard.role is Role.RANGE else entries)
+        )
         for guard in (guard for guard in clause.guards if guard not in guards):
             assume(passage, replace(guard, role=Role.GIVEN), None)
     ranges = [guard for guard in guards if guard.role is Role.RANGE]

@@ -110,6 +110,8 @@ class Asserted:
     """Those that its own sentence gives."""
     is_gloss: bool = False
     """Whether it puts in words the formula that follows it."""
+    speaks_of_matrices: bool = False
+    """Whether its sentence does."""
     may_redefine: bool = False
     """Whether its left side was defined in an earlier section or case, and may get a new meaning here."""
     first_link: int = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 from string import ascii_lowercase
@@ -28,6 +29,7 @@ class Passage(PassageState):
         self.own, outer, reach = [], self.scope, self.reach
         turns = {token.senses[Part.TURN] for token in sentence.tokens if token.means(Part.TURN)}
         clauses = list(sentence.clauses)
+        self._follow_induction(sentence)
         if self.place is not Place.PROOF:
             self.add(*(replace(p, reach=Reach.FILE) for p in notations(sentence, self.unit, self.is_formal)))
         if self.place is Place.PROSE:
@@ -53,6 +55,15 @@ class Passage(PassageState):
         )
         self.reach, self.topic, self.is_cued = reach, sentence.topic, sentence.mood == "then" and sentence.is_open
         self.scope = self.scope if self.is_cued else self.scope.ended(Reach.SENTENCE)
+
+    def _follow_induction(self, sentence: Sentence) -> None:
+        words = " ".join("$" if token.maths else token.text for token in sentence.tokens)
+        is_strong = re.search(r"\b(assume|suppose).* (all|every) (\w+ ){0,2}up to \$", words)
+        is_going_on = self.is_inductive and self.place is Place.PROOF
+        self.is_inductive = not self.is_formal and bool(is_going_on or is_strong or "induct" in words)
+        if self.is_inductive and is_strong:
+            whole = Unparsed(tuple(sentence.tokens))
+            self.doubt(Doubt(Weight.HYPOTHESIS, "it is also supposed of the earlier steps", whole.span), whole)
 
     def _discount(self, sentence: Sentence) -> None:
         """Words that were not read may alter what their sentence assumes, or say something of its letters."""

@@ -261,10 +261,26 @@ def _is_about_some_entries(logic: Logic, maths: Maths) -> bool:
     """ "zᵢ′ = zᵢ for i ≠ j", or an equation "for even k", leaves the other entries open, so defines nothing."""
     limits = [part for part in getattr(logic, "where", ())]
     is_partial = any(
-        "≠" in part.maths.relations if isinstance(part, Stated) else isinstance(part, Said) and part.word.name == "?"
+        _picks_entries(part.maths, maths)
+        if isinstance(part, Stated)
+        else isinstance(part, Said) and part.word.name == "?"
         for part in limits
     )
     return is_partial and not maths.defines_a_function
+
+
+def _picks_entries(limit: Maths, equation: Maths) -> bool:
+    """A range from 0 or 1 only says how long the family is, but nobody names a family that is 0 throughout."""
+    if {"≠", "∉"} & {*limit.relations}:
+        return True
+    if not limit.relations or equation.is_update or not {*limit.letters} & {*equation.arguments}:
+        return False
+    value = equation.formula.sides[1]
+    is_tested = any(node.kind == "name" and node.indices for node in limit.left.walk())
+    is_late = limit.relations in ([">"], ["≥"]) and limit.formula.sides[1].text not in ("0", "1")
+    is_subset = limit.relations == ["∈"] and limit.formula.sides[1].text not in ("ℕ", "ℤ", "[]", "{}")
+    is_constant = not {*value.letters} & {*equation.arguments}
+    return is_tested or (is_constant and (is_late or is_subset)) or value.text == "0"
 
 
 def poses_a_problem(maths: Maths) -> bool:

@@ -40,6 +40,8 @@ class PassageState:
     earlier: tuple[Premise, ...] = ()
     """What was in force at the latest heading or numbered case of the prose."""
     is_absurd: bool = False
+    is_inductive: bool = False
+    """Whether an induction is under way, so that what is supposed of step t is not supposed of every step."""
     is_cued: bool = False
     """Whether the last sentence broke off after a word such as "then"."""
     own: list[Premise] = field(default_factory=list)

@@ -269,7 +269,10 @@ def _may_be_assumed(line: Assertion, variant: Variant) -> bool:
         return is_dropped and line.statement is None and line.possible is not None
     is_swap = words[0] == "write" and all(word[0].isalpha() and not {*"+-"} & {*word} for word in words[1::2])
     is_obscure = any(words[-1] in doubt.letters and words[-1].isupper() for doubt in line.doubts)
-    return is_swap or is_obscure or is_dropped
+    matrices = {s.data for s in (line.claim.goal.free if line.claim else ()) if s.sort.kind == "matrix"}
+    edited = matrices.intersection("".join(re.findall("`(.*?)`", variant.description)))
+    is_special = any(edited.intersection(doubt.letters) for doubt in line.doubts)
+    return is_swap or is_obscure or is_special or is_dropped
 
 
 def _excused(link: Assertion, doubt: Doubt) -> Assertion:

@@ -10,7 +10,7 @@ from ...language.sorts import INTEGER
 from ...language.substitution import replace as replaced
 from ...language.terms import Term, subterms, symbol
 from ..discourse.nodes import word_key
-from ..english.logic import Joined, Logic, Quantified, Said, Stated, Unparsed, points
+from ..english.logic import Joined, Logic, Quantified, Said, Stated, Unparsed, points, syntax_nodes
 from ..english.maths import Maths
 from ..formulas.binders import bounds
 from ..formulas.obstacles import obstacle
@@ -81,6 +81,10 @@ def _quantified(setting: Setting, logic: Quantified, assumed: bool) -> Term:
         finally:
             setting.premise = premise
         own = [s for key in keys if (s := setting.table.get(key)) is not None and s.op == "symbol"]
+        names = (node for node in syntax_nodes(logic.body) if node.kind == "name")
+        indices = {index.text for node in names for index in node.indices} & {*"ijkt"}
+        if any(s.data in indices and s.sort != INTEGER and any(s in c.free for c in conditions) for s in own):
+            raise Unread("we cannot tell which indices are meant")
         setting.limits = [*outer, *((s, c) for s in own for c in conditions if s in c.free and s.sort != INTEGER)]
         try:
             body = statement(setting, logic.body, assumed and logic.quantifier != "some")

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from ...language.location import Span
 from ...language.printing import text
-from ...language.sorts import INTEGER, REAL
+from ...language.sorts import INTEGER, REAL, element
 from ...language.terms import Term, subterms
 from .. import formulas
 from ..assertion import Doubt, Weight, arbitrary
@@ -22,6 +22,8 @@ from ..english.tokens import words_in
 from ..formulas import hints
 from ..formulas.syntax import Link, Words
 from ..formulas.table import Reading, unstyled
+from .capitals import commuted, multiplied
+from .facts import is_a_bound
 from .setting import UNREADABLE, Fact, Setting
 
 _REGULARITY = ("Differentiable", "TwiceDifferentiable", "Continuous", "Nonempty")
@@ -124,6 +126,31 @@ class Weighing:
         stated = [p for p in self.premises if p.kind == "notation" and p.operator in operators]
         return [p.doubt for p in stated if p.doubt and not self._is_usual(p)]
 
+    @cached_property
+    def capitals(self) -> list[Term]:
+        """Those that are taken for numbers only because nothing says what they are."""
+        entries = self.setting.table.entries.values()
+        guessed = {*self.reading.undeclared, *(entry.term for entry in entries if entry.guessed)}
+        guessed -= {s for fact in self.given if is_a_bound(fact) for s in fact.free}
+        return [s for s in self.reading.term.free if s in guessed and s.sort == REAL and s.data[0].isupper()]
+
+    @cached_property
+    def unplaced(self) -> list[Term]:
+        """A class H is read as all that its sort holds. These letters have that sort, but may lie outside H."""
+        sort = element("H")
+        if not any(node.op == "universe" and node.sort.parts[0] == sort for node in self.nodes):
+            return []
+        letters = [s for s in self.reading.term.free if s.sort == sort and s not in self.setting.table.dependent]
+        return [s for s in letters if not self._is_in_the_class(s.data)]
+
+    def _is_in_the_class(self, key: str) -> bool:
+        stated = [m for p in self.premises for m in p.logic.mentions() if key in m.declared and m.relations]
+        if signs := [m for m in stated if m.relations[0] in "∈∉"]:
+            return all(m.relations[0] == "∈" and hints.initial(m.formula.sides[1].text or " ") == "H" for m in signs)
+        words = self.setting.words.get(key, [])
+        is_called_one = any(word.token.text.startswith("hypothes") for word in words)
+        return is_called_one or (hints.initial(key) == "h" and all(word.is_noun for word in words))
+
     def unread(self) -> Doubt | None:
         """Nothing overrides what the notes say."""
         supplied = [node for fact in self.facts for node in subterms(fact.term) if node.op == "is"]
@@ -132,6 +159,11 @@ class Weighing:
             if any(node.data in implying and node.args[0] is term for node in supplied):
                 cause = f"it is read only if {term} is {word.written}, which the notes do not assume"
                 return Doubt(Weight.MEANING, cause, word.token.span)
+        usual = [s for s in self.capitals if hints.initial(s.data) not in "LNT"]
+        if self.node.speaks_of_matrices and (pairs := multiplied(self.reading.term, usual)):
+            return Doubt(Weight.MEANING, f"{min(a.data for a, _ in pairs)} may be a matrix, but is not declared as one")
+        if outsiders := [s.data for s in self.unplaced if s not in self.reading.undeclared]:
+            return Doubt(Weight.MEANING, f"{outsiders[0]} is not said to lie in the class of hypotheses")
         return next((doubt for doubt in self.conventions if doubt.weight is Weight.MEANING), None)
 
     def guesses(self) -> tuple[Doubt, ...]:
@@ -140,8 +172,10 @@ class Weighing:
         letters = [
             s.data for s in self.reading.undeclared if s.sort == REAL and s in factors and s.data in hints.MATRICES
         ]
+        letters = [s.data for s in commuted(self.reading.term, self.capitals)] or letters
         if len(letters) > 1:
             found.append(Doubt(Weight.READING, f"{' and '.join(letters)} are taken to be numbers"))
+        found += [Doubt(Weight.READING, f"{s.data} is taken to lie in the class of hypotheses") for s in self.unplaced]
         return tuple(found)
 
     def doubts(self) -> Iterator[Doubt]:

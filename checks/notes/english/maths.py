@@ -172,4 +172,6 @@ class Maths:
             sides = self.formula.sides
             inner = sides[1:-1] if len(sides) > 2 else (self.subject,)
             return tuple(key for key in self.keys if any(key in side.letters for side in inner)) or self.keys
+        if self.relations == ["∉"] and is_letter(self.left):
+            return self.left.letters
         return self.keys if self.is_declaration or self.is_equation else self.measured

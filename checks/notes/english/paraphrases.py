@@ -44,6 +44,9 @@ the distance (?:between|from) (N) (?:and|to) (N) => $\|#1 - #2\|$
 each (?:with|having) (mean|variance|expectation) => with 1
 (norm|length|variance|mean) exactly (E) => 1 2
 (noise(?: vector)? D) => random 1
+(since|because) (N) is idempotent => 1 $#2^2 = #2$
+(since|because|let|suppose|suppose that) (N) ((?:is|be) an? (?:orthogonal )?projection matrix) => 1 2 3 and $#2^2 = #2$
+(all|every|each|any|for) (N) (?:outside(?: of)?|not in) (E) => 1 $#2 \notin #3$
 # Optima
 an? point (?:where|at which) the gradient (?:vanishes|is zero) => a stationary point
 ((?:an?|its) (?:global |unique )*minimizer) at (N|D) => 1 2

@@ -11,6 +11,7 @@ from .. import formulas
 from ..documents import Math, Prose, Reference, Run, Text
 from ..formulas.syntax import Formula, Words
 from .lexicon import LEXICON, PREFIXES, Part, stems
+from .loops import loop_range, starts_a_loop
 from .maths import Maths
 from .paraphrases import PARAPHRASES, kind_of
 from .resumption import resumed
@@ -66,6 +67,11 @@ _WORD = re.compile(
 _CONTRACTIONS = {"can't": "cannot", "won't": "will not", "n't": " not", "'ll": " will", "'re": " are", "'ve": " have"}
 _INSERTED = ("alway", "also", "now", "still", "simply", "just", "indeed", "further", "easily", "immediately", "finally")
 """Stems of the adverbs that may stand inside a phrase, as in "it is always the case that"."""
+_LOOP = re.compile(
+    r"\b(?:(?:for|over|in|at|let) (?:\w+ ){0,3}?)??(?P<from>from )?(?P<start>S) (?:(?P<down>down ?)|up )?"
+    r"(?:(?:to|through|until|till) (?P<end>[SEN])\b|(?:until|till|onward)\b)(?P<do> do\b)?"
+)
+"""Over words, in which S is a formula that can start a loop."""
 _NUMBERED = ("result", "formula", "algorithm", "setting")
 
 
@@ -131,7 +137,7 @@ def tokens(runs: Iterable[Run | None]) -> list[Token]:
             raw.append(Token("#", place=run.span, labels=run.labels))
         else:
             raw += _mathematics(run)
-    return _with_references(_looked_up(_paraphrased(_without_hyphens(raw))))
+    return _with_references(_looked_up(_paraphrased(_with_loops(_without_hyphens(raw)))))
 
 
 def _joined(runs: Iterable[Run | None]) -> list[Run | None]:
@@ -235,6 +241,26 @@ def _without_hyphens(raw: list[Token]) -> list[Token]:
     return found
 
 
+def _with_loops(raw: list[Token]) -> list[Token]:
+    """Put one formula for the range in "for t = 1 to T"."""
+    kinds = (("S" if starts_a_loop(t.maths) else kind_of(t.maths)) if t.maths else t.text for t in raw)
+    for match in reversed(list(_LOOP.finditer(" ".join(kinds)))):
+        whole, place = _covered(match, 0), _covered(match, "start").start
+        start, end = raw[place].maths, raw[_covered(match, "end").start].maths if match["end"] else None
+        opening = [token for token in raw[whole.start : place] if token.text != "from"]
+        if start is None or place == whole.start or (end and end.relations and end.keys != start.keys):
+            continue
+        before = raw[max(whole.start - 6, 0) : whole.start]
+        if any(token.text.startswith("appl") for token in before) and not match["from"]:
+            continue  # "Apply the lemma for n = 2 to g."
+        is_continuous = any(token.text.startswith("integra") for token in before)
+        source = loop_range(start, end, bool(match["down"]), is_continuous)
+        words = [*([] if opening else ["for"]), f"${source}$", *[","] * bool(match["do"])]
+        rest = raw[whole.stop if end else place + 1 :]
+        raw = [*raw[: whole.start], *opening, *_in_plain_words(words, [raw[whole]]), *rest]
+    return raw
+
+
 def _paraphrased(raw: list[Token]) -> list[Token]:
     spelling = ""
     for pattern, plain in PARAPHRASES:
@@ -247,7 +273,7 @@ def _paraphrased(raw: list[Token]) -> list[Token]:
     return raw
 
 
-def _covered(match: re.Match[str], group: int) -> slice:
+def _covered(match: re.Match[str], group: int | str) -> slice:
     """The tokens that a group matched."""
     text = match[group] or ""
     start = match.string.count(" ", 0, max(0, match.start(group))) + text.startswith(" ")
