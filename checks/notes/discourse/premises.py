@@ -83,9 +83,9 @@ def add_premise(
         if passage.place is not Place.PROSE or (p.maths and p.maths.relations and p.reach >= reach)
         for key in p.keys
     }
-    if passage.is_inductive and kind != "define" and clause.cue in ("suppose", "if") and subscripts:
-        if not isinstance(logic, Quantified):
-            kind, fixed = "assume", fixed | (subscripts & {*"kt"} or subscripts)
+    is_supposed = kind != "define" and clause.cue in ("suppose", "if") and not isinstance(logic, Quantified)
+    if passage.is_inductive and is_supposed and subscripts:
+        kind, fixed = "assume", fixed | (subscripts & {*"kt"} or subscripts)
     indices = tuple(key for key in logic.letters if key in subscripts and key not in fixed)
     premise = Premise(
         kind,
