@@ -83,6 +83,10 @@ def _step(context: Context, so_far: Fact, following: Term, k: Term) -> Fact | No
         # A factor exp(−ck) most often comes from 1 − c ≤ exp(−c).
         ratio = 1 + change if factors[0].op == "exp" else factors[0].args[0] ** change
         contracts = following.args[0] <= context.algebra.normal(ratio) * earlier.args[0]
+        if factors[0].op == "pow" and not any(node.op == "sum" for node in subterms(earlier)):
+            # A step may also add something, as noise does.
+            added = context.algebra.normal(following.args[1] - ratio * earlier.args[1])
+            contracts = following.args[0] <= contracts.args[1] + added if added is not number(0) else contracts
         if fact := context.session.within(0.4, lambda: context.prove(contracts, NORMAL)):
             known = [fact, so_far, *context.bare().relations]
             if factors[0].op == "exp":
