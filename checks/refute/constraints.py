@@ -49,6 +49,8 @@ def _is_function(term: Term) -> bool:
 def constraints_in(hypothesis: Term) -> tuple[Constraint, ...]:
     variables, guards, body = quantified(hypothesis)
     if body.op == "is" and (_is_function(f := body.args[0]) or f.sort.kind == "set"):
+        if any(variable in body.free and variable not in f.free for variable in variables):
+            return ()  # One function cannot be built for every value of a constant.
         domain = None if body.args[-1].op == "universe" else body.args[-1]
         record = PROPERTIES[body.data]
         if record.graded and (f.sort.parts[1] == REAL or body.data == "Lipschitz"):
