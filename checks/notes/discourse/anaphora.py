@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..english.logic import LABEL, Clause, Logic, Phrase, Said, atoms, mapped
+from ..english.lexicon import Part
+from ..english.logic import LABEL, Clause, Logic, Phrase, Said, Sentence, atoms, mapped
 from ..english.maths import Maths
+from ..english.tokens import Token
+from ..formulas.syntax import items
+from .nodes import Premise
 from .scope import Scope
 
 _USUAL_LETTERS = {"loss": ("ℓ", "l"), "function": ("f", "F"), "algorithm": ("A", "𝒜"), "scale": ("η",)}
+_ORDINALS = {"first": 0, "former": 0, "second": 1, "latter": 1}
 _LISTED = ("vector", "function", "matrix", "point", "set", "number")
 
 
@@ -27,6 +32,24 @@ def resolved(clause: Clause, scope: Scope) -> Clause:
     if all(phrase.symbols for atom in said for phrase in (atom.subject, *atom.word.slots.values())):
         return clause
     return replace(clause, logic=mapped(clause.logic, in_said), guards=tuple(resolved(g, scope) for g in clause.guards))
+
+
+def introduced_pair(sentence: Sentence, own: list[Premise], before: tuple[Maths, ...]) -> tuple[Maths, ...]:
+    """After a display, "the first" is more likely one of its terms."""
+    declared = dict.fromkeys(p.maths for p in own if p.kind == "declare" and p.maths and not p.maths.is_bound)
+    names = tuple(maths.only(item) for maths in declared for item in items(maths.left))
+    if any(token.maths and token.maths.run.display for token in sentence.tokens):
+        return ()
+    return names if len(names) == 2 else before if {m.source for m in names} <= {m.source for m in before} else ()
+
+
+def with_ordinals(words: list[Token], pair: tuple[Maths, ...]) -> list[Token]:
+    """With a letter for the subject of "the first is convex"."""
+    for place in reversed(range(len(words) - 2)) if pair else ():
+        the, ordinal, verb = words[place : place + 3]
+        if the.text == "the" and ordinal.text in _ORDINALS and verb.means(Part.LINK, "be", "have"):
+            words = [*words[:place], Token("$", maths=pair[_ORDINALS[ordinal.text]]), *words[place + 2 :]]
+    return words
 
 
 def _referent(phrase: Phrase, scope: Scope) -> Phrase:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Joined, Logic, Role, Sentence, core, said_in
+from ..english.tokens import END
 from . import doubts
 from .hypotheses import doubt_unread, with_guards
 from .lead_ins import NAMING, leads_in
@@ -87,7 +89,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
         return
     kind = "statement" if passage.is_formal and clause.role is Role.CLAIM else "step"
     found = doubts.of_claim(clause, sentence, passage.place, is_premise, passage.in_definition)
-    unread = doubts.hedge(sentence, clause, passage.is_absurd)
+    unread = doubts.hedge(sentence, clause, passage.is_absurd, passage.is_formal)
     node = replace(
         passage.asserted(logic, kind), doubts=found, unread=unread, ranges=tuple(guard.logic for guard in clause.guards)
     )
@@ -121,7 +123,7 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
             with_guards(passage, replace(clause, cue="be")),
             logic.letters,
             Reach.BLOCK,
-            Strength.POSSIBLE,
+            Strength.LIKELY if _describes_a_letter(passage, clause, sentence) else Strength.POSSIBLE,
         )
         is_told = (doubts.is_firm(clause, passage.place) and not (maths and maths.is_equation)) or any(
             m.is_supplied for m in logic.mentions()
@@ -129,6 +131,18 @@ def _claim(passage: PassageState, clause: Clause, sentence: Sentence, is_premise
         echoes = passage.nodes[count:] if is_told else []
         passage.scope = passage.scope.changed(lambda p: replace(p, is_asserted=True) if p in echoes else p)
         del passage.nodes[count:]
+
+
+def _describes_a_letter(passage: PassageState, clause: Clause, sentence: Sentence) -> bool:
+    """As "…, and each has ‖ξ‖ ≤ σ" does of a letter that its paragraph has just introduced, and left free."""
+    maths, words = clause.maths, [token for token in sentence.tokens if token.text not in ",:"]
+    if passage.place is not Place.PROSE or passage.in_definition or not maths or maths.run.display:
+        return False
+    before = next((a for a, b in pairwise(words) if b.maths is maths), END)
+    is_told = clause.cue == "satisfy" or before.text in ("so that", "is such that") or before.means(Part.JOINT, "gloss")
+    fresh = {key for p in passage.scope if p.kind == "declare" and p.unit == passage.unit for key in p.keys}
+    is_free = not any(map(passage.scope.definition, maths.left.letters))
+    return is_told and is_free and not fresh.isdisjoint(maths.left.letters) and not doubts.is_deduced(sentence)
 
 
 def _doubt_reason(passage: PassageState, clause: Clause) -> None:

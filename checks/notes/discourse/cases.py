@@ -12,6 +12,8 @@ from .nodes import Premise, Reach, Strength
 from .roles import Place, freed
 from .state import PassageState
 
+_CONTRASTS = ("instead", "now", "next", "finally", "conversely", "on the other hand", "in contrast", "by contrast")
+
 
 def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause], turns: set[str]) -> None:
     whole = Unparsed(sentence.tokens)
@@ -20,8 +22,11 @@ def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause]
     is_rival = "case" in turns or any(c.cue == "if" or c.maths and c.maths.relations for c in supposed)
     words = [said.word for c in supposed for said in said_in(c.logic)]
     is_rival = is_rival or any(word.negated or word.name.endswith(("concave", "negative")) for word in words)
+    letters = {letter for clause in supposed for letter in clause.logic.letters}
+    if supposed and is_rival and "more" not in turns and any(token.text in _CONTRASTS for token in sentence.tokens):
+        logics = [p.logic for p in passage.closed_case if letters.issuperset(p.logic.letters)]
+        passage.scope = passage.scope.weakened([p for p in passage.scope if p.logic in logics], Strength.POSSIBLE)
     if supposed and is_rival and "more" not in turns and passage.case:
-        letters = {letter for clause in supposed for letter in clause.logic.letters}
         is_same = all(letters.issuperset(p.logic.letters) for p in passage.case)
         _end_case(
             passage, None if is_same else Strength.POSSIBLE if passage.place is not Place.PROSE else Strength.FIRM
@@ -34,6 +39,10 @@ def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause]
         turns = turns | {"case"}
     if passage.is_formal:
         return
+    if "general" in turns:
+        special = [p.logic for p in (*passage.case, *passage.closed_case)]
+        passing = [p for p in passage.scope if p.reach <= Reach.PARAGRAPH or (p.logic in special and not p.is_formal)]
+        passage.scope = passage.scope.weakened(passing, Strength.POSSIBLE)
     for key in freed(sentence):
         passage.scope = passage.scope.renewed(key, lambda premise: premise.is_formal, wholly=True, is_range=False)
     if "absurd" in turns:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
@@ -137,6 +137,8 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
     """How far a hypothesis can be trusted, given the words of its sentence that were not read."""
     if sentence.tokens[-1].text == "?" or any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
         return Strength.POSSIBLE
+    if premise.words and any(token.means(Part.HEDGE, "limit", "probability") for token in _next_to(sentence, premise)):
+        return Strength.POSSIBLE
     clauses = [c for c in sentence.clauses if not (isinstance(c.logic, Said) and c.logic.word.name == "topic")]
     own = [n for n, clause in enumerate(clauses) if set(premise.logic.mentions()) & set(clause.logic.mentions())]
     strength = Strength.FIRM
@@ -157,6 +159,12 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
         ):
             strength = Strength.LIKELY
     return strength
+
+
+def _next_to(sentence: Sentence, premise: Premise) -> list[Token]:
+    """The words that directly follow those of a premise."""
+    own = {said.word.token.span for said in said_in(premise.logic)}
+    return [after for token, after in pairwise(sentence.tokens) if token.span in own]
 
 
 def _is_name(word: Word, scope: Scope) -> bool:
@@ -192,6 +200,7 @@ def of_words(said: Said, clause: Clause, place: Place) -> Doubt | None:
         return Doubt(Weight.MEANING, f'we cannot tell what "{said.word.written}" is said of', said.span)
     is_mathematical = said.subject.head is not None and not said.word.is_noun
     is_assumed = clause.cue in ("suppose", "standing") and (is_mathematical or place is Place.PROOF)
+    is_assumed |= clause.cue == "let" and is_mathematical
     return not_read(said, Weight.HYPOTHESIS if is_assumed else Weight.NARRATION)
 
 
@@ -206,7 +215,7 @@ def of_title(block: Block, scope: Scope) -> Doubt | None:
     return None
 
 
-def hedge(sentence: Sentence, clause: Clause, is_absurd: bool) -> Doubt | None:
+def hedge(sentence: Sentence, clause: Clause, is_absurd: bool, is_stated: bool) -> Doubt | None:
     """Why a clause cannot be judged as it stands."""
     if is_absurd:
         return Doubt(Weight.MEANING, "it stands under a supposition for contradiction")
@@ -216,7 +225,10 @@ def hedge(sentence: Sentence, clause: Clause, is_absurd: bool) -> Doubt | None:
         if isinstance(other, Unparsed) and other.cause:
             return not_read(other, Weight.MEANING)
     found = [token for token in _hedges(sentence, clause) if token.senses[Part.HEDGE] in _HEDGES]
-    return Doubt(Weight.MEANING, _HEDGES[found[0].senses[Part.HEDGE]], found[0].span) if found else None
+    # What holds outright also holds in the limit, or where it is wished for, so such a step may still be proved.
+    is_weaker = not is_stated and all(token.means(Part.HEDGE, "limit", "wish") for token in found)
+    weight = Weight.HYPOTHESIS if is_weaker else Weight.MEANING
+    return Doubt(weight, _HEDGES[found[0].senses[Part.HEDGE]], found[0].span) if found else None
 
 
 def _hedges(sentence: Sentence, clause: Clause) -> list[Token]:
@@ -245,6 +257,14 @@ def is_firm(clause: Clause, place: Place) -> bool:
     ends = maths.left, maths.formula.sides[-1]
     is_calculation = maths.run.display and len(maths.relations) > 1 and all(end.letters for end in ends)
     return is_calculation or (clause.cue == "then" and (maths.run.display or _is_balanced(maths)))
+
+
+def is_deduced(sentence: Sentence) -> bool:
+    """Whether it draws a conclusion, gives a reason, keeps its distance, or is about some things only."""
+    return sentence.tokens[0].means(Part.DETERMINER, "a") or any(
+        token.means(Part.OPENER, "then", "since", "implies", "if") or token.means(Part.HEDGE, *_DISTANCING)
+        for token in sentence.tokens
+    )
 
 
 def _is_balanced(maths: Maths) -> bool:

@@ -81,7 +81,8 @@ def _of_stretch(words: list[Token], rest: Sequence[Token]) -> Iterator[tuple[Tok
     told = subject if _tells_a_method(subject, rest[0]) else told
     yield from ((token, all(map(_is_plain, told))) for token in told)
     is_direct = is_announced or (rest[0].maths is not None and not is_joined)
-    is_named = is_ranged or letter < verb or all(map(_is_plain, name))
+    heads = [a for a, b in pairwise([*name, END]) if not (a.means(Part.NOUN) and b.means(Part.NOUN))]
+    is_named = is_ranged or letter < verb or all(map(_is_plain, heads))
     yield from ((token, is_direct and is_named and _cannot_narrow(predicate)) for token in predicate)
 
 
@@ -190,6 +191,8 @@ def _tells_a_method(subject: list[Token], after: Token) -> bool:
 
 def _only_names(subject: list[Token], is_announced: bool) -> bool:
     if not subject or subject[0].means(Part.DETERMINER, "every"):
+        return False
+    if _places(subject[0]) and any(token.is_unknown for token in subject):
         return False
     if any(noun.text in _OPERATIONS and not word.means(Part.DETERMINER) for word, noun in pairwise(subject)):
         return False  # "The cross product" says what a sign in the formula means.

@@ -104,7 +104,7 @@ class Asserted:
     statement: int | None = None
     doubts: tuple[Doubt, ...] = ()
     unread: Doubt | None = None
-    """Why it cannot be judged at all."""
+    """Why it cannot be accused, nor, if the doubt is about its meaning, judged at all."""
     malformed: str | None = None
     ranges: tuple[Logic, ...] = ()
     """Those that its own sentence gives."""

@@ -12,7 +12,7 @@ from ..english.lexicon import Part
 from ..english.logic import UNKNOWN, Clause, Phrase, Said, Sentence, Unparsed, Word
 from ..english.tokens import END, Token
 from . import doubts
-from .anaphora import resolved
+from .anaphora import introduced_pair, resolved
 from .assertions import assert_claims
 from .cases import change_case, follow_argument
 from .conventions import explains_coordinates, notations
@@ -53,6 +53,8 @@ class Passage(PassageState):
         self.case = (
             [p for p in self.own if p.kind in ("assume", "declare")] or self.case if "case" in turns else self.case
         )
+        self.closed_case = self.own if "instance" in turns else self.closed_case
+        self.pair = introduced_pair(sentence, self.own, self.pair)
         self.reach, self.topic, self.is_cued = reach, sentence.topic, sentence.mood == "then" and sentence.is_open
         self.scope = self.scope if self.is_cued else self.scope.ended(Reach.SENTENCE)
 
@@ -86,13 +88,17 @@ class Passage(PassageState):
                 self.doubt(doubt, logic, keys)
         if not strange:
             return
-        whole = Unparsed(tuple(strange))
+        whole, words = Unparsed(tuple(strange)), [token for token in sentence.tokens if token.text != ","]
         shown = [token.maths for token, after in pairwise([*sentence.tokens, END]) if not after.is_hyphenated]
         names = [maths for maths in shown if maths and maths.is_name and not maths.is_call]
+        glosses = [
+            b.maths for a, b in pairwise(words) if a.means(Part.JOINT, "gloss") and b.maths and b.maths.relations
+        ]
+        spelled = {*ascii_lowercase, "N", "T", *(key for maths in glosses for key in maths.letters)}
         for key in (
             key for maths in names for key in maths.keys if not self.scope.introduces(key) and self.place is Place.PROSE
         ):
-            if key[-1] not in "_^" and key not in (*ascii_lowercase, "N", "T"):
+            if key[-1] not in "_^" and key not in spelled:
                 doubt = Doubt(Weight.HYPOTHESIS, f"what is said of {key} is not understood", whole.span)
                 self.scope = self.scope.added(Premise("unread", whole, (key,), self.unit, doubt=doubt, is_dormant=True))
 

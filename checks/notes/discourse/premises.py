@@ -83,6 +83,15 @@ def add_premise(
         if passage.place is not Place.PROSE or (p.maths and p.maths.relations and p.reach >= reach)
         for key in p.keys
     }
+    picked = {
+        key
+        for p in scope
+        for said in (said_in(p.logic) if p.unit == passage.unit and kind != "define" else ())
+        for key in said.subject.keys
+        if said.determiner == "a" and said.word.name == "integer"
+    }
+    if picked & subscripts:  # What is said of "an index i" is not said of all.
+        kind, fixed = "assume", fixed | picked
     is_supposed = kind != "define" and clause.cue in ("suppose", "if") and not isinstance(logic, Quantified)
     if passage.is_inductive and is_supposed and subscripts:
         kind, fixed = "assume", fixed | (subscripts & {*"kt"} or subscripts)
@@ -97,6 +106,7 @@ def add_premise(
         indices,
         is_formal=passage.is_formal,
     )
+    passage.scope = scope.without(p for p in scope if p not in passage.own and _is_other_case(p, premise))
     loose = tuple(
         key for key in points(logic) if key in logic.letters and not scope.introduces(key) and key not in indices
     )
@@ -110,6 +120,22 @@ def add_premise(
         if is_meant:
             return
     passage.add(premise)
+
+
+def _is_other_case(old: Premise, new: Premise) -> bool:
+    """After "a ≥ b", to assume "a ≤ b" is to turn to the other case, and not to say that they are equal."""
+    if old.is_formal or not (old.strength and new.strength) or "define" in (old.kind, new.kind):
+        return False
+    order = _order(new.logic)
+    return bool(order) and _order(old.logic) == order[::-1]
+
+
+def _order(logic: Logic) -> tuple[str, ...]:
+    """The smaller and the larger side of an inequality."""
+    if not isinstance(logic, Stated) or logic.maths.relations not in (["<"], ["≤"], [">"], ["≥"]):
+        return ()
+    sides = tuple("".join(logic.maths.only(side).source.split()) for side in logic.maths.formula.sides)
+    return sides if logic.maths.relations[0] in "<≤" else sides[::-1]
 
 
 def _renew(passage: PassageState, clause: Clause, key: str, wholly: bool) -> None:
@@ -137,6 +163,8 @@ def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, 
     if sentence and redefined_operator(maths, sentence) or _spells_out_a_norm(clause, maths):
         return
     if is_definition(clause, maths, scope, passage.place):
+        if sentence and _is_a_special_value(passage, maths, sentence):
+            return add_premise(passage, "define", clause, maths.keys[:1], Reach.SENTENCE)
         return _define(passage, clause, maths, reach, is_aside)
     if not maths.relations:
         is_named = clause.cue in _INTRODUCING or not all(map(scope.introduces, maths.keys))
@@ -182,6 +210,15 @@ def _formula(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, 
     add_premise(passage, "assume", clause, clause.logic.letters, reach, Strength.LIKELY if is_guess else Strength.FIRM)
 
 
+def _is_a_special_value(passage: PassageState, maths: Maths, sentence: Sentence) -> bool:
+    """ "Taking y = x gives …" and "this corresponds to c = 0" leave a letter of the argument as free as it was."""
+    is_free = all(map(passage.scope.introduces, maths.letters)) and not passage.scope.definition(maths.keys[0])
+    is_set = any(token.means(Part.OPENER, "let", "suppose", "define", "if") for token in sentence.tokens)
+    is_aside = bool(doubts.strange_words(sentence)) or any(c.role is Role.CLAIM and c.cue for c in sentence.clauses)
+    is_lasting = is_set or passage.is_formal or passage.reach is Reach.FILE
+    return maths.has_a_bare_value and is_free and is_aside and not is_lasting
+
+
 def _is_brought_in(maths: Maths, sentence: Sentence, passage: PassageState) -> bool:
     """As q₀ is by "it starts from a unit vector q₀"."""
     said = [a for clause in sentence.clauses for a in said_in(clause.logic) if maths in a.subject.symbols]
@@ -202,6 +239,9 @@ def _name(passage: PassageState, clause: Clause, maths: Maths, reach: Reach, sen
     is_range = clause.cue in ("all", "every")
     is_range |= clause.cue == "let" and passage.place is Place.PROSE and is_defined and not said
     is_whole = (maths.is_listing or not maths.arguments) and not (maths.left.kind == "name" and maths.left.indices)
+    is_near = any(p.kind == "declare" and p.unit == passage.unit and {*maths.keys} <= {*p.keys} for p in passage.scope)
+    if clause.cue == "be" and is_near and not any(word.is_noun for word in words):
+        return  # "g is convex" only says more of the g of this paragraph.
     for key in maths.keys if clause.cue in _INTRODUCING and (words or is_range) and is_whole else ():
         _renew(
             passage, clause, key, wholly=is_range or any(w.is_noun for w in words) or (passage.is_formal and is_defined)
@@ -285,7 +325,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
     if sentence and name in (UNKNOWN, "at least", "at most") and doubts.is_spelled_out(said.word.token, sentence):
         return
     is_named = name == UNKNOWN and not passage.is_formal and any(maths.is_equation for maths in said.subject.symbols)
-    if name in (NAME, "names", LABEL) or is_named:
+    is_telling = name == LABEL and bool(keys) and said.word.token.means(Part.LABEL, "telling")
+    if (name in (NAME, "names", LABEL) and not is_telling) or is_named:
         words = [said.word] if name != "names" else said.subject.words
         passage.scope = passage.scope.added(
             *(

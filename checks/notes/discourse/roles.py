@@ -67,6 +67,8 @@ def _is_result(clause: Clause, maths: Maths, others: list[Clause], scope: Scope)
     if earlier and earlier.maths and is_optimum(earlier.maths.formula.sides[-1]):
         # "The problem has the solution ŵ = …" works out what was only posed.
         return not any(map(is_optimum, maths.formula.sides))
+    if _is_a_value(maths, scope) and clause.cue == "where":
+        return True
     if maths.declared or maths.relations[0] in "≔←∼:" or any(other.cue in ("suppose", "standing") for other in others):
         return False
     is_told = clause.cue == "where" and any(other.role is Role.REASON or other.cue == "by" for other in others)
@@ -123,6 +125,13 @@ def _introduces(
     )
 
 
+def _is_a_value(maths: Maths, scope: Scope) -> bool:
+    """Whether it starts with a function that was defined, at a point that is no mere variable."""
+    written = scope.definition(maths.keys[0]) if maths.is_equation and maths.left.kind == "call" else None
+    is_function = bool(written and written.maths and written.maths.defines_a_function)
+    return is_function and (not maths.defines_a_function or any(map(scope.definition, maths.arguments)))
+
+
 def _may_introduce(clause: Clause) -> bool:
     return clause.maths is not None and clause.maths.is_declaration
 
@@ -149,7 +158,7 @@ def _introduces_factors(maths: Maths, scope: Scope) -> bool:
 
 def _defines(clause: Clause, maths: Maths, scope: Scope, place: Place, is_new: bool) -> bool:
     left, right, key = maths.left, maths.formula.sides[1], maths.keys[0]
-    if left.kind == "call" and not maths.defines_a_function:
+    if left.kind == "call" and (not maths.defines_a_function or _is_a_value(maths, scope)):
         return False
     if right.kind == "number" and key in tuple("ijkn") and not clause.cue:
         return False
@@ -178,7 +187,7 @@ def _defines(clause: Clause, maths: Maths, scope: Scope, place: Place, is_new: b
         return False
     if maths.is_update:
         has_rule = any(p.kind == "define" and p.maths and p.maths.is_update and key in p.keys for p in scope)
-        return place is not Place.PROOF and (clause.cue != "then" or not has_rule)
+        return place is not Place.PROOF and (clause.cue != "then" or not (has_rule or maths.relations[1:]))
     if any(map(is_optimum, maths.formula.sides)):
         return clause.cue != "then" and (place is not Place.PROOF or len(maths.relations) > 1)
     if key in right.letters:
@@ -193,12 +202,14 @@ def freed(sentence: Sentence) -> list[str]:
     """The letters that "t is arbitrary", "for general t" or "ε now denotes …" takes the old meaning from."""
     words = [token for token in sentence.tokens if not token.means(Part.IDLE)]
     is_changed = any(token.text == "now" for token in sentence.tokens)
-    general = [b.maths for a, b in pairwise(words) if a.text == "general" and b.maths and b.maths.is_name]
-    return [key for maths in general for key in maths.keys] + [
+    plain = [token for token in words if not token.means(Part.NOUN)]
+    general = [b.maths for a, b in pairwise(plain) if a.text == "general"]
+    general += [b.maths for a, b in pairwise(words) if a.text == "new" and b.maths and b.maths.is_name]
+    return [key for maths in general if maths and maths.is_declaration for key in maths.declared] + [
         key
         for letter, verb, after in zip(words, words[1:], words[2:], strict=False)
-        if letter.maths and verb.means(Part.LINK, "be")
-        if after.text.endswith("arbitrary") or (is_changed and verb.text in ("denote", "stand for"))
+        if letter.maths and (verb.means(Part.LINK, "be") or verb.text == "by")
+        if after.text.endswith(("arbitrary", "any")) or (is_changed and verb.text in ("denote", "stand for"))
         for key in letter.maths.declared
     ]
 

@@ -93,7 +93,8 @@ class Scope:
                 return replace(p, strength=Strength.LIKELY, is_dormant=True) if is_over else p
             if p.kind in ("unread", "notation") or p.reach is Reach.SECTION:
                 return None
-            if p.reach is Reach.SENTENCE and reach is Reach.SENTENCE:
+            is_special = p.kind == "define" and p.maths is not None and p.maths.has_a_bare_value
+            if p.reach is Reach.SENTENCE and reach is Reach.SENTENCE and not is_special:
                 return replace(weaker(p, Strength.LIKELY) or p, reach=Reach.PARAGRAPH)
             is_used = any(d.kind == "define" and set(p.keys) <= _parameters(d) for d in self.premises)
             lasting = p if is_used and p.kind == "declare" else weaker(p, Strength.POSSIBLE)

@@ -35,6 +35,10 @@ class PassageState:
     topic: Phrase | None = None
     case: list[Premise] = field(default_factory=list)
     """What the latest "if" or "suppose" assumed."""
+    closed_case: list[Premise] = field(default_factory=list)
+    """The same of an earlier paragraph, or what the latest example assumed."""
+    pair: tuple[Maths, ...] = ()
+    """What "the former" and "the latter" would mean."""
     equation: Premise | None = None
     """An equation that is being solved, which the equations after it follow from."""
     earlier: tuple[Premise, ...] = ()

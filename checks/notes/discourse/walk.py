@@ -66,7 +66,8 @@ class _Walk(StatementWalker):
 
     def _end_paragraph(self, passage: Passage) -> None:
         passage.scope, passage.unit = passage.scope.ended(Reach.PARAGRAPH), next(self.units)
-        passage.is_absurd, passage.case = False, []
+        passage.pair = ()
+        passage.is_absurd, passage.closed_case, passage.case = False, passage.case or passage.closed_case, []
 
     def _block(self, block: Block, passage: Passage, lead: str) -> None:
         if block.kind in TRANSPARENT:

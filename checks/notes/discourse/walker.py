@@ -18,6 +18,7 @@ from ..english.maths import Maths
 from ..english.tokens import Token, sentences, tokens
 from ..formulas.relations import is_optimum
 from ..formulas.table import unstyled
+from .anaphora import with_ordinals
 from .nodes import Asserted, Entered, Node, Premise, Reach, Spoken, Strength
 from .passage import Passage
 from .roles import Place
@@ -85,7 +86,7 @@ class Walker(ABC):
 
     def _parsed(self, words: list[Token], mood: str, passage: Passage) -> Sentence:
         try:
-            return parse(words, mood, passage.topic)
+            return parse(with_ordinals(words, passage.pair), mood, passage.topic)
         except Exception as error:  # Whatever the fault, it must cost this sentence alone.
             self.faults.append(error)
             whole = Unparsed(tuple(words), formulas_of([words]), f"lemmacheck failed on this sentence with {error!r}")

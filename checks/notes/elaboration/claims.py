@@ -60,7 +60,7 @@ class Elaborator:
         links = maths.formula.links[node.first_link :] if maths and not node.malformed else ()
         chain = next(self.chains) if links else None
         bases = [replace(base, span=maths.text.span(link.start, link.end), chain=chain) for link in links if maths]
-        if node.unread or node.malformed:
+        if node.malformed or (node.unread and (node.unread.weight is Weight.MEANING or not maths)):
             return [replace(each, unread=node.unread, malformed=node.malformed) for each in bases or [base]]
         premises = relevant(node.premises, node.logic, node.units)
         line = _Line(node, premises, self._setting(premises, node.passage).copy())
@@ -71,7 +71,9 @@ class Elaborator:
             )
             return [] if is_chatter and not found.claim else [found]
         each_link = [line.link(each, maths, link) for each, link in zip(bases, links, strict=True)]
-        if links and maths.is_resumed(links[0]):
+        if node.unread:
+            each_link = [_excused(each, node.unread) for each in each_link]
+        elif links and maths.is_resumed(links[0]):
             guess = Doubt(Weight.HYPOTHESIS, "it is taken to go on from the display before")
             each_link[0] = _excused(replace(each_link[0], guesses=(*each_link[0].guesses, guess)), guess)
         elif links and node.may_redefine and not each_link[0].malformed:

@@ -52,7 +52,7 @@ def shape(setting: Setting, maths: Maths) -> tuple[Sort | None, str | None]:
     if "event" in names:
         return EVENT, None
     kind = next((_KINDS[name] for name in names if name in _KINDS), None)
-    found = [_SORTS[name] for name in names if name in _SORTS]
+    found = [_SORTS[word.name] for word in words if word.name in _SORTS and not word.token.text.endswith(" valued")]
     if kind or not found or {"map", "algorithm"} & {*names} or ("sample" in names and not maths.is_listing):
         return None, kind
     is_index = names.count("time") and table.hints.get(maths.keys[0]) == "integer"

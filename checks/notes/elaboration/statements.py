@@ -131,7 +131,7 @@ def _range(setting: Setting, part: Logic, keys: list[str]) -> Term:
 def located(setting: Setting, place: Said, letters: list[Term]) -> list[Term]:
     """What "on K" says of the points of a formula. "In round t" and "after T steps" say nothing."""
     if (
-        all(key in tuple("ijknstKNT") for key in place.subject.keys)
+        all(key in tuple("ijkmnstKMNT") for key in place.subject.keys)
         and place.subject.keys
         and (place.beside or place.word.token.text == "after")
     ):

@@ -25,7 +25,7 @@ def subjects(setting: Setting, said: Said, assumed: bool, kind: str | None = Non
     if name in OPTIMA or (name == "unique" and names & {*OPTIMA}):
         optimum = word if name in OPTIMA else next(w for w in (*said.beside, word) if w.name in OPTIMA or w is word)
         owner = optimum.slots.get("of") or optimum.slots.get("object")
-        owners = (owner.keys if all(m.keys for m in owner.symbols) else owner.symbols) if owner else ()
+        owners = (owner.keys if all(m.keys for m in owner.symbols) else owner.symbols) if owner else subject.keys
         probe = WordUse(setting, optimum, things=[Thing(TRUE)] * max(len(owners), 1))
         return referred(setting, subject, assumed, want=probe.function("of", "object").sort.parts[0])
     is_set = "set" in names or any(

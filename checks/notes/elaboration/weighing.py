@@ -262,7 +262,7 @@ class Weighing:
             key.rstrip("_^")
             for p in self.premises
             if p.kind == "declare" and p.strength > Strength.POSSIBLE
-            for key in p.keys
+            for key in (p.logic.letters if p.is_formal and p.maths and p.maths.formula.kind == "signature" else p.keys)
         }
         described = {s for fact in given for s in fact.free if s.sort.is_linear}
         described |= {

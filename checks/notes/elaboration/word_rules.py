@@ -52,10 +52,17 @@ class WordUse:
         """With "respectively", each thing has a complement of its own."""
         is_paired = len(phrase.symbols) == len(self.things) > 1
         phrase = Phrase((phrase.symbols[self.position],)) if is_paired else phrase
-        found = referred(self.setting, phrase, self.assumed, want, kind, self.variable())
+        found = referred(self.setting, phrase, self.assumed, want, kind, self.variable() or self._unknown_in(phrase))
         if len(found) not in (1, len(self.things)):
             raise Unread(f'we cannot tell which of "{phrase}" is meant')
         return found[self.position if len(found) > 1 else 0].term
+
+    def _unknown_in(self, objective: Phrase) -> str | None:
+        """What is minimised is a function of the one vector in it that has no meaning yet."""
+        table = self.setting.table
+        letters = [key for maths in objective.symbols for key in maths.letters if key not in table]
+        vectors = [key for key in letters if table.hints.get(key) == "vector"]
+        return vectors[0] if len(vectors) == 1 and self.word.name.startswith(("minim", "maxim")) else None
 
     def value(self, *names: str, want: Sort | None = None) -> Term:
         phrase = self.slot(*names)
@@ -75,6 +82,8 @@ class WordUse:
         table = self.setting.table
         terms = [entry.term for key, entry in table.entries.items() if key in table and key[-1] not in "_^"]
         functions = [term for term in terms if term.sort.parts[1:] == (REAL,) and term.sort.kind == "function"]
+        if len(functions) == len(self.things) > 1:
+            return functions[self.position]  # "… f and g, with minimisers u and v."
         if len(functions) > 1 or not (functions or "f" in table.hints):
             raise Unread("we cannot tell which function is meant")
         return functions[0] if functions else table.declare("f", hints.of_kind(table, "f", "function"), certain=False)

@@ -9,7 +9,9 @@ from ...language.build import TRUE, And, Exists, ForAll, In, Not
 from ...language.sorts import INTEGER, REAL, sequence
 from ...language.substitution import fresh, plain, substitute
 from ...language.terms import Eq, Term
+from ..assertion import Weight
 from ..english.descriptions import NAME
+from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, WAIVED, Phrase, Said, Word
 from ..english.maths import Maths
 from ..english.phrases import PARAMETRIC
@@ -36,6 +38,8 @@ def said_term(setting: Setting, said: Said, assumed: bool) -> Term:
     before = said.beside[: said.beside.index(word)][-1:] if word in said.beside else ()
     if name == UNKNOWN or name == "removed":
         raise Unread(f'"{word.written}" is not understood')
+    if name == LABEL and assumed and word.token.means(Part.LABEL, "telling") and _is_left_open(setting, said):
+        setting.doubt(Weight.HYPOTHESIS, f'"{word.written}" may say more than is read')
     if name in (LABEL, NAME) or (assumed and (_is_notation(said) or _is_altered(setting, word, before))):
         return TRUE
     if name == WAIVED:
@@ -89,6 +93,15 @@ def applied(setting: Setting, said: Said, things: list[Thing], assumed: bool) ->
         else:
             statements.append(thing.each(Not(term) if word.negated else term))
     return And(*statements)
+
+
+def _is_left_open(setting: Setting, said: Said) -> bool:
+    """Whether nothing else says what its subject is, or gives the range of a number."""
+    if any(word.name in ("scale", *OPTIMA) for word in said.beside):
+        return False
+    terms = [term for key in said.subject.keys if (term := setting.table.get(key)) is not None and term.op == "symbol"]
+    ranged = {term for term in terms if term.sort.is_scalar and term.data in setting.typed}
+    return any(term not in ranged and term not in setting.table.dependent for term in terms)
 
 
 def _is_an_interval(statement: Term, value: Term) -> bool:
@@ -196,8 +209,9 @@ def _naming(setting: Setting, said: Said, assumed: bool) -> Term:
         ):
             statements.append(fact)
             continue
-        if any(thing.term.op == "eigenvalue" and thing.index is not None for thing in meant):
-            raise Unread("that some eigenvalue has a given value is not checked")
+        is_one = word.name == "entry" and not word.is_plural and not maths.arguments and said.determiner != "every"
+        if any((is_one or thing.term.op == "eigenvalue") and thing.index is not None for thing in meant):
+            raise Unread(f"that some {word.name} has a given value is not checked")
         equal = Word("equal", word.token, slots={"object": Phrase((maths,))})
         statements += [applied(setting, Said(Phrase(), equal), [thing], assumed) for thing in meant]
     setting.typed.update(said.subject.keys if word.name in ("mean", "average", "eigenvalue") else ())

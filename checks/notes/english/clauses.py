@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..formulas.syntax import is_letter
 from .descriptions import described, possessed, presupposed, unparsed
@@ -54,7 +54,7 @@ def _without_averaging(tokens: Sequence[Token]) -> Sequence[Token]:
     """ "On average" adds nothing before a formula that takes the mean itself."""
     nodes = [node for token in tokens if token.maths for node in token.maths.left.walk()]
     has_mean = any(node.kind == "expect" or (node.kind == "big" and node.text == "∑") for node in nodes)
-    leading = [tokens[0], *(token for token, after in pairwise(tokens) if after.text == ":")] if has_mean else []
+    leading = [tokens[0], *(token for token, after in pairwise(tokens) if after.text in ":,")] if has_mean else []
     return [token for token in tokens if not (token.text in ("on average", "in expectation") and token in leading)]
 
 
@@ -211,7 +211,7 @@ class _Reader(Predicates):
         kind = _sense_after(self.peek(-1), token) if self.main.kind != "goal" else token.senses.get(Part.OPENER)
         kind = "let" if token.written == "finds" else kind
         kind = None if kind == "exists" and token.text.endswith("find") and self.peek(1).text == "the" else kind
-        kind = "define" if token.text in ("call", "name") and self.peek(1).text in ("its", "their") else kind
+        kind = "define" if token.text in ("call", "name", "we call") and self.peek(1).text in ("its", "their") else kind
         limit = self.peek(1).maths
         kind = "all" if token.text == "on" and limit and limit.is_bound and not self.position else kind
         is_noun = token.means(Part.NOUN) and token.written.endswith("s") and not self.last
@@ -259,10 +259,23 @@ class _Reader(Predicates):
             if kind == "for" and self.peek().means(Part.DETERMINER, "a") and self.group.items:
                 # In "if f is c-smooth for a given c", the letter is introduced, and does not range.
                 kind = "with" if self.group.role is Role.CONDITION else kind
-            is_introduced = kind == "for" and self.peek().means(Part.DETERMINER, "a") and self.main.role is Role.GIVEN
+            is_introduced = self.peek().means(Part.DETERMINER, "a") and self.main.role is Role.GIVEN
+            if kind == "for" and self._has_content() and self._is_constant_next():
+                self.group = self._new_group("where", self.main)
+                return self._opened()
+            is_introduced &= kind == "for"
             self.group = self._new_group("where" if is_introduced and self.main.items else kind, self.group)
             self.group.is_fronted = self.is_opened or self.joint in ("and", ", and", ":") or not self._has_content()
         return self._opened()
+
+    def _is_constant_next(self) -> bool:
+        """In "f is c-smooth, for c > 0" and "…, for a rate r", the letter is a parameter, and does not range."""
+        words = list(takewhile(lambda token: token.is_word, self.tokens[self.position :]))
+        name = self.peek(len(words))
+        is_called_one = bool(words) and words[-1].means(Part.NOUN, "parameter", "rate", "scale")
+        constants = {t.maths.source for t, after in pairwise(self.tokens) if t.maths and after.is_hyphenated}
+        is_one = is_called_one or bool(name.maths and constants.intersection(name.maths.declared))
+        return is_one and not any(word.means(Part.DETERMINER, "every") for word in words)
 
     def _limits_next(self) -> bool:
         """As in "at every x where f(x) ≤ 1", and not in "for all x where c = …"."""

@@ -31,7 +31,8 @@ class Part(Enum):
     IDLE = auto()
     """Can never carry mathematics, and is skipped anywhere."""
     LABEL = auto()
-    """Tells things apart by their use, and says nothing of their values: the design matrix, the training set."""
+    """Tells things apart by their use, and says nothing of their values: the design matrix, the training set.
+    Those marked `telling` may, where no formula does: a kernel matrix, a discount factor."""
     NARRATION = auto()
     """Tells how a line was found. It is harmless between the lines of an argument, and unread in a statement."""
 
@@ -276,7 +277,8 @@ map: map, mapping, operator
 loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
 number: number, scalar, real number, reals, coefficient, label, score, target, response, value, quantity, threshold,
-  offset, intercept, exponent, margin, guess, knob, budget, reward, payoff
+  offset, intercept, exponent, margin, guess, knob, budget, reward, payoff, edge, forecast, slack, advantage, price,
+  multiplier
 parameter: parameter, constant, modulus, moduli, factor, degree, success probability
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
@@ -369,7 +371,8 @@ thing: truth, noise, data, input, pair, problem, design, feature, form, level, p
 weight: weight
 time: time
 sphere: sphere
-average: average, centroid, sample mean, empirical mean, arithmetic mean, sample average, barycenter, midpoint
+average: average, centroid, sample mean, empirical mean, arithmetic mean, sample average, barycenter, midpoint,
+  center of mass
 second moment: second moment
 first moment: first moment
 fourth moment: fourth moment
@@ -427,7 +430,8 @@ limit: sufficiently, large enough, small enough, for large, for small, eventuall
 wish: might, could, would, hope, ideally, wish, tempting, tempted, if only
 vague: cannot, approximately, roughly, typically, usually, often, sometimes, should, perhaps, in general, generally,
   suggests, heuristically, informally, intuitively, expect, conjecture, only if, only when, all but, for all but,
-  one of, at least one of, at most one of, exactly one of, equivalent, necessary, sufficient, some of
+  one of, at least one of, at most one of, exactly one of, equivalent, necessary, sufficient, some of, most of,
+  many of, several of, half of, none of, neither, far from
 denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, impossible, is violated, violates,
   not the case, fails, not hold, cannot conclude, cannot have, cannot hold, cannot be, cannot say, cannot expect,
   cannot claim, cannot assume, cannot deduce, cannot write, cannot get, naively, true or false, no longer
@@ -445,18 +449,21 @@ standing: throughout, throughout this lecture, throughout these notes, throughou
 section: in this section, in this chapter, in this section only, throughout this section, throughout this chapter,
   throughout the section, for this section, in this subsection, for the rest of this section
 local: in this lecture, in this note, in these notes, in this handout, today
-instance: for example, for instance, eg, as an example
+instance: for example, for instance, eg, as an example, as a warm up, as a sanity check
 more: in addition, moreover, also, further, furthermore, additionally
 otherwise: otherwise, else
 case: case, cases, conversely, converse, other direction, one direction, forward direction, reverse direction, wlog,
   without loss of generality, by symmetry, we may assume, we can assume, normalize, normalizing, normalization,
   normalized, rescale, rescaling, rescaled, reorder, reordering, relabel, relabeling, regime, in the other,
-  the opposite, scenario, branch, on this event, on the event, inductive, induction hypothesis, inductively
+  the opposite, scenario, branch, on this event, on the event, inductive, induction hypothesis, inductively,
+  by homogeneity, only need to consider, only need to look at, enough to consider, enough to treat,
+  suffices to consider, suffices to treat
 absurd: absurd, contradicts, contradicting, contradiction, by contradiction, for contradiction, for a contradiction,
   towards a contradiction, for the sake of contradiction, to the contrary, suppose not, assume not, assume the contrary,
   contrapositive
 withdrawn: drop the, without assuming, we do not assume, do not assume, we do not require, do not need, dispense with,
   remove the, relax the, give up, no longer assume, no longer require, no longer need, drop
+general: in general, more generally, elsewhere, back to, general case, general theory, in any event, this restriction
 earlier: as above, as before, as in
 """
 
@@ -476,18 +483,19 @@ unless otherwise stated, unless otherwise specified, unless noted otherwise, on 
 on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
 of these notes, of the lecture, of the section, of the chapter, simultaneously, at the same time, we like, you like,
 we please, you please, once and for all, merely, already, of compatible dimensions, of appropriate dimensions,
-of matching dimensions, instead, on the other hand, on the one hand, in contrast, by contrast
+of matching dimensions, instead, on the other hand, on the one hand, in contrast, by contrast, as always
 """
 
 _LABELS = """
 given, arbitrary, particular, specific, concrete, so called, usual, standard, ordinary, classical, basic, simple,
 single, initial, starting, final, last, current, new, old, corresponding, associated, underlying, ambient, general,
-generic, known, unknown, true, empirical, population, expected, training, test, regularized, penalized, ridge,
-least squares, squared, total, cumulative, averaged, running, generalization, excess, reference, candidate, query,
-observed, predicted, fitted, momentum, search, confidence, discount, decay, damping, regularization, surrogate, online,
-learning, whole, entire, own, constant, fresh, replacement, second, third, other, chosen, labeled, nice, useful, key,
-elementary, well known, optimality, one step, per round, regression, classification, decision, binary, real data,
-zero one, partial, minibatch, mini batch, tilted, kernel, noiseless, auxiliary, perturbed, inexact
+generic, known, unknown, true, empirical, population, expected, training, test, regularized, penalized, total,
+cumulative, averaged, running, generalization, excess, reference, candidate, query, observed, predicted, fitted, search,
+regularization, surrogate, online, learning, whole, entire, own, fresh, replacement, second, third, other, chosen,
+labeled, nice, useful, key, elementary, well known, optimality, one step, per round, regression, classification,
+decision, real data, partial, minibatch, mini batch, tilted, noiseless, auxiliary, perturbed, inexact
+telling: binary, zero one, constant, kernel, ridge, least squares, squared, momentum, confidence, discount, decay,
+  damping
 """
 
 _NARRATION = """

@@ -114,6 +114,11 @@ class Maths:
         is_chain = self.formula.kind == "chain" or self.relations[:2] == ["=", "∼"]
         return is_chain and self.relations[0] in "=≔←" and head(self.left) is not None and bool(self.keys)
 
+    @property
+    def has_a_bare_value(self) -> bool:
+        """Whether it is like `c = 0` or `y = x`."""
+        return is_letter(self.left) and all(side.kind == "number" or is_letter(side) for side in self.formula.sides)
+
     @cached_property
     def arguments(self) -> tuple[str, ...]:
         """The letters that its left side takes: x and y in `f(x, y)`, t in `η_t`."""

@@ -28,10 +28,16 @@ _TABLE = r"""
 (random (?:variable|vector)s?(?: \w+)*) , (?:possibly (?:dependent|correlated)|not necessarily independent) => 1
 (?:(?:is|lies) )?in the range (D) => satisfying 1
 (?:each|both|all) (?:of|with|having) ((?:euclidean )?(?:norm|length) (?:at most|at least|bounded by)) => with 1
+(between) zero and one => 1 $0$ and $1$
 (constant|parameter|modulus) one => 1 $1$
 (?:only )?takes (?:only )?values (between) => is 1
 (?:only )?takes (?:only )?(non negative|positive|negative) values => is 1
 (has|have|with) no negative (eigenvalues|entries) => 1 non negative 2
+(?:(?:has|have) been|is|are) (?:normalized|scaled|rescaled) to(?: have)? (?:unit \w+|(?:length|norm) one) => is unit
+(?:is|are) no longer than (E) => have norm at most 1
+(?:has|have) total (?:mass|weight) (one|E) => sum to 1
+cannot be negative(?= [,.]) => is non negative
+up to an? (?:small )?(?:error|additive|factor) => approximately
 (?:has|have) an inverse => is invertible
 (bounded by E) in (?:norm|absolute value|magnitude) => 1
 with (E) bounded gradients => whose gradient is bounded by 1
@@ -50,9 +56,9 @@ each (?:with|having) (mean|variance|expectation) => with 1
 # Optima
 an? point (?:where|at which) the gradient (?:vanishes|is zero) => a stationary point
 ((?:an?|its) (?:global |unique )*minimizer) at (N|D) => 1 2
-(?:the|a) point (?:where|at which) it is (?:smallest|least|minimal|minimized) => a minimizer
+(?:(?:the|a) point (?:where|at which)|(?<=be )where) it is (?:smallest|least|minimal|minimized) => a minimizer
 (?:the|a) point (?:where|at which) (N) is (?:smallest|least|minimal) => a minimizer of 1
-(?:we (?:want|wish|aim|seek|would like)|(?:our|the) (?:goal|aim|task) is) to minimize (an?) => we consider 1
+(?:we (?:want|wish|aim|seek|would like|have|need)|(?:our|the) (?:goal|aim|task) is) to minimize (an?|R) => we consider 1
 (makes?) (E) as small as possible => minimizes 2
 (?:its|the) minimum( of E)? (is|be) (?:attained|achieved) at (N|D) => 3 2 a minimizer 1
 (the (minimizer|maximizer) of E (?:, )?and )(?:by )?(N )(?:is |be )?that of => 1 3 the 2 of
@@ -60,6 +66,15 @@ an? point (?:where|at which) the gradient (?:vanishes|is zero) => a stationary p
 (?:be|denote) (?:a|an|any|the)(?: unique| optimal)? solution (?:of|to)(?: the)?(?: [a-z]+){0,3} (E) => solves 1
 (?:that|which) is (closest|nearest) => 1
 # Who or what is meant
+(let|and) (N) (?:stand for|denote|abbreviate|be short for|be shorthand for) (E)(?= [,.;]| and) => 1 $#2 = #3$
+(write|writing) (N) for (E)(?= [,.;]| and) => 1 $#2 = #3$
+(denote by .*?(?: ,)? and) by (N|D|R) => 1 denote by 2
+^the (?:[a-z]+ ){1,7}, (E) , (is) => 1 2
+(?:somebody|someone|(?:an|the) (?:[a-z]+ )?oracle) (?:hands|gives|returns|provides)(?: us)? (an?) => we are given 1
+(step(?: R)?) of (?:length|size) (N|D|R) => 1 with step size 2
+^both (are|have|lie|satisfy|is) => they 1
+^call (N) (the) => let 1 be 2
+(be) the \w+ , (an?) => 1 2
 one of (its|their) (minimizers?|subgradients?) => 1 2
 (differ(?:ing)? (?:in|at|by)) (?:only|just|exactly|at most) (one|a single) => 1 2
 (the (?:[a-z]+ ){1,4}), defined (?:by|as) (R) , => 1 2
@@ -99,7 +114,7 @@ converges? (?:(?:linearly|geometrically|quickly|fast) )?(:) => settles 1
 def _compiled(line: str) -> tuple[re.Pattern[str], list[str]]:
     pattern, plain = line.split(" => ")
     stemmed = re.sub(r"(?<![\\\w])[a-z]{2,}s\b\??", lambda word: " ".join(stems(word[0].rstrip("?"))), pattern)
-    whole = re.sub(r"\bE\b", "[EN]", stemmed)
+    whole = re.sub(r"\bE\b", "[EN]", stemmed).replace("^", "(?:^|(?<=[.¶] ))")
     return re.compile(rf"(?<!\S)(?:{whole})(?!\S)"), re.findall(r"\$[^$]+\$|\S+", plain)
 
 

@@ -62,7 +62,10 @@ _CLASSES = {
     for letter in "C𝒞"
     for order, word in ((1, "continuously differentiable"), (2, "twice differentiable"))
 }
-_NUMERALS = {"one": "1", "zero": "0", "origin": "0", "two": "2"}
+_COUNTING = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMERALS = {word: str(n) for n, word in enumerate(_COUNTING)} | {"origin": "0"}
+_ADVERBS = ("ly", "wise", "almost", "somewhat", "quasi", "pseudo", "semi", "log", "star")
+"""The endings of words that alter the adjective after them."""
 
 
 class Phrases:
@@ -166,7 +169,7 @@ class Phrases:
         if not (guessing and (_is_strange(token) or (count > 1 and not all(is_known)))):
             return None
         while _is_strange(self.peek(count)) or (
-            self.peek(count - 1).text.endswith("ly") and self.peek(count).means(Part.ADJECTIVE)
+            self.peek(count - 1).text.endswith(_ADVERBS) and self.peek(count).means(Part.ADJECTIVE)
         ):
             count += 1
         parts = [self.take() for _ in range(count)]

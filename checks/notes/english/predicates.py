@@ -148,7 +148,10 @@ class Predicates(Groups):
             self._skip_rest_of_name(subject.phrase)
         whole, after = self._subjects(subject, description), self.peek(self.peek().text == ",")
         self.respectively = is_paired or after.means(Part.JOINT, "respectively")
-        owner = next((p for p in reversed(self.earlier) if p.keys != whole.keys), None)
+        owners = [p for p in self.earlier if p.keys != whole.keys]
+        if description.word("minimizer", "maximizer", "minimum", "gradient", "hessian"):
+            owners = [p for p in owners if not any(m.is_equation and not m.is_call for m in p.symbols)] or owners
+        owner = owners[-1] if owners else None
         if link not in ("have", "attain"):
             description = self._resolved(description, owner)
         self.earlier += [whole] * bool(whole.symbols)
@@ -348,6 +351,12 @@ class Predicates(Groups):
         is_counted = self.peek().means(Part.NOUN, "integer", "rule")
         if not (place and len(place.symbols) == 1 and (is_adjacent or is_counted or token.written.istitle())):
             return False
+        if token.means(Part.PREPOSITION, "on") and place.symbols[0].source in tuple("fgh"):
+            return False  # "A step on f" names no set.
+        if token.text == "at" and place.word("point", "vector") and place.symbols[0].is_declaration:
+            self._add_sides([*map(Stated, place.symbols), *described(place, place, True)])
+            self.last = None
+            return True
         unit = (Word("integer", self.take(), is_noun=True),) if is_counted else ()
         where = Said(Phrase(place.symbols), Word("place", token), place.words + unit)
         group = self._new_group("place", self.group)

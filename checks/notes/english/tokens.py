@@ -315,6 +315,8 @@ def _looked_up(raw: list[Token]) -> list[Token]:
                 token, end = replace(raw[start], text=phrase, written=written, senses=LEXICON[phrase]), position + 1
             if phrase not in PREFIXES:
                 break
+        if token.means(Part.HEDGE) and raw[end:] and raw[end].is_hyphenated:
+            token = replace(token, senses={})  # "Near-optimal" qualifies no conclusion.
         found.append(token)
         start = end
     return found
