@@ -80,6 +80,11 @@ RULES = {
     "doubtful-letter": Rule("suspect", "warning"),
     "half-edited-copy": Rule("suspect", "warning"),
     "doubtful-shape": Rule("suspect", "warning"),
+    "misspelled-command": Rule("suspect", "warning"),
+    "captured-variable": Rule("suspect", "warning"),
+    "lost-index": Rule("suspect", "warning"),
+    "broken-chain-rule": Rule("suspect", "warning"),
+    "member-for-subset": Rule("suspect", "warning"),
     "unusual-formula": Rule("suspect", "warning"),
 }
 

@@ -68,6 +68,12 @@ def test_what_the_notes_mark_as_wrong_has_no_finding():
     assert rules("Find the mistake in the following. " + FAULTY) == []
 
 
+@pytest.mark.parametrize("rows", [r"(\#eq:a) LINE", r"v &= 1 (\#eq:a) \\ LINE (\#eq:b)"])
+def test_the_rows_after_a_bookdown_label_are_checked(rows):
+    text = "Put\n\\begin{align}\n" + rows.replace("LINE", r"s &= \sum_{k=1}^m a_r^2") + "\n\\end{align}\n"
+    assert [finding.rule for finding in read_text(text, ".md").findings] == ["wrong-index"]
+
+
 def test_a_claim_is_reported_once(lemmacheck, course):
     (course / "a.tex").write_text("For all real $x$ we have \\[ (x + 1)^2 \\geq 2 (x. \\]")
     results = json.loads(lemmacheck("check", "a.tex", "--format", "json").stdout)["results"]
@@ -80,6 +86,55 @@ def test_a_claim_is_reported_once(lemmacheck, course):
     [
         ("unpaired-bracket", r"The data are $\{(u_k, v_k«¦)»\}_{k=1}^m$ as before."),
         ("unpaired-bar", r"Minimise \[ g(u) + c \|u«|¦»\|_1 \]"),
+        ("unpaired-bracket", r"The error (at one step) is $e = g(u) - g(v)«)¦»$ here."),
+        ("missing-symbol", r"Put \[ s := \sum_{k=1}«¦^»{m} u_k. \]"),
+        ("missing-symbol", r"Put \[ s := \sum«¦_»{k=1}^m u_k. \]"),
+        ("misspelled-command", r"Put \[ h := \«parital¦partial» g + 1. \]"),
+        ("member-for-subset", r"Let $C «\in¦\subset» \mathbb{R}^m$, and take $u \in C$."),
+        ("member-for-subset", r"Take a vector $u «\subset¦\in» \mathbb{R}^m$."),
+        ("missing-differential", r"Put \[ m := \frac{\int u g(u) «¦\, du»}{\int g(u) \, du}. \]"),
+        ("argmin-for-min", r"Put $c_t := «¦\arg»\min_{c \ge 0} g(u - c v)$."),
+        ("argmin-for-min", r"Put \[ e := W(u) - «\arg¦»\max_b (c(u, b) + \sum_v q(v, b) W(v)). \]"),
+        ("same-operands", r"It lies in $[m - 2 s, m «-¦+» 2 s]$."),
+        ("same-operands", r"The distance is \[ \sqrt{\sum_k (u_k - «u¦v»_k)^2} \]"),
+        ("escaped-index", r"Put \[ s := \frac{1}{«n¦N»} \sum_{n=1}^N u_n. \]"),
+        ("unused-variable", r"Put \[ C := \{ «u¦v» \in D : g(v) \le 0 \}. \]"),
+        ("captured-variable", r"Put $\|«u¦v»\|_* := \sup_{u : \|u\| \le 1} \langle u, v \rangle$."),
+        ("mismatched-limit", r"Put \[ s := \frac{1}{«n¦m»} \sum_{k=1}^m u_k. \]"),
+        ("mismatched-limit", r"Take $(u_1, \dots, u_m) \in \mathbb{R}^«d¦m»$."),
+        ("mismatched-limit", r"Let $h_k(u) = 0$, $k = 1, \dots, q$. Put \[ J := \sum_{k=1}^«m¦q» c_k h_k(u). \]"),
+        ("broken-pattern", r"Put \[ s := c_1 u_1 + \dots + c_m u_m« + c_m u_m¦». \]"),
+        ("doubtful-letter", r"Iterate \[ u_t = c u_{t-1} + g_t, \qquad «u¦v»_t = b v_{t-1} + h_t. \]"),
+        ("doubtful-shape", r"Put \[ s := (u - m)«¦^\top» B^{-1} (u - m). \]"),
+        ("doubtful-shape", r"Here $u \in \mathbb{R}^m$, $c \in \mathbb{R}$ and $«u¦v» \in \mathbb{R}^d$."),
+        ("misquoted-formula", r"Put \[ q := \frac{e^{-c} c^m}{m«¦!»}. \]"),
+        (
+            "misquoted-formula",
+            r"Then \[ g(v) - g(u) \le \nabla g(u)^\top (v - u) + \frac{c}{2} \|v - u\|«¦^2». \]",
+        ),
+        (
+            "unusual-formula",
+            r"It is on-average stable if \[ E[\ell(A(S^{(k)}), u_k«'¦») - \ell(A(S), u_k)] \le c. \]",
+        ),
+        (
+            "unusual-formula",
+            r"It is uniformly stable if \[ \ell(A(S), u'_k) - \ell(A(S^{(k)}), u«¦'»_k) \le c. \]",
+        ),
+        ("unusual-formula", r"The regret is \[ R = \sum_t g_t(u_t) - «\max¦\min»_v \sum_t g_t(v). \]"),
+        ("unusual-formula", r"The proximal map is \[ T(v) = \arg\min_u g(u) + \frac{1}{2} \|u - v\|«¦^2». \]"),
+        ("unusual-formula", r"It is sub-Gaussian if \[ E[e^{c U}] \le e^{c«¦^2» s^2 / 2}. \]"),
+        ("unusual-formula", r"By Hoeffding, \[ P(U \ge c) \le 2 \exp(«¦-»m c^2). \]"),
+        ("unusual-formula", r"The Rademacher complexity is \[ E[«\inf¦\sup»_g \frac{1}{m} \sum_k s_k g(u_k)]. \]"),
+        ("unusual-formula", r"The Fisher information is \[ I = «¦-»E[\nabla^2 \log g(U)]. \]"),
+        ("unusual-formula", r"The cross-entropy is \[ H(p, q) = «¦-»\sum_u p(u) \log q(u). \]"),
+        ("unusual-formula", r"Newton's step is \[ v = u - [\nabla^2 g(u)]«¦^{-1}» \nabla g(u). \]"),
+        (
+            "unusual-formula",
+            r"Fix $\gamma < 1$ with $\gamma > 0$. The Bellman equation is "
+            r"\[ Q(u, b) = r(u, b) + «¦\gamma» \sum_v P(v \mid u, b) W(v). \]",
+        ),
+        ("same-operands", r"It lies in $[m - \hat{\text{SE}}, m «-¦+» \hat{\text{SE}}]$."),
+        ("wrong-index", r"Put \[ s := \sum_{k=1}^m \pdv{g}{\vect{u}_«r¦k»}. \]"),
         ("doubled-sign", r"Put \[ s := 1 «+ ¦»\pm 2 r. \]"),
         ("missing-symbol", r"Take a point $u «¦\in» \mathbb{R}^m$."),
         ("missing-symbol", r"Take $r \in [0, «\inf¦\infty»)$."),
@@ -121,6 +176,17 @@ def test_further_slips(rule, tex):
     [
         r"Put \[ s := \sum_{n \in \mathbb{Z}} c_n e^{in u}. \]",
         r"The state is $s = \sum_u c_u |u\rangle$.",
+        r"It is small (see below. Here $e = g(u) - g(v))$ holds.",
+        r"Put \[ c := \bbeta + \thetab. \]",
+        r"We set $B \in \mathbb{R}^m$.",
+        r"Take $u \in \mathbb{R}^m$ or $u \in \mathbb{R}^d$.",
+        r"Solve \[ \min_u g(u) = h(u) + c. \]",
+        r"Put \[ G(u) = \int_0^u g(u) \, du. \]",
+        r"Put \[ g(u) := \sum_{k=1}^m h(u - u_k). \]",
+        r"Newton's step is \[ v = u - B^{-1}(u) \nabla g(u). \]",
+        r"Then \[ g(u) - g(v) \le \nabla g(u)^\top (u - v) - \frac{c}{2} \|u - v\|^2. \]",
+        r"The Bellman equation is \[ Q(u, b) = r(u, b) + \sum_v P(v \mid u, b) W(v). \]",
+        r"The entropy is \[ H = \sum_u p(u) \log \frac{1}{p(u)}. \]",
         r"Put \[ J := [0, 2\pi[ \]",
         r"Put $s = u \| v$ for the joined string.",
         r"Put \[ h := \frac{\partial g}{\partial \sigma^2}. \]",

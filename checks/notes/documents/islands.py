@@ -225,14 +225,16 @@ class Islands:
         after, closing = end + len(closer), "$$"
         if named := _DISPLAY_LABEL.match(self._string, after):
             after, closing = named.end(), rf"\{'tag' if named[4] else 'label'}{{{named[named.lastindex or 0]}}}$$"
-        if label := _BOOKDOWN_LABEL.search(self._string, inside, end):
-            tokens = self._between("$$ ", inside, label.start(), " ")
-            return self._cover(start, after, tokens + self._tex_for(rf"\label{{{label[1]}}}$$", *label.span()))
         if match["environment"]:
             inside, end = start, end + len(closer)
         elif closer == r"\]" and re.fullmatch(r"[\w ,.]*", self._string[inside:end]):
             return inside
-        return self._cover(start, after, self._between("$$ ", inside, end, " " + closing))
+        tokens, opening = [], "$$ "
+        for label in _BOOKDOWN_LABEL.finditer(self._string, inside, end):
+            tokens += self._between(opening, inside, label.start(), " ")
+            tokens += self._tex_for(rf"\label{{{label[1]}}}", *label.span())
+            inside, opening = label.end(), " "
+        return self._cover(start, after, tokens + self._between(opening, inside, end, " " + closing))
 
     def _bookdown(self, match: re.Match[str]) -> int:
         return self._cover(*match.span(), self._tex_for(rf"\ref{{{match['bookdown']}}}", *match.span()))

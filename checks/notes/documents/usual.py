@@ -16,6 +16,7 @@ ALWAYS = r"""
 \NewDocumentCommand{\ip}{s m g}{\langle #2\IfValueT{#3}{, #3}\rangle}
 \let\inner\ip \let\iprod\ip \let\innerprod\ip \let\inprod\ip \let\dotp\ip
 \def\mathpalette#1#2{#1\textstyle{#2}} \NewDocumentCommand{\raisebox}{m o o m}{\mbox{#4}}
+\def\vect{\boldsymbol} \def\matr{\boldsymbol} \def\bs{\boldsymbol} \def\given{\mid}
 \def\lt{<} \def\gt{>}
 \def\xspace{} \def\relax{} \def\protect{} \def\delimsize{} \def\ignorespaces{} \def\unskip{}
 \def\global{} \def\long{} \def\makeatletter{} \def\makeatother{}
@@ -32,6 +33,8 @@ _LEIBNIZ = r"""
 def _derivative(name: str, sign: str) -> str:
     return _LEIBNIZ.replace("NAME", name).replace("SIGN", sign)
 
+
+ALWAYS += _derivative("pdv", r"\partial")
 
 PACKAGES = {
     "physics": r"""

@@ -401,6 +401,8 @@ class _Lexer:
         tokens = [token for token in self._unwrapped(command) if token.kind != "space"]
         if len(tokens) == 1 and tokens[0].kind == "relation":
             return [tokens[0]._replace(text="∼" if tokens[0].text == "∼" else "≈")]
+        if len(tokens) == 1 and tokens[0].kind == "text" and tokens[0].text.isalpha():
+            tokens[0] = tokens[0]._replace(kind="word")
         if (
             not tokens
             or tokens[0].kind not in ("letter", "word")

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from ..assertion import Finding
 from ..elaboration.claims import is_whole
 from ..occurrences import Occurrence
-from . import definitions, form, indices, letters, loose, patterns, shapes, standard, typos
+from . import definitions, form, indices, letters, loose, memberships, patterns, shapes, standard, typos, variables
 from .sites import Page
 
 CHECKS = (
     form.unpaired_brackets,
+    form.spare_closers,
     form.unpaired_bars,
     typos.dangling_operators,
     typos.lost_backslashes,
@@ -19,6 +20,8 @@ CHECKS = (
     typos.lost_memberships,
     typos.infima_for_infinity,
     typos.lost_scripts,
+    typos.lost_limits,
+    typos.misspelled_commands,
     typos.uneven_derivatives,
     form.misplaced_relations,
     form.overlapping_cases,
@@ -29,6 +32,9 @@ CHECKS = (
     indices.repeated_indices,
     indices.wrong_indices,
     indices.escaped_indices,
+    variables.captured_variables,
+    variables.broken_chain_rules,
+    memberships.members_for_subsets,
     definitions.circles,
     definitions.circles_of_rows,
     patterns.broken_dots,
@@ -37,16 +43,21 @@ CHECKS = (
     letters.strays,
     standard.misquotations,
     shapes.shape_clashes,
+    shapes.untransposed_forms,
+    memberships.redeclarations,
+    memberships.miscounted_tuples,
     form.self_comparisons,
     form.self_differences,
     form.missing_differentials,
     typos.unbraced_scripts,
     indices.mismatched_limits,
     indices.other_ends,
+    variables.miscounted_averages,
     definitions.unused_arguments,
     letters.other_cases,
     letters.renamed_sequences,
     letters.stray_glosses,
+    variables.lost_indices,
     loose.lone_indices,
     loose.unbalanced_indices,
     loose.idle_ranges,

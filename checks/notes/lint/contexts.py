@@ -61,7 +61,9 @@ def rivals(site: Site, node: Node, letter: str, reach: int) -> list[Rival]:
         there = other.memo(_line)
         for n in other.memo(_places).get(letter, [])[:MOST_CONTEXT]:
             left = _common(line[max(own - MOST_CONTEXT, 0) : own][::-1], there[max(n - MOST_CONTEXT, 0) : n][::-1])
-            right = _common(line[own + 1 : own + MOST_CONTEXT], there[n + 1 : n + MOST_CONTEXT])
+            # An index that only the rival has is passed over.
+            after = n + (1 if node.indices else len(list(_symbols(there[n][1]))))
+            right = _common(line[own + 1 : own + MOST_CONTEXT], there[after : after + MOST_CONTEXT])
             if there[n][1] is not node:
                 found.append(Rival(there[n][1], other, left + right))
     return sorted(found, key=lambda rival: -rival.shared)

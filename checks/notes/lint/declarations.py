@@ -78,7 +78,7 @@ def key_of(name: Node) -> str:
     return spelled(name) if name.indices and not any(index.letters for index in name.indices) else name.key
 
 
-def _declared_by(site: Site) -> dict[str, Declared]:
+def declared_by(site: Site) -> dict[str, Declared]:
     """A function's shape is that of its values, under its key with `(` added."""
     formula, relations = site.maths.formula, site.maths.relations
     names = [item for item in items(formula.sides[0]) if item.kind == "name"]
@@ -100,7 +100,7 @@ def _declared_around(site: Site) -> list[dict[str, set[Declared]]]:
     beside = [other for other in site.companions if other in site.rows or not other.maths.run.display]
     tables: list[dict[str, set[Declared]]] = [{}, {}]
     for table, others in zip(tables, ((site, *beside), site.near(2 * REACH)), strict=True):
-        for key, declared in (item for other in others for item in other.memo(_declared_by).items()):
+        for key, declared in (item for other in others for item in other.memo(declared_by).items()):
             table.setdefault(key, set()).add(declared)
     return tables
 
@@ -111,10 +111,10 @@ def declaration(site: Site, key: str) -> Declared | Site | None:
     if own:
         return next(iter(own)) if len(own) == 1 else None
     for other in site.before(REACH) if len(stated) < 2 else ():
-        is_relevant = key in other.memo(_declared_by) or key in other.maths.declared
+        is_relevant = key in other.memo(declared_by) or key in other.maths.declared
         if not is_relevant or not site.sees(other) or _explains_an_identity(other):
             continue
-        if key in (found := other.memo(_declared_by)):
+        if key in (found := other.memo(declared_by)):
             return found[key]
         if other.occurrence.use in ("defined", "declared", "assumed") and key in other.maths.declared:
             is_definition = other.is_equation and other.sides[0].kind == "name" and not other.sides[0].indices

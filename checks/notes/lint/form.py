@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from ..assertion import Finding
 from ..formulas import symbols
-from ..formulas.syntax import NOTHING, Node, chain, is_letter, is_unbalanced, name
+from ..formulas.syntax import NOTHING, Node, chain, is_iteration, is_letter, is_unbalanced, name
 from .sites import Site
 from .trees import (
     COMPARISONS,
@@ -53,6 +53,21 @@ def unpaired_brackets(site: Site) -> Iterator[Finding]:
             yield site.finding("unpaired-bracket", stray, side.text)
 
 
+def spare_closers(site: Site) -> Iterator[Finding]:
+    """A bracket that ends an inline formula is left to the prose, which must then have opened it."""
+    text, end = site.maths.text, site.maths.formula.end
+    if site.maths.run.display or not site.links or not (spare := re.match(r"\s*(\))[\s.,]*$", text.string[end:])):
+        return
+    start = end + spare.start(1)
+    source, place, _, _ = text.origin(start, start + 1)
+    depth = 0
+    for bracket in re.findall(r"(?<!\\)[()]", source.content[max(place - 2000, 0) : place].rpartition("\n\n")[2]):
+        depth = max(depth + (1 if bracket == "(" else -1), 0)
+    if not depth and text.is_verbatim(start, start + 1):
+        closer = Node("stray", ")", (), start, start + 1)
+        yield site.finding("unpaired-bracket", closer, "the bracket ) is never opened")
+
+
 def _is_split(site: Site, stray: Node) -> bool:
     """Whether a set goes on in another display."""
     surplus = [text.count("\\{") - text.count("\\}") for text in (o.maths.text.string for o in site.near(12))]
@@ -62,9 +77,9 @@ def _is_split(site: Site, stray: Node) -> bool:
 def _is_unpaired_inline(site: Site, stray: Node) -> bool:
     """It may be closed in the prose or in the next formula, or may itself be the subject."""
     text = site.maths.text.string
-    is_inside = (text[: stray.start].strip() and text[stray.end :].strip()) or stray.text == "]"
+    is_inside = (text[: stray.start].strip() and (text[stray.end :].strip() or site.links)) or stray.text == "]"
     is_long = bool(site.links) or len(site.tokens(site.sides[0])) > 8
-    strays = [side for other in site.companions for side in other.sides if is_unbalanced(side)]
+    strays = [s for other in site.companions for s in other.sides if is_unbalanced(s) and s.parts[0].text != stray.text]
     prose = [token.text for token in site.occurrence.spoken.sentence.tokens]
     return bool(is_inside) and is_long and not strays and prose.count("(") == prose.count(")")
 
@@ -162,7 +177,8 @@ def self_comparisons(site: Site) -> Iterator[Finding]:
 
 def self_differences(site: Site) -> Iterator[Finding]:
     """Later links may put in a value or cancel, so only the first is looked at."""
-    if not site.is_comparison or site.rows[0] is not site or any(number(side) in (0, 1) for side in site.sides):
+    is_shown = site.is_comparison or (not site.links and (site.maths.run.display or site.sides[0].text == "[]"))
+    if not is_shown or site.rows[0] is not site or any(number(side) in (0, 1) for side in site.sides):
         return
     given = arguments(site.sides[0]) if site.sides[0].kind == "call" else ()
     if len(set(given)) < len(given):
@@ -176,6 +192,12 @@ def self_differences(site: Site) -> Iterator[Finding]:
                 is_suspect = id(node) not in multiplied
             case Node("add", _, (Node(_, "", (Node("call") as one,)), Node(_, "-", (other,)))):
                 is_suspect = True
+            case Node(
+                "power", _, (Node("group", "()", (Node("add", _, (Node(_, "", (one,)), Node(_, "-", (other,)))),)), _)
+            ):
+                is_suspect = True
+            case Node("group", "[]", (Node("list", _, (Node("add") as one, other)),)):
+                is_suspect = True
             case Node("fraction" | "slash", _, (one, other)):
                 is_suspect = node.kind == "slash" or id(node) not in multiplied | added
             case _:
@@ -187,7 +209,7 @@ def self_differences(site: Site) -> Iterator[Finding]:
             and _are_same(site, one, other)
             and not {"o", "O"} & set(one.letters)
         ):
-            yield site.finding("same-operands", other, "this cancels against the same term before it")
+            yield site.finding("same-operands", other, "this is the same as the term that it is set against")
 
 
 def _is_denied(site: Site) -> bool:
@@ -215,12 +237,27 @@ def minimisers_as_values(site: Site) -> Iterator[Finding]:
         if extremum.kind != "big" or len(bound := variables(extremum)) != 1:
             continue
         body, word = unwrapped(extremum.parts[2]), extremum.text
-        is_value = one.kind == body.kind == "call" and one.parts[0] == body.parts[0]
+        # In a Bellman equation the function stands in one term of the body.
+        added = (
+            [factor for _, term in terms(body) for factor in _summed_factors(term)] if body.kind == "add" else [body]
+        )
+        is_value = one.kind == "call" and any(part.kind == "call" and part.parts[0] == one.parts[0] for part in added)
         if word.startswith("arg") and is_value:
             yield site.finding("argmin-for-min", extremum, f"{word} gives a point, but it stands for a value")
-        is_optimum = one.kind == "name" and set(marks(one.text)) & set("*\u0302") and body.kind != "name"
+        is_marked = set(marks(one.text)) & set("*\u0302") or (
+            one.kind == "name" and any(map(is_iteration, one.indices))
+        )
+        is_optimum = one.kind == "name" and is_marked and body.kind not in ("name", "set_of") and body != bound[0]
         if word in ("min", "max") and is_optimum and unfonted(one.text)[0] == unfonted(bound[0].text):
             yield site.finding("argmin-for-min", extremum, f"{word} gives a value, but {one.text} is a point")
+
+
+def _summed_factors(term: Node) -> list[Node]:
+    """With those inside a sum or an expectation."""
+    parts = map(unwrapped, factors(term))
+    return [
+        f for p in parts for f in (_summed_factors(p.parts[-1]) if p.text in ("∑", "𝔼") and p.kind != "name" else [p])
+    ]
 
 
 def lone_differentials(site: Site) -> Iterator[Finding]:
@@ -243,8 +280,11 @@ def missing_differentials(site: Site) -> Iterator[Finding]:
     for node in (node for node in site.nodes if node.kind == "integral" and node.parts[0] == NOTHING):
         if not all(row.is_parsed and "d" not in map(plain, row.letters) for row in site.rows):
             continue
-        passed = (use for use in site.free if use.is_argument and use.is_within(node.parts[1]))
-        elsewhere = {use.letter for use in site.free if not use.is_within(node)}
-        found = {use.letter for use in passed if use.letter in VARIABLES and is_letter(use.node)} - elsewhere
-        if len(found) == 1 and node.parts[3] != NOTHING:
+        passed = {u.letter for u in site.free if u.is_argument and u.is_within(node.parts[1]) and is_letter(u.node)}
+        found = passed - {use.letter for use in site.free if not use.is_within(node)}
+        # Notes that write differentials elsewhere mean to have one, unless the variable stands under the sign.
+        others = (other for near in site.near(3) for other in near.nodes if other.kind == "integral")
+        usual = {each.text for other in others for each in variables(other)} - letters_in(node.parts[2])
+        found &= usual.union(VARIABLES if node.parts[3] != NOTHING else ())
+        if len(found) == 1:
             yield site.finding("missing-differential", node, f"the integral has no d{found.pop()}")

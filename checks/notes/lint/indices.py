@@ -8,6 +8,7 @@ from itertools import combinations
 from ..assertion import Finding
 from ..formulas.syntax import Node, is_letter, name, spelled
 from .contexts import best, rivals
+from .letters import is_new
 from .patterns import series
 from .sites import Site
 from .trees import (
@@ -33,11 +34,11 @@ _COUNTERS = (*INDICES, *"mnrℓ")
 _NOUNS = {"∑": "sum", "∏": "product", "⋃": "union", "⋂": "intersection", "𝔼": "expectation", "lim": "limit"}
 
 
-def _noun(operator: Node) -> str:
-    return "integral" if operator.kind == "integral" else _NOUNS.get(operator.text, operator.text)
+def noun(operator: Node) -> str:
+    return _NOUNS.get(operator.text, operator.text) or operator.kind.removesuffix("_of")
 
 
-def _is_series(node: Node) -> bool:
+def is_series(node: Node) -> bool:
     return node.kind == "big" and node.text in SERIES
 
 
@@ -50,9 +51,9 @@ def _idle(site: Site) -> list[tuple[Node, Node]]:
     """Each operator with one variable, which nothing from its body to the end of its side mentions."""
     found = []
     for number, side in enumerate(site.sides):
-        operators = [node for node in side.walk() if node.kind in ("big", "integral", "limit", "expect")]
+        operators = [node for node in side.walk() if node.kind in ("big", "integral", "limit", "expect", "set_of")]
         for node in operators if operators and is_parsed(side) else ():
-            if variable := _variable(node):
+            if variable := variable_of(node):
                 body = body_of(node)
                 later = [name(use.letter) for use in site.free if use.side == number and use.node.start >= body.end]
                 if not any(variable.text in letters_in(part) for part in (body, *later)):
@@ -60,12 +61,12 @@ def _idle(site: Site) -> list[tuple[Node, Node]]:
     return found
 
 
-def _variable(operator: Node) -> Node | None:
+def variable_of(operator: Node) -> Node | None:
     """Its one variable, if that is plain to see. In Ax = y or x_i ∈ S it is not."""
     binder, bound = operator.parts[0], variables(operator)
     if len(bound) != 1 or not is_symbol(bound[0].text):
         return None
-    sides = binder.parts[::2] if binder.kind == "chain" else (binder,)
+    sides = binder.parts[::2] if binder.kind in ("chain", "conditions") else (binder,)
     is_plain = binder.kind == "call" or bound[0] is sides[0] or (len(sides) == 3 and bound[0] is sides[1])
     return bound[0] if is_plain or (sides[0].kind == "norm" and sides[0].parts[0] is bound[0]) else None
 
@@ -73,18 +74,18 @@ def _variable(operator: Node) -> Node | None:
 def wrong_indices(site: Site) -> Iterator[Finding]:
     idle = _idle(site)
     for operator, variable in idle:
-        body, opening = body_of(operator), f"the {_noun(operator)} runs over {variable.text}"
+        body, opening = body_of(operator), f"the {noun(operator)} runs over {variable.text}"
         inside = [use for use in site.free if use.is_within(body) and is_symbol(use.letter)]
         # The same slip may be copied down a chain, so its other copies give a letter no value.
         valued = {use.letter for use in site.free if not any(use.is_within(body_of(other)) for other, _ in idle)}
         valued |= {key for other in site.companions if not other.maths.run.display for key in other.maths.declared}
         indices = {use.letter: use for use in inside if _is_index(use) and use.letter in _COUNTERS}
         loose = [use for letter, use in indices.items() if letter not in valued]
-        is_counted = _is_series(operator) or (operator.kind == "limit" and not any(map(_is_series, body.walk())))
+        is_counted = is_series(operator) or (operator.kind == "limit" and not any(map(is_series, body.walk())))
         if is_counted and len(loose) == 1:
             message = f"{opening}, but its terms are indexed by {loose[0].letter}"
             yield site.finding("wrong-index", variable, message, site.written(loose[0].node))
-        elif _is_series(operator) and len(indices) == 1 and _divides_its_term(site, operator):
+        elif is_series(operator) and len(indices) == 1 and _divides_its_term(site, operator):
             (use,) = indices.values()
             yield site.finding("wrong-index", use.node, f"{opening}, but its terms are indexed by {use.letter}")
         elif other := _stand_in(site, operator, variable, inside, valued):
@@ -107,7 +108,7 @@ def _stand_in(site: Site, operator: Node, variable: Node, inside: list[Use], val
             return use.letter
     # A constraint beside a minimum may tie its variable to another.
     is_tied = any(variable.text in other.letters and other.links for other in site.rows if other is not site)
-    if operator.kind == "expect" or (is_tied and not _is_series(operator)):
+    if operator.kind == "expect" or (is_tied and not is_series(operator)):
         return None
     loose = {use.letter for use in inside if use.letter not in valued and not use.is_called and use.letter in VARIABLES}
     is_passed = len(loose) == 1 and loose <= {use.letter for use in passed} and variable.text in VARIABLES
@@ -128,7 +129,7 @@ def _in_its_place(site: Site, operator: Node, variable: Node, inside: list[Use])
         shared = best(rivals(site, use.node, variable.text, 6))
         if use.family:
             is_end = use.node == operator.parts[1] and _is_the_term(operator, use.family)
-            if is_end or (_is_series(operator) and use.family.text in indexed and shared >= 3):
+            if is_end or (is_series(operator) and use.family.text in indexed and shared >= 3):
                 return spelled(use.family)
         elif (
             use.letter.isascii() == variable.text.isascii() and use.above[-1].kind in ("group", "list") and shared >= 4
@@ -145,21 +146,21 @@ def _is_the_term(series: Node, family: Node) -> bool:
 
 
 def repeated_indices(site: Site) -> Iterator[Finding]:
-    for node in filter(_is_series, site.nodes):
-        if not (variable := _variable(node)):
+    for node in filter(is_series, site.nodes):
+        if not (variable := variable_of(node)):
             continue
         index, inner = variable.text, node.parts[2]
         if any(unwrapped(term) == variable for _, term in terms(node.parts[1])):
             yield site.finding("wrong-index", node.parts[1], f"the index {index} stands in its own upper limit")
-        if _is_series(inner) and _variable(inner) == variable:
-            yield site.finding("wrong-index", variables(inner)[0], f"two nested {_noun(node)}s both run over {index}")
+        if is_series(inner) and variable_of(inner) == variable:
+            yield site.finding("wrong-index", variables(inner)[0], f"two nested {noun(node)}s both run over {index}")
 
 
 def escaped_indices(site: Site) -> Iterator[Finding]:
     if not site.is_comparison:
         return
     for use in (use for use in site.free if use.side and is_letter(use.node) and use.letter in _COUNTERS):
-        previous = (node for node in site.sides[use.side - 1].walk() if _is_series(node))
+        previous = (node for node in site.sides[use.side - 1].walk() if is_series(node))
         series = next((node for node in previous if use.node in variables(node)), None)
         if series is None or use.letter not in letters_in(body_of(series)) or use.is_in_a_range:
             continue
@@ -173,7 +174,7 @@ def escaped_indices(site: Site) -> Iterator[Finding]:
         if any(node.kind == "big" and use.letter in letters_in(node.parts[0]) for node in use.above):
             continue
         if not is_typical and not (use.family and series.parts[1] in _multipliers(use)):
-            message = f"{use.letter} is the index of the {_noun(series)} before it, and has no value here"
+            message = f"{use.letter} is the index of the {noun(series)} before it, and has no value here"
             yield site.finding("escaped-index", use.node, message)
 
 
@@ -197,7 +198,7 @@ def _families(site: Site, operator: Node) -> set[str]:
 def mismatched_limits(site: Site) -> Iterator[Finding]:
     # A share of a total has a partial sum above.
     above = {id(unwrapped(node.parts[0])) for node in site.nodes if node.kind == "fraction"}
-    sums = [node for node in site.nodes if _is_series(node) and is_letter(node.parts[1]) and _variable(node)]
+    sums = [node for node in site.nodes if is_series(node) and is_letter(node.parts[1]) and variable_of(node)]
     sums = [node for node in sums if id(node) not in above]
     for one, other in combinations(sums[:MOST_SUMS], 2):
         ends = {one.parts[1].text, other.parts[1].text}
@@ -224,11 +225,14 @@ def _is_end(use: Use) -> bool:
 
 
 def _ends(site: Site) -> list[tuple[str, Node]]:
-    """Each family that a sum or some dots run through, with the letter at which they stop."""
-    sums = [node for node in site.nodes if _is_series(node) and len(variables(node)) == 1]
+    """Each family that a sum, a range or some dots run through, with the letter at which they stop."""
+    sums = [node for node in site.nodes if is_series(node) and len(variables(node)) == 1]
     found = [(family, node.parts[1]) for node in sums[:MOST_SUMS] for family in sorted(_families(site, node))]
     lasts = (last for node in site.nodes for _, last in series(node))
     found += [(last.text, last.indices[0]) for last in lasts if last.kind == "name" and len(last.indices) == 1]
+    if site.maths.formula.kind == "range" and site.number and (ranged := site.before(1)[0]) in site.companions:
+        families = {use.family.text for use in ranged.free if use.family and use.node == site.sides[0]}
+        found += [(family, site.sides[1].parts[-1]) for family in sorted(families - {""})]
     return [(family, end) for family, end in found if is_letter(end) and is_symbol(end.text)]
 
 
@@ -238,13 +242,11 @@ def other_ends(site: Site) -> Iterator[Finding]:
         around = site.page.mentioning(end.text, site.number - 12, site.number + 6)
         if around != [site] or sum(use.letter == end.text for use in site.uses) > 1:
             continue
-        others = [
-            other.text
-            for near in site.near(12)
-            for each, other in near.memo(_ends)
-            if each == family and other is not end
-        ]
-        if len(others) > 1 and len(set(others)) == 1 and others[0] != end.text:
+        found = [(near, other) for near in site.near(12) for each, other in near.memo(_ends) if each == family]
+        others = [other.text for _, other in found if other is not end]
+        # One formula is enough if it came first and this letter is new.
+        is_usual = others[1:] or (any(near.number < site.number for near, _ in found) and is_new(site, end.text))
+        if is_usual and len(set(others)) == 1 and others[0] != end.text:
             yield site.finding(
                 "mismatched-limit", end, f"{family} runs up to {end.text} here, but up to {others[0]} nearby"
             )

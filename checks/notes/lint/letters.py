@@ -9,7 +9,7 @@ from ..assertion import Finding
 from ..formulas.syntax import Node, head, is_iteration, is_letter, items
 from .contexts import best, rivals
 from .sites import Site
-from .trees import VARIABLES, Use, arguments, is_symbol, letters_in, marks, plain, terms, unfonted, weight
+from .trees import VARIABLES, Use, arguments, factors, is_symbol, letters_in, marks, plain, terms, unfonted, weight
 
 _NEED_NO_INTRODUCTION = frozenset("eπdIOoΩΘPpEΓΔχ∇∅ℝℕℤℚℂ𝒩𝒪𝟏𝟎𝟙𝕀𝐈T𝐓")
 BEHIND, AHEAD = 60, 12
@@ -126,7 +126,7 @@ def _has_its_own_meaning(site: Site, use: Use) -> bool:
         return use.letter in "ijklt"  # W_l runs up to W_L.
     is_function = use.is_called or bool(use.node.indices)
     is_density_or_loss = is_function and plain(use.letter).lower() in "fplouωφ"
-    is_value_or_constant = plain(use.letter) in "wxyzcCeT" or bool(marks(use.letter))
+    is_value_or_constant = plain(use.letter) in "cCeT" or bool(marks(use.letter))
     is_introduced = use.letter in _subjects(site) or (use.side == 0 and site.is_equation and use.is_argument)
     sets = [
         node.parts[2]
@@ -140,25 +140,30 @@ def _context_needed(site: Site, use: Use) -> int:
     """How many symbols the two places must share."""
     is_repeated = sum(other.letter == use.letter for other in site.uses) > 1
     is_beside = any(use.letter.swapcase() in other.letters for other in (site, *site.companions))
+    # A random variable and its value often stand in like places.
+    if plain(use.letter) in "wxyz":
+        return 6
     if is_beside and not is_repeated:
         return 2 if use.family else 3
     return 4 if use.family and not is_repeated else 6
 
 
 def renamed_sequences(site: Site) -> Iterator[Finding]:
-    """An update whose left side is a sequence that nothing else speaks of."""
+    """An update whose left side is a sequence that nothing else speaks of, or the one that was just updated."""
     new = head(site.sides[0]) if site.is_equation and len(terms(site.sides[1])) > 1 else None
-    old = new and head(terms(site.sides[1])[0][1])
+    old = new and head(first := factors(terms(site.sides[1])[0][1])[-1])
     if not (new and old and len(new.indices) == len(old.indices) == 1 and is_symbol(new.text)):
         return
     (later,), (earlier,) = new.indices, old.indices
     is_next = is_iteration(later) and later != earlier and later.letters == earlier.letters
-    is_plain = site.sides[0].kind != "call" != terms(site.sides[1])[0][1].kind
+    is_plain = site.sides[0].kind != "call" != first.kind
     uses = [use for other in (site, *site.before(3), *site.after(8)) for use in other.uses]
     mentions = sum(use.letter == new.text for use in uses)
     goes_on = any(use.node == replace(new, text=old.text) for use in uses if use.side == 0)
     is_increment = any(term.text == old.text for _, term in terms(site.sides[1])[1:])
-    if is_next and is_plain and not is_increment and mentions == 1 and not goes_on:
+    is_taken = any(other.is_equation and other.maths.is_update and other.sides[0] == new for other in site.before(1))
+    is_taken &= sum(use.letter == new.text for use in site.uses) == 1
+    if is_next and is_plain and not is_increment and (is_taken or (mentions == 1 and not goes_on)):
         yield site.finding("doubtful-letter", new, f"this updates {old.text}, but calls the result {new.text}")
 
 

@@ -1,6 +1,7 @@
 """Standard formulas, each in the forms that are accepted for it.
 
 Every letter stands for any term, `c` for any further factors or none, and `z` for a left side that is not compared.
+π and γ stand for themselves.
 """
 
 from __future__ import annotations
@@ -107,7 +108,8 @@ LIBRARY = (
         "ascent|maxim|lag|policy|reward|\\bj\\(",
         (r"u = x - s \nabla f(y)",),
     ),
-    Standard("Newton's method", (r"u = x - \frac{f(x)}{g(x)}",), "newton", "hessian"),
+    Standard("Newton's method", (r"u = x - \frac{f(x)}{g(x)}",), "newton", "hessian", (r"u = x - c \nabla f(x)",)),
+    Standard("Newton's method", (r"u = x - c \cdot [\nabla^2 f(x)]^{-1} \nabla f(x)",), "newton"),
     Standard("a moving average", (r"u = b v + (1 - b) w c",), "moving average|adam|rmsprop|leaky"),
     Standard("the Taylor series", (r"\sum \frac{f^{(k)}(a)}{k!} (x - a)^k",)),
     Standard(
@@ -276,4 +278,83 @@ LIBRARY = (
         (r"(A + u v^\top)^{-1} = A^{-1} - \frac{A^{-1} u v^\top A^{-1}}{1 + v^\top A^{-1} u}",),
     ),
     Standard("the exponential series", (r"e^x = \sum \frac{x^k}{k!}",)),
+    Standard(
+        "the change of loss in the definition of stability",
+        (r"f(v, x) - f(w, x)",),
+        r"(on.average|replace.one|leave.one.out|uniform(ly)?)[^.]{0,30}stab",
+    ),
+    Standard(
+        "the Rademacher complexity",
+        (r"E[\sup_f c \sum s f(x)]", r"E[\sup_f \sum s f(x)]"),
+        "rademacher",
+        others=(r"E[\sup_f -c \sum s f(x)]", r"E[\sup_f c \sum s g(x)]", r"E[\sup_f \sum s g(x)]"),
+    ),
+    Standard(
+        "the sub-Gaussian bound",
+        (r"E[\exp(t X)] \le \exp(c t^2)",),
+        "sub.?gaussian|hoeffding",
+    ),
+    Standard(
+        "a Gaussian tail bound",
+        (r"P(X \ge t) \le c \exp(-c t^2)",),
+        "sub.?gaussian|hoeffding|mcdiarmid|azuma|bounded.difference",
+        "sub.?exponential|bernstein",
+        (r"P(X \ge t) \le c \exp(-c t)", r"P(X \le -t) \le c \exp(-c t^2)"),
+    ),
+    Standard(
+        "the regret",
+        (r"z = \sum a - \min_x \sum b", r"z = \max_x \sum b - \sum a"),
+        "regret",
+    ),
+    Standard(
+        "the proximal map",
+        (r"\arg\min_x (c f(x) + c \|x - y\|^2)",),
+        "prox",
+        others=(r"\arg\min_x (c f(y) + c \|x - y\|^2)",),
+    ),
+    Standard(
+        "the co-coercivity of the gradient",
+        (
+            r"f(y) \ge f(x) + \nabla f(x)^\top (y - x) + c \|\nabla f(x) - \nabla f(y)\|^2",
+            r"(\nabla f(x) - \nabla f(y))^\top (x - y) \ge c \|\nabla f(x) - \nabla f(y)\|^2",
+        ),
+        "smooth|coerciv|lipschitz",
+        "strongly",
+    ),
+    Standard(
+        "the Bellman equation",
+        (
+            r"R(s, a) + \gamma \sum c V(t)",
+            r"R(s, a) + \gamma E[V(t)]",
+            r"r + \gamma V(t) - V(s)",
+            r"r + \gamma Q(t, b) - Q(s, a)",
+            r"r + \gamma \max_b Q(t, b) - Q(s, a)",
+        ),
+        r"bellman|value.function|optimal|temporal|\btd\b|advantage|q.learning|sarsa",
+        r"undiscounted|gamma ?= ?1|average|horizon|cost",
+        (r"-r + \gamma V(t) - V(s)", r"r + V(s) - \gamma V(t)", r"R(s, a) + \gamma \sum -c V(t)"),
+    ),
+    Standard("the Fisher information", (r"z = -E[\nabla^2 \log f]",), "fisher"),
+    Standard(
+        "the entropy or cross-entropy",
+        (r"z = -\sum a \log P(x)", r"z = -\sum a \log f(x)"),
+        r"entropy[^.]*$",
+        r"likelihood|negative|neg.?entropy|relative|-\s*(\\math[a-z]+\{)?h",
+    ),
+    Standard(
+        "the sample correlation",
+        (r"\frac{\sum a b}{\sqrt{\sum a^2} \sqrt{\sum b^2}}",),
+        "correlation|cosine|rho",
+    ),
+    Standard(
+        "the sample variance",
+        (r"z = \frac{1}{n - 1} \sum (x - m)^2",),
+        "variance",
+        others=(r"z = \frac{1}{n + 1} \sum (x - m)^2",),
+    ),
+    Standard(
+        "the adversarial objective",
+        (r"E[\log D(x)] + E[\log(1 - D(y))]", r"-E[\log D(x)] - E[\log(1 - D(y))]"),
+        r"adversarial|discriminator|\bgans?\b",
+    ),
 )

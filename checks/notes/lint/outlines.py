@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ..formulas.syntax import NOTHING, Node, name, spelled
-from .trees import arguments, is_transposed, juxtaposed, number, plain, terms, unwrapped
+from .trees import arguments, is_transposed, juxtaposed, number, plain, terms, unwrapped, variables
 
 _FUNCTIONS = frozenset("fghFGJLRℓσφΦΓH")
 _OF_CHANCE = {"P": "P", "p": "P", "Pr": "P", "E": "E", "Var": "Var", "Cov": "Cov"}
+_EXTREMA = {"sup": "max", "inf": "min"} | {word: word for word in ("max", "min", "argmax", "argmin")}
 _RELATIONS = {"<": "≤", ">": "≥", "≔": "=", "←": "="}
 
 
@@ -44,8 +45,19 @@ class Outline:
         return self.parts if is_spread else (replace(self, is_negative=False),)
 
 
+ZERO = Outline("number", "0")
+
+
 def relation(left: Outline, sign: str, right: Outline, node: Node) -> Outline:
     return Outline("relation", _RELATIONS.get(sign, sign), (left, right), node=node)
+
+
+def balanced(whole: Outline) -> Outline:
+    """A relation with all its terms on the left, and no ≥."""
+    left, right = whole.parts[::-1] if whole.text == "≥" else whole.parts
+    sides = [side.parts if side.kind == "sum" and side == side.base else (side,) for side in (left, right.negated())]
+    moved = tuple(sorted(term for side in sides for term in side if (term.kind, term.text) != ("number", "0")))
+    return relation(Outline("sum", "", moved, node=whole.node), whole.text.replace("≥", "≤"), ZERO, whole.node)
 
 
 def outline(node: Node) -> Outline:
@@ -63,7 +75,7 @@ def _outline(node: Node) -> Outline:
             return Outline("sum", "", tuple(sorted(signed))) if signed[1:] else signed[0]
         case Node("number", "0.5"):
             return Outline("number", "2", power=Fraction(-1))
-        case Node("number", text) | Node("name", "π" as text):
+        case Node("number", text) | Node("name", "π" | "γ" as text, (Node("nothing"), Node("nothing"))):
             return Outline("number", text)
         case Node("name", _, (_, order)) if node.text == "f" and order != NOTHING:
             return Outline("derivative", "", (outline(name("f")), outline(order)))
@@ -92,6 +104,12 @@ def _outline(node: Node) -> Outline:
             return _of_chance("E", argument)
         case Node("call", _, (Node("name", letter), argument)) if plain(letter) in _OF_CHANCE:
             return _of_chance(_OF_CHANCE[plain(letter)], argument)
+        case Node("call", _, (Node("nabla", _, (operand, _, Node("number", "2"))), passed)):
+            return Outline("hessian", "", (outline(replace(node, parts=(operand, passed))),))
+        case Node("nabla", _, (operand, _, Node("number", "2"))):
+            return Outline("hessian", "", (outline(operand),))
+        case Node("derivative", _, (operand, variable, *more)) if len(more) + (variable.kind == "power") == 1:
+            return Outline("hessian", "", (outline(operand),))
         case Node("call", _, (callee, _)):
             return Outline("call", "", (outline(callee), *map(outline, arguments(node))))
         case Node("nabla", _, (operand, _, Node("nothing"))):
@@ -99,6 +117,8 @@ def _outline(node: Node) -> Outline:
         case Node("big", "∑", (_, _, body)) | Node("integral", _, (_, body, _, _)):
             inner = outline(body)
             return Outline("total", "", (replace(inner, is_negative=False),), is_negative=inner.is_negative)
+        case Node("big", word, (_, _, body)) if word in _EXTREMA and len(bound := variables(node)) == 1:
+            return Outline("extremum", _EXTREMA[word], (outline(bound[0]), outline(body)))
         case Node("chain", _, (left, sign, right)):
             return relation(outline(left), sign.text, outline(right), node)
         case Node("group", "()" | "[]" | "{}", (entries,)):

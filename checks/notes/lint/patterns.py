@@ -102,6 +102,9 @@ def _odd_index(site: Site, alike: Sequence[Node]) -> Iterator[Finding]:
 def broken_counts(site: Site) -> Iterator[Finding]:
     """The terms of a sum count 0, 1, 2, 3, but one of them has the number of its neighbour."""
     for node in (node for node in site.nodes if node.kind == "add" and len(node.parts) > 2):
+        *_, (_, dots), last, again = terms(node)
+        if dots.kind == "dots" and last == again and _indexed(last[1]):
+            yield site.finding("broken-pattern", again[1], "the last term stands twice")
         found = defaultdict(list)
         for place, (_, term) in enumerate(terms(node)):
             for name in (part for part in factors(term) if part.kind == "name" and len(part.indices) == 1):

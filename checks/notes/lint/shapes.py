@@ -28,6 +28,7 @@ from .trees import (
     COMPARISONS,
     INDICES,
     arguments,
+    is_symbol,
     is_transposed,
     juxtaposed,
     number,
@@ -59,7 +60,7 @@ CONVENTIONS = (Convention(), Convention(vectors_are_rows=True), Convention(slice
 
 def shape_clashes(site: Site) -> Iterator[Finding]:
     """A clash counts only if it arises under every convention."""
-    if not site.links or len(site.uses) < 2:
+    if not (site.links or site.maths.run.display) or len(site.uses) < 2:
         return
     for rule, trusts_habits in (("shape-clash", False), ("doubtful-shape", True)):
         clashes = []
@@ -72,6 +73,23 @@ def shape_clashes(site: Site) -> Iterator[Finding]:
         else:
             yield site.finding(rule, clashes[0].node, str(clashes[0]))
             return
+
+
+def untransposed_forms(site: Site) -> Iterator[Finding]:
+    """A number would be squared, so the v of v M v is a vector whatever the notes say of it."""
+    for node in (node for node in site.nodes if node.kind in ("product", "call")):
+        parts = juxtaposed(node, lambda callee, argument: _is_capital(callee) and unwrapped(argument).kind == "add")
+        for first, middle, last in zip(parts, parts[1:], parts[2:], strict=False):
+            vector = unwrapped(first.parts[0] if is_transposed(first) else first)
+            small = [term for _, term in terms(vector) if term.kind == "name" and plain(term.text).islower()]
+            if first == last and _is_capital(middle) and small and is_symbol(small[0].text) and small[0].text != "d":
+                yield site.finding("doubtful-shape", last, "a quadratic form needs a transpose on one side")
+
+
+def _is_capital(node: Node) -> bool:
+    """Whether it looks like a matrix, or its inverse."""
+    base = node.parts[0] if node.kind == "power" and number(node.parts[1]) == -1 else node
+    return base.kind == "name" and is_symbol(base.text) and plain(base.text).isupper() and plain(base.text) != "Δ"
 
 
 def _differ(one: str | None, other: str | None) -> bool:

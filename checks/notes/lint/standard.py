@@ -15,9 +15,9 @@ from ..formulas import split
 from ..formulas.syntax import Formula, chain, is_letter
 from .letters import is_new
 from .library import LIBRARY, Standard
-from .outlines import Outline, outline, relation
+from .outlines import Outline, balanced, outline, relation
 from .sites import Site
-from .trees import marks
+from .trees import marks, plain
 
 CUE_REACH = 300
 """In characters of the file, before the formula."""
@@ -54,7 +54,7 @@ def _pattern(tex: str) -> Outline:
 def _operations(standard: Standard) -> frozenset[str]:
     """The operations that all its forms have, and that no edit takes away."""
     kinds = [{part.kind for part in _pattern(form).walk()} for form in standard.forms]
-    return frozenset(set.intersection(*kinds) - {"transpose", "group", "product", "number"})
+    return frozenset(set.intersection(*kinds) - {"transpose", "group", "product", "number", "factorial"})
 
 
 def misquotations(site: Site) -> Iterator[Finding]:
@@ -91,25 +91,44 @@ def _near_miss(site: Site, standard: Standard, part: Outline) -> tuple[str, Edit
     # The formula may be negated or squared as a whole.
     is_raised = part.kind != "product" and all(_pattern(form).power == 1 for form in forms)
     part = part.base if is_raised else replace(part, is_negative=False)
-    if not forms or any(any(_match(_pattern(form), part, Match({}))) for form in (*standard.forms, *standard.others)):
+    if not forms or any(any(_matches(form, part, Match({}))) for form in (*standard.forms, *standard.others)):
         return None
     for form in forms:
-        for match in _match(_pattern(form), part, Match({}, may_edit=True)):
+        for match in _matches(form, part, Match({}, may_edit=True)):
             if match.edit and _is_a_slip(site, match.edit, match.values):
                 return form, match.edit
     return None
 
 
+def _matches(form: str, part: Outline, match: Match) -> Iterator[Match]:
+    """The terms of an inequality may stand on either side, if none is a lone letter, which would match any."""
+    pattern = _pattern(form)
+    yield from _match(pattern, part, match)
+    if pattern.kind == part.kind == "relation" and {pattern.text, part.text} <= set("≤≥"):
+        moved = balanced(pattern).parts[0]
+        if len(moved.parts) > 2 and all(term.kind != "letter" for term in moved.parts):
+            yield from _match(moved, balanced(part).parts[0], match)
+
+
 def _is_a_slip(site: Site, edit: Edit, values: Mapping[str, Outline]) -> bool:
-    """A wrong letter is another of the formula's own, the right one with another index, or one never introduced."""
+    """A wrong letter is another of the formula's own, the right one with another index or a prime, or a new one."""
     if len(set(values.values())) < len(values.keys() - {"z", "u", "c"}):
         return False
+    if any(value.kind == "dots" for value in values.values()):
+        return False
+    if edit.what == "a factor γ":
+        return "γ" not in site.letters and sum("γ" in other.letters for other in site.near(12)) > 1
     if not edit.letter:
         return True
     meant, written = values.get(edit.letter), edit.place
     if meant is None or meant == written:
         return False
     is_sibling = meant.node.text == written.node.text and meant.text[-1:].isdigit() and written.text[-1:].isdigit()
+    is_sibling |= (
+        plain(meant.node.text) == plain(written.node.text)
+        and meant.node.parts == written.node.parts
+        and "′" in meant.text + written.text
+    )
     is_stray = is_letter(written.node) and not marks(written.text) and is_new(site, written.text)
     is_own = any(written == value for letter, value in values.items() if letter not in "zuc")
     return is_own or (meant.kind == "letter" and (is_sibling or is_stray))
@@ -123,6 +142,11 @@ def _match(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:
     if pattern.is_negative != part.is_negative and not is_sum:
         for edited in match.edited("a sign", part):
             yield from _unsigned(pattern, part, edited)
+        # -a (x - y) is a (y - x).
+        for n, factor in enumerate(part.parts if part.kind == "product" else ()):
+            if factor.kind == "sum" and factor.power == 1:
+                turned = (*part.parts[:n], factor.negated(), *part.parts[n + 1 :])
+                yield from _unsigned(pattern, replace(part, parts=turned), match)
         return
     yield from _unsigned(pattern, part, match)
 
@@ -169,6 +193,9 @@ def _bases(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:
         yield from _letter(pattern.text, part.base, match)
     elif pattern.kind == "transpose" and part.kind != "transpose":
         yield from _match(pattern.parts[0], part.base, match)
+    elif pattern.kind in ("factorial", "log") and part.kind != pattern.kind:
+        for edited in match.edited(f"a {pattern.kind}", part):
+            yield from _match(pattern.parts[0], part.base, edited)
     elif pattern.kind != part.kind or len(pattern.parts) != len(part.parts):
         return
     elif pattern.kind == "relation":
@@ -183,6 +210,9 @@ def _bases(pattern: Outline, part: Outline, match: Match) -> Iterator[Match]:
             yield from _in_any_order(pattern.parts, part.base.negated().parts, start, part)
     elif pattern.kind == "joint":
         yield from _in_any_order(pattern.parts, part.parts, match, part)
+    elif pattern.kind == "extremum" and pattern.text != part.text:
+        for edited in match.edited("the kind of extremum", part):
+            yield from _in_order(pattern.parts, part.parts, edited)
     elif pattern.text == part.text:
         yield from _in_order(pattern.parts, part.parts, match)
         for edited in match.edited("the order of two parts", part) if pattern.kind in ("choose", "given") else ():
@@ -213,6 +243,6 @@ def _in_any_order(
     for n, part in enumerate(parts):
         for first in _match(patterns[0], part, match):
             yield from _in_any_order(patterns[1:], parts[:n] + parts[n + 1 :], first, whole)
-    if patterns[0].kind == "number" and patterns[0].text == "2" and whole.kind != "sum":
-        for edited in match.edited("a factor 2", whole):
+    if patterns[0].kind == "number" and (lost := patterns[0].text) in ("2", "γ") and whole.kind != "sum":
+        for edited in match.edited(f"a factor {lost}", whole):
             yield from _in_any_order(patterns[1:], parts, edited, whole)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from os.path import commonprefix
 
 from ..assertion import Finding
 from ..formulas import symbols
@@ -24,7 +25,17 @@ _NEVER_WORDS = (
     "cdot cdots ldots frac dfrac mathbf mathbb mathcal mathrm boldsymbol infty leq geq neq langle rangle nabla"
 )
 _UNSCRIPTED = re.compile(r"(?<![\\a-zA-Z_^{])(?<!frac )([a-zA-Z]|\\[a-z]+)([+-]?\{[^{}]+\}|\d(?![\d.^}]))")
+_UNRAISED = re.compile(
+    r"\\(?:sum|prod)(?:\\limits)?(?:_\{([a-z])\s*=\s*[01]\}(\{(?!\1)[nmdkNMTK]\})(?![_^(])|(\{[a-z]\s*=\s*[01]\})\^)"
+)
 _UNBRACED = re.compile(r"(\\?[a-zA-Z]+\}?|\b10|\))([_^])(-\d+|\d\d+|[a-z][a-z]|[a-z][+-]1)(?![a-zA-Z\d_^])")
+_COMMAND = re.compile(r"\\([a-zA-Z]{5,})")
+_KNOWN = sorted(
+    command
+    for table in (symbols.LETTERS, symbols.OPERATORS, symbols.RELATIONS, symbols.FONTS, symbols.ACCENTS)
+    for command in table
+    if _COMMAND.fullmatch(command)
+)
 _PARTIAL = re.compile(r"\\partial(?![a-z])\s*(?:\^\s*\{?(\w))?")
 
 
@@ -88,6 +99,35 @@ def lost_scripts(site: Site) -> Iterator[Finding]:
         for place in places[:1]:
             meant = letter + place + script
             yield site.finding("missing-symbol", _characters(*found.span()), f"`{meant}` has lost its {place}", meant)
+
+
+def lost_limits(site: Site) -> Iterator[Finding]:
+    for found in _typed(site, _UNRAISED):
+        group, place = (2, "^") if found[2] else (3, "_")
+        limit = _characters(*found.span(group))
+        yield site.finding("missing-symbol", limit, f"this limit has lost its {place}", place + found[group])
+
+
+def misspelled_commands(site: Site) -> Iterator[Finding]:
+    """An unknown command that stands once. A letter added at either end is how authors name their own."""
+    for node in site.nodes:
+        found = _COMMAND.match(node.text) if node.kind == "name" else None
+        if not found or found[0] in _KNOWN or site.page.count(node.text) > 1:
+            continue
+        for known in _KNOWN:
+            if _is_mistyped(found[1], known[1:]):
+                yield site.finding(
+                    "misspelled-command", node, f"`{found[0]}` is not defined, and is close to `{known}`"
+                )
+
+
+def _is_mistyped(word: str, meant: str) -> bool:
+    """Whether an inner letter is added, dropped or changed, or two letters are exchanged."""
+    start = len(commonprefix([word, meant]))
+    typed, right = word[start:], meant[start:]
+    is_swapped = typed[:2] == right[1::-1] and typed[2:] == right[2:]
+    is_inner = start > 0 and min(len(typed), len(right)) > 1 and not meant.startswith("math")
+    return is_swapped or (is_inner and (typed[1:] in (right, right[1:]) or typed == right[1:]))
 
 
 def lost_backslashes(site: Site) -> Iterator[Finding]:
