@@ -135,6 +135,8 @@ def test_a_claim_is_reported_once(lemmacheck, course):
         ),
         ("same-operands", r"It lies in $[m - \hat{\text{SE}}, m «-¦+» \hat{\text{SE}}]$."),
         ("wrong-index", r"Put \[ s := \sum_{k=1}^m \pdv{g}{\vect{u}_«r¦k»}. \]"),
+        ("broken-pattern", r"Put \[ c := (c_0, c_1, \dots, c«¦_m»). \]"),
+        ("broken-pattern", r"Put \[ s := g(u_1) + g(u_«1¦2») + \dots + g(u_m). \]"),
         ("doubled-sign", r"Put \[ s := 1 «+ ¦»\pm 2 r. \]"),
         ("missing-symbol", r"Take a point $u «¦\in» \mathbb{R}^m$."),
         ("missing-symbol", r"Take $r \in [0, «\inf¦\infty»)$."),

@@ -43,7 +43,10 @@ def broken_dots(site: Site) -> Iterator[Finding]:
     rows = {id(row) for node in site.nodes if node.kind == "array" for row in node.parts}
     for node in site.nodes:
         for leading, last in series(node):
-            if not all(map(is_parsed, (*leading, last))) or not _indexed(last):
+            if not all(map(is_parsed, (*leading, last))):
+                continue
+            yield from _unnumbered(site, leading, last)
+            if not _indexed(last):
                 continue
             alike = [term for term in (*leading, last) if _skeleton(term) == _skeleton(last)]
             if leading == [last] and last.kind == "name" and number(last.indices[0]) == 1:
@@ -54,6 +57,17 @@ def broken_dots(site: Site) -> Iterator[Finding]:
                 yield from _odd_term(site, node, leading[-1], last)
             elif alike[2:] or (node.kind == "add" and id(node) not in rows):
                 yield from _odd_index(site, alike)
+
+
+def _unnumbered(site: Site, leading: list[Node], last: Node) -> Iterator[Finding]:
+    """The first two terms count up, and the last has no index. Or they do not count, though the last has moved on."""
+    if not leading[1:]:
+        return
+    match [*differences(*leading)], [*differences(leading[1], last)]:
+        case [(Node("number"), Node("number"))], [(Node("number"), Node("nothing"))] if last.kind == "name":
+            yield site.finding("broken-pattern", last, "this lacks the index of the terms before the dots")
+        case [], [(Node("number", "1"), Node("name" | "add")), *_] if _indexed(last):
+            yield site.finding("broken-pattern", leading[1], "the first two terms are the same, and the last is not")
 
 
 def _odd_term(site: Site, whole: Node, first: Node, last: Node) -> Iterator[Finding]:
