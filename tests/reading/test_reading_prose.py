@@ -30,6 +30,11 @@ def verdict(notes, tmp_path):
         (r"Let $g(t)=t^2+t^4$. We call its minimizer $s$.", "s minimises g"),
         (r"Let $s>0$ and $t>0$. The step $s$ is small enough that $st\le2$.", "st ≤ 2"),
         (r"Let $t\in\R$ and $s\in\R$. It is strictly between zero and one.", "s < 1"),
+        (r"Let $t>0$. The number $s=1/t$ is called the gain; here $t\le1$.", "s = 1/t"),
+        (r"Let $g:\R\to\R$. First, it is convex. Second, it is $1$-smooth.", "g is 1-smooth"),
+        (r"Let $t>0$, and abbreviate $1-t$ by $s$.", "s = 1 − t"),
+        (r"Let $t=2s$, where we insist on $0<s\le1$.", "s ≤ 1"),
+        (r"Consider a convex $g:\R\to\R$ whose minimizer we denote $s$.", "s minimises g"),
         (r"Let $s$ be at least four.", "s ≥ 4"),
         (r"Let $s,t\in\R$. Both are positive.", "t > 0"),
     ],
@@ -51,6 +56,12 @@ def test_prose_gives_a_hypothesis(setup, hypothesis):
         (r"Let $s\ge0$. Least squares corresponds to $s=0$.", "s = 0"),
         (r"As an example, let $g(s)=s^2$.¶Back to the general theory.", "g(s) = s²"),
         (r"Let $s=1/t$.¶We double it, and go on with the new $s$.", "s = 1/t"),
+        (r"Let $g:\R\to\R$ be convex outside an interval.", "g is convex"),
+        (r"Let $s,t\in\R$. The larger of $s$ and $t$ is positive.", "s > 0"),
+        (r"Let $t>0$, and let $s$ be at most $t$ squared.", "s ≤ t"),
+        (r"Let $s>0$ and $t>0$. Some books put $s=1/t$.", "s = 1/t"),
+        (r"Let $g:\R\to\R$ be convex.¶Now $g$ is merely continuous.", "g is convex"),
+        (r"Let $g:\R\to\R$. If $g$ is convex, all is well. Without convexity, it is not.", "g is convex"),
         (r"Let $s\le1$, up to an error.", "s ≤ 1"),
     ],
 )
@@ -58,7 +69,9 @@ def test_prose_withholds_a_hypothesis(setup, hypothesis):
     assert hypothesis not in text(last(setup + LINE).claim)
 
 
-@pytest.mark.parametrize("setup", [r"Pick an index $i$ with $c_i\le0$.", r"Most of the $c_i$ are negative."])
+@pytest.mark.parametrize(
+    "setup", [r"Pick an index $i$ with $c_i\le0$.", r"Fix $i$ with $c_i\le0$.", r"Most of the $c_i$ are negative."]
+)
 def test_what_holds_of_some_entries_is_not_assumed_of_all(setup):
     found = last(rf"Let $c_1,\dots,c_k\in\R$. {setup} Then \[\sum_{{j=1}}^kc_j\le0.\]")
     assert "for all" not in text(found.claim)
@@ -68,6 +81,7 @@ def test_what_holds_of_some_entries_is_not_assumed_of_all(setup):
     "notes",
     [
         r"\begin{lemma}Let $v\in\R^k$ be a binary vector. Then $\|v\|_2^2=\|v\|_1$.\end{lemma}",
+        r"\begin{lemma}Let $g:\R^k\to\R$ be a norm. Then $g(u+v)\le g(u)+g(v)$.\end{lemma}",
         r"\begin{lemma}Let $r$ be a discount factor. Then $r^2\le r$.\end{lemma}",
         r"\begin{lemma}On well separated points the loss is small, i.e. $e^{-ys}\le1$.\end{lemma}",
         r"Let $g:\R\to\R$ be convex. We take the optimal value to be zero. Then \[0\le g(s)\le g(s)+1.\]",
@@ -97,6 +111,8 @@ def test_a_value_of_a_function_does_not_define_it_again():
         ),
         (r"Let $g,h:\R\to\R$ be $1$-strongly convex with $c>0$ and minimizers $s$ and $t$. Then $s=t$.", "refuted"),
         (r"For bounded $g,h:\mathcal X\to\R$, $\sup_xg(x)-\sup_xh(x)\ge\sup_x(g(x)-h(x))$.", "refuted"),
+        (r"Let $q(s)=cs^2$, with curvature $c>0$. Then $q(1)>0$.", "proved"),
+        (r"In dimension $k\ge2$, $\|v\|_1\le\|v\|_2$ for $v\in\R^k$.", "refuted"),
         (r"Let $g:\R\to\R$ be $c$-Lipschitz for all $c>1$. Then $g(1)-g(0)\le1/2$.", "refuted"),
         (
             r"Let $0<r<1$, $c\ge0$ and $e_{t+1}\le(1-r)e_t+c$ for all $t\ge0$. "

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
@@ -13,6 +14,8 @@ from .roles import Place, freed
 from .state import PassageState
 
 _CONTRASTS = ("instead", "now", "next", "finally", "conversely", "on the other hand", "in contrast", "by contrast")
+_MOVES = ("without", "before", "below", "outside", "inside", "beyond", "away")
+"""A sentence that starts with one of these says where it holds, and leaves the case before it."""
 
 
 def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause], turns: set[str]) -> None:
@@ -39,7 +42,14 @@ def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause]
         turns = turns | {"case"}
     if passage.is_formal:
         return
-    if "general" in turns:
+    is_moved = sentence.tokens[0].text in _MOVES
+    if is_moved:
+        passage.doubt(doubts.not_read(Unparsed(sentence.tokens[:1]), Weight.HYPOTHESIS), whole, reach=Reach.SENTENCE)
+    if any(a.text in ("merely", "only") and b.means(Part.ADJECTIVE) for a, b in pairwise(sentence.tokens)):
+        named = {key for token in sentence.tokens if token.maths for key in token.maths.keys}
+        worded = [p for p in passage.scope if p.kind == "assume" and p.words and named & {*p.keys} and not p.is_formal]
+        passage.scope = passage.scope.weakened(worded, Strength.POSSIBLE)
+    if "general" in turns or is_moved:
         special = [p.logic for p in (*passage.case, *passage.closed_case)]
         passing = [p for p in passage.scope if p.reach <= Reach.PARAGRAPH or (p.logic in special and not p.is_formal)]
         passage.scope = passage.scope.weakened(passing, Strength.POSSIBLE)

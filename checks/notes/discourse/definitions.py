@@ -167,6 +167,8 @@ def _word_definition(
     if not said:
         return None
     (subject,) = said[0].subject.symbols
+    if subject.is_equation and not conditions:
+        return None  # "c = … is called the gain" defines the letter.
     is_explained = not conditions and subject.is_supplied and claim.cue != "called" and said[0].determiner == "a"
     named = [part for part in (sides if is_explained else said) if isinstance(part, Said)]
     words = [part.word for part in named if not part.word.is_noun and part.word.name not in (LABEL, NAME)]

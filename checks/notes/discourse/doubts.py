@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
 from ..english.lexicon import Part
-from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, said_in
+from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, core, said_in
 from ..english.maths import Maths
 from ..english.tokens import END, Token, tokens
 from .lead_ins import NAMING, is_harmless, leads_in
@@ -26,6 +26,7 @@ _HEDGES = {
 _DISTANCING = ("aside", "denial", "wish", "vague")
 _ASSUMING = ("suppose", "let", "standing", "if", "such", "with", "where")
 _CONDITIONAL = (*_ASSUMING, "unless", "iff", "all", "for", "some", "exists", "given")
+_RELATING = ("along", "between", "under", "with")
 _DIRECTIONS = ("below", "above", "not")
 
 
@@ -137,7 +138,7 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
     """How far a hypothesis can be trusted, given the words of its sentence that were not read."""
     if sentence.tokens[-1].text == "?" or any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
         return Strength.POSSIBLE
-    if premise.words and any(token.means(Part.HEDGE, "limit", "probability") for token in _next_to(sentence, premise)):
+    if _is_altered(sentence, premise):
         return Strength.POSSIBLE
     clauses = [c for c in sentence.clauses if not (isinstance(c.logic, Said) and c.logic.word.name == "topic")]
     own = [n for n, clause in enumerate(clauses) if set(premise.logic.mentions()) & set(clause.logic.mentions())]
@@ -161,10 +162,24 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
     return strength
 
 
-def _next_to(sentence: Sentence, premise: Premise) -> list[Token]:
-    """The words that directly follow those of a premise."""
-    own = {said.word.token.span for said in said_in(premise.logic)}
-    return [after for token, after in pairwise(sentence.tokens) if token.span in own]
+def _is_altered(sentence: Sentence, premise: Premise) -> bool:
+    """Whether unread words run on from it, or its subject from them: "the image of f is convex in places"."""
+    tokens, said = [END, *sentence.tokens, END], core(premise.logic)
+    if not isinstance(said, Said):
+        place = next((n for n, token in enumerate(tokens) if token.maths and token.maths is premise.maths), 0)
+        return "the set of" in " ".join(token.text for token in tokens[:place]) and bool(premise.maths)
+    unread = {t.span for c in sentence.clauses if isinstance(c.logic, Unparsed) for t in c.logic.tokens}
+    objects = {maths.span for phrase in said.word.slots.values() for maths in phrase.mentions()}
+    last = max((n for n, t in enumerate(tokens) if t.span and t.span in {said.word.token.span, *objects}), default=0)
+    after = tokens[last + 1]
+    is_new_clause = after.means(Part.LINK) or after.means(Part.OPENER) or after.text in ("we", "of")
+    is_bare_noun = said.word.is_noun and not objects
+    if last and after.span in unread and not (is_new_clause or is_bare_noun or after.means(Part.TURN)):
+        return True
+    first = next((n for n, token in enumerate(tokens[:last]) if token.maths in said.subject.symbols), 0)
+    is_inside = first and (tokens[first - 1].means(Part.PREPOSITION, "of") or tokens[first - 1].text in _RELATING)
+    is_hedged = any(token.means(Part.HEDGE, "limit", "probability") for token in tokens[:first])
+    return is_hedged or bool(is_inside and any(token.means(Part.LINK, "be") for token in tokens[first:last][:4]))
 
 
 def _is_name(word: Word, scope: Scope) -> bool:

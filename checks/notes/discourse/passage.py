@@ -53,7 +53,8 @@ class Passage(PassageState):
         self.case = (
             [p for p in self.own if p.kind in ("assume", "declare")] or self.case if "case" in turns else self.case
         )
-        self.closed_case = self.own if "instance" in turns else self.closed_case
+        is_region = any(g.cue == "for" and g.maths and g.maths.is_bound for claim in claims for g in claim.guards)
+        self.closed_case = self.own if "instance" in turns or is_region else self.closed_case
         self.pair = introduced_pair(sentence, self.own, self.pair)
         self.reach, self.topic, self.is_cued = reach, sentence.topic, sentence.mood == "then" and sentence.is_open
         self.scope = self.scope if self.is_cued else self.scope.ended(Reach.SENTENCE)
@@ -70,7 +71,9 @@ class Passage(PassageState):
     def _discount(self, sentence: Sentence) -> None:
         """Words that were not read may alter what their sentence assumes, or say something of its letters."""
         strange = doubts.strange_words(sentence)
-        for premise in (p for p in self.own if p.kind == "assume" or (p.maths and p.maths.is_bound)):
+        is_reported = any(token.means(Part.HEDGE, "aside") for token in sentence.tokens)
+        chosen = [p for p in self.own if p.kind == "define" and is_reported and {*p.keys} & self._free_letters()]
+        for premise in (p for p in self.own if p.kind == "assume" or p in chosen or (p.maths and p.maths.is_bound)):
             if (strength := doubts.strength_beside(strange, sentence, premise)) < premise.strength:
                 self.scope = self.scope.weakened([premise], strength)
         openers = {token.senses.get(Part.OPENER) for token, after in pairwise(sentence.tokens) if after.text != "its"}
@@ -83,7 +86,7 @@ class Passage(PassageState):
             )
         self._remember_kinds(sentence, strange)
         declared = {key for premise in self.own if premise.kind == "declare" for key in premise.keys}
-        for doubt, logic, keys in doubts.lost_descriptions(sentence) if self.place is Place.PROSE else ():
+        for doubt, logic, keys in doubts.lost_descriptions(sentence):
             if declared.issuperset(keys):
                 self.doubt(doubt, logic, keys)
         if not strange:
@@ -101,6 +104,9 @@ class Passage(PassageState):
             if key[-1] not in "_^" and key not in spelled:
                 doubt = Doubt(Weight.HYPOTHESIS, f"what is said of {key} is not understood", whole.span)
                 self.scope = self.scope.added(Premise("unread", whole, (key,), self.unit, doubt=doubt, is_dormant=True))
+
+    def _free_letters(self) -> set[str]:
+        return {key for p in self.scope if p.kind == "declare" and p not in self.own for key in p.keys}
 
     def _remember_kinds(self, sentence: Sentence, strange: list[Token]) -> None:
         """What is said of "every input", or of "step sizes", may bear on any letter that is later called one."""

@@ -90,7 +90,11 @@ def add_premise(
         for key in said.subject.keys
         if said.determiner == "a" and said.word.name == "integer"
     }
-    if picked & subscripts:  # What is said of "an index i" is not said of all.
+    names = [p for p in passage.own if p.kind == "declare" and p.reach is Reach.BLOCK and p.maths and p.maths.is_name]
+    picked |= {key for p in names for key in p.keys if kind != "define"}
+    if indices := tuple(picked & subscripts - fixed):  # What is said of "an index i" need not hold of all.
+        others = tuple(key for key in keys if key not in indices)
+        passage.add(Premise("assume", logic, others, passage.unit, Strength.POSSIBLE, reach, indices))
         kind, fixed = "assume", fixed | picked
     is_supposed = kind != "define" and clause.cue in ("suppose", "if") and not isinstance(logic, Quantified)
     if passage.is_inductive and is_supposed and subscripts:

@@ -166,6 +166,7 @@ def _is_bare_attribute(word: Word, said: Said, assumed: bool) -> bool:
     return (
         word.name in ("mean", "average", "norm", "gradient", "subgradient", "upper bound", "lower bound", "entry")
         and not word.slots
+        and not (word.name == "norm" and any(maths.formula.kind == "signature" for maths in said.subject.symbols))
         and (said.determiner in ("a", "every") or word.is_plural or word.name in ("subgradient", "gradient"))
     )
 

@@ -41,7 +41,7 @@ _OPENERS = """
 let: we observe, we are handed, we receive, we have access to, perform, let, fix, take, consider, pick, choose, select,
   run, iterate, repeat, initialize, we are given, we fix, we take, we consider, we pick, we choose, we can choose,
   we may choose, we run, we let, let us fix, let us take, let us consider, we are also given, generate, we generate,
-  we iterate, we repeat, we start from, we begin with, we only have access to
+  we iterate, we repeat, we start from, we begin with, we only have access to, allow, we allow
 draw: draw, we draw, we sample
 suppose: we may assume, we can assume, we take for granted, we take for granted that, let the following hold,
   let the following conditions hold, suppose, assume, suppose that, assume that, we assume, we suppose, we will assume,
@@ -49,7 +49,9 @@ suppose: we may assume, we can assume, we take for granted, we take for granted 
   let us suppose, say, we always assume, consider the case, consider the case where, consider the case that,
   consider the case when, take the case, consider first the case, consider next the case, consider now the case,
   imagine, pretend, we are promised, we are told, we are guaranteed, we may as well assume, we may as well pretend,
-  we keep, we restrict ourselves to, we insist, focus on the case, we focus on the case, we will focus on the case
+  we keep, we restrict ourselves to, we insist, focus on the case, we focus on the case, we will focus on the case,
+  we insist on, assumption that, standing assumption that, recall our assumption that,
+  recall our standing assumption that
 define: define, put, set, write, denote, denote by, abbreviate, introduce, we write, we also write, we set, we put,
   we define, we denote, we denote by, we introduce, we may define, we can define, we form, we will write, we abbreviate,
   we use the notation, substitute, plug in, let us write, let us define, we also define, follow the rule,
@@ -73,7 +75,8 @@ then: you have, you get, we can always bound, one then has, one then obtains, we
   one can check that, to guarantee, to ensure, to have, to conclude that, to see, see that, noting that, noticing that,
   observing that, i claim that, can see that, can write, can then write, may write, can express, can rewrite,
   can be rewritten as, we have shown, it turns out that, reduces to, evaluates to, is obtained via, can be computed as,
-  can be computed via, states that, says that, asserts that, we recover, we end up with, we read off
+  can be computed via, states that, says that, asserts that, we recover, we end up with, we read off,
+  one checks that
 implies: implies, imply
 goal: we want to show, we want to prove, we want to bound, we need to show, we need to prove, we wish to show,
   want to show, want to prove, want to bound, need to show, need to prove, must show, have to show, wish to show,
@@ -85,7 +88,7 @@ call: one says, one calls, we will say, we shall say, we will call, we call, we 
 all: for all, for every, for each, for any, for arbitrary, at every, at each, at any, at all, in every, in each,
   from any, uniformly in, regardless of, regardless of the choice of, for any choice of, for every choice of,
   no matter which, no matter how, whatever, whatever the, for whichever, for whatever, irrespective of,
-  for every pair of, for all choices of, for any value of, for every value of, for all values of
+  for every pair of, for all choices of, for any value of, for every value of, for all values of, among all
 for: for
 if: if, when, whenever, provided, provided that, as long as, so long as, as soon as, once, in case, in the case,
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
@@ -121,7 +124,8 @@ satisfy: are related by, is related by, satisfies, obeys, fulfills, fulfils, ver
   is bounded as follows, evolves by, evolves as, evolves according to
 which: which, that, who
 whose: whose, all of whose
-so is: likewise, so is, so are, so too is, the same is true of, the same holds for, the same is true for
+so is: likewise, so is, so are, so does, so do, so too is, the same is true of, the same holds for,
+  the same is true for
 holds: holds, is true, is valid, is satisfied, hold true
 exists: exists
 """
@@ -278,7 +282,7 @@ loss: loss, loss function
 algorithm: algorithm, learning algorithm, learner, learning rule, method, procedure
 number: number, scalar, real number, reals, coefficient, label, score, target, response, value, quantity, threshold,
   offset, intercept, exponent, margin, guess, knob, budget, reward, payoff, edge, forecast, slack, advantage, price,
-  multiplier
+  multiplier, curvature
 parameter: parameter, constant, modulus, moduli, factor, degree, success probability
 lipschitz constant: lipschitz constant
 smoothness constant: smoothness constant, smoothness parameter
@@ -309,7 +313,7 @@ sequence: sequence, family
 sample: sample, dataset, data set, training set, training sample
 variable: variable, measurement
 event: event
-probability value: probability
+probability value: probability, error rate
 rank: rank
 maximum: maximum, maximum value, maximal value, largest value, max
 supremum: supremum
@@ -401,7 +405,7 @@ single: one, a single, exactly one
 the: the, this, these, those, our, both the
 same: the same, a common, common, equal, identical
 every: every, each, any, all, arbitrary, an arbitrary, any two, any three, any four, any pair of, all the, all of the,
-  each of the
+  each of the, every one of, every one of the
 its: its, their, all its, all of its, each of its, all their
 it: it, they, them, each of them, both of them, each of which
 """
@@ -409,7 +413,7 @@ it: it, they, them, each of them, both of them, each of which
 _JOINTS = """
 and: and, as well as, while, but, whereas
 or: or
-respectively: respectively, resp
+respectively: respectively, resp, in this order, in that order
 gloss: in symbols, precisely, specifically, explicitly, formally, that is, ie, in other words, meaning, meaning that,
   namely, equivalently, that is to say, in the sense that, in that, which is to say, in formulas, concretely, in detail,
   more concretely
@@ -436,9 +440,9 @@ denial: false, wrong, incorrect, not true, untrue, erroneous, counterexample, im
   not the case, fails, not hold, cannot conclude, cannot have, cannot hold, cannot be, cannot say, cannot expect,
   cannot claim, cannot assume, cannot deduce, cannot write, cannot get, naively, true or false, no longer
 modular: mod, modulo
-aside: on even, on odd, in even, in odd, at even, at odd, textbooks, authors, people, next week, next time,
-  next lecture, next chapter, last week, last time, last lecture, previous lecture, previous chapter, although, unlike,
-  except, exception, apart from, other than, nearby, beyond
+aside: books, papers, on even, on odd, in even, in odd, at even, at odd, textbooks, authors, people,
+  next week, next time, next lecture, next chapter, last week, last time, last lecture, previous lecture,
+  previous chapter, although, unlike, except, exception, apart from, other than, nearby, beyond
 """
 
 _TURNS = """
@@ -457,7 +461,7 @@ case: case, cases, conversely, converse, other direction, one direction, forward
   normalized, rescale, rescaling, rescaled, reorder, reordering, relabel, relabeling, regime, in the other,
   the opposite, scenario, branch, on this event, on the event, inductive, induction hypothesis, inductively,
   by homogeneity, only need to consider, only need to look at, enough to consider, enough to treat,
-  suffices to consider, suffices to treat
+  suffices to consider, suffices to treat, restrict attention, restrict our attention, if necessary
 absurd: absurd, contradicts, contradicting, contradiction, by contradiction, for contradiction, for a contradiction,
   towards a contradiction, for the sake of contradiction, to the contrary, suppose not, assume not, assume the contrary,
   contrapositive
@@ -483,7 +487,8 @@ unless otherwise stated, unless otherwise specified, unless noted otherwise, on 
 on a common probability space, on a probability space, of this lecture, of this section, of this chapter,
 of these notes, of the lecture, of the section, of the chapter, simultaneously, at the same time, we like, you like,
 we please, you please, once and for all, merely, already, of compatible dimensions, of appropriate dimensions,
-of matching dimensions, instead, on the other hand, on the one hand, in contrast, by contrast, as always
+of matching dimensions, instead, on the other hand, on the one hand, in contrast, by contrast, as always,
+in closed form
 """
 
 _LABELS = """
@@ -491,11 +496,11 @@ given, arbitrary, particular, specific, concrete, so called, usual, standard, or
 single, initial, starting, final, last, current, new, old, corresponding, associated, underlying, ambient, general,
 generic, known, unknown, true, empirical, population, expected, training, test, regularized, penalized, total,
 cumulative, averaged, running, generalization, excess, reference, candidate, query, observed, predicted, fitted, search,
-regularization, surrogate, online, learning, whole, entire, own, fresh, replacement, second, third, other, chosen,
-labeled, nice, useful, key, elementary, well known, optimality, one step, per round, regression, classification,
+regularization, online, learning, whole, entire, own, fresh, replacement, second, third, other, chosen,
+labeled, nice, useful, key, elementary, well known, optimality, one step, per round, regression,
 decision, real data, partial, minibatch, mini batch, tilted, noiseless, auxiliary, perturbed, inexact
 telling: binary, zero one, constant, kernel, ridge, least squares, squared, momentum, confidence, discount, decay,
-  damping
+  damping, surrogate, classification
 """
 
 _NARRATION = """

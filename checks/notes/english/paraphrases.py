@@ -45,6 +45,7 @@ with (E) bounded gradients => whose gradient is bounded by 1
 (is|be|,) either (E) or (E)(?= [,.]| and) => 1 belonging to $\{#2, #3\}$
 the distance (?:between|from) (N) (?:and|to) (N) => $\|#1 - #2\|$
 (N) and (N) are (?:at distance at most|within distance) (E) => $\|#1 - #2\|$ is at most 3
+(?:in|for) dimension (D) => for 1
 (N) (?:within distance|at distance at most) (E) (?:of|from) (N) => 1 such that $\|#1 - #3\|$ is at most 2
 (?:tuning|setting|choosing|fixing) (the(?: [a-z]+){1,2}) (?:to be|equal to|to|as|at) (R) => choosing 1 2
 each (?:with|having) (mean|variance|expectation) => with 1
@@ -54,7 +55,7 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (since|because|let|suppose|suppose that) (N) ((?:is|be) an? (?:orthogonal )?projection matrix) => 1 2 3 and $#2^2 = #2$
 (all|every|each|any|for) (N) (?:outside(?: of)?|not in) (E) => 1 $#2 \notin #3$
 # Optima
-an? point (?:where|at which) the gradient (?:vanishes|is zero) => a stationary point
+an? point (?:where|at which) (?:the|its) gradient (?:vanishes|is zero) => a stationary point
 ((?:an?|its) (?:global |unique )*minimizer) at (N|D) => 1 2
 (?:(?:the|a) point (?:where|at which)|(?<=be )where) it is (?:smallest|least|minimal|minimized) => a minimizer
 (?:the|a) point (?:where|at which) (N) is (?:smallest|least|minimal) => a minimizer of 1
@@ -69,10 +70,15 @@ an? point (?:where|at which) the gradient (?:vanishes|is zero) => a stationary p
 (let|and) (N) (?:stand for|denote|abbreviate|be short for|be shorthand for) (E)(?= [,.;]| and) => 1 $#2 = #3$
 (write|writing) (N) for (E)(?= [,.;]| and) => 1 $#2 = #3$
 (denote by .*?(?: ,)? and) by (N|D|R) => 1 denote by 2
-^the (?:[a-z]+ ){1,7}, (E) , (is) => 1 2
+^the (?:[a-z]+ |at N ){1,8}, (?:namely )?(E) , (is) => 1 2
+whose ((?:[a-z]+ ){1,2})(?:we (?:denote|call)|is denoted)(?: by)? (N) => with 1 2
 (?:somebody|someone|(?:an|the) (?:[a-z]+ )?oracle) (?:hands|gives|returns|provides)(?: us)? (an?) => we are given 1
 (step(?: R)?) of (?:length|size) (N|D|R) => 1 with step size 2
 ^both (are|have|lie|satisfy|is) => they 1
+^(?:second|third|secondly|thirdly|lastly) , => also
+(?:we )?(?:abbreviate|shorten) (E) (?:by|to|as) (N)(?= [,.;]| and) => define $#2 = #1$
+^the (?:[a-z]+ ){1,3}(E) (?:is|will be) (?:written|abbreviated)(?: as)? (N)(?= [,.;]) => define $#2 = #1$
+^solving , => then
 ^call (N) (the) => let 1 be 2
 (be) the \w+ , (an?) => 1 2
 one of (its|their) (minimizers?|subgradients?) => 1 2
@@ -82,7 +88,7 @@ one of (its|their) (minimizers?|subgradients?) => 1 2
 each of (E|D) (?:is|be) => 1 are
 (every|each|any) (N) in (E)(?= obeys| satisfies| has| is) => 1 2 belonging to 3
 (?:no matter what|whatever) (?:the )?((?:\w+ )?N(?: and N)?) (?:is|are|may be) => for all 1
-as a function of (N) , ((?:\w+ )*E is (?:\w+ ?)+?)(?= [,.]) => 2 as a function of 1
+as a function of (?:the \w+ )?(N) , ((?:\w+ )*E is (?:\w+ ?)+?)(?= [,.]) => 2 as a function of 1
 (function of) the \w+ (N) => 1 2
 (be|denotes?|is) the(?: [a-z]+){1,3}(?: N)? , (?:ie|that is|namely)(?: ,)? (the|a) => 1 2
 (?:small|large) enough (?:so )?that (R|D) => such that 1

@@ -308,6 +308,8 @@ class Phrases:
         if word.name not in _WITH_AN_OBJECT or word.is_noun:
             return word
         found = self._complement(word)
+        if found and self.peek().text in ("squared", "time", "divided", "plus", "minus"):
+            return Word(UNKNOWN, self.take(), slots={"object": found})  # "At most c" is not all of "at most c squared".
         return word.filled("object", found) if found else word
 
     def _complement(self, word: Word) -> Phrase | None:
