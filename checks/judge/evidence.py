@@ -37,6 +37,7 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
         found = WARNING if is_inside and miss.kind == "form" else None
     elif miss:
         found = _of_equation(entry, miss, bool(mismatch)) if entry.written.sign == "=" else _of_bound(entry, miss)
+        found = WARNING if found and miss.is_vague and not miss.mends_next else found
     if not found and mismatch:
         is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
         found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None

@@ -11,7 +11,8 @@ from ..notes.formulas.syntax import NOTHING, Node
 Kind = Literal["form", "letter", "direction"]
 """Of an edit. `form` changes a sign, a number, a power, an index or a transpose; `letter` what a line speaks of."""
 SOLVING = "putting the solution into its equation"
-"""One of the laws that a ruling can name."""
+TAYLOR = "Taylor's expansion"
+"""Two of the laws that a ruling can name."""
 
 
 def stem(key: str) -> str:
@@ -95,6 +96,8 @@ class NearMiss:
     """Whether a fact that it uses has the same left side, so that the line may be another case of it."""
     is_looser: bool = False
     """Whether the inequality as written may well claim less than the mended one."""
+    is_vague: bool = False
+    """Whether some part of the step was not understood."""
     mends_next: bool = False
     """Whether the next link follows after the edit, and not before it."""
 

@@ -9,13 +9,16 @@ from itertools import combinations
 from typing import Any
 
 from ..language import sorts
+from ..notes.formulas.hints import initial
 from ..notes.formulas.slips import Rewrite, Slips, unsquared
-from ..notes.formulas.syntax import Node, bare, is_letter, spelled
-from ..notes.formulas.table import Table
+from ..notes.formulas.syntax import Node, bare, bound_names, is_letter, spelled
+from ..notes.formulas.table import Table, unstyled
 from .case import Case, Kind, stem
 from .letters import Letters
 
 _SIZES = frozenset("mnMNKT")
+_OVER = ("big", "expect", "integral")
+_LOSABLE = ("log", "ln", "exp")
 _WEAK = ("drop this term", "take the gradient", "drop the gradient", "swap the arguments")
 """A whole term may vanish, and a function be symmetric, for a reason that is given in words."""
 
@@ -35,9 +38,15 @@ class Edit:
     @property
     def is_substitution(self) -> bool:
         """Whether it puts one letter for another, as a step does that uses a definition. Sizes seldom do that."""
-        if self.letters <= _SIZES:
+        if self.letters <= _SIZES or self.is_of_twins:
             return False
         return len(self.letters) > 1 or (bool(self.letters) and self.rewrite.description.startswith("write"))
+
+    @property
+    def is_of_twins(self) -> bool:
+        """Whether it only puts on or takes off a hat, a bar or a star."""
+        plain = {initial(key) for key in self.letters}
+        return len(self.letters) == 2 and len(plain) == 1 and plain <= {unstyled(key) for key in self.letters}
 
     def repeated(self, times: Any) -> Edit | None:
         """If it changes a whole number, the edit that changes it so many times as much."""
@@ -46,7 +55,7 @@ class Edit:
             return None
         old = 1 if rest else int(node.text)
         value = old + times * (int(new) - old)
-        if value.denominator != 1 or not 0 < value < 1000:
+        if value.denominator != 1 or not 0 < value < (10 if rest else 1000):
             return None
         description = self.rewrite.description.replace(new, str(value), 1)
         return replace(self, rewrite=Rewrite(self.rewrite.cost, description, ((node, (str(value), *rest)),)))
@@ -63,7 +72,8 @@ def edits(case: Case, letters: Letters, strays: Set[str]) -> list[Edit]:
     found = []
     for side, other in (goal.sides, goal.sides[::-1]):
         single = [*slips.of_side(side), *unsquared(side), *_in_arguments(side, slips), *_others(side, letters)]
-        single += _brought_over(side, other, strays, letters)
+        single += [*_brought_over(side, other, strays, letters), *_lost_operators(side, other)]
+        single += _matrix_factors(side, other, letters)
         found += [
             Edit(replace(each, cost=_cost(each, side is goal.left)), side is goal.left, _changed(each, letters))
             for each in (*single, *_repeated(single))
@@ -172,6 +182,37 @@ def _brought_over(side: Node, other: Node, strays: Set[str], letters: Letters) -
             ):
                 last = node.parts[1 if node.kind == "integral" else -1]
                 yield Rewrite(3.1, f"put in the factor {spelled(part)}", ((last, (last, " ", part)),))
+
+
+def _lost_operators(side: Node, other: Node) -> Iterator[Rewrite]:
+    """Put back a logarithm, an exponential or a sum that the other side has."""
+    theirs = [*other.walk()]
+    for node in side.walk():
+        factors = node.parts if node.kind == "product" else ()
+        bodies = (node.parts[1 if node.kind == "integral" else -1],) if node.kind in _OVER else ()
+        places = [*factors, *bodies, *(node.parts if node.kind == "signed" else ()), *[side] * (node is side)]
+        for word in dict.fromkeys(each.text for each in theirs if each.kind == "operator" and each.text in _LOSABLE):
+            for place in (place for place in places if place.kind in ("call", "group", "fraction", "integral")):
+                is_inside = place.kind == "group" and place.text == "[]"
+                place = place.parts[0] if is_inside else place
+                new = ("(", place, ")") if place.kind == "add" else (place,)
+                yield Rewrite(3, f"put in {word}", ((place, (f"\\{word} ", *new)),))
+        for big in dict.fromkeys(each for each in theirs if (each.kind, each.text) == ("big", "∑") and each.end):
+            index, sign = {name.key for name in bound_names(big.parts[0])}, Node("word", "", (), big.start, big.parts[2].start)
+            first = next((place for place in places[: len(factors) or None] if index & {*place.letters}), None)
+            if first and index & {*side.letters}:
+                yield Rewrite(3, "put in the sum", ((first, (sign, first)),))
+
+
+def _matrix_factors(side: Node, other: Node, letters: Letters) -> Iterator[Rewrite]:
+    """Drop a matrix from a product, or put in one that the step has elsewhere."""
+    products = [node for each in (side, other) for node in each.walk() if node.kind == "product"]
+    matrices = [f for node in products for f in node.parts if f.size < 9 and letters.shape(f) == "matrix" and f.end]
+    for node in (node for node in side.walk() if node.kind == "product"):
+        for factor in (factor for factor in node.parts if letters.shape(factor) == "matrix"):
+            yield Rewrite(3.3, f"drop the matrix {spelled(factor)}", ((factor, ("",)),))
+            for new in (new for new in list(dict.fromkeys(matrices))[:5] if new != factor):
+                yield Rewrite(3.4, f"put in the matrix {spelled(new)}", ((factor, (factor, " ", new)),))
 
 
 def _repeated(rewrites: list[Rewrite]) -> Iterator[Rewrite]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import Any
 
 from ..kernel.formal.binders import aggregate, telescoped
 from ..kernel.formal.forms import Form, NoForm, base, content, vanishes
+from ..kernel.formal.integrals import from_zero, integrated
 from ..kernel.formal.relations import Relation, Rewriting
 from . import numbers
 from .case import Mismatch
@@ -24,7 +25,7 @@ MOST_STRAY_NAMES = 2
 def replayed(steps: Sequence[Rewriting], form: Form) -> Form:
     for step in steps:
         form = step.of(Relation(form, "=")).form
-    return form
+    return integrated(form) if steps else form
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,20 @@ class Gap:
 
     @cached_property
     def rest(self) -> Form:
-        return self._aligned(self.state.goal.form)
+        return self._aligned(integrated(self.state.goal.form))
 
     @cached_property
     def telling(self) -> frozenset[str]:
         """The letters that tell its terms apart. An edit of any other cannot close it."""
         return stems(content(self.rest)[1]) if len(self.rest.terms) > 1 else frozenset()
 
-    def _aligned(self, form: Form) -> Form:
-        return telescoped(form) if sum(part.op is aggregate for part in self.state.goal.form.factors) > 1 else form
+    @cached_property
+    def _aligned(self) -> Callable[[Form], Form]:
+        """The way of writing sums alike that leaves least."""
+        form = self.state.goal.form
+        if sum(part.op is aggregate for part in form.factors) < 2:
+            return lambda form: form
+        return min(telescoped, from_zero, key=lambda aligned: len(aligned(form).terms))
 
     def moved(self, form: Form) -> Form:
         """What a part of the goal comes to."""

@@ -10,7 +10,7 @@ from ..kernel.formal.forms import Atom, Traits
 from ..notes.formulas.hints import initial
 from ..notes.formulas.syntax import NOTHING, Node, bare, bound_names, head, is_letter, spelled
 from .case import Case
-from .shapes import Shapes, arguments_of, callee_of
+from .shapes import Shapes, arguments_of, callee_of, coordinates
 
 POSITIVE_BY_HABIT = "αβγδεηκλνρστ" + "mnNTLMKDRGBC"
 """Unless the notes call them real, or they turn out to be vectors or matrices."""
@@ -73,10 +73,10 @@ class Letters(Shapes):
 
     def _parameters(self) -> Iterator[tuple[str, tuple[Node, ...]]]:
         """The arguments that a function has where it is defined, and is taken to have where they are left out."""
-        for left in (relation.left for relation in self.relations[1:] if relation.sign == "="):
+        for left, right in (relation.sides for relation in self.relations[1:] if relation.sign == "="):
             is_named = left.kind == "call" and left.parts[0].kind == "name" and self.is_call(left)
             if is_named and all(argument.kind == "name" for argument in arguments_of(left)):
-                yield left.parts[0].key, arguments_of(left)
+                yield left.parts[0].key, coordinates(left, right)
 
     def _ranges(self) -> dict[str, tuple[Node, Node]]:
         """The limits of each index, for the sums that leave them out."""

@@ -144,8 +144,11 @@ class Mender:
         return _outline(written.left) == _outline(written.right) and not gap.state.laws
 
     def _cancellations(self, written: Written) -> int:
-        sums = (node for side in written.sides for node in side.walk() if node.kind == "add")
-        return sum(not self.translator.form(node) for node in sums)
+        """Of sums that come to 0, and of derivatives of a thing by itself."""
+        nodes = [node for side in written.sides for node in side.walk()]
+        slopes = (node for node in nodes if node.kind in ("nabla", "derivative", "partial"))
+        empty = sum(not self.translator.form(node) for node in nodes if node.kind == "add")
+        return empty + sum(node.parts[0] == node.parts[1] for node in slopes)
 
     def _is_copy(self, written: Written, proof: State) -> bool:
         alike = (fact for n in proof.sources if is_slope((fact := self.case.facts[n]).left) == is_slope(written.left))

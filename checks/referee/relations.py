@@ -12,7 +12,7 @@ from ..notes.formulas.hints import initial
 from ..notes.formulas.syntax import NOTHING, Formula, Link, Node, head, is_letter, items
 from ..notes.occurrences import Occurrence
 from .case import Written, stem
-from .shapes import arguments_of
+from .shapes import arguments_of, coordinates
 
 SIGNS = {"=": "=", "≔": "=", "≕": "=", "≤": "≤", "<": "<", "≥": "≥", ">": ">", "⪯": "≤", "⪰": "≥", "≈": "≈"}
 _BRACE = re.compile(r"\\(?:under|over)brace")
@@ -139,7 +139,7 @@ def _indices(occurrence: Occurrence, left: Node, right: Node, nodes: list[Node])
 
 def _arguments(left: Node, right: Node) -> list[str]:
     """A vector may stand on the right by its entries. With no argument there, it is the value at one point."""
-    written = (part for each in arguments_of(left) for part in (each.parts if each.kind == "given" else (each,)))
+    written = (part for each in coordinates(left, right) for part in (each.parts if each.kind == "given" else (each,)))
     plain = [each.key for part in written for each in items(part) if each.kind == "name" and not each.letters[1:]]
     used = {initial(key) for key in right.letters}
     return (

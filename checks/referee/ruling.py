@@ -13,7 +13,7 @@ from ..kernel.formal.forms import Form, NoForm, constant, monomial, symbol
 from ..kernel.formal.functions import absolute, log
 from ..kernel.formal.relations import Relation
 from . import numbers, standard, views
-from .case import SOLVING, Case, Ruling, Written
+from .case import SOLVING, TAYLOR, Case, Ruling, Written
 from .gaps import gaps, mismatch, replayed
 from .letters import Letters
 from .near_misses import BUDGET, Mender
@@ -56,7 +56,8 @@ class Trial:
         with effort(READING_EFFORT):
             self.goal, self.sides = translator.relation(case.goal), translator.sides(case.goal)
             form = self.goal.form
-            self.is_exact = not (translator.is_vague or names(form) & _ORDERS or INFINITY.lone in form.factors)
+            self.is_vague = translator.is_vague
+            self.is_exact = not (names(form) & _ORDERS or INFINITY.lone in form.factors)
             if not any(map(numbers.unknowns, self.sides)):
                 return numbers.worked(case.goal, translator, form) if is_first else None
             if self.goal.is_evident(frozenset()):
@@ -98,13 +99,20 @@ class Trial:
 
     def evidence(self) -> Ruling:
         case, search, ruling = self.case, self.search, Ruling()
-        if not (search and search.visited and case.source and self.is_exact) or case.goal.sign == "≈":
+        if not (search and search.visited and case.source and self.is_exact):
+            return ruling
+        if case.goal.sign == "≈" and all(fact.source != TAYLOR for fact in search.facts):
             return ruling
         visited, mender = search.visited, Mender(case, self.translator, search, self.goal)
         with effort(EDIT_EFFORT):
             found = [
                 g for g in gaps(visited, case.accusers, *self.sides) if not _may_be_settled_in_words(case.goal, g.rest)
             ]
+            if self.is_vague or case.goal.sign == "≈":
+                # What an unknown part may hide is no evidence, but one edit beside it is some.
+                miss = mender.closing(found) if found else None
+                is_sure = miss and (TAYLOR in miss.laws if case.goal.sign == "≈" else miss.kind == "form")
+                return Ruling(near_miss=replace(miss, is_vague=True)) if miss and is_sure else ruling
             ruling = Ruling(mismatch=mismatch(found, search) if self.goal.sign == "=" else None)
             miss = mender.closing(found) if found else None
             for solution in solutions(case, self.translator):
@@ -140,7 +148,7 @@ def _is_degenerate(proof: State, left: Form, right: Form) -> bool:
 def _followed(proof: State, goal: Relation, letters: Letters) -> Ruling:
     own = letters.case.goal
     kinds = {node.kind for side in own.sides for node in side.walk()}
-    is_delicate = goal.sign != "=" or bool(proof.facts) or bool(kinds & {"sqrt", "norm", "big"})
+    is_delicate = goal.sign != "=" or bool(proof.facts) or bool(kinds & {"sqrt", "norm", "big", "integral", "limit", "evaluated"})
     guesses = [f"{key.rstrip('_^')} > 0" for key in own.letters if is_delicate and letters.is_guessed_positive(key)]
     guesses += [f"{key.rstrip('_^')} is symmetric" for key in own.letters if key in letters.guessed_symmetric]
     return Ruling(True, proof.sources, proof.laws, (*guesses, *letters.liberties))

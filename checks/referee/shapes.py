@@ -37,6 +37,21 @@ def callee_of(node: Node) -> Node:
     return node
 
 
+def is_entry_of(entry: Node, vector: Node) -> bool:
+    return is_letter(vector) and entry.kind == "name" and initial(entry.text) == initial(vector.text)
+
+
+def coordinates(call: Node, value: Node) -> tuple[Node, ...]:
+    """The arguments of a function as it is defined. In f(x) = x₁x₂ they are x₁ and x₂."""
+    arguments = arguments_of(call)
+    entries = {node for node in value.walk() if len(arguments) == 1 and is_entry_of(node, arguments[0])}
+    if len(entries) < 2 or any(len(node.indices) != 1 or not node.indices[0].text.isdigit() for node in entries):
+        return arguments
+    found = sorted(entries, key=lambda node: int(node.indices[0].text))
+    is_full = [int(node.indices[0].text) for node in found] in ([*range(n, n + len(found))] for n in (0, 1))
+    return tuple(found) if is_full and len({node.key for node in found}) == 1 else arguments
+
+
 class Shapes:
     """Where uses disagree, the goal's wins, and then that of the likelier fact."""
 

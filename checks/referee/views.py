@@ -14,6 +14,7 @@ from ..kernel.formal.relations import Relation
 from ..notes.formulas.hints import initial, is_bold
 from ..notes.formulas.syntax import Node
 from ..notes.formulas.table import unstyled
+from . import densities
 from .case import Case, Written, stem
 from .letters import Letters
 from .notation import tidied, with_arguments
@@ -42,6 +43,8 @@ def of(written: Case) -> Iterator[Translator]:
         node.kind == "given" for each in (case.goal, *case.facts[:1]) for side in each.sides for node in side.walk()
     ):
         yield Translator(letters, uses_bayes=True)
+    if model := densities.model(letters):
+        yield densities.ByDensity(letters, model)
     if (fuller := with_arguments(case, letters, NEAREST)) != case:
         yield Translator(Letters(fuller, letters.has_fonts, letters.is_local, "arguments may be left out"))
     if letters.has_fonts and _mixes_fonts(case):

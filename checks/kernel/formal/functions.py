@@ -228,8 +228,19 @@ def _expanded(rows: list[list[Form]]) -> Form:
 
 
 def determinant(form: Form) -> Form:
-    rows = entries_of(form)
-    return _expanded(rows) if rows else atom(determinant, "number", min(form, transpose(form), key=hash))
+    if rows := entries_of(form):
+        return _expanded(rows)
+    if form == identity():
+        return ONE
+    # Only a factor that is surely square can be split off.
+    for (powers, word), size in form.terms.items() if len(form.terms) == 1 else ():
+        for part, rest in ((word[0], word[1:]), (word[-1], word[:-1])) if word else ():
+            others = Form({(powers, rest or identity().factors): size})
+            if part.op is inverse:
+                return determinant(others) * power(determinant(part.args[0]), -1)
+            if part.op is symbol and part.args[1].is_symmetric and others != identity():
+                return determinant(others) * determinant(part.form)
+    return atom(determinant, "number", min(form, transpose(form), key=hash))
 
 
 def matrix_inverse(form: Form) -> Form:

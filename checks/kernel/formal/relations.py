@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -28,6 +29,7 @@ from .forms import (
     vanishes,
 )
 from .functions import exp, largest, log, matrix_inverse, rounded, trace
+from .integrals import from_zero, integrated
 from .signs import Known, is_positive, sign
 
 
@@ -71,8 +73,11 @@ def differentiated(fact: Relation, variable: Atom) -> Relation:
 def sufficient(goal: Relation, known: Known) -> Iterator[Relation]:
     """Simpler goals, each of which gives this one."""
     form = goal.form
-    if (shifted := telescoped(form)) != form:
-        yield replace(goal, form=shifted)
+    for restated in (telescoped, integrated, from_zero):
+        with suppress(NoForm):
+            is_useful = restated is not from_zero or sum(part.op is aggregate for part in form.atoms) > 1
+            if is_useful and (new := restated(form)) != form:
+                yield replace(goal, form=new)
     yield from _equivalents(goal, known)
     if goal.sign != ">":
         yield from (replace(goal, form=inside) for inside in (*_stripped(goal, known), *_termwise(form)))

@@ -17,6 +17,7 @@ from .occasions import Law, Occasions, identities, inequalities
 
 _CHANCES = (*CHANCES, "Pr", "π")
 _LAWS = ("𝒩", "Gam", "Poiss")
+_CASES = "total probability, given that the cases are all and do not overlap"
 _DENSITY = "a distribution adds up to 1, given that the range is all of it"
 
 
@@ -33,6 +34,24 @@ def _distributions(found: Occasions) -> Iterator[Law]:
         is_density = name in _CHANCES or (part.args[0] == "∫" and name.startswith("f_"))
         if first == variable and ((is_density and is_alone and is_whole) or (name in _LAWS and INFINITY in part.args)):
             yield Law(_DENSITY, part.form - ONE)
+
+
+def _marginals(found: Occasions) -> Iterator[Law]:
+    """A sum over the values of one of several things, or over the cases that a mean is taken in."""
+    for part in sorted(part for part in found.goal.atoms if part.op is aggregate):
+        variable, body = opened(part)
+        joints = [each for each in body.factors if each.op is unordered and each.args[0] not in "∩∪"]
+        if len(joints) != 1 or any(p.args[0][0] == "#" for p in _symbols(body)):
+            continue
+        cases = [event for event in joints[0].forms if variable.factors[0] in event.atoms]
+        rest = (body * power(joints[0].form, -1)).lone
+        if len(cases) != 1 or cases[0].lone is None or names(cases[0]) & {"≥(", ">("}:
+            continue
+        if body == joints[0].form and (others := [event for event in joints[0].forms if event not in cases]):
+            yield Law(_CASES, part.form - unordered(*joints[0].args[:2], *others))
+        elif rest and rest.op is expectation and [rest.args[1]] == cases == joints[0].forms:
+            if variable.factors[0] not in rest.args[2].atoms:
+                yield Law(_CASES, part.form - expectation(rest.args[0], ZERO, rest.args[2]))
 
 
 def _symbols(form: Form) -> list[Atom]:
@@ -132,4 +151,4 @@ def _union(found: Occasions) -> Iterator[Law]:
     yield from (Law("a probability is at most 1", ONE - chance) for chance, *_ in found["tail"])
 
 
-SOURCES = (*identities(_distributions, _centered, _independent), *inequalities(_jensen, _markov, _union))
+SOURCES = (*identities(_distributions, _marginals, _centered, _independent), *inequalities(_jensen, _markov, _union))

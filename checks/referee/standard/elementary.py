@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations
 
-from ...kernel.formal import binders, functions
+from ...kernel.formal import binders, calculus, functions
 from ...kernel.formal.forms import ONE, Atom, Form, identity, inverse, monomial, power, symbol, transpose
 from ...kernel.formal.functions import HALF
 from ...kernel.formal.signs import is_positive, sign
+from ..case import TAYLOR
 from ..letters import COUNTS
 from .occasions import Law, Occasions, identities, inequalities
 
@@ -46,6 +47,21 @@ def _likelihoods(found: Occasions) -> Iterator[Law]:
             ):
                 same = binders.bound_in("argmax", variable, *part.args[2:-1], functions.log(body))
                 yield Law("the logarithm is increasing", part.form - same)
+
+
+def _taylor(found: Occasions) -> Iterator[Law]:
+    """Only where the step says ≈, and to the order that it writes."""
+    calls = [call for (call,) in found["call"] if call.lone and call.lone.op is symbol]
+    for part in sorted(found.goal.atoms) if found.letters.case.goal.sign == "≈" else ():
+        if part.op is symbol and part.args[0][1:2] == "│":
+            place, centre = int(part.args[0][0]), calculus.undifferentiated(part, found.letters.traits)
+            curvature = calculus.partial(place, part)
+            for call in (call for call in calls if call.factors[0].args[0] == centre.factors[0].args[0]):
+                step = call.factors[0].forms[place] - part.forms[place]
+                if step and _applied(centre.factors[0], place + 2, part.forms[place] + step) == call:
+                    is_curved = curvature.factors[0] in found.goal.atoms
+                    slope = part.form + (curvature * step).scaled(HALF * is_curved)
+                    yield Law(TAYLOR, call - centre - (transpose(slope) if slope.shape == "column" else slope) * step)
 
 
 def _squares(found: Occasions) -> Iterator[Law]:
@@ -129,6 +145,6 @@ def _averages(point: Form, found: Occasions, at: Applied) -> Iterator[Form]:
 
 
 SOURCES = (
-    *identities(_orthogonal, _waves, _likelihoods),
+    *identities(_orthogonal, _waves, _likelihoods, _taylor),
     *inequalities(_squares, _roots, _exponentials, _counts, _maxima, _convexity),
 )

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations
 
 from ...kernel.formal import binders, functions
-from ...kernel.formal.forms import Form, monomial, total
+from ...kernel.formal.forms import Form, identity, monomial, total
 from .elementary import SQUARE
 from .occasions import Law, Occasions, inequalities
 
 _TRIANGLE = "the triangle inequality"
+_SCHWARZ = "the Cauchy-Schwarz inequality"
 _DUALS = ({"1", "∞"}, {"2", "*"}, {"p", "q"})
 _ORDER = ("∞", "2", "1")
 
@@ -49,14 +50,16 @@ def _triangles(found: Occasions) -> Iterator[Law]:
 
 
 def _products(found: Occasions) -> Iterator[Law]:
-    norms = found.norms()
-    for left, right in (parts for parts in found["inner"] if parts[0].shape == "column"):
-        inner, bound = functions.inner(left, right), _size("2", left) * _size("2", right)
-        bounds = [("the Cauchy-Schwarz inequality", bound)]
-        for (kind, one, size), (other_kind, other, other_size) in permutations(norms, 2):
-            if {kind, other_kind} in _DUALS and one in (left, -left) and other in (right, -right):
-                bounds.append(("Hölder's inequality", size * other_size))
-        for name, bound in bounds:
+    pairs = [(_SCHWARZ, a, b, _size("2", a) * _size("2", b)) for a, b in found["inner"] if a.shape == "column"]
+    for (kind, one, size), (other_kind, other, other_size) in combinations(found.norms(), 2):
+        if {kind, other_kind} in (*_DUALS, {"2"}) and one.shape == other.shape == "column":
+            pairs.append((_SCHWARZ if kind == other_kind else "Hölder's inequality", one, other, size * other_size))
+    for (one, weight, size), (other, other_weight, other_size) in combinations(found["weighted"], 2):
+        if weight * other_weight == identity():
+            pairs.append((_SCHWARZ, one, other, size * other_size))
+    for name, left, right, bound in pairs:
+        inner = functions.inner(left, right)
+        if (left, right) in found["inner"] or set(inner.factors) <= found.goal.atoms:
             yield from (Law(name, bound - side) for side in (inner, -inner, functions.absolute(inner)))
             yield Law(name, bound * bound - inner * inner)
 

@@ -8,11 +8,12 @@ from itertools import combinations
 
 from ...kernel.formal import calculus, functions
 from ...kernel.formal.binders import INFINITY, aggregate, substituted
-from ...kernel.formal.forms import ONE, ZERO, Form, power, symbol, vanishes
+from ...kernel.formal.forms import ONE, ZERO, Form, Traits, power, symbol, vanishes
 from ...kernel.formal.functions import HALF
 from .occasions import Law, Occasions, identities, inequalities
 
 _BAR = "\u0304"
+_RATE = symbol("§rate", Traits())
 
 
 def _series(found: Occasions) -> Iterator[Law]:
@@ -21,15 +22,24 @@ def _series(found: Occasions) -> Iterator[Law]:
         (index,), (low, high) = variable.factors, limits
         if index not in body.atoms or len(body.terms) > 1:
             continue
-        whole, first = aggregate("∑", variable, *limits, body), substituted(body, {index: low})
+        whole, degree = aggregate("∑", variable, *limits, body), dict(next(iter(body.terms))[0]).get(index, 0)
+        if degree in (1, 2) and low in (ZERO, ONE):
+            body, low = body * power(variable, -degree), ZERO
+        else:
+            degree = 0
         ratio = substituted(body, {index: variable + ONE}) * power(body, -1)
-        start = substituted(ratio, {index: low}) if low == ZERO else ZERO
+        start = substituted(ratio, {index: low})
         if high == INFINITY and index not in ratio.atoms and abs(ratio.value or 0) < 1:
-            yield Law("the geometric series", whole - first * power(ONE - ratio, -1))
-        elif start and high == INFINITY and vanishes(ratio * (variable + ONE) - start):
-            yield Law("the exponential series", whole - first * functions.exp(start))
-        elif start and vanishes(ratio * (variable + ONE) * high - start * (high - variable)):
-            yield Law("the binomial theorem", whole - first * functions.raised(ONE + start * power(high, -1), high))
+            name, value = "the geometric series", power(ONE - _RATE, -1)
+        elif not low and high == INFINITY and vanishes(ratio * (variable + ONE) - start):
+            name, value = "the exponential series", functions.exp(_RATE)
+        elif not low and vanishes(ratio * (variable + ONE) * high - start * (high - variable)):
+            name, value = "the binomial theorem", functions.raised(ONE + _RATE * power(high, -1), high)
+        else:
+            continue
+        for _ in range(degree):  # Each factor k is the slope in the logarithm of the ratio.
+            value = _RATE * calculus.derivative(_RATE, value)
+        yield Law(name, whole - substituted(body, {index: low}) * substituted(value, {_RATE.factors[0]: start}))
 
 
 def _primitives(found: Occasions) -> Iterator[Law]:

@@ -4,15 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...kernel.formal import binders, calculus, functions
+from ...kernel.formal import binders, calculus, functions, integrals
 from ...kernel.formal.forms import Form, NoForm, Traits, symbol
 from ...notes.formulas.syntax import NOTHING, Node, bare, bound_names, is_letter, items, spelled
+from ..case import Written
 from .calls import Calls
-
-_ENDLESS = frozenset(binders.INFINITY.factors)
 
 
 class Binders(Calls):
+    def _sides(self, written: Written) -> tuple[Form, Form]:
+        """An antiderivative is checked by its slope."""
+        left, right = written.sides
+        if left.kind == "integral" and left.parts[2:] == (NOTHING, NOTHING) and written.sign == "=":
+            variable, body = left.parts[:2]
+            is_other = any(node.kind in ("integral", "expect") for node in right.walk())
+            if is_letter(variable) and variable.key in right.letters and not is_other:
+                slope = calculus.derivative(self.form(variable), self.form(right))
+                if integrals.is_elementary(self.form(body), self.form(variable)):
+                    return self.form(body), slope
+        return super()._sides(written)
+
     def _big(self, node: Node) -> Form:
         binder, top, body = node.parts
         variables = bound_names(binder) if binder != NOTHING else _free_index(body) * (node.text in "∑∏")
@@ -97,7 +108,14 @@ class Binders(Calls):
                 if first != last:
                     return last - first
             self._notice("∫", self.form(body), variable, *ends)
-            return binders.aggregate("∫", variable, *ends, self.form(body))
+            whole_form = binders.aggregate("∫", variable, *ends, self.form(body))
+            return self._worked(integrals.integrated(whole_form), whole_form, node)
+
+    def _worked(self, value: Form, before: Form, node: Node) -> Form:
+        """A letter that has dropped out may depend on the variable in a way that is not written."""
+        kept = {self.letters.key_of(part) for part in value.atoms if part.op is symbol}
+        self.is_vague |= value != before and not kept >= set(node.letters) - {"e", "π"}
+        return value
 
     def _limit(self, node: Node) -> Form:
         binder, body = node.parts
@@ -105,19 +123,22 @@ class Binders(Calls):
             return self._opaque(node)
         end = self.form(binder.parts[-1])
         with self._binding(binder.parts[0]) as variable:
-            return binders.bound_in("lim", variable, end, self.form(body))
+            return self._worked(integrals.limit(variable, end, self.form(body)), self.form(body), node)
 
     def _evaluated(self, node: Node) -> Form:
         body, low, high = node.parts
-        variable = low.parts[0] if low.kind == "chain" else next((p for p in body.walk() if is_letter(p)), NOTHING)
-        if not is_letter(variable) or (low.kind != "chain" and (len(body.letters) != 1 or high == NOTHING)):
+        letters = [part for part in dict.fromkeys(body.walk()) if is_letter(part) and part.text not in ("e", "π")]
+        integrated = (each.parts[0] for each in self.letters.nodes if each.kind == "integral")
+        choices = [*(letters if len(letters) == 1 else ()), *(each for each in integrated if each in letters), NOTHING]
+        variable = low.parts[0] if low.kind == "chain" else choices[0] if high != NOTHING else NOTHING
+        if not is_letter(variable) or not (place := self.form(variable)).lone:
             return self._opaque(node)
-        whole, (place,) = self.form(body), self.form(variable).factors[:1] or (None,)
-        ends = (self.form(end.parts[-1] if end.kind == "chain" else end) for end in (low, high) if end != NOTHING)
-        at = [binders.substituted(whole, {place: end}) for end in ends if place and end.atoms.isdisjoint(_ENDLESS)]
-        if len(at) != 1 + (high != NOTHING):
+        first, *last = (self.form(end.parts[-1] if end.kind == "chain" else end) for end in (low, high) if end != NOTHING)
+        if last:
+            return integrals.between(place, first, last[0], self.form(body))
+        if binders.INFINITY.factors[0] in first.atoms:
             raise NoForm
-        return at[-1] - at[0] if at[1:] else at[0]
+        return binders.substituted(self.form(body), {place.factors[0]: first})
 
 
 def _free_index(body: Node) -> tuple[Node, ...]:

@@ -8,10 +8,9 @@ from functools import reduce
 
 from ...kernel.formal import calculus, functions
 from ...kernel.formal.forms import ONE, Form, NoForm, Traits, symbol, transpose
-from ...notes.formulas.hints import initial
 from ...notes.formulas.syntax import NOTHING, Node, bare, is_letter, items, name, spelled
 from ..letters import CHANCES, undotted
-from ..shapes import arguments_of
+from ..shapes import arguments_of, is_entry_of
 from .chance import Chance
 
 _GAMMA = name("Γ")
@@ -38,7 +37,7 @@ class Calls(Chance):
             entries = tuple(entry for row in bare(entries[0]).parts for entry in row.parts)
         elif takes_several and len(entries) == 1 and bare(entries[0]).kind == "name":
             own = next(found for key in callee.letters if len(found := letters.parameters.get(key, ())) > 1)
-            entries = own if all(initial(part.text) == initial(bare(entries[0]).text) for part in own) else entries
+            entries = own if all(is_entry_of(part, bare(entries[0])) for part in own) else entries
         if entries[0].kind == "given":
             bar = (Node("label", "|"),) * (callee.text != "𝒩")
             entries = (*items(entries[0].parts[0]), *bar, *items(entries[0].parts[1]))
@@ -80,7 +79,8 @@ class Calls(Chance):
     _derivative = _nabla = _partial = _slope
 
     def _by(self, written: Node, body: Form, arguments: list[Form], own: Sequence[Node] | None, is_all: bool) -> Form:
-        if written != NOTHING:
+        is_whole = len(own or ()) > 1 and all(is_entry_of(each, written) for each in own or ())
+        if written != NOTHING and not is_whole:
             variable = self.form(written)
             if own and written in own and len(own) == len(arguments) and body.lone:
                 return _partial(body, own.index(written) - len(own))
@@ -90,7 +90,7 @@ class Calls(Chance):
             if len(arguments) == 1 and is_elsewhere and body.lone and not written.indices and not own:
                 return _partial(body, -1)
             return calculus.derivative(variable, body) if variable.lone else self._opaque(written)
-        if is_all and len(arguments) > 1 and own and all(each.shape == "number" for each in arguments):
+        if (is_all or is_whole) and len(arguments) > 1 and own and all(each.shape == "number" for each in arguments):
             rows = functions.entries_of(body) if body.shape != "number" else [[body]]
             if not rows:
                 raise NoForm

@@ -10,13 +10,14 @@ from ...kernel.formal.forms import ONE, ZERO, Form, Traits, power, symbol, total
 from ...notes.formulas.ellipses import pattern
 from ...notes.formulas.hints import initial
 from ...notes.formulas.syntax import NOTHING, Node, Unread, bare, is_letter, items, spelled
-from .algebra import Algebra, E
+from .algebra import E
+from .dots import Dots
 
 BASIS = "basis_"
 """The vector with a 1 at its index."""
 
 
-class Operators(Algebra):
+class Operators(Dots):
     def _group(self, node: Node) -> Form:
         inside = node.parts[0]
         if node.text == "⟨⟩" and len(items(inside)) == 2:
@@ -61,7 +62,10 @@ class Operators(Algebra):
             return size if node.parts[0].key not in self.letters.random else functions.absolute(inside)
         self.is_vague |= bool(node.parts[1].letters) and kind not in ("F", "op")
         if inside.shape == "column" and self.letters.shape(node.parts[1]) == "matrix" and kind != "F":
-            return power(functions.inner(inside, self.form(node.parts[1]) * inside), functions.HALF)
+            weight = self.form(node.parts[1])
+            found = power(functions.inner(inside, weight * inside), functions.HALF)
+            self._notice("weighted", inside, weight, found)
+            return found
         kind = "2" if kind == "op" else kind or ("2" if inside.shape != "number" else "any")
         is_plain = node.text == "|" and inside.shape == "number"
         found = functions.absolute(inside) if is_plain else functions.norm(kind, inside)
