@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..notes.english.logic import said_in
+from ..notes.english.logic import UNKNOWN, Role, said_in
 from ..notes.formulas.syntax import bare
 from ..referee.case import SOLVING, NearMiss, Ruling, is_slope
 from ..referee.entries import Entry
@@ -41,9 +41,23 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
     if not found and mismatch:
         is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
         found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None
-    if found and _has_reason_in_words(entry) and not (miss and miss.mends_next) and not is_slope(entry.written.left):
-        return WARNING if found == ERROR else None
+    if found and not (miss and miss.mends_next) and not is_slope(entry.written.left):
+        if _has_unknown_property(entry):
+            return None
+        if _has_reason_in_words(entry):
+            return WARNING if found == ERROR else None
     return found
+
+
+def _has_unknown_property(entry: Entry) -> bool:
+    """Whether its reason says in words what one of its letters is, as in "since Q is a hat matrix"."""
+    clauses = (each for clause in entry.occurrence.spoken.sentence.clauses for each in (*clause.guards, clause))
+    return any(
+        atom.word.name == UNKNOWN and not set(atom.subject.keys).isdisjoint(entry.written.letters)
+        for clause in clauses
+        if clause.role is Role.REASON
+        for atom in said_in(clause.logic)
+    )
 
 
 def _has_reason_in_words(entry: Entry) -> bool:

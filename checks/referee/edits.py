@@ -198,7 +198,10 @@ def _lost_operators(side: Node, other: Node) -> Iterator[Rewrite]:
                 new = ("(", place, ")") if place.kind == "add" else (place,)
                 yield Rewrite(3, f"put in {word}", ((place, (f"\\{word} ", *new)),))
         for big in dict.fromkeys(each for each in theirs if (each.kind, each.text) == ("big", "∑") and each.end):
-            index, sign = {name.key for name in bound_names(big.parts[0])}, Node("word", "", (), big.start, big.parts[2].start)
+            index, sign = (
+                {name.key for name in bound_names(big.parts[0])},
+                Node("word", "", (), big.start, big.parts[2].start),
+            )
             first = next((place for place in places[: len(factors) or None] if index & {*place.letters}), None)
             if first and index & {*side.letters}:
                 yield Rewrite(3, "put in the sum", ((first, (sign, first)),))

@@ -148,7 +148,9 @@ def _is_degenerate(proof: State, left: Form, right: Form) -> bool:
 def _followed(proof: State, goal: Relation, letters: Letters) -> Ruling:
     own = letters.case.goal
     kinds = {node.kind for side in own.sides for node in side.walk()}
-    is_delicate = goal.sign != "=" or bool(proof.facts) or bool(kinds & {"sqrt", "norm", "big", "integral", "limit", "evaluated"})
+    is_delicate = (
+        goal.sign != "=" or bool(proof.facts) or bool(kinds & {"sqrt", "norm", "big", "integral", "limit", "evaluated"})
+    )
     guesses = [f"{key.rstrip('_^')} > 0" for key in own.letters if is_delicate and letters.is_guessed_positive(key)]
     guesses += [f"{key.rstrip('_^')} is symmetric" for key in own.letters if key in letters.guessed_symmetric]
     return Ruling(True, proof.sources, proof.laws, (*guesses, *letters.liberties))

@@ -130,7 +130,7 @@ def integrated(form: Form) -> Form:
         if _is_definite(part):
             variable, body = opened(part)
             with suppress(NoForm):
-                return _integral(variable, *part.args[2:4], integrated(body))
+                return _integral(variable, part.args[2], part.args[3], integrated(body))
         return None
 
     return rewritten(form, rule, lambda part: any(map(_is_definite, (part, *part.inner))))
@@ -206,10 +206,10 @@ def _known(term: Form, variable: Form, low: Form, high: Form) -> Form | None:
     if (low, high) == (ZERO, INFINITY) and not (fall or curve) and _is_above_zero(-rate, True):
         return factorial(rise) * raised(-rate, -rise - ONE)
     is_whole = (low, high) == (-INFINITY, INFINITY)
-    if (is_whole or (low, high, rate) == (ZERO, INFINITY, ZERO)) and not (rise or fall):
-        if _is_above_zero(-curve, True):
-            width = power(-curve, -1)
-            return (power(PI * width, HALF) * exp((rate * rate * width).scaled(HALF / 2))).scaled(is_whole or HALF)
+    is_half = (low, high, rate) == (ZERO, INFINITY, ZERO)
+    if (is_whole or is_half) and not (rise or fall) and _is_above_zero(-curve, True):
+        width = power(-curve, -1)
+        return (power(PI * width, HALF) * exp((rate * rate * width).scaled(HALF / 2))).scaled(is_whole or HALF)
     return None
 
 

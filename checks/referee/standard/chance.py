@@ -49,9 +49,9 @@ def _marginals(found: Occasions) -> Iterator[Law]:
             continue
         if body == joints[0].form and (others := [event for event in joints[0].forms if event not in cases]):
             yield Law(_CASES, part.form - unordered(*joints[0].args[:2], *others))
-        elif rest and rest.op is expectation and [rest.args[1]] == cases == joints[0].forms:
-            if variable.factors[0] not in rest.args[2].atoms:
-                yield Law(_CASES, part.form - expectation(rest.args[0], ZERO, rest.args[2]))
+        is_mean = rest and rest.op is expectation and [rest.args[1]] == cases == joints[0].forms
+        if rest and is_mean and variable.factors[0] not in rest.args[2].atoms:
+            yield Law(_CASES, part.form - expectation(rest.args[0], ZERO, rest.args[2]))
 
 
 def _symbols(form: Form) -> list[Atom]:

@@ -133,7 +133,9 @@ class Binders(Calls):
         variable = low.parts[0] if low.kind == "chain" else choices[0] if high != NOTHING else NOTHING
         if not is_letter(variable) or not (place := self.form(variable)).lone:
             return self._opaque(node)
-        first, *last = (self.form(end.parts[-1] if end.kind == "chain" else end) for end in (low, high) if end != NOTHING)
+        first, *last = (
+            self.form(end.parts[-1] if end.kind == "chain" else end) for end in (low, high) if end != NOTHING
+        )
         if last:
             return integrals.between(place, first, last[0], self.form(body))
         if binders.INFINITY.factors[0] in first.atoms:
