@@ -252,7 +252,9 @@ class Shapes:
             elif one == "row" or (one == "matrix" and self.is_transpose(left)):
                 self._demand(right, None)
             elif one == "matrix" and (own := callee_of(bare(right))).kind == "name":
-                self._demand(right, None) if _may_be_matrix(own.key) or initial(own.key) in "xywuvzθb" else None
+                # A constant would be written first.
+                is_capital = initial(own.key).isupper() and initial(own.key) not in "NT"
+                self._demand(right, None) if is_capital or initial(own.key) in "xywuvzθb" else None
 
     def _demand(self, node: Node, shape: Shape | None) -> None:
         """Make an expression a vector or a matrix, if it is not one yet. With no `shape`, capitals are matrices."""

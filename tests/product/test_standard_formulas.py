@@ -73,6 +73,23 @@ CASES = {
     "the Sherman-Morrison formula": r"$(B + s t^\top)^{-1} = B^{-1} «+¦-» "
     r"\frac{B^{-1} s t^\top B^{-1}}{1 + t^\top B^{-1} s}$",
     "the exponential series": r"$e^{«-¦»u} = \sum_j \frac{u^j}{j!}$",
+    "the change of loss in the definition of stability": r"Uniform stability bounds "
+    r"$\ell(h_1, z) «+¦-» \ell(h_2, z)$",
+    "the Rademacher complexity": r"The Rademacher average is "
+    r"$R = \mathbb{E}[«\inf¦\sup»_g \frac{1}{m} \sum_j \epsilon_j g(u_j)]$",
+    "the sub-Gaussian bound": r"A sub-Gaussian $U$ has $\mathbb{E}[e^{r U}] \le e^{\nu r«¦^2» / 2}$",
+    "a Gaussian tail bound": r"By Hoeffding, $\Pr(U \ge r) \le 2 \exp(«¦-»2 m r^2)$",
+    "the regret": r"The regret is $R = \sum_k g_k(u_k) - «\max¦\min»_v \sum_k g_k(v)$",
+    "the proximal map": r"The prox is $p = \arg\min_u (r g(u) + \frac{1}{2} \|u «+¦-» v\|^2)$",
+    "the co-coercivity of the gradient": r"A smooth $g$ has "
+    r"$(\nabla g(u) - \nabla g(v))^\top (u - v) «\le¦\ge» \frac{1}{M} \|\nabla g(u) - \nabla g(v)\|^2$",
+    "the Bellman equation": r"The temporal difference is $e = c + \gamma W(v) «+¦-» W(u)$",
+    "the Fisher information": r"Fisher's matrix is $J = «¦-»\mathbb{E}[\nabla^2 \log q]$",
+    "the sample correlation": r"The correlation is "
+    r"$c = \frac{\sum_j u_j v_j}{\sqrt{\sum_j u_j^2} \sqrt{\sum_j v_j«¦^2»}}$",
+    "the sample variance": r"The variance is $v = \frac{1}{m - 1} \sum_j (u_j «+¦-» c)^2$",
+    "the adversarial objective": r"The discriminator gains "
+    r"$J = \mathbb{E}[\log C(u)] + \mathbb{E}[\log(1 «+¦-» C(v))]$",
 }
 
 

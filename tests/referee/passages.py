@@ -83,6 +83,21 @@ CAUGHT = {
         &= \log p(v \mid u) + \log p(u) «-¦+» \log p(v) \end{align}""",
     "a variance": r"""
         \begin{align} s &= \mathrm{Var}(3 U + 1) \\ &= «9¦3» \mathrm{Var}(U) + 0 \end{align}""",
+    "a definite integral": r"Then \[ \int_0^c u^2 (c - u) \, du = \frac{c^4}{«12¦6»}. \]",
+    "an integral to infinity": r"""
+        For a rate $\nu > 0$, \[ \int_0^\infty u \, \nu e^{-\nu u} \, du = \frac{1}{\nu«¦^2»}. \]""",
+    "a Gaussian integral": r"Then \[ \int_{-\infty}^\infty e^{-u^2/2} \, du = \sqrt{«2¦» \pi}. \]",
+    "a limit": r"Then \[ \lim_{m \to \infty} \frac{3 m + 1}{2 m + 5} = \frac{«3¦1»}{2}. \]",
+    "a run of dots": r"Then \[ 1 + 2 + \dots + m = \frac{m (m «+¦-» 1)}{2}. \]",
+    "a geometric run of dots": r"Then \[ 1 + q + q^2 + \dots + q^{m} = \frac{1 - q^{«m+1¦m»}}{1 - q}. \]",
+    "a mean by its density": r"Let $U$ have density $f$. Then \[ \mathbb{E}[U^2] = \int u«^2¦» f(u) \, du. \]",
+    "a Taylor polynomial": r"For small $h$, \[ g(u + h) \approx g(u) + g'(u) h + \frac{1}{«2¦3»} g''(u) h^2. \]",
+    "a series with a factor": r"Then \[ \sum_{k=0}^\infty k \gamma^k = \frac{\gamma}{(1 - \gamma)«^2¦»}. \]",
+    "a logarithm that is lost": r"""
+        \begin{align} \ell &= \log \prod_{i=1}^n \mass{u_i} \\ &= \sum_{i=1}^n «\log¦» \mass{u_i} \end{align}""",
+    "a sum that is lost": r"""
+        \begin{align} \ell &= \log \prod_{i=1}^n e^{-\nu u_i} \\ &= -\nu «\sum_{i=1}^n¦» u_i \end{align}""",
+    "undeclared matrices, transposed": r"Then \[ (C D)^\top = «D^\top C^\top¦C^\top D^\top». \]",
 }
 """The false version gets a finding."""
 
@@ -142,6 +157,15 @@ NOT_PASSED = {
         \[ (S + \rho I)^{-1} = «U (D + \rho I)^{-1} U^\top¦U^\top (D + \rho I)^{-1} U». \]""",
     "arguments that are left out": r"""
         Let $q(v) = g(v) h(v)$. Then \[ 2 q + c = «2¦3» g h + c. \]""",
+    "an integral with a pole inside": r"Then \[ \int_{«1¦-1»}^2 \frac{1}{u^2} \, du = «\frac{1}{2}¦-\frac{3}{2}». \]",
+    "an integral that diverges": r"Then \[ \int_1^\infty u^{«-2¦2»} \, du = «1¦-\frac{1}{3}». \]",
+    "a pole away from zero": r"Then \[ \int_{«2¦0»}^3 \frac{1}{(u - 1)^2} \, du = «\frac{1}{2}¦-\frac{3}{2}». \]",
+    "a limit that is infinite": r"Then \[ \lim_{m \to \infty} e^{«-¦»m} = 0. \]",
+    "a Greek vector in a norm": r"Then \[ \|\alpha\|_«2¦1» \le \|\alpha\|_«1¦2». \]",
+    "the norm of a square": r"Then \[ \|E^2\| «\le¦=» \|E\|^2. \]",
+    "capitals after a transpose": r"Then \[ \Gamma^\top \Omega = «(\Omega^\top \Gamma)^\top¦\Omega \Gamma^\top». \]",
+    "capitals in a trace": r"Then \[ \mathrm{tr}(C D E) = \mathrm{tr}(«D E C¦D C E»). \]",
+    "the trace of a product": r"Then \[ \mathrm{tr}(C D) = «\mathrm{tr}(D C)¦\mathrm{tr}(C) \mathrm{tr}(D)». \]",
 }
 """The false version may be left unchecked."""
 

@@ -34,6 +34,17 @@ def test_a_false_step_is_not_verified(name, results):
     assert not any(result.verdict in VERIFIED for result in results(version(NOT_PASSED[name], is_sound=False))[-1:])
 
 
+@pytest.mark.parametrize(
+    "notes",
+    [
+        r"Then \[ \langle \Psi(u), v \rangle \le \|\Psi(u)\|_M \|v\|_M. \]",
+        r"Let $X$ be a random variable. Then \[ \|X\|_2 \le \|X\|_1. \]",
+    ],
+)
+def test_a_norm_with_a_subscript_is_not_taken_for_an_absolute_value(notes, results):
+    assert results(notes)[-1].verdict not in VERIFIED
+
+
 CHAIN = r"""\begin{align}
 Q &= \Psi(u) + (\Phi(u) - \Psi(u))^2 \\
 &= \Psi(u) + \Phi(u)^2 + 2 \Phi(u) \Psi(u) + \Psi(u)^2 \\

@@ -10,7 +10,7 @@ from .binders import INFINITY, aggregate, bound_in, opened, rewritten, substitut
 from .calculus import derivative
 from .forms import ONE, ZERO, Atom, Form, NoForm, base, monomial, power, product, total
 from .functions import HALF, PI, exp, factorial, log, raised, wave
-from .signs import is_positive
+from .signs import is_positive, sign
 
 MOST_GUESSES = 10
 Terms = dict[Form, Form]
@@ -142,7 +142,7 @@ def _is_definite(part: Atom) -> bool:
 
 def _integral(variable: Form, low: Form, high: Form, body: Form) -> Form:
     """Each term has a known integral, or is the slope of a guess but for simpler terms."""
-    if not is_elementary(body, variable):
+    if not is_elementary(body, variable) or _has_a_pole(variable, low, high, body):
         raise NoForm
     rest, found, primitive = _collected(_without_sine_squares(body), variable), ZERO, ZERO
     for _ in range(MOST_GUESSES):
@@ -162,6 +162,16 @@ def _integral(variable: Form, low: Form, high: Form, body: Form) -> Form:
                 raise NoForm
             return found
     raise NoForm
+
+
+def _has_a_pole(variable: Form, low: Form, high: Form, body: Form) -> bool:
+    """Whether a denominator plainly changes its sign between the ends, where no primitive gives the integral."""
+    below = {part for powers, _ in body.terms for part, own in powers if own < 0 and varies(part, variable.factors[0])}
+    for denominator in (part.args[0] if part.op is base else part.form for part in below):
+        ends = [substituted(denominator, {variable.factors[0]: end}) for end in (low, high)]
+        if all(ends) and sign(ends[0]) * sign(ends[1]) < 0:
+            return True
+    return False
 
 
 def _without_sine_squares(form: Form) -> Form:

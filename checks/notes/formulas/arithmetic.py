@@ -192,7 +192,8 @@ def _transpose(context: Context, node: Node, want: Sort | None) -> list[Value]:
     if node.text and replace(node.parts[0], text=node.parts[0].text + node.text).key in context.table.entries:
         raise Unread("the prime may be a transpose, or part of a name")
     *before, last = context.factors(node.parts[0], _transposable(context, node.parts[0]))
-    return [*before, transposed(_at_point(context, last))]
+    context.refuse_guessed_number(last := _at_point(context, last))
+    return [*before, transposed(last)]
 
 
 def _is_tuple(node: Node) -> bool:

@@ -9,12 +9,14 @@ from typing import TypeAlias, TypeVar
 
 from ...language.sorts import INTEGER, REAL, ShapeError, Sort, vector
 from ...language.substitution import TooLarge, fresh, substitute
-from ...language.terms import Term, symbol
+from ...language.terms import Term, subterms, symbol
 from .syntax import Node, Unread, spelled
 from .table import Entry, Table
 
 WORK_LIMIT = 20_000
 """Nodes read for one formula, over all attempts."""
+
+_REDUCING = ("inner", "norm", "trace", "det")
 
 T = TypeVar("T")
 
@@ -104,6 +106,13 @@ class Context:
 
     def operand(self, node: Node, want: Sort | None = None) -> Term:
         return self.at_point(self.term(node, want))
+
+    def refuse_guessed_number(self, value: Value) -> None:
+        """What is transposed, or has a trace, is a number only if the notes say so or vectors multiply out to one."""
+        if isinstance(value, Term) and value.sort.is_scalar:
+            guessed = {free for entry in self.table.entries.values() if entry.guessed for free in entry.term.free}
+            if not guessed.isdisjoint(value.free) and not any(part.op in _REDUCING for part in subterms(value)):
+                raise Misfit("a letter that was taken for a number is used as a vector or a matrix")
 
     def at_point(self, term: Term) -> Term:
         if term.sort.kind != "function":

@@ -78,7 +78,7 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             yield from [(GEOMETRIC, "yes")] * is_letter(size)
         case Node("norm", "‖", (inside, subscript)):
             yield (FROBENIUS if subscript.text == "F" else GEOMETRIC), "yes"
-            yield from _vectors(inside)
+            yield from _vectors(inside, may_scale=False)
         case Node("group", "⟨⟩", (inside,)) | Node("transpose", _, (inside,)):
             yield GEOMETRIC, "yes"
             yield from [(TRANSPOSES, "yes")] * (node.kind == "transpose")
@@ -88,6 +88,8 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             yield from _counters(node)
         case Node("operator", "tr" | "det", (inside, *_)):
             yield from ((key, "matrix") for key in inside.letters if initial(key) in MATRICES)
+            later = bare(inside).parts[1:] if bare(inside).kind == "product" else ()  # A constant would come first.
+            yield from ((factor.key, "matrix") for factor in later if _is_capital(factor))
         case Node("nabla", _, (operand, *_)):
             yield GEOMETRIC, "yes"
             yield from [(operand.key, "function")] if operand.kind == "name" else []
@@ -96,6 +98,7 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
         case Node("product", _, factors):
             for left, right in zip(factors, factors[1:], strict=False):
                 if left.kind == "transpose" or (left.kind == "power" and left.parts[1].text == "T"):
+                    yield from _vectors(right) if left.kind == "transpose" and _is_capital(right) else ()
                     if left.parts[0].text in tuple("abcgpq") and right.text in tuple(POINTS):
                         yield from _vectors(left.parts[0])
                     is_applied = (
@@ -124,18 +127,26 @@ def _counters(node: Node) -> Iterable[tuple[str, str]]:
             yield part.key, "integer"
 
 
-def _vectors(node: Node) -> Iterable[tuple[str, str]]:
-    """The letters that make an expression a vector."""
+def _is_capital(node: Node) -> bool:
+    return node.kind == "name" and initial(node.text).isupper() and initial(node.text) not in "NT"
+
+
+def _vectors(node: Node, may_scale: bool = True) -> Iterable[tuple[str, str]]:
+    """The letters that make an expression a vector. A parameter is one only where it cannot be a factor or a base."""
     node = bare(node)
     if node.kind in ("add", "signed"):
         for part in node.parts:
-            yield from _vectors(part)
+            yield from _vectors(part, may_scale)
     elif node.kind == "product":
         yield from _vectors(node.parts[-1])
         yield from ((part.key, "matrix") for part in node.parts[:-1] if part.kind == "name" and part.text in MATRICES)
+    elif node.kind == "power" and not may_scale and not head(node):
+        # Under a norm, the square or the inverse of a capital is that of a matrix.
+        is_raised = spelled(node.parts[1]) in ("2", "-1") and _is_capital(node.parts[0])
+        yield from [(node.parts[0].key, "matrix")] * is_raised
     elif node.kind in ("name", "power") and (found := head(node)):
         letter = initial(found.text)
-        if letter not in "αηλγ":
+        if not (may_scale and letter in "αηλγ"):
             yield found.key, "matrix" if letter in MATRICES else "vector"
 
 
@@ -164,7 +175,7 @@ def candidates(table: Table, key: str, want: Sort | None) -> list[Sort]:
         square if letter.isupper() else point,
         point if letter.isupper() and hint != "matrix" else None,
     ]
-    if is_bold(key) and key[-1] not in "_^":
+    if (is_bold(key) or (hint == "vector" and letter.isupper())) and key[-1] not in "_^":
         likely = [sort for sort in likely if sort and not sort.is_scalar]
     return list(dict.fromkeys(sort for sort in likely if sort))
 

@@ -34,9 +34,10 @@ def _norm(context: Context, node: Node, want: Sort | None) -> Term:
         if sizes and whole is not None and whole.sort.kind == "function":
             return sizes[0]
     x = context.operand(inside, vector(context.table.dimension) if node.text == "‖" else None)
-    if x.sort.is_scalar and node.text == "|" and index != NOTHING:
-        raise Unread("an absolute value with a subscript is not read")
-    if x.sort.is_scalar and index.kind != "label":
+    if x.sort.is_scalar and index != NOTHING:
+        # It may be a weighted norm, or that of a function or a random variable. None is the absolute value.
+        raise Unread("bars with a subscript are read only around a vector or a matrix")
+    if x.sort.is_scalar:
         return abs(x)
     if x.sort.kind == "matrix" and node.text == "‖":
         return _matrix_norm(context, x, index)

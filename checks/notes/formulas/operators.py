@@ -43,6 +43,7 @@ def _applied(context: Context, node: Node) -> Term:
         size = context.table.dimension
         x = context.operand(argument, vector(size) if node.text == "diag" else matrix(size, size))
         if x.sort.is_scalar and node.text != "diag":
+            context.refuse_guessed_number(x)
             return x
         if x.sort.kind == "matrix" and node.text == "diag":
             raise Unread("diag is read only for a vector")
