@@ -1,7 +1,7 @@
 """Which lines of a lecture are assertions, and how far each hypothesis reaches."""
 
+import cProfile
 import random
-import time
 
 import pytest
 from lemmacheck.commands.checking import read_file
@@ -293,17 +293,17 @@ def test_word_salad_never_breaks_the_reader():
             assert "Error(" not in str((assertion.unread, assertion.doubts)), salad
 
 
-def test_time_grows_in_proportion_to_length():
-    def seconds(copies):
+def test_work_grows_in_proportion_to_length():
+    def calls(copies):
         parts = [
             rf"Let $c>{n}$. " + lemma(rf"Let $a>{n}$. Then $a^2>{n}$.", r"Thus \[a^2\ge a\cdot a.\]")
             for n in range(copies)
         ]
-        start = time.process_time()
-        assert len(found(*parts)) == 2 * copies
-        return time.process_time() - start
+        with cProfile.Profile() as profile:
+            assert len(found(*parts)) == 2 * copies
+        return sum(entry.callcount for entry in profile.getstats())
 
-    assert seconds(400) < 8 * seconds(100)
+    assert calls(160) < 5 * calls(40)
 
 
 def test_a_statement_that_names_one_assumption_may_not_mean_another():
