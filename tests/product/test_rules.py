@@ -74,6 +74,12 @@ def test_the_rows_after_a_bookdown_label_are_checked(rows):
     assert [finding.rule for finding in read_text(text, ".md").findings] == ["wrong-index"]
 
 
+def test_a_tall_brace_may_stand_a_cell_before_its_rows():
+    rows = r"\begin{array}{l} \text{small} \\ \text{sparse} \end{array}"
+    notes = read_text(rf"Hence \[ \begin{{array}}{{ll}} u^2 + v = w \; \Bigg\{{ & {rows} \end{{array}} \]")
+    assert not any(assertion.malformed for assertion in notes.assertions)
+
+
 def test_a_claim_is_reported_once(lemmacheck, course):
     (course / "a.tex").write_text("For all real $x$ we have \\[ (x + 1)^2 \\geq 2 (x. \\]")
     results = json.loads(lemmacheck("check", "a.tex", "--format", "json").stdout)["results"]
@@ -218,6 +224,21 @@ def test_further_slips(rule, tex):
         r"Then \[ \mathbb{E}(U_t \mid F_s) = U_s. \]",
         r"The squared hinge is \[ J = \max(0, 1 - t \, g(u))^2. \]",
         r"Put \[ e := \left| g(u) - g(v). \right| \]",
+        r"With $\binom{m}{k}$ ways, $U \sim binom(m, q)$.",
+        r"Fix $\beta > 0$ and draw $U \sim beta(1, 2)$.",
+        r"Then \[ u \to round\ u\ to\ an\ integer \]",
+        r"Put \[ s := \overline{(u + v}) w. \]",
+        r"It is $\sum_r g(c_r) <u_r,v> w_r$ in that basis.",
+        r"Put \[ m := \int_0^1 g(u) \operatorname{du}. \]",
+        r"Take $Q_1$, $Q_2$ and $\Pr(Q_t \mid c, u_0)$. It has the law $\Pr(Q_t = q \mid c, u_0)$.",
+        r"Put \[ B := \Psi_{a} \Psi_{a}^\top + h, \] where $\psi_{kl} = 1$ and $a > 0$.",
+        r"The proximal map sends $v$ to the solution of \[ \min_u \frac{1}{2} \|u - v\|^2 + c g(u). \]",
+        r"Take $u \in \mathbb{R}^m$ and $g : \mathbb{R} \to \mathbb{R}$. The simplest is $g(u) = u$.",
+        r"Take $u^{(1)}$, $u^{(2)}$, $\Pr(u^{(3)})$ and $\Pr(u^{(4)})$. Draw $u^{(1)}$ from $\Pr(U)$.",
+        r"The covariance is $C = \tau I \tau$.",
+        r"Let $c_{r+1}, \dots, c_m$ vanish. Put \[ J := \sum_{k=1}^r u_k - \sum_{k=1}^m g(u_k). \]",
+        r"The reflected wave is \[ w_s(u) = c \, w_i(u) + g(u). \]",
+        r"To find eigenvalues, map $U$ to $U'$ by \[ B_0 U = U' T_0. \]",
     ],
 )
 def test_usual_notation_is_left_alone(tex):

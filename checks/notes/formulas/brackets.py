@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 from .clauses import cut
 from .syntax import Lost
@@ -12,6 +12,7 @@ from .tokens import NESTING_LIMIT, TOO_DEEP, Token, spelling
 _PARTNERS = {"(": ")", "[": "]", "⦃": "⦄", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉"}
 _PAIRING_STEPS = 2000
 _LONE_BARS = 7
+_BLANK = ("space", "gap", "cell")
 
 
 def nested(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
@@ -35,7 +36,7 @@ def nested(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
 
 def _is_object(begin: Token, levels: list[list[Token]]) -> bool:
     """Whether an environment is a value, not merely the layout of the rows."""
-    after_bracket = len(levels) > 1 and len(levels[-1]) == 1
+    after_bracket = len(levels) > 1 and all(token.kind in _BLANK for token in levels[-1][1:])
     return "cases" in begin.text or "matrix" in begin.text or after_bracket
 
 
@@ -76,7 +77,7 @@ def with_systems_opened(tokens: Sequence[Token]) -> list[Token]:
     """A brace before equations only gathers them, unless it stands for a value."""
     result: list[Token] = []
     for token in tokens:
-        before = next((each for each in result[:-5:-1] if each.kind not in ("space", "gap", "cell")), None)
+        before = next((each for each in result[:-5:-1] if each.kind not in _BLANK), None)
         is_free = before is None or before.kind in ("mark", "row", "text")
         is_system = is_free and token[:2] == ("group", "cases") and _starts_with_an_equation(token.inside)
         result += token.inside if is_system else [token]
@@ -108,8 +109,9 @@ def with_scripted_relations(tokens: Sequence[Token]) -> list[Token]:
 
 def _abandon(levels: list[list[Token]]) -> None:
     opening, *inside = levels.pop()
-    if opening.text == "⦃" and inside and inside[0].kind == "group" and inside[0].text.isalpha():
-        levels[-1] += [inside[0]._replace(text="cases", start=opening.start), *inside[1:]]
+    solid = list(dropwhile(lambda token: token.kind in _BLANK, inside))
+    if opening.text == "⦃" and solid and solid[0].kind == "group" and solid[0].text.isalpha():
+        levels[-1] += [solid[0]._replace(text="cases", start=opening.start), *solid[1:]]
     else:
         # The commas of a bracket that never closes end no clause, or its last entry would pass for a whole side.
         reach = next((position for position, token in enumerate(inside) if token.kind == "relation"), len(inside))
@@ -130,6 +132,7 @@ def _with_plain_brackets(tokens: Sequence[Token]) -> list[Token]:
             dangling = (
                 before is None or not _ends_operand(before) or after is None or after.kind in ("relation", "mark")
             )
+            dangling = dangling or _is_in_a_sum(tokens, start, end)
             is_pair = tokens[end].text == ">" and any(t.means(",") for t in tokens[start:end])
             if is_pair and (dangling or after and after.means("+")) and not (before and before.kind in ("cell", "row")):
                 result[start] = token._replace(kind="open", text="⟨")
@@ -140,6 +143,13 @@ def _with_plain_brackets(tokens: Sequence[Token]) -> list[Token]:
                 result[start] = token._replace(kind="open", text=token.text.replace("]", "("))
                 result[end] = tokens[end]._replace(kind="close", text=tokens[end].text.replace("[", ")"))
     return result
+
+
+def _is_in_a_sum(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """Whether `<a, b>` is a factor of a summand. Two comparisons would have a number, or space after their signs."""
+    side = takewhile(lambda token: token.kind not in ("relation", "mark", "row"), reversed(tokens[:start]))
+    are_names = all(token.kind == "letter" for n in (start, end) for token in tokens[n + 1 : n + 2])
+    return are_names and tokens[start].end == tokens[min(start + 1, end)].start and any(t.means("∑") for t in side)
 
 
 def _ends_operand(token: Token) -> bool:

@@ -53,6 +53,7 @@ _IN_A_FONT = re.compile(
 """Text that only sets one name in a font, as `\\mbox{\\bf R}` does."""
 _DIAGRAM = re.compile(r"\\(?:xymatrix|Qcircuit|begin\{(?:tikzcd|tikzpicture|CD)\})")
 _DIGITS = re.compile(r"-?[0-9]*\.?[0-9]+")
+_DIFFERENTIAL = re.compile(r"\s*d[r-z]\s*")
 _ONE = re.compile(r"[a-zA-Z1]")
 _IN_PIECES = {(":", "="): ("relation", "≔"), ("𝕍", "ar"): ("word", "Var"), ("𝕍", "a", "r"): ("word", "Var")}
 _IN_PIECES |= {("ℂ", "ov"): ("word", "Cov"), ("ℂ", "o", "v"): ("word", "Cov"), ("Pr", "r"): ("word", "Pr")}
@@ -408,6 +409,8 @@ class _Lexer:
             or tokens[0].kind not in ("letter", "word")
             or (tokens[1:] and not tokens[1].means("_", "^", "′"))
         ):
+            if sum((token.kind == "open") - (token.kind == "close") for token in tokens):
+                return [command._replace(kind="unknown"), *tokens]  # A bracket may close just past the accent.
             end = tokens[-1].end if tokens else command.end
             return [command._replace(kind="unknown"), Token("group", "", command.end, end, tuple(tokens))]
         letter = unicodedata.normalize("NFC", tokens[0].text + symbols.ACCENTS[command.text])
@@ -426,6 +429,8 @@ class _Lexer:
             tokens = self._within(inside, "BOLD" if command.text == "\\textbf" else "")
             return [token._replace(start=command.start, end=group.end) for token in tokens]
         word = _letters(group)
+        if _DIFFERENTIAL.fullmatch(content) and "int" in self.text:
+            return self._unwrapped(command)
         whole = Token("raw", "", command.start, group.end)
         following = self.pending[-2].text if len(self.pending) > 1 else ""
         is_whole = len(group.inside) == 1 or word in symbols.WORDS or command.text.startswith("\\operatorname")

@@ -79,11 +79,12 @@ def key_of(name: Node) -> str:
 
 
 def declared_by(site: Site) -> dict[str, Declared]:
-    """A function's shape is that of its values, under its key with `(` added."""
+    """A function's shape is that of its values, under its key with `(` added. That of its argument is under `)`."""
     formula, relations = site.maths.formula, site.maths.relations
     names = [item for item in items(formula.sides[0]) if item.kind == "name"]
     if formula.kind == "signature":
-        return {f"{key_of(name)}(": _of_space(formula.sides[2]) for name in names}
+        ends = {")": formula.sides[1], "(": formula.sides[2]}
+        return {key_of(name) + end: _of_space(space) for name in names for end, space in ends.items()}
     if relations[-1:] == ["∈"] and all(relation in "=≔" for relation in relations[:-1]):
         return {key_of(name): _of_space(formula.sides[-1]) for name in names}
     if site.maths.is_bound and set(relations) <= set("<≤>≥") and any(number(side) == 0 for side in formula.sides):

@@ -212,12 +212,16 @@ def mismatched_limits(site: Site) -> Iterator[Finding]:
         is_partial = any(
             u.letter in ends and (u.is_bound or u.family or u.is_in_a_range) and not _is_end(u) for u in site.uses
         )
-        is_related = any(
-            ends <= near.letters and near.links and sum(map(weight, near.sides)) < 8 for near in site.near(15)
-        )
+        is_related = any(ends <= near.letters and _relates_counts(near) for near in site.near(15))
         if not is_partial and not is_related:
             message = f"{min(shared)} runs up to {one.parts[1].text} here, but up to {other.parts[1].text} further on"
             yield site.finding("mismatched-limit", one.parts[1], message)
+
+
+def _relates_counts(site: Site) -> bool:
+    """As k ≤ m does, or a run of terms from k + 1 to m."""
+    firsts = (leading[0] for node in site.nodes for leading, _ in series(node) if leading[0].kind == "name")
+    return (bool(site.links) and sum(map(weight, site.sides)) < 8) or any(i.letters for f in firsts for i in f.indices)
 
 
 def _is_end(use: Use) -> bool:

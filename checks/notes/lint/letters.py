@@ -133,6 +133,10 @@ def _has_its_own_meaning(site: Site, use: Use) -> bool:
         for node in use.above
         if node.kind == "integral" or (node.kind == "chain" and node.parts[1].text == "∈")
     ]
+    # Pr(R = r) has a random variable and its value, and Pr(R) is its law.
+    is_value_or_constant |= use.letter.isupper() and [node.text for node in use.above[-2:]] == ["Pr", "()"]
+    events = (node.parts[::2] for node in use.above if node.kind == "chain")
+    is_value_or_constant |= any(plain(side.text) == plain(use.letter).swapcase() for sides in events for side in sides)
     return is_density_or_loss or is_value_or_constant or is_introduced or use.node in sets
 
 
@@ -182,6 +186,8 @@ def stray_glosses(site: Site) -> Iterator[Finding]:
         return
     if any(subject.text in other.letters for other in (*site.before(12), *site.companions)):
         return
+    if subject.indices and any(subject.text.upper() in map(plain, row.letters) for row in shown.rows):
+        return  # It is an entry of that matrix.
     left = {use.letter for row in shown.rows for use in _new_uses(row)}
     if len(left) == 1 and not min(left).startswith(subject.text):
         message = f"the formula above has no {subject.text}, and its {left.pop()} is never introduced"

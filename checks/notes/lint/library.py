@@ -19,6 +19,8 @@ class Standard(NamedTuple):
     """What that text must not match."""
     others: tuple[str, ...] = ()
     """Other formulas that are one edit from it."""
+    numbers: str = ""
+    """Its letters that stand for numbers, and so for no capital."""
 
 
 LIBRARY = (
@@ -147,7 +149,7 @@ LIBRARY = (
         "cauchy",
         others=(r"-a^\top b \le \|a\| \|b\|",),
     ),
-    Standard("the eigenvalue equation", (r"A v = \lambda v",), "eigen"),
+    Standard("the eigenvalue equation", (r"A v = \lambda v",), "eigen", numbers="λ"),
     Standard(
         "the Bernoulli probability",
         (r"q^y (1 - q)^{1 - y}",),

@@ -60,7 +60,10 @@ def unbalanced_indices(site: Site) -> Iterator[Finding]:
     if len(left) == len(right) == 1 and not is_copy:
         (own,), (use,) = left, right.values()
         beside = (other for other in site.companions if not other.maths.run.display or own in other.letters)
-        if not any(other.mentions_freely(use.letter) for other in beside):
+        # v_s and v_i may be two fields with labels, if neither letter counts anything.
+        around = [u for other in site.near(15) for u in other.uses if u.letter in (own, use.letter)]
+        are_labels = {own, use.letter} & set("st") and len({u.family and u.family.text for u in around}) == 1
+        if not are_labels and not any(other.mentions_freely(use.letter) for other in beside):
             yield site.finding(
                 "loose-index", use.node, f"the left side has the index {own}, and the right {use.letter}"
             )

@@ -89,7 +89,7 @@ def untransposed_forms(site: Site) -> Iterator[Finding]:
 def _is_capital(node: Node) -> bool:
     """Whether it looks like a matrix, or its inverse."""
     base = node.parts[0] if node.kind == "power" and number(node.parts[1]) == -1 else node
-    return base.kind == "name" and is_symbol(base.text) and plain(base.text).isupper() and plain(base.text) != "Δ"
+    return base.kind == "name" and is_symbol(base.text) and plain(base.text).isupper() and plain(base.text) not in "ΔI"
 
 
 def _differ(one: str | None, other: str | None) -> bool:
@@ -137,6 +137,7 @@ class _Shapes:
 
     def _letter(self, name: Node, is_called: bool = False) -> Shape:
         found = None if name.text in self.bound else declaration(self.site, key_of(name) + "(" * is_called)
+        found = self._as_argument(name) or found
         if isinstance(found, Site) and self.depth < MOST_DEFINITIONS:
             with suppress(Clash):
                 shape = _Shapes(found, self.convention, self.trusts_habits, self.depth + 1).of(found.sides[1])
@@ -149,6 +150,14 @@ class _Shapes:
         # W_k and W_{k+1} may differ in size.
         shape = Shape(*(s if s in (None, "1") else MANY for s in found.shape)) if name.indices else found.shape
         return shape.transposed() if found.is_vector and self.convention.vectors_are_rows else shape
+
+    def _as_argument(self, name: Node) -> Declared | None:
+        """The x of f(x) = … lies in the domain of f, whatever x is elsewhere."""
+        match self.site.sides[0]:
+            case Node("call", _, (Node("name") as function, Node("group", _, (argument,)))) if argument == name:
+                found = declaration(self.site, key_of(function) + ")") if self.site.is_equation else None
+                return found if isinstance(found, Declared) and found.shape != UNKNOWN else None
+        return None
 
     def of(self, node: Node) -> Shape:
         if node.text == "()" and node.parts[0].kind == "name" and node.parts[0].indices:

@@ -15,7 +15,7 @@ from ..formulas import split
 from ..formulas.syntax import Formula, chain, is_letter
 from .letters import is_new
 from .library import LIBRARY, Standard
-from .outlines import Outline, balanced, outline, relation
+from .outlines import ZERO, Outline, balanced, outline, relation
 from .sites import Site
 from .trees import marks, plain
 
@@ -81,9 +81,16 @@ def misquotations(site: Site) -> Iterator[Finding]:
         for part in defined if standard.forms[0].startswith("z =") else wholes if is_relation else parts:
             if found := _near_miss(site, standard, part):
                 form, edit = found
+                if part is sides[0] and not site.links and _only_states_the_problem(form, edit):
+                    continue
                 node = edit.place.node if edit.place.node.end else part.node
                 message = f"this differs in {edit.what} from {standard.name}, `{form.removeprefix('z = ')}`"
                 yield site.finding("unusual-formula" if standard.cue else "misquoted-formula", node, message)
+
+
+def _only_states_the_problem(form: str, edit: Edit) -> bool:
+    """A minimum that is equated with nothing may stand for the problem that the argmin solves."""
+    return edit.place.kind == "extremum" and _pattern(form).text == "arg" + edit.place.text
 
 
 def _near_miss(site: Site, standard: Standard, part: Outline) -> tuple[str, Edit] | None:
@@ -95,6 +102,8 @@ def _near_miss(site: Site, standard: Standard, part: Outline) -> tuple[str, Edit
         return None
     for form in forms:
         for match in _matches(form, part, Match({}, may_edit=True)):
+            if any(plain(match.values.get(letter, ZERO).node.text).isupper() for letter in standard.numbers):
+                continue
             if match.edit and _is_a_slip(site, match.edit, match.values):
                 return form, match.edit
     return None

@@ -21,6 +21,7 @@ _DOUBLED = re.compile(
 )
 _INF = re.compile(r"(?:[_^,+-]\{?|\\to|\\rightarrow)\s*(\\inf)\s*(?:[)\]}]|\\right|$)")
 _WORD = re.compile(r"(?<![\\a-zA-Z])[a-zA-Z]{2,}")
+_SPACED_WORD = re.compile(r"(\\[ ,;]|~)\s*[a-z]{2}")
 _NEVER_WORDS = (
     "cdot cdots ldots frac dfrac mathbf mathbb mathcal mathrm boldsymbol infty leq geq neq langle rangle nabla"
 )
@@ -145,13 +146,25 @@ def lost_backslashes(site: Site) -> Iterator[Finding]:
 
 
 def _is_meant(word: re.Match[str]) -> bool:
-    """As a name before a colon, in a label, in prose between stray dollars, as a differential or in a script."""
+    """As a name before a colon or of a law, in a label, in prose, as a differential or in a script."""
     before, after = word.string[: word.start()], word.string[word.end() :]
     is_doubtful = len(word[0]) == 2 or not ("\\" + word[0] in symbols.LETTERS or word[0] in _NEVER_WORDS.split())
     is_in_a_script = is_doubtful and re.search(r"\^\{[^{}]*$|_\{$|\\frac\{$", before[-30:])
     is_prose = re.match(r"\s*:|\\\]|\\text|( [a-z]+){2} [a-z]{3}", after) or before.endswith(":")
+    is_prose = is_prose or (
+        is_doubtful and (_SPACED_WORD.match(after) or re.search(r"[a-z]{3}(\\[ ,;]|~)\s*$", before))
+    )
+    is_law = re.search(r"\\sim\s*$", before) and re.match(r"\s*(\\left)?\(", after)
     is_product = len(word[0]) == 2 and after[:1] in ("_", "^") and "\\" + word[0] not in symbols.LETTERS
-    return bool(is_in_a_script or is_prose or is_product) or word[0] in ("dx", "dy", "dz", "dt", "du", "ds", "xi")
+    return bool(is_in_a_script or is_prose or is_law or is_product) or word[0] in (
+        "dx",
+        "dy",
+        "dz",
+        "dt",
+        "du",
+        "ds",
+        "xi",
+    )
 
 
 def unbraced_scripts(site: Site) -> Iterator[Finding]:
