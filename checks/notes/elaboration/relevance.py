@@ -33,7 +33,7 @@ def relevant(premises: Sequence[Premise], logic: Logic, units: tuple[int, ...]) 
 
     def want(letters: Iterable[str]) -> None:
         for key in letters:
-            is_notation = key[-1] == "_" or stem(key) in "sSzlA"
+            is_notation = key[-1] == "_" or stem(key) in tuple("sSzlA")
             implied = IMPLIED.get(stem(key), "") if is_notation else ""
             wanted.update([stem(key), *implied])
             exact.update([key, unstyled(key), key.replace("′", ""), key.rstrip("_^"), key + "^"])
