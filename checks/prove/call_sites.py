@@ -68,6 +68,14 @@ class CallSites:
             for key, point in _places(form):
                 self.add(key, point)
 
+    def follow(self, statements: Iterable[Term]) -> bool:
+        """Note the further functions that these call on a plain letter, and say if there are any."""
+        calls = (pair for statement in statements for pair in _places(statement) if isinstance(pair[0], tuple))
+        new = [(key, x) for key, x in calls if x.op == "symbol" and x in self.nodes and x not in self.at(key)]
+        for key, point in new:
+            self.add(key, point)
+        return bool(new)
+
     def add(self, key: Hashable, point: Term) -> None:
         self._places.setdefault(key, {})[point] = None
         self._distinct.pop(key, None)

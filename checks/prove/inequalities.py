@@ -41,7 +41,9 @@ def prove(context: Context, goal: Term, effort: int) -> Fact | None:
             return context.calculator.convert(fact, goal)
     if goal is not FALSE:
         context = context.given(*summing.evaluated(context, [], goal), derived=True)
-    for shortcut in (reshaping.by_peeling, reshaping.by_cancelling) if goal is not FALSE else ():
+    for shortcut in (
+        (reshaping.by_peeling, reshaping.by_unwrapping, reshaping.by_cancelling) if goal is not FALSE else ()
+    ):
         if found := context.session.within(0.6, partial(shortcut, context, goal, effort)):
             return found
     narrow = context.given()
@@ -127,6 +129,8 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     is_mixed = is_full and not has_means and calculus.is_mixed(context, goal)
     averages = averaging.Averaging(context, goal, effort)
     is_a_rate = is_full and induction.is_a_rate(goal)
+    if is_ordinary:
+        yield share(0.4, lambda: reshaping.by_cancelling(context, goal, effort, thorough=True))
     if is_a_rate:
         yield share(0.8, lambda: induction.prove(context, goal))
     if has_means:

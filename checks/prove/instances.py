@@ -121,7 +121,7 @@ def saturated(context: Context, focus: Sequence[Term], extra: Sequence[tuple[Has
         known = len(context.universals)
         found = list(_instances(context, sites, shaping=False))
         context = context.given(*found, derived=True)
-        if len(context.universals) == known:
+        if not sites.follow(fact.statement for fact in found) and len(context.universals) == known:
             break
     found = [*norm_bounds.facts(context, focus), *lemma_requests.facts(context, focus)]
     return context.given(*found, derived=True)

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
 
 from ..kernel import axioms
 from ..kernel import facts as rules
 from ..kernel.facts import Fact
 from ..language import vocabulary
-from ..language.build import Lambda, Not, indicator, inner
+from ..language.build import Lambda, Not, indicator, inner, universe
 from ..language.calculus import NotDifferentiated
 from ..language.registry import OPERATORS, PROPERTIES
-from ..language.substitution import plain, substitute
+from ..language.sorts import REAL
+from ..language.substitution import plain, replace, substitute
 from ..language.terms import Term, make, number, subterms, zero
 from . import backward_chaining, existence, lemmas
 from .arithmetic import linear
-from .context import LOOKUP, NORMAL, QUICK, Context
+from .context import FULL, LOOKUP, NORMAL, QUICK, Context
 from .search.driver import LINEAR, PRODUCTS
+
+_USUAL_CONSTANTS = {"Lipschitz": ("1",), "Smooth": ("1/4", "1", "2")}
 
 
 def prove(context: Context, goal: Term, effort: int) -> Fact | None:
@@ -52,12 +55,25 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Fact | None
     elif is_graded and (effort >= NORMAL or subject.op != "lambda"):
         for fact in grades(context, name, subject, goal.args[2], guess=False):
             yield _adapted(context, fact, goal, min(effort, NORMAL))
+            yield _by_constants(context, fact, goal) if effort >= NORMAL else None
+    elif name.startswith("Positive") and subject.op == "inverse" and effort >= NORMAL:
+        definite = context.prove(vocabulary.PositiveDefinite(subject.args[0]), effort)
+        context = context.given(definite) if definite else context
     is_a_curve = is_graded and subject.op == "lambda" and subject.args[0].sort.is_scalar
     is_composed = subject.op == "lambda" and _called(subject)
     if (name == "StronglyConvex" or is_a_curve) and effort >= NORMAL and not is_composed:
         yield from _by_derivatives(context, goal, effort)
     if vocabulary.definition(goal) is not None and (effort >= NORMAL or not is_graded):
         yield context.detach(axioms.fold(goal), effort)
+
+
+def _by_constants(context: Context, fact: Fact, goal: Term) -> Fact | None:
+    """A constant that is a sum over the examples is compared with the stated one by itself."""
+    found, wanted = fact.statement.args[1], goal.args[1]
+    if not any(node.op == "sum" for node in subterms(found)):
+        return None
+    order = context.prove(wanted <= found if goal.data == "StronglyConvex" else found <= wanted, NORMAL)
+    return order and _adapted(context, fact, goal, NORMAL, [order])
 
 
 def _by_derivatives(context: Context, goal: Term, effort: int) -> Iterator[Fact | None]:
@@ -135,13 +151,45 @@ def _by_structure(context: Context, name: str, f: Term, domain: Term) -> Fact | 
     )
     if is_plain and _can_be_guessed(context, name, f):
         return _by_guess(context, name, f, domain)
-    shaped = Lambda(x, _shaped(body, x))
+    return _by_lemma(context, name, f, Lambda(x, _shaped(body, x)), domain) or _by_curve(context, name, f, domain)
+
+
+def _by_curve(context: Context, name: str, f: Term, domain: Term) -> Fact | None:
+    """A formula in one prediction ⟨x, a⟩ has the constant of its curve, which is most often one of a few."""
+    x, body = f.args
+    products = [node for node in subterms(body) if node.op == "inner" and x in node.args]
+    if len(products) != 1 or _called(f) or name not in _USUAL_CONSTANTS:
+        return None
+    score, t = products[0], context.session.fresh("t", REAL)
+    direction = score.args[score.args[0] is x]
+    for node in subterms(body):
+        if node.op == "mul" and len(node.args) == 2 and node.args[1] is score and x not in node.args[0].free:
+            score, direction = node, node.args[0] * direction
+            break
+    curve = plain(Lambda(t, replace(body, {score: t})))
+    if x in curve.free or x in direction.free:
+        return None
+    for constant in _USUAL_CONSTANTS[name]:
+        wanted = make("is", curve, number(constant), universe(REAL), data=name)
+        if known := context.session.within(0.3, partial(context.bare().prove, wanted, FULL)):
+            stand_in = context.session.fresh("φ", curve.sort)
+            shaped = Lambda(x, stand_in(make("add", inner(x, direction), number(0))))
+            return _by_lemma(context.given(known, dormant=True), name, f, shaped, domain, {stand_in: curve})
+    return None
+
+
+def _by_lemma(
+    context: Context, name: str, f: Term, shaped: Term, domain: Term, meant: Mapping[Term, Term] | None = None
+) -> Fact | None:
+    """`meant` gives the formulas for the letters that stand in for them in the shape."""
     for lemma in context.session.lemmas:
         claim = lemmas.statement_of(lemma)
         if claim.goal.op != "is" or claim.goal.data != name or claim.goal.args[0].op != "lambda":
             continue
         match = lemmas.blank(lemma).extended(claim.goal.args[0], shaped)
         match = match and match.extended(claim.goal.args[2], domain)
+        if match and meant:
+            match.values = {letter: plain(substitute(value, meant)) for letter, value in match.values.items()}
         for complete, known in lemmas.completions(context, claim.given, match) if match else ():
             if (fact := lemmas.used(context, lemma, complete, known=known)) and fact.statement.op == "is":
                 constant = context.algebra.normal(fact.statement.args[1])
@@ -208,37 +256,42 @@ def _by_guess(context: Context, name: str, f: Term, domain: Term) -> Fact | None
     return inside.detach(axioms.fold(goal), NORMAL)
 
 
-def _adapted(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | None:
+def _adapted(context: Context, fact: Fact, goal: Term, effort: int, known: Sequence[Fact] = ()) -> Fact | None:
     """The same property of the same function, with a weaker constant or on a smaller domain."""
     if context.calculator.same(fact.statement, goal):
         return context.calculator.convert(fact, goal)
     folding = axioms.fold(goal)
-    meaning = _in_step(context, axioms.unfold(fact), folding.statement.args[0], max(effort, QUICK))
+    meaning = _in_step(context, axioms.unfold(fact), folding.statement.args[0], max(effort, QUICK), known)
     return meaning and rules.modus_ponens(folding, meaning)
 
 
-def _in_step(context: Context, fact: Fact, goal: Term, effort: int) -> Fact | None:
+def _in_step(context: Context, fact: Fact, goal: Term, effort: int, beside: Sequence[Fact]) -> Fact | None:
     """Prove a goal from a fact with the same logical outline."""
     known = fact.statement
     if goal.op == known.op == "and":
         parts = [
-            _in_step(context, part, wanted, effort) for part, wanted in zip(rules.split(fact), goal.args, strict=True)
+            _in_step(context, part, wanted, effort, beside)
+            for part, wanted in zip(rules.split(fact), goal.args, strict=True)
         ]
         return rules.conjoin(*filter(None, parts)) if all(parts) else None
     if goal.op == known.op == "forall":
         opened = context.session.fresh(goal.args[0].data, goal.args[0].sort)
         inside = _in_step(
-            context, rules.instantiate(fact, opened), plain(substitute(goal.args[1], {goal.args[0]: opened})), effort
+            context,
+            rules.instantiate(fact, opened),
+            plain(substitute(goal.args[1], {goal.args[0]: opened})),
+            effort,
+            beside,
         )
         return inside and rules.generalise(opened, inside, as_stated=goal)
     if goal.op == "implies":
         context = context.assuming(goal.args[0])
         instance = context.detach(fact)
-        inside = instance and _in_step(context, instance, goal.args[1], effort)
+        inside = instance and _in_step(context, instance, goal.args[1], effort, beside)
         return inside and rules.discharge(goal.args[0], inside)
     if context.calculator.same(known, goal):
         return context.calculator.convert(fact, goal)
     if goal.op != "le" or known.op != "le":
         return None
     short = [other for other in context.relations if other.statement.size < 30]
-    return linear(context, goal, [fact, *short], PRODUCTS if effort >= NORMAL else LINEAR)
+    return linear(context, goal, [fact, *(beside or short)], PRODUCTS if effort >= NORMAL else LINEAR)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from fractions import Fraction
+from functools import reduce
 
 from ..kernel import facts as rules
 from ..kernel.certificate import Summand
@@ -76,21 +78,48 @@ def by_peeling(context: Context, goal: Term, effort: int) -> Fact | None:
     return context.calculator.convert(facts[0], goal) if facts else None
 
 
-def by_cancelling(context: Context, goal: Term, effort: int) -> Fact | None:
-    """The same non-negative weight on both sides can be dropped. A mere parameter is left to the linear programs."""
-    if goal.op != "le" or not all(side.op == "mul" and len(side.args) == 2 for side in goal.args):
+def by_unwrapping(context: Context, goal: Term, effort: int) -> Fact | None:
+    """The logarithm of a sum is compared with a number by comparing the sum with its exponential."""
+    logs = [side for side in goal.args if side.op == "log" and side.args[0].op == "sum"]
+    if goal.op != "le" or len(logs) != 1:
         return None
-    left, right = (side.args for side in goal.args)
-    (weight, small), (other, large) = (left, right) if left[0] is right[0] else (left[::-1], right[::-1])
-    if weight is not other or (weight.op != "add" and all(free.sort.is_scalar for free in weight.free)):
+    sides = [side if side in logs else log(context.algebra.normal(exp(side))) for side in goal.args]
+    fact = by_peeling(context, make("le", *sides), effort)
+    return fact and linear(context, goal, [fact])
+
+
+def by_cancelling(context: Context, goal: Term, effort: int, thorough: bool = False) -> Fact | None:
+    """The same non-negative weight on both sides can be dropped. A mere parameter is first left to linear programs."""
+    if goal.op != "le":
         return None
+    left, right = map(_multiplied, goal.args)
+    shared = Counter(left) & Counter(right)
+    if not shared:
+        return None
+    weight, small, large = (_product(part) for part in (shared, Counter(left) - shared, Counter(right) - shared))
     is_numeric = all(free.sort.is_scalar for free in weight.free)
-    sign = context.prove(weight >= 0, QUICK) or (context.bare().prove(weight >= 0, NORMAL) if is_numeric else None)
+    is_plain = all(side.op == "mul" and weight in side.args for side in goal.args)
+    if thorough == (is_plain and (weight.op == "add" or not is_numeric)) and not (thorough and not is_numeric):
+        return None
+    sign = context.prove(weight >= 0, QUICK)
+    if sign is None and (is_numeric or thorough):
+        sign = (context.bare() if is_numeric else context).prove(weight >= 0, NORMAL)
     rest = sign and context.prove(small <= large, effort)
     if sign is None or rest is None:
         return None
     parts = [Summand(Fraction(1), (sign, rest)), Summand(Fraction(1), (rules.assume(rules.negation(goal)),))]
     return rules.by_contradiction(goal, context.calculator.refute(parts))
+
+
+def _multiplied(term: Term) -> list[Term]:
+    """The numbers that a term is written as a product of."""
+    if term.op == "mul" and all(factor.sort.is_scalar for factor in term.args):
+        return [part for factor in term.args for part in _multiplied(factor)]
+    return [term]
+
+
+def _product(factors: Counter[Term]) -> Term:
+    return reduce(Term.__mul__, factors.elements()) if factors else number(1)
 
 
 def by_pairing(context: Context, goal: Term, effort: int) -> Fact | None:

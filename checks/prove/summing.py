@@ -97,6 +97,7 @@ def evaluated(context: Context, facts: list[Fact], *goals: Term) -> list[Fact]:
     statements = [*goals, *(fact.statement for fact in facts)]
     for total in dict.fromkeys(node for s in statements for node in ground_subterms(s) if _is_a_sum_of_logs(node)):
         found += filter(None, [_with_logs_split(context, total)])
+    found += (fact for goal in goals for fact in _centred_terms(context, goal))
     relations = [s for s in [*statements, *(fact.statement for fact in found)] if _has_log_of_sum(s)]
     algebra = context.algebra
     atoms = (algebra.atoms[a] for s in relations if s.op in ("le", "lt", "eq") for a in atoms_of(algebra.gap(s)))
@@ -104,6 +105,25 @@ def evaluated(context: Context, facts: list[Fact], *goals: Term) -> list[Fact]:
         if atom.op == "log" and atom.args[0].op == "sum" and (value := _by_entries(context, atom.args[0])):
             found.append(tactics.congruent(context, value, log))
     return found
+
+
+def _centred_terms(context: Context, goal: Term) -> Iterator[Fact]:
+    """The sums that vanish because each variable has mean 0, as the cross terms of a variance do."""
+    bodies = (node for fact in context.universals for node in subterms(fact.statement) if node.op == "eq")
+    if not any(node.args[0].op == "expect" for node in bodies) or "termwise" in context.tried:
+        return
+    algebra = context.algebra
+    for total in [algebra.atoms[atom] for atom in atoms_of(algebra.gap(goal))]:
+        if total.op == "sum" and any(node.op == "expect" for node in subterms(total)):
+            yield from filter(None, [_vanishing(context, total)])
+
+
+def _vanishing(context: Context, total: Term) -> Fact | None:
+    inside, index, term = tactics.opened(context, total)
+    inside = instances.saturated(inside, [term])
+    nought = inside.lookup(Eq(term, 0)) or (_vanishing(inside, term) if term.op == "sum" else None)
+    whole = nought and tactics.summed(context, total, index, nought)
+    return whole and context.calculator.convert(whole, Eq(total, 0))
 
 
 def _has_log_of_sum(statement: Term) -> bool:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
-from ..english.logic import Clause, Joined, Sentence, Unparsed, conjunction, conjuncts, core, said_in
+from ..english.logic import Clause, Joined, Sentence, Stated, Unparsed, conjunction, conjuncts, core, said_in
 from . import doubts
 from .nodes import Premise, Reach, Strength
 from .roles import Place, freed
 from .state import PassageState
 
 _CONTRASTS = ("instead", "now", "next", "finally", "conversely", "on the other hand", "in contrast", "by contrast")
+_DISMISSAL = re.compile(
+    r"\b(are done|nothing (more |left )?to (prove|show|do|check)|(is|are) (trivial|obviou?s?|clear|immediate|vacuous))"
+    r"(?! that| from| by)"
+)
 _MOVES = ("without", "before", "below", "outside", "inside", "beyond", "away")
 """A sentence that starts with one of these says where it holds, and leaves the case before it."""
 
@@ -62,6 +67,19 @@ def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause]
         passage.doubt(Doubt(Weight.HYPOTHESIS, "the argument takes a case here that is not read", whole.span), whole)
     if "withdrawn" in turns and any("assum" in token.text or "requir" in token.text for token in sentence.tokens):
         passage.scope = passage.scope.weakened(doubts.withdrawn(sentence, passage.scope), Strength.POSSIBLE)
+
+
+def dismiss_case(passage: PassageState, sentence: Sentence) -> None:
+    """After "if u = v we are done", the argument goes on in the other case."""
+    words = " ".join("$" if token.maths else token.text for token in sentence.tokens)
+    if passage.is_formal or not _DISMISSAL.search(words):
+        return
+    conditions = [c for whole in sentence.clauses for c in (whole, *whole.guards) if c.cue in ("if", "unless", "for")]
+    told = [part for clause in conditions for part in conjuncts(clause.logic)]
+    passage.scope = passage.scope.without(p for p in passage.own if p.logic in told)
+    if limits := [part for part in told if not (isinstance(part, Stated) and part.maths.is_name)]:
+        denial = Joined("not", (conjunction(dict.fromkeys(limits)),))
+        passage.add(Premise("assume", denial, denial.letters, passage.unit, Strength.POSSIBLE))
 
 
 def _end_case(passage: PassageState, strength: Strength | None) -> None:

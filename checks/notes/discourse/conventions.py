@@ -63,7 +63,9 @@ def notations(sentence: Sentence, unit: int, is_formal: bool) -> Iterator[Premis
     if (is_bare and len(norms) == 1) or re.search(r"matrix norms?|for matrices|norms? of a matrix", text):
         named = [name for name, pattern in _MATRIX_NORMS.items() if re.search(pattern, text)]
         yield from (Premise("notation", whole, (), unit, operator=name) for name in named if len(named) == 1)
-    is_about_logs = re.search("logarithm|entropy", text) or any(maths.source == r"\log" for maths in shown)
+    is_about_logs = re.search("logarithm|entropy|(information|measure).* in bits", text) or any(
+        maths.source == r"\log" for maths in shown
+    )
     is_natural = re.search(r"natural|unless", text) or any(maths.source == "e" for maths in shown)
     if (
         is_about_logs

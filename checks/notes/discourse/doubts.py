@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
@@ -27,6 +28,15 @@ _DISTANCING = ("aside", "denial", "wish", "vague")
 _ASSUMING = ("suppose", "let", "standing", "if", "such", "with", "where")
 _CONDITIONAL = (*_ASSUMING, "unless", "iff", "all", "for", "some", "exists", "given")
 _RELATING = ("along", "between", "under", "with")
+_ASSENTING = re.compile(
+    "we|us|i|you|it|is|to|will|shall|can|may|must|then|therefore|thus|so|do|need|have|make|continue|safely|here|the"
+    "|convenient|natural|standard|common|customary|harmless|enough|going|please|tacitly|implicitly|further"
+)
+"""The words before "assume" that leave the supposition the author's own."""
+_ELSEWHERE = re.compile(
+    r"(later|earlier|previously|originally|so far|thus far|until now|up to now|in practice|in (section|chapter|lecture)"
+    r"|in (our|the) (experiment|simulation|figure|plot|picture|code|homework|appendix|next|previous|last lecture))"
+)
 _DIRECTIONS = ("below", "above", "not")
 
 
@@ -134,11 +144,17 @@ def _is_quantitative(token: Token) -> bool:
     )
 
 
+def is_reported(sentence: Sentence) -> bool:
+    """Whether it tells what others do, or what is done at another time or place."""
+    words = " ".join(token.written.lower() for token in sentence.tokens[:4])
+    return bool(_ELSEWHERE.match(words)) or any(token.means(Part.HEDGE, "aside") for token in sentence.tokens)
+
+
 def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) -> Strength:
     """How far a hypothesis can be trusted, given the words of its sentence that were not read."""
     if sentence.tokens[-1].text == "?" or any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
         return Strength.POSSIBLE
-    if _is_altered(sentence, premise):
+    if is_reported(sentence) or _is_altered(sentence, premise):
         return Strength.POSSIBLE
     clauses = [c for c in sentence.clauses if not (isinstance(c.logic, Said) and c.logic.word.name == "topic")]
     own = [n for n, clause in enumerate(clauses) if set(premise.logic.mentions()) & set(clause.logic.mentions())]
@@ -150,6 +166,12 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
         is_before, is_after = place < own[0], own[0] < place <= own[-1] + 1 and bool(premise.words)
         if words and is_before and clause.cue == clauses[own[0]].cue and clause.cue in ("suppose", "if"):
             return Strength.POSSIBLE
+        if place == own[0] - 1 and isinstance(clause.logic, Unparsed) and _runs_into_an_opener(clause.logic, sentence):
+            # Someone else may assume it, or nobody: "we never assume", "it is rash to suppose".
+            is_ours = all(_ASSENTING.fullmatch(token.text) or not token.is_word for token in clause.logic.tokens[-4:])
+            strength = strength if is_ours else Strength.POSSIBLE
+        if place == own[-1] + 1 and clause.joint == "or" and clause.role is Role.UNREAD:
+            return Strength.POSSIBLE
         if is_after and any(token.means(Part.ADJECTIVE) or token.text in _DIRECTIONS for token in words):
             return Strength.POSSIBLE
         if (
@@ -160,6 +182,11 @@ def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) 
         ):
             strength = Strength.LIKELY
     return strength
+
+
+def _runs_into_an_opener(words: Unparsed, sentence: Sentence) -> bool:
+    after = next((b for a, b in pairwise(sentence.tokens) if a in words.tokens[-1:]), END)
+    return after.text in ("assume", "suppose", "assume that", "suppose that", "assuming", "assumption that")
 
 
 def _is_altered(sentence: Sentence, premise: Premise) -> bool:

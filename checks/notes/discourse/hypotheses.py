@@ -7,8 +7,8 @@ from dataclasses import replace
 from ..assertion import Doubt, Weight
 from ..english.logic import Clause, Joined, Quantified, Role, Sentence, Unparsed, conjunction
 from . import doubts
-from .nodes import Asserted, Reach, Spoken
-from .premises import assume
+from .nodes import Asserted, Reach, Spoken, Strength
+from .premises import add_premise, assume
 from .roles import CUES, SUPPOSING, Place, settled
 from .state import PassageState
 
@@ -52,6 +52,8 @@ def assume_hypotheses(
             doubt_unread(passage, clause, sentence)
         elif clause.role is Role.GOAL:
             passage.mention(clause, "goal")
+            if passage.is_formal and clause.maths and clause.maths.relations:  # "We need s ≤ 1 here."
+                add_premise(passage, "assume", clause, clause.logic.letters, Reach.BLOCK, Strength.POSSIBLE)
         elif clause.role in (Role.CLAIM, Role.REASON) or claims and clause.cue not in (*_HOISTED, "be"):
             claims.append(clause)
         else:

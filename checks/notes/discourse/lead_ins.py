@@ -58,14 +58,17 @@ def _lead_ins(sentence: Sentence) -> dict[Span | None, bool]:
     """The place of each word that leads in, and whether it is harmless."""
     found: dict[Span | None, bool] = {}
     for words, rest in _stretches(sentence):
-        found |= {token.span: verdict for token, verdict in _of_stretch(words, rest)}
+        is_between = any(_is_relation(a) and b is words[0] for a, b in pairwise(sentence.tokens))
+        found |= {token.span: verdict for token, verdict in _of_stretch(words, rest, is_between)}
     return found
 
 
-def _of_stretch(words: list[Token], rest: Sequence[Token]) -> Iterator[tuple[Token, bool]]:
+def _of_stretch(words: list[Token], rest: Sequence[Token], is_between: bool) -> Iterator[tuple[Token, bool]]:
     is_announced = any(map(_announces, takewhile(lambda token: not _is_relation(token), rest)))
     verb = next((place for place in range(len(words)) if _is_verb(words, place)), len(words))
     subject, predicate = words[:verb], words[verb:]
+    if verb == 0 and is_between:
+        return  # In "A precludes B", neither is concluded.
     is_joined = any(_joins_clauses(*pair) for pair in pairwise([*predicate, *rest[:3]]))
     if is_joined and not is_announced and predicate[:1] and predicate[0].means(Part.LINK, "be", "have"):
         return  # It is a conclusion of its own.

@@ -14,7 +14,8 @@ from ..english.tokens import END, Token
 from . import doubts
 from .anaphora import introduced_pair, resolved
 from .assertions import assert_claims
-from .cases import change_case, follow_argument
+from .blankets import continued, sweeping, titled
+from .cases import change_case, dismiss_case, follow_argument
 from .conventions import explains_coordinates, notations
 from .definitions import word_definitions
 from .hypotheses import assume_hypotheses
@@ -26,7 +27,7 @@ from .state import PassageState
 class Passage(PassageState):
     def read(self, sentence: Sentence, concludes: bool = False) -> None:
         """`concludes` marks a statement's last sentence that could be a conclusion."""
-        self.own, outer, reach = [], self.scope, self.reach
+        before, self.own, outer, reach = self.own, [], self.scope, self.reach
         turns = {token.senses[Part.TURN] for token in sentence.tokens if token.means(Part.TURN)}
         clauses = list(sentence.clauses)
         self._follow_induction(sentence)
@@ -42,6 +43,7 @@ class Passage(PassageState):
         claims = assume_hypotheses(self, clauses, sentence, concludes)
         if not self.is_formal:
             self._discount(sentence)
+            self._doubt_more_said(sentence, before)
         assert_claims(self, claims, sentence)
         if "section" in turns and self.place is Place.PROSE:
             self.scope = self.scope.changed(
@@ -50,6 +52,7 @@ class Passage(PassageState):
         if self.place is Place.PROSE and "instance" in turns and claims and self.reach is not Reach.FILE:
             self.scope = outer
         follow_argument(self, clauses, claims)
+        dismiss_case(self, sentence)
         self.case = (
             [p for p in self.own if p.kind in ("assume", "declare")] or self.case if "case" in turns else self.case
         )
@@ -71,7 +74,7 @@ class Passage(PassageState):
     def _discount(self, sentence: Sentence) -> None:
         """Words that were not read may alter what their sentence assumes, or say something of its letters."""
         strange = doubts.strange_words(sentence)
-        is_reported = any(token.means(Part.HEDGE, "aside") for token in sentence.tokens)
+        is_reported = doubts.is_reported(sentence)
         chosen = [p for p in self.own if p.kind == "define" and is_reported and {*p.keys} & self._free_letters()]
         for premise in (p for p in self.own if p.kind == "assume" or p in chosen or (p.maths and p.maths.is_bound)):
             if (strength := doubts.strength_beside(strange, sentence, premise)) < premise.strength:
@@ -85,6 +88,8 @@ class Passage(PassageState):
                 lambda p: replace(p, strength=Strength.POSSIBLE, is_asserted=True) if p.logic in told else p
             )
         self._remember_kinds(sentence, strange)
+        if not any(premise.kind == "usage" for premise in self.own):
+            self.add(*(Premise("usage", s, (), self.unit, Strength.POSSIBLE, Reach.FILE) for s in sweeping(sentence)))
         declared = {key for premise in self.own if premise.kind == "declare" for key in premise.keys}
         for doubt, logic, keys in doubts.lost_descriptions(sentence):
             if declared.issuperset(keys):
@@ -104,6 +109,17 @@ class Passage(PassageState):
             if key[-1] not in "_^" and key not in spelled:
                 doubt = Doubt(Weight.HYPOTHESIS, f"what is said of {key} is not understood", whole.span)
                 self.scope = self.scope.added(Premise("unread", whole, (key,), self.unit, doubt=doubt, is_dormant=True))
+
+    def _doubt_more_said(self, sentence: Sentence, before: list[Premise]) -> None:
+        keys = [key for p in before if p.kind == "declare" and p.unit == self.unit for key in p.keys]
+        if keys and continued(sentence) and not any(p.kind == "assume" for p in self.own):
+            whole = Unparsed(sentence.tokens)
+            self.doubt(doubts.not_read(whole, Weight.HYPOTHESIS), whole, keys)
+
+    def entitle(self, title: list[Token]) -> None:
+        """A title speaks only of letters that no other words describe."""
+        for said in titled(title):
+            self.add(Premise("usage", said, (), self.unit, Strength.POSSIBLE, Reach.SECTION, is_dormant=True))
 
     def _free_letters(self) -> set[str]:
         return {key for p in self.scope if p.kind == "declare" and p not in self.own for key in p.keys}

@@ -28,6 +28,7 @@ from ..english.maths import Maths
 from ..formulas.relations import is_optimum
 from ..formulas.table import unstyled
 from . import doubts
+from .blankets import connotation
 from .conventions import redefined_operator
 from .lead_ins import is_harmless, leads_in
 from .nodes import Asserted, Kind, Premise, Reach, Strength
@@ -326,6 +327,8 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         return
     if passage.is_formal and any(w.name.endswith("descent") for w in Phrase(words=(said.word,)).all_words()):
         add_premise(passage, "usage", replace(clause, logic=Said(Phrase(), said.word)), (), reach)
+    if suggested := connotation(said):
+        add_premise(passage, "assume", replace(clause, logic=suggested), keys, reach, Strength.POSSIBLE)
     if sentence and name in (UNKNOWN, "at least", "at most") and doubts.is_spelled_out(said.word.token, sentence):
         return
     is_named = name == UNKNOWN and not passage.is_formal and any(maths.is_equation for maths in said.subject.symbols)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..assertion import Doubt, Weight
 from ..documents import Block, Directive
 from ..english.lexicon import Part
-from ..english.logic import Joined, Role, Sentence, Unparsed
+from ..english.logic import Clause, Joined, Role, Sentence, Unparsed
 from ..english.maths import Maths
 from ..english.tokens import BREAK, Token, tokens
 from . import doubts
@@ -30,6 +30,10 @@ from .walker import (
 )
 
 _THE_LATEST = re.compile(r"\b(same|previous|preceding|above|before|last)\b")
+_AGAIN = re.compile(
+    r"\b(hold|true|valid|extend|strict|tight|sharp|reversed|converse)\b"
+    r"|can(not)? be (dropped|removed|omitted|weakened|relaxed|improved|replaced)"
+)
 
 
 class StatementWalker(Walker):
@@ -40,6 +44,7 @@ class StatementWalker(Walker):
             outer, block, Place.STATEMENT, outer.scope.changed(lambda p: None if p.is_asserted else p)
         )
         passage.label, passage.statement, passage.units = block.label, next(self.numbers), (passage.unit,)
+        passage.entitle(tokens(block.title))
         statement, start = Statement(passage, {}), len(self.nodes)
         self._formal(block.content, statement, "", self._comments(block.span))
         stated = [n for n in range(start, len(self.nodes)) if isinstance(self.nodes[n], Asserted)]
@@ -113,6 +118,8 @@ class StatementWalker(Walker):
         whole = Unparsed(sentence.tokens)
         if sentence.is_open and sentence.mood in ("if", "iff") and _concludes(sentence):
             passage.doubt(Doubt(Weight.MEANING, "its conditions are in a list, which is not read", whole.span), whole)
+        if _points_back(sentence):
+            self._doubt_conclusions(whole, passage)
         self._read(passage, sentence, concludes=concludes)
         if any(isinstance(c.logic, Joined) and c.logic.connective == "iff" for c in sentence.clauses):
             passage.doubt(
@@ -122,6 +129,17 @@ class StatementWalker(Walker):
             passage.scope = passage.scope.changed(
                 lambda p: replace(p, reach=Reach.SECTION) if p.logic in [c.logic for c in passage.case] else p
             )
+
+    def _doubt_conclusions(self, whole: Unparsed, passage: Passage) -> None:
+        """Words about an earlier conclusion may narrow it, or be one more."""
+        doubt = Doubt(Weight.HYPOTHESIS, "what is said of the conclusion afterwards is not read", whole.span)
+        own = [(n, node) for n, node in enumerate(self.nodes) if isinstance(node, Asserted)]
+        own = [(n, node) for n, node in own if node.statement == passage.statement]
+        for place, node in own:
+            self.nodes[place] = replace(node, doubts=(*node.doubts, doubt))
+        if own:
+            unread = replace(doubt, weight=Weight.MEANING)
+            self.nodes.append(replace(passage.asserted(whole, "statement"), unread=unread))
 
     def _with_equations(self, sentence: list[Token]) -> list[Token]:
         """With the formula in place of the number in "suppose (3) holds"."""
@@ -181,8 +199,19 @@ def _concludes(sentence: Sentence) -> bool:
     return any(clause.role is Role.CLAIM and not _is_bare(clause.maths) for clause in sentence.clauses)
 
 
+def _points_back(sentence: Sentence) -> bool:
+    """As "for s < 1 the same bound holds" does, which concludes something that it does not write."""
+    words = " ".join("$" if token.maths else token.text for token in sentence.tokens)
+    is_about_it = sentence.mood not in ("suppose", "let", "define") and bool(_AGAIN.search(words))
+    return not _concludes(sentence) and not sentence.is_open and not announces_a_list(sentence) and is_about_it
+
+
 def _is_bare(maths: Maths | None) -> bool:
     return maths is not None and not maths.relations and not maths.run.display
+
+
+def _is_a_condition(clause: Clause) -> bool:
+    return clause.role is Role.GOAL or (clause.role is Role.GIVEN and clause.cue != "the")
 
 
 def _reading_order(parts: list[Block | Sentence], concluding: list[int]) -> list[int]:
@@ -196,7 +225,7 @@ def _reading_order(parts: list[Block | Sentence], concluding: list[int]) -> list
             and not part.is_open
             and (
                 part.tokens[0].means(Part.OPENER, "where")
-                or (position > concluding[-1] and any(c.role is Role.GIVEN and c.cue != "the" for c in part.clauses))
+                or (position > concluding[-1] and any(map(_is_a_condition, part.clauses)))
             )
         )
         order.insert(len(order) - is_meant, position)

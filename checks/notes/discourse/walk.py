@@ -115,6 +115,7 @@ class _Walk(StatementWalker):
                 passage.scope = passage.scope.weakened(stated, Strength.POSSIBLE).changed(
                     lambda p: replace(p, is_sectional=False) if p.is_sectional else p
                 )
+            passage.entitle(title)
             is_restrictive = any(token.means(Part.OPENER, "with", "for", "if", "given") for token in title)
             if any(is_restrictive or maths.relations for maths in formulas_of([title])):
                 whole = Unparsed(tuple(title), formulas_of([title]))

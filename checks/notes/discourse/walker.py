@@ -147,6 +147,9 @@ class Walker(ABC):
             if is_function or (is_stated and len(letter) > 1 and not is_tied):
                 older = [p for p in outer.scope if p.is_dormant and p.maths and p.maths.defined == maths.defined]
                 outer.scope = outer.scope.without(older).added(replace(premise, is_dormant=True))
+            elif is_stated and _names_a_constant(premise, maths, outer.scope):
+                outer.scope = outer.scope.without(p for p in outer.scope if p.is_dormant and p.keys == premise.keys)
+                outer.scope = outer.scope.added(replace(premise, is_dormant=True, strength=Strength.LIKELY))
             else:
                 outer.scope = outer.scope.lapsed(premise)
 
@@ -166,6 +169,12 @@ def _new_definitions(inner: Passage, outer: Passage) -> list[tuple[Premise, Math
         and (p.unit == inner.unit or inner.place is Place.PROSE)
     ]
     return [(p, p.maths) for p in own if p.maths and not outer.scope.introduces(p.keys[0])]
+
+
+def _names_a_constant(definition: Premise, maths: Maths, prose: Scope) -> bool:
+    """As κ = L/μ does, if L and μ belong to the whole lecture. A step size is chosen anew for each result."""
+    key, letters = definition.keys[0], maths.formula.sides[1].letters
+    return key in "κρτσνζξω" and len(letters) > 1 and all(any(k in p.keys for p in prose) for k in letters)
 
 
 def for_its_proof(scope: Scope) -> Scope:

@@ -9,7 +9,7 @@ from ...language import build, vocabulary
 from ...language.build import And, Lambda, between, dimension, eigenvalue, norm
 from ...language.sorts import INTEGER, REAL
 from ...language.substitution import fresh
-from ...language.terms import Term, number, symbol
+from ...language.terms import Eq, Term, number, symbol
 from ..english.logic import Phrase
 from ..formulas.linear import with_rank
 from ..formulas.syntax import Unread
@@ -264,6 +264,22 @@ def _minimiser(said: WordUse) -> list[Thing]:
     return [Thing(point)]
 
 
+def _stationary_points(said: WordUse) -> list[Thing]:
+    f = said.function("of")
+    x = fresh("x°", f.sort.parts[0], f)
+    return [Thing(x, x, Eq(build.grad(f, x), 0))]
+
+
+def _subgradients(said: WordUse) -> list[Thing]:
+    f = said.function("of")
+    if said.domain(f) is not None:
+        raise Unread("all the subgradients are read only for a function on the whole space")
+    x, slope = fresh("x°", f.sort.parts[0], f), fresh("g°", f.sort.parts[0], f)
+    if "at" in said.word.slots:
+        return [Thing(slope, slope, vocabulary.Subgradient(slope, f, said.value("at", want=x.sort)))]
+    return [Thing(slope, x, build.TRUE, others=((slope, vocabulary.Subgradient(slope, f, x)),))]
+
+
 def _sigmoid(said: WordUse) -> list[Thing]:
     t = symbol("t", REAL)
     return [Thing(Lambda(t, 1 / (1 + build.exp(-t))))]
@@ -283,6 +299,8 @@ def _matrix_norm(x: Term, said: WordUse) -> Term:
 
 _ATTRIBUTES: dict[str, Attribute] = {
     "minimizer": _minimiser,
+    "stationary point": _stationary_points,
+    "subgradient": _subgradients,
     "average": _mean,
     "gradient": _each(_derivative(build.grad), "function"),
     "hessian": _each(_derivative(build.hessian), "function"),

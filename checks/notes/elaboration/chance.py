@@ -93,6 +93,11 @@ def randomise(setting: Setting, subject: Phrase, words: list[Word]) -> list[Term
         and things[0].index is None
     ):
         raise Unread("we cannot tell what it is a copy of")
+    is_mutual = alike or any(word.name == "independent" and "of" not in word.slots for word in words)
+    if separate and not is_mutual and (len(things) > 1 or things[0].index is not None):
+        # Each may be independent of a third, and not of the others.
+        setting.doubt(Weight.HYPOTHESIS, "that several variables are independent of another is not read")
+        separate = False
     if separate and original and original.symbols:
         others = referents.things(setting, original)
         if all(thing.term in setting.table.outcomes for thing in things):

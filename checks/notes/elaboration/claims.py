@@ -14,6 +14,7 @@ from ...language.sorts import ShapeError
 from ...language.terms import Term
 from .. import formulas
 from ..assertion import Assertion, Doubt, Variant, Weight
+from ..discourse.blankets import KINDS
 from ..discourse.nodes import Asserted, Premise, Strength
 from ..english.logic import Quantified, Said, Stated, atoms, said_in
 from ..english.maths import Maths
@@ -172,11 +173,15 @@ class _Line:
 
     def _usages(self, terms: list[Term], strength: Strength) -> Iterator[Fact]:
         """What "all functions are convex" says of each."""
+        worded = (said for p in self.premises if p.kind == "assume" for said in said_in(p.logic))
+        described = {key.rstrip("_") for said in worded if not said.word.is_noun for key in said.subject.keys}
         for premise in (p for p in self.premises if p.kind == "usage" and p.strength >= strength):
             said = next((atom for atom in said_in(premise.logic) if atom.subject.symbols), None)
-            kind = {"A": "matrix", "C": "set"}.get(said.subject.keys[0], "function") if said else None
+            kind = KINDS.get(said.subject.keys[0], "function") if said else None
             for letter in dict.fromkeys(s for term in terms for s in term.free):
-                indices, member = unstated.members(letter)
+                indices, member = unstated.members(letter, is_entrywise=kind != "function")
+                if premise.is_dormant and letter.data in described:
+                    continue
                 if (
                     said
                     and member.sort.kind == kind

@@ -26,6 +26,7 @@ from .weighing import overrides
 from .word_rules import ATTRIBUTES
 
 _MOST_STALE_LETTERS = 4
+_MATRIX_NORMS = {"spectral norm", "frobenius norm"}
 
 
 def setting_of(premises: tuple[Premise, ...], table: Table, proves: Prover) -> Setting:
@@ -61,7 +62,7 @@ def _note(setting: Setting, premise: Premise) -> None:
         setting.word_definitions[word_key(premise.word_definition.word)] = premise.word_definition
     elif premise.kind == "notation" and premise.doubt is None:
         setting.table.matrix_norm = premise.operator
-    elif premise.kind == "usage" and (names := premise.words & {"spectral norm", "frobenius norm"}):
+    elif (premise.kind == "usage" or _shows_a_norm(inside)) and (names := premise.words & _MATRIX_NORMS):
         setting.table.matrix_norm = min(names).split()[0]
     elif premise.strength is Strength.POSSIBLE:
         return
@@ -78,6 +79,12 @@ def _note(setting: Setting, premise: Premise) -> None:
             setting.words.setdefault(f"{key} has", []).append(inside.word.filled("value", inside.subject))
     elif premise.maths:
         setting.typed.update(_ranged(premise.maths))
+
+
+def _shows_a_norm(logic: Logic) -> bool:
+    """As in "where ‖A‖₂ is the spectral norm". ‖A‖_F says which it is, and leaves other norms open."""
+    symbols = logic.subject.symbols if isinstance(logic, Said) else ()
+    return any(maths.left.kind == "norm" and maths.left.parts[1].text in ("", "2") for maths in symbols)
 
 
 def _ranged(maths: Maths) -> list[str]:
@@ -179,6 +186,7 @@ def _term(setting: Setting, premise: Premise) -> Term:
             return TRUE
         term = introduced(setting, maths)
         is_ranged = isinstance(logic, Quantified) and maths.relations and maths.formula.kind != "signature"
+        is_ranged = is_ranged and not (maths.left.kind == "group" and maths.left.parts[0].kind == "list")
         return statement(setting, logic, True) if is_ranged else term
     inside = core(logic)
     if isinstance(inside, Said) and inside.word.name == "place":

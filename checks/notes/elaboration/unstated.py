@@ -112,10 +112,12 @@ def _regularity(nodes: list[Term], free: dict[Term, None], stated: set[tuple[str
                 yield ForAll(indices, (vocabulary.TwiceDifferentiable if twice else vocabulary.Differentiable)(member))
 
 
-def members(f: Term) -> tuple[list[Term], Term]:
-    """Any one function of a family, with its indices."""
+def members(f: Term, is_entrywise: bool = False) -> tuple[list[Term], Term]:
+    """Any one function of a family, or any one entry of a sequence, with its indices."""
     indices: list[Term] = []
-    while f.sort.kind == "function" and f.sort.parts[1].kind == "function":
+    while f.sort.kind == "function" and (
+        f.sort.parts[0] == INTEGER if is_entrywise else f.sort.parts[1].kind == "function"
+    ):
         indices.append(fresh("t" if f.sort.parts[0] == INTEGER else "z", f.sort.parts[0], f))
         f = f(indices[-1])
     return indices, f

@@ -198,6 +198,8 @@ class Weighing:
                 yield replace(
                     doubt, weight=Weight.HYPOTHESIS if is_lighter else doubt.weight, letters=doubt.letters or keys
                 )
+        for kept in (p for p in self.premises if p.is_dormant and p.is_formal and p.strength is Strength.LIKELY):
+            yield Doubt(Weight.HYPOTHESIS, f"{kept.keys[0]} may have lost its earlier meaning", kept.logic.span)
         yield from self.conventions
         weight = Weight.HYPOTHESIS if self.reading.is_afresh else Weight.READING
         spoken = tuple(f"{key} is not defined" for premise in self.premises for key in premise.keys)

@@ -10,7 +10,7 @@ from ...language.build import And, SetOf
 from ...language.sorts import REAL, Sort
 from ...language.substitution import fresh
 from ...language.terms import Term, subterms, symbol
-from ..assertion import Weight
+from ..assertion import Doubt, Weight
 from ..english.descriptions import PICKING, is_altering
 from ..english.logic import Phrase, Word
 from ..formulas import hints
@@ -103,6 +103,7 @@ class WordUse:
                 break
             self.used.update({"wrt", "in"} if not any(m.relations for m in other.symbols) else {"wrt"})
         phrase = self.slot("on") if "in" in self.used else self.slot("on", "in")
+        phrase = phrase or self._range_of_variable(f)
         maths = phrase.symbols[0] if phrase and phrase.symbols else None
         if maths and maths.is_bound:
             local = self.setting.copy()
@@ -116,6 +117,19 @@ class WordUse:
         elif phrase and not (phrase.word("space") and not maths):
             return referents.collection(self.setting, phrase)
         return self._stated_domain(f)
+
+    def _range_of_variable(self, f: Term) -> Phrase | None:
+        """After "let s > 0", s³ is convex among those s. A g(s) = s³ with a name may be meant everywhere."""
+        written = f.args[0] if f.op == "named" else f
+        if self.assumed or written.op != "lambda" or self._stated_domain(f) is not None:
+            return None
+        stated = (fact.premise.maths for fact in self.setting.facts if fact.premise and fact.strength)
+        ranges = (m for m in stated if m and (m.is_bound or m.formula.kind == "membership"))
+        found = next((maths for maths in ranges if maths.declared == (written.args[0].data,)), None)
+        if found and f.op == "named":
+            cause = f'"{self.word.written}" may be meant only for {found.source}'
+            self.setting.doubts.append((Doubt(Weight.HYPOTHESIS, cause, found.span), ()))
+        return Phrase((found,)) if found and f.op != "named" else None
 
     def _stated_domain(self, f: Term) -> Term | None:
         """That of its declaration, or the range in "f is increasing for x > 0"."""
@@ -188,6 +202,8 @@ def referred(
         w is not head and not w.is_noun and w.name not in PICKING | {"attained", "unit"} for w in phrase.words
     ):
         raise Unread(f'"{phrase}" is not understood')
+    if head.name in ("stationary point", "subgradient") and not (phrase.determiner == "every" or head.is_plural):
+        raise Unread(f"we cannot tell which {head.written} is meant")
     found = attribute(setting, head, phrase.words, assumed)
     if phrase.determiner == "a" and any(thing.index is not None and thing.term.op == "eigenvalue" for thing in found):
         raise Unread(f"what is said of some one {head.written} is not read")

@@ -29,6 +29,7 @@ _SHAPES = ("real", "square", "sized", "dimensional", "ordinal", "fixed", "obtain
 _ROLES: tuple[str, ...] = ("function", "map", "loss", "algorithm", "parameter", "example", "hypothesis", "space")
 _ROLES += ("sequence", "event")
 _ROLES += ("distribution", "rate", "time", "rule", "formula", "thing", "descent", "projected descent", "origin", "size")
+_ROUND = ("ball", "sphere", "simplex")
 _SPECTRAL = (("λ_min",), ("λ_max",), ("σ_max",))
 _KNOWN_LETTERS = {"identity": ("I", "Id"), "ones": ("1", "e"), "euler": ("e",), "projection": ("Π", "proj", "Proj")}
 
@@ -38,8 +39,8 @@ def said_term(setting: Setting, said: Said, assumed: bool) -> Term:
     before = said.beside[: said.beside.index(word)][-1:] if word in said.beside else ()
     if name == UNKNOWN or name == "removed":
         raise Unread(f'"{word.written}" is not understood')
-    if name == LABEL and assumed and word.token.means(Part.LABEL, "telling") and _is_left_open(setting, said):
-        setting.doubt(Weight.HYPOTHESIS, f'"{word.written}" may say more than is read')
+    if assumed and _is_telling(setting, said):
+        setting.doubt(Weight.HYPOTHESIS, f'"{word}" may say more than is read')
     if name in (LABEL, NAME) or (assumed and (_is_notation(said) or _is_altered(setting, word, before))):
         return TRUE
     if name == WAIVED:
@@ -55,9 +56,9 @@ def said_term(setting: Setting, said: Said, assumed: bool) -> Term:
         return spectrum
     if name in ("exists", "attained", "solves", "stable", "uniformly stable"):
         return _SPECIAL[name](setting, said, assumed)
-    is_picking = name in (*MODIFIERS, "unique", "point", "unit") and any(
-        _is_attribute(other) and other is not word for other in said.beside
-    )
+    picked = [other.name for other in said.beside if _is_attribute(other) and other is not word]
+    is_picking = name in (*MODIFIERS, "unique", "point") or (name == "unit" and {*picked} <= {*_ROUND})
+    is_picking &= bool(picked)
     if is_picking and (name != "unique" or assumed):
         return TRUE
     if _is_attribute(word) and name not in OPTIMA:
@@ -93,6 +94,15 @@ def applied(setting: Setting, said: Said, things: list[Thing], assumed: bool) ->
         else:
             statements.append(thing.each(Not(term) if word.negated else term))
     return And(*statements)
+
+
+def _is_telling(setting: Setting, said: Said) -> bool:
+    """As the name in "a kernel matrix" may be. "The sides of a triangle" are tied together, whatever their ranges."""
+    word = said.word
+    owner = word.slots.get("of", Phrase())
+    is_owned = word.name in ("thing", "number") and bool(owner.word(UNKNOWN)) and not owner.symbols
+    is_named = is_owned or (word.name == LABEL and word.token.means(Part.LABEL, "telling"))
+    return is_named and (_is_left_open(setting, said) or (is_owned and len(said.subject.keys) > 1))
 
 
 def _is_left_open(setting: Setting, said: Said) -> bool:
@@ -135,6 +145,8 @@ def _is_notation(said: Said) -> bool:
     symbols, names = said.subject.symbols, {word.name for word in said.beside}
     if not symbols or any(maths.relations for maths in symbols) or UNKNOWN in names:
         return False
+    if "spectral norm" in names and all(m.left.kind == "norm" for m in symbols) and not said.word.slots:
+        return all(maths.left.parts[1].text != "F" for maths in symbols)
     written = {unstyled(spelled(maths.left)) for maths in symbols}
     stems = {unstyled(key).rstrip("_") for key in said.subject.keys}
     is_known = any(name in names and stems and stems <= {*letters} for name, letters in _KNOWN_LETTERS.items())
@@ -158,7 +170,7 @@ def _is_notation(said: Said) -> bool:
 
 def _is_attribute(word: Word) -> bool:
     has_owner = bool(word.slots.keys() & {"of", "onto", "on"}) and word.is_noun
-    return word.name in ATTRIBUTES and (has_owner or word.name in ("closest", "sigmoid", "ball", "sphere", "simplex"))
+    return word.name in ATTRIBUTES and (has_owner or word.name in ("closest", "sigmoid", *_ROUND))
 
 
 def _is_bare_attribute(word: Word, said: Said, assumed: bool) -> bool:

@@ -37,7 +37,9 @@ _BEFORE_A_PURPOSE = ("order", "try", "trying", "like", "hope", "going", "is", "b
 def parse(tokens: Sequence[Token], mood: str = "", topic: Phrase | None = None) -> Sentence:
     """`mood` is the opener that a list or a block gives it, and `topic` is what "it" means."""
     tokens = _without_averaging(tokens)
-    words = [t for t, after in pairwise([*tokens, END]) if not _is_skipped(t, after)]
+    # No word is idle after "not": "not both", "not always" and "not everywhere" deny less than "not" does.
+    neighbours = zip([END, *tokens], tokens, [*tokens[1:], END], strict=False)
+    words = [t for before, t, after in neighbours if (before.text == "not" and t.is_word) or not _is_skipped(t, after)]
     words = [t for before, t in pairwise([END, *words]) if not _only_holds(before, t)]
     words = _without_gloss(words) if mood in ("suppose", "standing") else words
     main, asides = _without_brackets(with_pieces(with_laws(words)))
@@ -319,7 +321,7 @@ class _Reader(Predicates):
         is_whose = self.peek().means(Part.LINK, "whose") and self.topic is not None
         self.take(is_whose)
         start = self.position
-        if self.subject and self.joint and self._starts_with_adjective():
+        if self._is_empty_pronoun() or (self.subject and self.joint and self._starts_with_adjective()):
             return False
         phrase = self.noun_phrase(guessing=self.is_opened and self._is_named_soon())
         if is_whose and not (phrase and phrase.head):
@@ -342,6 +344,10 @@ class _Reader(Predicates):
             is_other_form = self.group.kind == "since" and phrase.symbols[0].defines_a_function
             self.group, self.link = self.main, "satisfy" if is_other_form else ""
         self._settle(phrase)
+        is_partial = self.tokens[start].text == "some" or (start == 1 and self.tokens[0].text == "no")
+        if is_partial and self.group.role is Role.CLAIM and phrase.symbols and self.is_verb():
+            cause = "what is said of some things, or of none, is not checked"
+            self._add([Unparsed((self.tokens[start],), (), cause)], Role.UNREAD, "exists")
         if self.group.kind == "exists" and (phrase.determiner == "single" or phrase.word("unique")):
             self._add(
                 [Unparsed((self.tokens[start],), (), "that exactly one thing exists is not checked")],
@@ -368,6 +374,11 @@ class _Reader(Predicates):
             self.earlier += [self.topic] * (not self.subject and not self.is_verb())
         self.joint, self.is_opened = "", False
         return True
+
+    def _is_empty_pronoun(self) -> bool:
+        """In "it is rare that …", "it" stands for no letter."""
+        is_said = self.peek().text == "it" and self.peek(1).means(Part.LINK, "be") and self.peek(2).is_unknown
+        return is_said and any(self.peek(ahead).text in ("that", "to") for ahead in (3, 4))
 
     def _is_in_passing(self, phrase: Phrase, start: int) -> bool:
         """ "At γ = 1", "over all v ∈ Q", "the k = 2 case" and "as n → ∞" say where, and assert nothing."""

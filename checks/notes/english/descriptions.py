@@ -35,7 +35,8 @@ def is_altering(word: Word) -> bool:
 
 def described(subject: Phrase, description: Phrase, assumed: bool) -> Iterator[Logic]:
     is_given = subject.symbols and all(maths.is_equation or not maths.keys for maths in subject.symbols)
-    is_titled = is_given and description.determiner in ("the", "its") and description.head
+    is_definite = description.determiner in ("the", "its") or any(map(is_altering, description.words))
+    is_titled = is_given and is_definite and description.head
     is_formula = description.word("formula", "identity") and any(m.relations for m in subject.symbols)
     if description.word("upper bound", "lower bound"):
         is_formula = is_formula or any(m.relations and not m.declared for m in subject.symbols)

@@ -131,6 +131,9 @@ class Groups(Phrases):
             return self.joint != ", and" or (is_limit and not has_verb) or (has_verb and group.kind == "where")
         if group.kind in ("for", "all") and maths and maths.run.display and maths.defines_a_function:
             return False
+        is_after_an_index = group.kind == "all" and not group.is_fronted and set(group.keys) <= {*"ijkt"}
+        if is_after_an_index and self.joint == "," and maths and maths.is_bound and self.main.role is Role.GIVEN:
+            return set(maths.declared) <= {*"ijkt"}  # In "aᵢ ≤ v for all i, v > 0", v does not range.
         if group.kind == "exists" and is_joined:
             return True
         is_formula = maths is not None and maths.is_equation and group.kind != "given" and not is_early

@@ -431,7 +431,7 @@ probability: with probability, with high probability, whp, wp, in probability, i
   conditioning on
 limit: sufficiently, large enough, small enough, for large, for small, eventually, asymptotically, in the limit,
   tends to, converges, infinitely many, up to a constant, up to constants, near, close enough, in a neighborhood
-wish: might, could, would, hope, ideally, wish, tempting, tempted, if only
+wish: might, could, would, hope, ideally, wish, tempting, tempted, if only, may happen, can happen
 vague: cannot, approximately, roughly, typically, usually, often, sometimes, should, perhaps, in general, generally,
   suggests, heuristically, informally, intuitively, expect, conjecture, only if, only when, all but, for all but,
   one of, at least one of, at most one of, exactly one of, equivalent, necessary, sufficient, some of, most of,
@@ -461,7 +461,7 @@ case: case, cases, conversely, converse, other direction, one direction, forward
   normalized, rescale, rescaling, rescaled, reorder, reordering, relabel, relabeling, regime, in the other,
   the opposite, scenario, branch, on this event, on the event, inductive, induction hypothesis, inductively,
   by homogeneity, only need to consider, only need to look at, enough to consider, enough to treat,
-  suffices to consider, suffices to treat, restrict attention, restrict our attention, if necessary
+  suffices to consider, suffices to treat, restrict attention, restrict our attention, if necessary, we reduce to
 absurd: absurd, contradicts, contradicting, contradiction, by contradiction, for contradiction, for a contradiction,
   towards a contradiction, for the sake of contradiction, to the contrary, suppose not, assume not, assume the contrary,
   contrapositive

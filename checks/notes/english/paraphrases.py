@@ -54,8 +54,25 @@ each (?:with|having) (mean|variance|expectation) => with 1
 (since|because) (N) is idempotent => 1 $#2^2 = #2$
 (since|because|let|suppose|suppose that) (N) ((?:is|be) an? (?:orthogonal )?projection matrix) => 1 2 3 and $#2^2 = #2$
 (all|every|each|any|for) (N) (?:outside(?: of)?|not in) (E) => 1 $#2 \notin #3$
+takes? (?:only )?finitely many values => is discrete
+(eigenvalues|entries|spectrum)( all)? in (E) => 1 lying in 3
+of (mean zero|zero mean) => with 1
+of (?:equal|the same) (norm|variance|mean) => with the same 1
+# What looks like a condition or a declaration, and is neither
+(independent|iid|uncorrelated)((?: \w+){0,2}) (?:, )?given (N|the) => 1 2 conditionally on 3
+given (N) , ((?:\w+ ){1,6}(?:independent|iid|uncorrelated)) => conditionally on 1 , 2
+(?:in particular|for example|for instance|eg|say|also|even) (?:when|whenever|if|for|at) (D|R)(?= [.)]|$) => especially 1
+(condition|assumption|hypothesis|bound|inequality) (R|D) (?:forces|entails|necessitates) (R|D) => if 2 then 3
+differ(?:ing)? by (at most|less than|no more than) (E) => deviate by 1 2
+(?:the|what)(?: \w+){0,2} to (?:check|prove|show|verify|establish) (?:is|reads|becomes) => we must show
+replace (N) (by|with) (its|their) => wlog replace 1 2 3
 # Optima
-an? point (?:where|at which) (?:the|its) gradient (?:vanishes|is zero) => a stationary point
+(an?|any|every) point( N| D)? (?:where|at which) (?:the|its) gradient (?:vanishes|is zero) => 1 stationary point 2
+(is|be) (?:smallest|least|minimal) (at|when) (R) => 1 minimized at 3
+(is|be) (?:largest|greatest|maximal) (at|when) (R) => 1 maximized at 3
+(be|is|denotes?) (?:an?|any)(?: [a-z]+){0,2} solution , (?:ie|that is|namely)(?: ,)? (an? minimizer) => 1 2
+(after (?:N|D) (?:steps?|iterations?)) of ((?:projected )?gradient) => 1 , running 2
+the (?:[a-z]+ ){1,3}(iterates R (?:satisfy|obey)) => the 1
 ((?:an?|its) (?:global |unique )*minimizer) at (N|D) => 1 2
 (?:(?:the|a) point (?:where|at which)|(?<=be )where) it is (?:smallest|least|minimal|minimized) => a minimizer
 (?:the|a) point (?:where|at which) (N) is (?:smallest|least|minimal) => a minimizer of 1
@@ -67,6 +84,9 @@ an? point (?:where|at which) (?:the|its) gradient (?:vanishes|is zero) => a stat
 (?:be|denote) (?:a|an|any|the)(?: unique| optimal)? solution (?:of|to)(?: the)?(?: [a-z]+){0,3} (E) => solves 1
 (?:that|which) is (closest|nearest) => 1
 # Who or what is meant
+(R) (?:, )?as (?:before|above)(?= [,.]) => 1
+the E (norm|loss|penalty|regularizer|distance) (R) => the 1 2
+\. (then so (?:is|are)) => , 1
 (let|and) (N) (?:stand for|denote|abbreviate|be short for|be shorthand for) (E)(?= [,.;]| and) => 1 $#2 = #3$
 (write|writing) (N) for (E)(?= [,.;]| and) => 1 $#2 = #3$
 (denote by .*?(?: ,)? and) by (N|D|R) => 1 denote by 2
@@ -87,7 +107,7 @@ one of (its|their) (minimizers?|subgradients?) => 1 2
 (?:viewed|regarded|seen|considered) (as a function of) => 1
 each of (E|D) (?:is|be) => 1 are
 (every|each|any) (N) in (E)(?= obeys| satisfies| has| is) => 1 2 belonging to 3
-(?:no matter what|whatever) (?:the )?((?:\w+ )?N(?: and N)?) (?:is|are|may be) => for all 1
+(?:no matter what|whatever) (?:the )?((?:\w+ )?(?:N|D)(?: and (?:N|D))?) (?:is|are|may be) => for all 1
 as a function of (?:the \w+ )?(N) , ((?:\w+ )*E is (?:\w+ ?)+?)(?= [,.]) => 2 as a function of 1
 (function of) the \w+ (N) => 1 2
 (be|denotes?|is) the(?: [a-z]+){1,3}(?: N)? , (?:ie|that is|namely)(?: ,)? (the|a) => 1 2

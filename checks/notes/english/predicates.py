@@ -82,6 +82,8 @@ class Predicates(Groups):
             if m.group.kind not in ("with", "such") and not (finite and m.group.kind in ("let", "define"))
         ]
         outer = [m for m in outer if m.phrase.words or not all(maths.is_bound for maths in m.phrase.symbols)]
+        if self.joint == ",":  # In "g, where c ∈ ℝ, is convex", the comma closes the aside.
+            outer = [m for m in outer if m.group.kind != "where"] or outer
         if self.last and not self.joint and may_be_subject(self.last):
             outer = [] if self.last.joint in ("and", ", and") and self.peek().text == "is" else outer
             is_inner = (

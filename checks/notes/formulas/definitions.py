@@ -142,7 +142,8 @@ def _argument(context: Context, letter: Node, body: Node, stated: Sort | None) -
 
 def _argument_sort(context: Context, letter: Node, body: Node) -> Sort:
     table, initial = context.table, hints.initial(letter.text)
-    lists = [part.parts for part in body.walk() if part.kind == "list"]
+    paired = [part.parts[0] for part in body.walk() if part.kind == "group" and part.text == "⟨⟩"]
+    lists = [part.parts for part in body.walk() if part.kind == "list" and part not in paired]
     if (passed := passed_as(context, letter, body)) is not None:
         return passed
     if letter.key + "_" in body.letters and letter.key not in body.letters and letter.key + "_" not in table:

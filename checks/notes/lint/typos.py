@@ -151,20 +151,11 @@ def _is_meant(word: re.Match[str]) -> bool:
     is_doubtful = len(word[0]) == 2 or not ("\\" + word[0] in symbols.LETTERS or word[0] in _NEVER_WORDS.split())
     is_in_a_script = is_doubtful and re.search(r"\^\{[^{}]*$|_\{$|\\frac\{$", before[-30:])
     is_prose = re.match(r"\s*:|\\\]|\\text|( [a-z]+){2} [a-z]{3}", after) or before.endswith(":")
-    is_prose = is_prose or (
-        is_doubtful and (_SPACED_WORD.match(after) or re.search(r"[a-z]{3}(\\[ ,;]|~)\s*$", before))
-    )
+    is_spaced = is_doubtful and (_SPACED_WORD.match(after) or re.search(r"[a-z]{3}(\\[ ,;]|~)\s*$", before))
     is_law = re.search(r"\\sim\s*$", before) and re.match(r"\s*(\\left)?\(", after)
     is_product = len(word[0]) == 2 and after[:1] in ("_", "^") and "\\" + word[0] not in symbols.LETTERS
-    return bool(is_in_a_script or is_prose or is_law or is_product) or word[0] in (
-        "dx",
-        "dy",
-        "dz",
-        "dt",
-        "du",
-        "ds",
-        "xi",
-    )
+    is_differential = word[0] in ("dx", "dy", "dz", "dt", "du", "ds", "xi")
+    return bool(is_in_a_script or is_prose or is_spaced or is_law or is_product or is_differential)
 
 
 def unbraced_scripts(site: Site) -> Iterator[Finding]:
