@@ -5,13 +5,13 @@ from lemmacheck import check
 
 
 @pytest.fixture
-def verdict(tmp_path):
-    def of_the_last_line(notes):
+def verdicts(tmp_path):
+    def of(notes):
         path = tmp_path / "notes.tex"
         path.write_text(notes)
-        return check(path, jobs=1)[-1].verdict
+        return [result.verdict for result in check(path, jobs=1)]
 
-    return of_the_last_line
+    return of
 
 
 @pytest.mark.parametrize(
@@ -33,12 +33,13 @@ def verdict(tmp_path):
         r"\begin{lemma} Let $a \ge 0$. Then $a^2 \ge 0$. \end{lemma} \begin{proof} If $a \le 1$ there is nothing to "
         r"prove. We have \[ a^2 \ge a. \] \end{proof}",
         r"\begin{lemma} Let $s > 0$. Then $s^2 \le s$. We need $s \le 1$ here. \end{lemma}",
+        r"\begin{lemma} Let $s > 0$. Then $s^2 \le s$. This requires $s \le 1$. \end{lemma}",
         r"\begin{lemma} Let $a, b, c > 0$ be the sides of a triangle. Then $a \le b + c$. \end{lemma}",
         r"We measure information in bits. \begin{lemma} We have $\log 4 = 2$. \end{lemma}",
     ],
 )
-def test_a_suggested_hypothesis_keeps_a_true_claim_from_being_an_error(notes, verdict):
-    assert verdict(notes) not in ("refuted", "ill-formed")
+def test_a_suggested_hypothesis_keeps_a_true_claim_from_being_an_error(notes, verdicts):
+    assert not {"refuted", "ill-formed"} & set(verdicts(notes))
 
 
 @pytest.mark.parametrize(
@@ -56,8 +57,8 @@ def test_a_suggested_hypothesis_keeps_a_true_claim_from_being_an_error(notes, ve
         r"\begin{lemma} Let $s \ge 1$. Then $s \le s^2$. For $s < 1$ the same bound holds. \end{lemma}",
     ],
 )
-def test_what_only_looks_like_a_hypothesis_proves_nothing(notes, verdict):
-    assert verdict(notes) not in ("proved", "follows")
+def test_what_only_looks_like_a_hypothesis_proves_nothing(notes, verdicts):
+    assert verdicts(notes)[-1] not in ("proved", "follows")
 
 
 @pytest.mark.parametrize(
@@ -78,5 +79,5 @@ def test_what_only_looks_like_a_hypothesis_proves_nothing(notes, verdict):
         r"\begin{lemma} Let $u$ be real. The condition $u > 1$ forces $u^2 > u$. \end{lemma}",
     ],
 )
-def test_a_true_claim_in_everyday_words_is_proved(notes, verdict):
-    assert verdict(notes) == "proved"
+def test_a_true_claim_in_everyday_words_is_proved(notes, verdicts):
+    assert verdicts(notes)[-1] == "proved"

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..assertion import Doubt, Weight
 from ..documents import Block, Directive
 from ..english.lexicon import Part
-from ..english.logic import Clause, Joined, Role, Sentence, Unparsed
+from ..english.logic import Joined, Role, Sentence, Unparsed
 from ..english.maths import Maths
 from ..english.tokens import BREAK, Token, tokens
 from . import doubts
@@ -34,6 +34,7 @@ _AGAIN = re.compile(
     r"\b(hold|true|valid|extend|strict|tight|sharp|reversed|converse)\b"
     r"|can(not)? be (dropped|removed|omitted|weakened|relaxed|improved|replaced)"
 )
+_NEEDING = re.compile(r"(here |for this )?(this|that|we|it)( \w+)? (need|require)")
 
 
 class StatementWalker(Walker):
@@ -202,16 +203,14 @@ def _concludes(sentence: Sentence) -> bool:
 def _points_back(sentence: Sentence) -> bool:
     """As "for s < 1 the same bound holds" does, which concludes something that it does not write."""
     words = " ".join("$" if token.maths else token.text for token in sentence.tokens)
+    if _NEEDING.match(words):
+        return True
     is_about_it = sentence.mood not in ("suppose", "let", "define") and bool(_AGAIN.search(words))
     return not _concludes(sentence) and not sentence.is_open and not announces_a_list(sentence) and is_about_it
 
 
 def _is_bare(maths: Maths | None) -> bool:
     return maths is not None and not maths.relations and not maths.run.display
-
-
-def _is_a_condition(clause: Clause) -> bool:
-    return clause.role is Role.GOAL or (clause.role is Role.GIVEN and clause.cue != "the")
 
 
 def _reading_order(parts: list[Block | Sentence], concluding: list[int]) -> list[int]:
@@ -225,7 +224,7 @@ def _reading_order(parts: list[Block | Sentence], concluding: list[int]) -> list
             and not part.is_open
             and (
                 part.tokens[0].means(Part.OPENER, "where")
-                or (position > concluding[-1] and any(map(_is_a_condition, part.clauses)))
+                or (position > concluding[-1] and any(c.role is Role.GIVEN and c.cue != "the" for c in part.clauses))
             )
         )
         order.insert(len(order) - is_meant, position)
