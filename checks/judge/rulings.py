@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..language.location import Span
-from ..notes.assertion import Notes
+from ..notes.assertion import Assertion, Notes
 from ..notes.formulas.slips import Rewrite
 from ..notes.formulas.variants import described, edits_of
 from ..referee.case import NearMiss, Ruling
@@ -50,7 +50,7 @@ class Hearing:
     def _is_step(self, span: Span) -> bool:
         entry = self.entries.get(span)
         if entry is None or span in self.assertions:
-            return entry is not None and not self.assertions[span].malformed
+            return entry is not None and _is_open(self.assertions[span])
         return not self.notes.is_silent(span) and self.steps.may_be_claimed(entry)
 
     def _hear(self, entry: Entry) -> Plan[None]:
@@ -182,6 +182,10 @@ class _Merger:
         )
         edits = () if is_shared else edits_of(text, miss.rewrite)
         return Repair(described(text, miss.rewrite), edits, "follows") if hearing.shows_repairs else None
+
+
+def _is_open(assertion: Assertion) -> bool:
+    return not assertion.malformed and not (assertion.unread and assertion.unread.is_final)
 
 
 def _rests_on(step: Step, ruling: Ruling) -> tuple[Span, ...]:

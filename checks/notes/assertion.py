@@ -39,6 +39,8 @@ class Doubt:
     """Those that an `assume` comment would have to speak of."""
     comment: str = ""
     """What such a comment would say, where that is known."""
+    is_final: bool = False
+    """Whether the formulas around the line cannot settle it either."""
 
 
 def arbitrary(letters: Sequence[str]) -> str:

@@ -17,7 +17,32 @@ def tidied(case: Case) -> Case:
     """The same case if nothing changes, so that its nodes keep their places."""
     nodes = [node for each in (case.goal, *case.facts) for side in each.sides for node in side.walk()]
     bound = {index.text for node in nodes if node.kind == "big" for index in bound_names(node.parts[0])}
-    return _mapped(case, lambda node: _tidy(node, bound))
+    maps = {key for key, word in case.said if word == "map" and key[0].isupper()}
+    maps -= {key for key, word in case.said if word in ("linear", "matrix", "number")}
+    columns = {key for key, word in case.said if word == "column"}
+    return _mapped(case, lambda node: _tidy(_with_images(_crossed(node, columns), maps), bound))
+
+
+def _crossed(node: Node, columns: set[str]) -> Node:
+    """The cross product of two vectors obeys none of the laws of a product."""
+    match node:
+        case Node("product", _, (*_, Node("name") as left, Node("times", "×"), Node("name") as right)):
+            return replace(node, kind="opaque", text="×") if {left.key, right.key} <= columns else node
+    return node
+
+
+def _with_images(node: Node, maps: set[str]) -> Node:
+    """If T is an operator, Tv is its value at v, and T(u + v) need not be Tu + Tv."""
+    if node.kind not in ("product", "call") or not maps:
+        return node
+    *before, last = node.parts
+    while before and before[-1].kind == "name" and before[-1].key in maps:
+        callee = before.pop()
+        argument = last if last.text == "()" else Node("group", "()", (last,), last.start, last.end)
+        last = Node(
+            "call", node.text if node.kind == "call" and node.text else "of", (callee, argument), callee.start, last.end
+        )
+    return replace(node, parts=(*before, last)) if before else last
 
 
 def _mapped(case: Case, rule: _Rule) -> Case:

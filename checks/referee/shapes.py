@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..kernel.formal.forms import TURNED, Shape
-from ..notes.formulas.hints import initial, is_bold
+from ..notes.formulas.hints import initial, inverted, is_bold
 from ..notes.formulas.syntax import (
     NOTHING,
     Node,
@@ -225,6 +225,9 @@ class Shapes:
             ):
                 for factor in factors if all(is_letter(part) and _may_be_matrix(part.key) for part in factors) else ():
                     self._demand(factor, "matrix")
+            case Node("product", _, factors):
+                for key in (key for key in inverted(factors) if key not in self.functions):
+                    self.shapes.setdefault(key, "matrix")
             case Node("operator", "tr" | "det", (inside, *_)):
                 self._demand(inside, "matrix")
             case Node("call", _, (Node("nabla", _, (_, Node("nothing"), _)), _)) if len(arguments_of(node)) == 1:
@@ -263,7 +266,8 @@ class Shapes:
         elif node.kind == "nabla":
             self._demand(node.parts[1], shape)
         elif node.kind == "name":
-            is_matrix = shape == "matrix" or (shape != "column" and initial(node.key).isupper())
+            is_map = "map" in self.said[node.key] and node.key in self.functions
+            is_matrix = shape == "matrix" or (shape != "column" and initial(node.key).isupper() and not is_map)
             if shape != "row" and (not is_matrix or initial(node.key).isupper()):
                 self.shapes.setdefault(node.key, "matrix" if is_matrix else "column")
         elif (

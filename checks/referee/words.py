@@ -8,10 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from itertools import takewhile
 
+from ..notes.discourse.conventions import notations
 from ..notes.discourse.nodes import Spoken
 from ..notes.discourse.roles import freed
 from ..notes.english.lexicon import Part
-from ..notes.english.logic import Role, Said, said_in
+from ..notes.english.logic import Role, Said, Unparsed, said_in
 from ..notes.english.maths import Maths
 from ..notes.english.tokens import Token
 from ..notes.formulas.hints import initial
@@ -28,6 +29,8 @@ _MEANINGS = {
     "symmetric": ("symmetric", "psd", "pd", "projection matrix", "hessian", "covariance", "diagonal"),
     "number": ("number", "integer", "count", "eigenvalue", "rate"),
     "function": ("function", "map", "loss"),
+    "map": ("map",),
+    "linear": ("linear",),
     "positive": ("positive", "nonnegative", "count", "rate"),
     "signed": ("real", "scalar", "negative", "nonpositive", "eigenvalue"),
     "random": ("random", "iid", "independent", "rademacher", "bernoulli", "drawn"),
@@ -38,7 +41,7 @@ _MEANINGS = {
     "sign": ("rademacher",),
 }
 _RIVALS = ({"column", "matrix", "number"}, {"positive", "signed"}, {"random", "fixed"})
-_LASTING = {"column", "matrix", "number", "function", "symmetric", "oblong", "own", "sign", "centered"}
+_LASTING = {"column", "matrix", "number", "function", "symmetric", "oblong", "own", "map", "linear", "sign", "centered"}
 """The others hold for a section only."""
 
 
@@ -57,6 +60,7 @@ class Words:
                 keys = [key for maths in atom.subject.symbols if not maths.is_call for key in maths.declared]
                 found += [(spoken, key, w) for key in keys for w, names in _MEANINGS.items() if atom.word.name in names]
         found += [(each.spoken, key, word) for each in occurrences for key, word in _beside(each)]
+        found += [(spoken, "‖‖", "general") for spoken in self._sentences if _frees_the_norm(spoken)]
         found += [(spoken, key, "signed") for spoken in self._sentences for key in freed(spoken.sentence)]
         for spoken, key, word in sorted(found, key=lambda each: (self._sentences[each[0]], each[2] == "positive")):
             self._said[key].append((self._sentences[spoken], spoken, word))
@@ -64,7 +68,7 @@ class Words:
     def about(self, keys: Set[str], place: Occurrence) -> tuple[tuple[str, str], ...]:
         """What was last said of each, up to the end of a sentence."""
         found = []
-        for key in sorted({*keys, "⟨⟩"}):
+        for key in sorted({*keys, "⟨⟩", "‖‖"}):
             said, words = self._said.get(key, []), set[str]()
             end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
             for _, spoken, word in said[max(0, end - 8) : end]:
@@ -97,6 +101,11 @@ class Words:
             for word, parameter in words.items():
                 found += [(_phrase(key, word, parameter), each) for each in meanings(word, parameter, call)]
         return tuple(found)
+
+
+def _frees_the_norm(spoken: Spoken) -> bool:
+    stated = notations(spoken.sentence, 0, spoken.is_formal)
+    return any(p.operator == "norm" and p.doubt and isinstance(p.logic, Unparsed) for p in stated)
 
 
 def _phrase(key: str, word: str, parameter: Node | None) -> str:

@@ -16,7 +16,7 @@ from .. import formulas
 from ..assertion import Doubt, Weight, arbitrary
 from ..discourse.nodes import Asserted, Premise, Reach, Strength
 from ..english.lexicon import Part
-from ..english.logic import Stated, syntax_nodes
+from ..english.logic import Stated, said_in, syntax_nodes
 from ..english.maths import Maths
 from ..english.tokens import words_in
 from ..formulas import hints
@@ -27,6 +27,8 @@ from .facts import is_a_bound
 from .setting import UNREADABLE, Fact, Setting
 
 _REGULARITY = ("Differentiable", "TwiceDifferentiable", "Continuous", "Nonempty")
+_ORDERED = ("abs", "norm", "inner", "transpose", "sqrt", "log", "le", "lt", "ge", "gt")
+"""What holds of these for real numbers may fail for complex ones."""
 _IMPLYING = {
     "convex": ("ConvexSet", "StronglyConvex"),
     "symmetric": ("PositiveDefinite", "PositiveSemidefinite", "Loewner"),
@@ -159,12 +161,28 @@ class Weighing:
             if any(node.data in implying and node.args[0] is term for node in supplied):
                 cause = f"it is read only if {term} is {word.written}, which the notes do not assume"
                 return Doubt(Weight.MEANING, cause, word.token.span)
+        if doubt := self._no_real_number():
+            return doubt
         usual = [s for s in self.capitals if hints.initial(s.data) not in "LNT"]
         if self.node.speaks_of_matrices and (pairs := multiplied(self.reading.term, usual)):
             return Doubt(Weight.MEANING, f"{min(a.data for a, _ in pairs)} may be a matrix, but is not declared as one")
         if outsiders := [s.data for s in self.unplaced if s not in self.reading.undeclared]:
             return Doubt(Weight.MEANING, f"{outsiders[0]} is not said to lie in the class of hypotheses")
         return next((doubt for doubt in self.conventions if doubt.weight is Weight.MEANING), None)
+
+    def _no_real_number(self) -> Doubt | None:
+        """Of a letter that is read as a real number or vector, against what the notes say of it."""
+        own = {s.data: s for s in self.reading.term.free}
+        needs_order = any(node.op in _ORDERED for node in subterms(self.reading.term))
+        for premise in (p for p in self.premises if p.strength > Strength.POSSIBLE and not p.is_dormant):
+            words = {said.word.token.text for said in said_in(premise.logic) if not said.word.negated}
+            is_complex = "complex" in words or (premise.kind == "declare" and "ℂ" in premise.logic.letters)
+            for key in (key.rstrip("_^") for key in premise.keys if key.rstrip("_^") in own):
+                if is_complex and needs_order:
+                    return Doubt(Weight.MEANING, f"{key} may be complex", premise.logic.span, is_final=True)
+                if "map" in premise.words and own[key].sort.is_scalar:
+                    return Doubt(Weight.MEANING, f"{key} is an operator, and is not read as one", premise.logic.span)
+        return None
 
     def guesses(self) -> tuple[Doubt, ...]:
         found = [doubt for doubt, keys in self.setting.guesses if self.concerns(keys)]

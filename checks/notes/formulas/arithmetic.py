@@ -91,6 +91,9 @@ def _product(context: Context, node: Node, want: Sort | None) -> Value:
         ):
             raise Unread("D may stand for a derivative here")
         read = context.factors(_primed(context, node.parts, position), expected)
+        is_crossed = position and node.parts[position - 1].text == "×"
+        if is_crossed and all(isinstance(f, Term) and f.sort.kind == "vector" for f in (shaped, read[0])):
+            raise Unread("a cross product is not read")
         if factors and len(factors) not in dots and (image := _image(factors[-1], read[0])) is not None:
             factors[-1], read = image, read[1:]
         factors += read

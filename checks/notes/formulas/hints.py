@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, matrix, sequence, subset, vector
@@ -96,6 +96,7 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
         case Node("call", _, (called, Node("group", "()", (inside,)))):
             yield from _call(called, items(inside))
         case Node("product", _, factors):
+            yield from ((key, "matrix") for key in inverted(factors))
             for left, right in zip(factors, factors[1:], strict=False):
                 if left.kind == "transpose" or (left.kind == "power" and left.parts[1].text == "T"):
                     yield from _vectors(right) if left.kind == "transpose" and _is_capital(right) else ()
@@ -125,6 +126,20 @@ def _counters(node: Node) -> Iterable[tuple[str, str]]:
     for part in node.walk():
         if is_letter(part) and part.text in COUNTERS + "tsdplrbKMI":
             yield part.key, "integer"
+
+
+def inverted(factors: Sequence[Node]) -> Iterable[str]:
+    """The capitals of P⁻¹A and of (I − cP)⁻¹v. Numbers would be divided."""
+    for place, factor in enumerate(factors):
+        if factor.kind == "power" and spelled(factor.parts[1]) == "-1":
+            beside = [*factors[max(0, place - 1) : place], *factors[place + 1 : place + 2]]
+            own, others = ([key for node in nodes for key in node.letters] for nodes in ([factor], beside))
+            own_capitals, other_capitals = ([key for key in keys if initial(key) in MATRICES] for keys in (own, others))
+            is_applied = any(node.kind == "call" for part in (factor, *beside) for node in part.walk())
+            if own_capitals and factor.parts[0] in factors[place + 2 :]:
+                yield from (each.key for each in (factor.parts[0], *beside) if _is_capital(each))
+            if own_capitals and (other_capitals or "I" in own) and not is_applied:
+                yield from own_capitals + other_capitals
 
 
 def _is_capital(node: Node) -> bool:

@@ -12,7 +12,7 @@ from .occasions import Law, Occasions, inequalities
 
 _TRIANGLE = "the triangle inequality"
 _SCHWARZ = "the Cauchy-Schwarz inequality"
-_DUALS = ({"1", "∞"}, {"2", "*"}, {"p", "q"})
+_DUALS = ({"1", "∞"}, {"2", "*"}, {"any", "*"}, {"p", "q"})
 _ORDER = ("∞", "2", "1")
 
 

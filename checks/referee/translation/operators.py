@@ -66,7 +66,8 @@ class Operators(Dots):
             found = power(functions.inner(inside, weight * inside), functions.HALF)
             self._notice("weighted", inside, weight, found)
             return found
-        kind = "2" if kind == "op" else kind or ("2" if inside.shape != "number" else "any")
+        is_euclidean = inside.shape != "number" and "general" not in self.letters.said["‖‖"]
+        kind = "2" if kind == "op" else kind or ("2" if is_euclidean else "any")
         is_plain = node.text == "|" and inside.shape == "number"
         found = functions.absolute(inside) if is_plain else functions.norm(kind, inside)
         self._notice("norm " + ("|" if is_plain else kind), inside, found)
