@@ -13,7 +13,7 @@ SMALLEST_SIDE = 5
 """In nodes of syntax. Some edit makes almost any shorter line true."""
 _LOOSELY = re.compile(r"absorb|rescal|up to|instead|some authors|convention|\bround|\bmod(ulo)?\b|in distribution")
 _BECAUSE = re.compile(r"\b(since|because|symmetry|so that)\b|,\s+so\b|^as\b|\border\b")
-_IDLE_WORDS = ("convex", "smooth", "strongly convex", "lipschitz", "differentiable", "real", "label")
+_IDLE_WORDS = ("convex", "smooth", "strongly convex", "lipschitz", "differentiable", "real", "label", "name", "topic")
 """The referee uses these, or they explain nothing."""
 ERROR, WARNING = "near-miss", "possible-slip"
 

@@ -98,6 +98,9 @@ CAUGHT = {
     "a sum that is lost": r"""
         \begin{align} \ell &= \log \prod_{i=1}^n e^{-\nu u_i} \\ &= -\nu «\sum_{i=1}^n¦» u_i \end{align}""",
     "undeclared matrices, transposed": r"Then \[ (C D)^\top = «D^\top C^\top¦C^\top D^\top». \]",
+    "a step after words that explain nothing": r"""
+        Completing the square, we get \[ \int_{\mathbb{R}} e^{b u - u^2} du
+        = e^{b^2 / «4¦2»} \int_{\mathbb{R}} e^{-(u - b/2)^2} du. \]""",
 }
 """The false version gets a finding."""
 
@@ -166,6 +169,11 @@ NOT_PASSED = {
     "capitals after a transpose": r"Then \[ \Gamma^\top \Omega = «(\Omega^\top \Gamma)^\top¦\Omega \Gamma^\top». \]",
     "capitals in a trace": r"Then \[ \mathrm{tr}(C D E) = \mathrm{tr}(«D E C¦D C E»). \]",
     "the trace of a product": r"Then \[ \mathrm{tr}(C D) = «\mathrm{tr}(D C)¦\mathrm{tr}(C) \mathrm{tr}(D)». \]",
+    "an operator without brackets": r"""
+        Let $T$ be the Bellman operator, and $T v^* = v^*$. Then
+        \[ \|T v - v^*\|_\infty = \|T v - «¦2»T v^*\|_\infty. \]""",
+    "a linear map": r"Let $T$ be a linear map. Then \[ T (u + v) - T v = T «u¦v». \]",
+    "a general norm": r"Let $\|\cdot\|$ be any norm. Then \[ \langle g, u \rangle \le \|g\|«_*¦» \|u\|. \]",
 }
 """The false version may be left unchecked."""
 

@@ -53,6 +53,13 @@ def overrides(setting: Setting, condition: Term) -> bool:
     return any(floor.op == "number" and floor.data < condition.args[1].data for floor in floors)
 
 
+def _is_no_number(premise: Premise) -> bool:
+    """As a set is not, nor an element of a group."""
+    owners = (said.word.slots["of"] for said in said_in(premise.logic) if "of" in said.word.slots)
+    nouns = {word.token.text for owner in owners for word in owner.words}
+    return "set" in premise.words or not nouns.isdisjoint(("group", "ring", "monoid", "algebra"))
+
+
 def is_sure(key: str, node: Asserted, premises: tuple[Premise, ...]) -> bool:
     """Whether a letter was introduced for this very line, or for the whole file."""
     own = [p for p in premises if key in p.keys and p.kind in ("declare", "define", "assume")]
@@ -180,6 +187,9 @@ class Weighing:
             for key in (key.rstrip("_^") for key in premise.keys if key.rstrip("_^") in own):
                 if is_complex and needs_order:
                     return Doubt(Weight.MEANING, f"{key} may be complex", premise.logic.span, is_final=True)
+                is_near = premise.reach < Reach.SECTION or premise.unit in self.node.units
+                if is_near and own[key].sort.is_scalar and _is_no_number(premise):
+                    return Doubt(Weight.MEANING, f"{key} is said to be no number", premise.logic.span, is_final=True)
                 if "map" in premise.words and own[key].sort.is_scalar:
                     return Doubt(Weight.MEANING, f"{key} is an operator, and is not read as one", premise.logic.span)
         return None

@@ -75,7 +75,8 @@ def _independent(found: Occasions) -> Iterator[Law]:
         random = (part for part in _symbols(form) if part.args[1].is_random)
         return all("independent" in found.letters.said[found.letters.key_of(part)] for part in random)
 
-    for inside, over, given in found["mean"]:
+    # Conditioning may tie independent variables together.
+    for inside, over, given in (parts for parts in found["mean"] if not parts[2]):
         mean = partial(expectation, over, given)
         for (powers, word), _ in list(inside.terms.items())[:4]:
             factors = [monomial([pair]) for pair in powers if is_random(pair[0])] + [monomial((), word)] * bool(word)
