@@ -39,7 +39,7 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
         found = _of_equation(entry, miss, bool(mismatch)) if entry.written.sign == "=" else _of_bound(entry, miss)
         found = WARNING if found and miss.is_vague and not miss.mends_next else found
     if not found and mismatch:
-        is_shown = is_slope(entry.written.left) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
+        is_shown = _is_worked_slope(entry) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
         found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None
     if found and not (miss and miss.mends_next) and not is_slope(entry.written.left):
         if _has_unknown_property(entry):
@@ -47,6 +47,11 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
         if _has_reason_in_words(entry):
             return WARNING if found == ERROR else None
     return found
+
+
+def _is_worked_slope(entry: Entry) -> bool:
+    """h′(u) = d(u²)/du only says which function h now is."""
+    return is_slope(entry.written.left) and bare(entry.written.right).kind != "derivative"
 
 
 def _has_unknown_property(entry: Entry) -> bool:

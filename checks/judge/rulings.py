@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ..language.location import Span
 from ..notes.assertion import Assertion, Notes
+from ..notes.formulas.obstacles import has_differentials
 from ..notes.formulas.slips import Rewrite
 from ..notes.formulas.variants import described, edits_of
 from ..referee.case import NearMiss, Ruling
@@ -51,7 +52,8 @@ class Hearing:
         entry = self.entries.get(span)
         if entry is None or span in self.assertions:
             return entry is not None and _is_open(self.assertions[span])
-        return not self.notes.is_silent(span) and self.steps.may_be_claimed(entry)
+        is_readable = not has_differentials(entry.occurrence.maths.formula.sides)
+        return is_readable and not self.notes.is_silent(span) and self.steps.may_be_claimed(entry)
 
     def _hear(self, entry: Entry) -> Plan[None]:
         step = self.steps.step(entry)

@@ -39,7 +39,7 @@ class Gap:
     @cached_property
     def strays(self) -> frozenset[str]:
         """The letters that only one side has."""
-        return stems(self.left) ^ stems(self.right) & stems(self.state.goal.form)
+        return (stems(self.left) ^ stems(self.right)) & stems(self.state.goal.form)
 
     @cached_property
     def rest(self) -> Form:

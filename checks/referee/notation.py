@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import combinations
 
+from ..notes.formulas.hints import MATRICES, initial, is_bold
 from ..notes.formulas.syntax import NOTHING, Node, bound_names, is_letter, name
 from .case import Case, Written
 from .letters import Letters
@@ -20,7 +22,34 @@ def tidied(case: Case) -> Case:
     maps = {key for key, word in case.said if word == "map" and key[0].isupper()}
     maps -= {key for key, word in case.said if word in ("linear", "matrix", "number")}
     columns = {key for key, word in case.said if word == "column"}
+    case = _with_primes_turned(case, nodes)
     return _mapped(case, lambda node: _tidy(_with_images(_crossed(node, columns), maps), bound))
+
+
+def _with_primes_turned(case: Case, nodes: list[Node]) -> Case:
+    """Where notes write X′X or 𝐱𝐱′, and never ᵀ, a prime is a transpose, unless it is on a letter of its own."""
+    described, arrays = {key for key, _ in case.said}, {key for key, word in case.said if word in ("column", "matrix")}
+    callees = {node.parts[0] for node in nodes if node.kind == "call"}
+
+    def plain(node: Node) -> Node | None:
+        if node.kind != "name" or node.text.count("′") != 1 or node.key in described:
+            return None
+        own = replace(node, text=node.text.replace("′", ""), end=node.end - 1)
+        return own if node not in callees or is_array(own) else None
+
+    def is_array(node: Node) -> bool:
+        return is_bold(node.text) or node.key in arrays or initial(node.text) in MATRICES + "YZ"
+
+    pairs = [pair for node in nodes if node.kind == "product" for pair in combinations(node.parts, 2)]
+    is_inner = any(plain(left) == right and is_array(right) for left, right in pairs)
+    is_outer = any(plain(right) == left and is_bold(left.text) for left, right in pairs)
+    if not (is_inner or is_outer) or any(node.kind == "transpose" and not node.text for node in nodes):
+        return case
+    # An edit is spelled from the source, in which the prime must come last.
+    own = (node for side in case.goal.sides for node in side.walk() if plain(node))
+    source = case.source if all(case.source[node.end - 1 : node.end] in "'′" for node in own) else ""
+    turned = _mapped(case, lambda n: Node("transpose", "′", (it,), n.start, n.end) if (it := plain(n)) else n)
+    return replace(turned, source=source)
 
 
 def _crossed(node: Node, columns: set[str]) -> Node:

@@ -75,6 +75,8 @@ def test_what_only_looks_like_a_hypothesis_proves_nothing(notes, verdicts):
         r"positive definite. \end{lemma}",
         r"\begin{lemma} Let $a \in \mathbb{R}^m$. Then $g(v) = \log(1 + e^{\langle v, a \rangle})$ is "
         r"$\|a\|$-Lipschitz. \end{lemma}",
+        r"\begin{lemma} We have \[\exists u \in \mathbb{R}: u^2 < u. \]\end{lemma}",
+        r"\begin{lemma} We have $\exists u > 0 . \; u^2 < u$. \end{lemma}",
         r"\begin{lemma} The function $g(u) = (u - 3)^2 + 1$ is smallest at $u = 3$. \end{lemma}",
         r"\begin{lemma} Let $u$ be real. The condition $u > 1$ forces $u^2 > u$. \end{lemma}",
     ],

@@ -101,6 +101,25 @@ CAUGHT = {
     "a step after words that explain nothing": r"""
         Completing the square, we get \[ \int_{\mathbb{R}} e^{b u - u^2} du
         = e^{b^2 / «4¦2»} \int_{\mathbb{R}} e^{-(u - b/2)^2} du. \]""",
+    "a sign beside letters that cancel": r"""
+        \begin{align} x &= \log \Big( \frac{1}{b} e^{-\eta c_j} \Big) \\ &= -\eta c_j «-¦+» \log b \end{align}""",
+    "primes for transposes": r"""
+        \begin{align} \hat\beta &= (X'X)^{-1} X' (X \beta + e) \\ &= \beta «+¦-» (X'X)^{-1} X' e \end{align}""",
+    "a property that functions need not have": r"""
+        A smooth function need not be convex. We say that a function is $M$-smooth when its gradient is
+        $M$-Lipschitz; it need not be convex. \begin{lemma} Let $c > 0$ and let $g : \mathbb{R}^m \to \mathbb{R}$
+        be $c$-smooth. Then $2g$ is $«2¦»c$-smooth. \end{lemma}""",
+    "losses that are numbers": r"""
+        \begin{lemma} Let $c_1, \dots, c_m$ be real numbers (the losses). Then $c_1^2 \ge «0¦c_1»$.\end{lemma}""",
+    "a constant that is named before its inequality": r"""
+        We assume that for some $a>0$, \[ g(u) \ge 2 a \qquad \text{for all } u \in \mathbb{R}. \] \begin{lemma}
+        We have $g(1) \ge «¦3» a$. \end{lemma}""",
+    "an estimator": r"""
+        \begin{lemma} Let $U$ be a real random variable, used as an estimator of $c \in \mathbb{R}$. Then
+        $\mathbb{E}[(U - c)^2] = \mathrm{Var}(U) + (\mathbb{E}[U] - c)«^2¦»$. \end{lemma}""",
+    "a minimum value after a range": r"""
+        \begin{lemma} Let $g : \mathbb{R}^m \to \mathbb{R}$ be $c$-smooth with $c > 0$ and minimum value $g^*$.
+        Then $\|\nabla g(u)\|^2 \le «2¦» c (g(u) - g^*)$ for all $u$. \end{lemma}""",
 }
 """The false version gets a finding."""
 

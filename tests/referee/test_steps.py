@@ -87,6 +87,13 @@ def test_a_step_that_rests_on_a_finding_is_not_verified(results):
         # One letter stands for another, by a definition that is given in words.
         r"Writing $\pi$ for the prior, \[ J = p(\nu, u) \mass{u} = p(u \mid \nu) \pi(\nu) \mass{u}. \]",
         r"For $u, v \in \mathbb{R}^3$, \[ u \times v = -v \times u. \]",
+        r"\begin{align} df &= d \mathrm{tr} (B^{-1}) = \mathrm{tr}[-B^{-1} dB B^{-1}] \end{align}",
+        r"Hence \[ \begin{aligned} c &\approx a \\ & \left. \begin{aligned} & + b \\ &+ e \end{aligned} \right\} "
+        r"\text{more} \end{aligned} \]",
+        r"Hence \[ \genfrac{\{}{\}}{0pt}{}{m}{k} = k \genfrac{\{}{\}}{0pt}{}{m-1}{k} + 1 \]",
+        r"Let $h(u) = u^2$. \[ h'(u) = 2u \] Now take the exponential. Recall that \[ h'(\mu) = \frac{\partial "
+        r"\exp(\mu)}{\partial \mu} = \exp(\mu) \]",
+        r"\begin{lemma} We have $\forall v \exists u : u > v$. \end{lemma}",
         r"The exponent is \[ e = 9 - 7 = 2. \]",
         r"Since $g$ is concave, Jensen's inequality gives \[ \mathbb{E}[g(\mass{U})] \le g(\mathbb{E}[\mass{U}]). \]",
         r"When $\delta < 0$, \[ \mass{u} + |\delta| = \mass{u} - \delta. \]",
@@ -123,6 +130,7 @@ def test_a_line_that_may_be_right_is_not_accused(notes, results):
         r"Then \[ \mass{u} + (-1)^n a^2 \ge \mass{u}. \]",
         r"Then \[ \mass{u} + \sum_{h=-\infty}^{\infty} c_h = \mass{u}. \]",
         r"Then \[ \mass{u} \mathbb{E}[X \mid X + Y] = \mass{u} X. \]",
+        r"Hence \[ d(u v) = du \, v. \]",
         r"Then \[ P^{-1} A P = A. \]",
         r"Then \[ H_t^{-1} G_t H_t = G_t. \]",
         r"Then \[ (I - \gamma P)^{-1} Q r = Q (I - \gamma P)^{-1} r. \]",

@@ -10,6 +10,7 @@ from ..english.lexicon import Part
 from ..english.logic import (
     LABEL,
     UNKNOWN,
+    WAIVED,
     Clause,
     Logic,
     Phrase,
@@ -352,7 +353,7 @@ def _words(passage: PassageState, clause: Clause, said: Said, reach: Reach, sent
         if (
             clause.cue != "every"
             and not said.word.is_noun
-            and name not in ("real", "square")
+            and name not in ("real", "square", WAIVED)
             and (is_meant or not is_restricted)
         ):
             add_premise(

@@ -19,6 +19,7 @@ from ..discourse.nodes import Asserted, Premise, Strength
 from ..english.logic import Quantified, Said, Stated, atoms, said_in
 from ..english.maths import Maths
 from ..formulas.names import argument_sorts
+from ..formulas.obstacles import has_differentials
 from ..formulas.sets import is_infinite
 from ..formulas.syntax import Link, Malformed, Unread, is_letter, is_unbalanced, items
 from ..formulas.table import Reading, Table
@@ -63,6 +64,9 @@ class Elaborator:
         bases = [replace(base, span=maths.text.span(link.start, link.end), chain=chain) for link in links if maths]
         if node.malformed or (node.unread and (node.unread.weight is Weight.MEANING or not maths)):
             return [replace(each, unread=node.unread, malformed=node.malformed) for each in bases or [base]]
+        if maths and has_differentials(maths.formula.sides):
+            doubt = Doubt(Weight.MEANING, "differentials such as dx are not read", is_final=True)
+            return [replace(each, unread=doubt) for each in bases]
         premises = relevant(node.premises, node.logic, node.units)
         line = _Line(node, premises, self._setting(premises, node.passage).copy())
         if not maths:

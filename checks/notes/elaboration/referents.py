@@ -47,7 +47,8 @@ def shape(setting: Setting, maths: Maths) -> tuple[Sort | None, str | None]:
     is_one_vector = any(
         word.name in ("probability vector", "distribution") and not word.written.endswith("vectors") for word in words
     )
-    if {"variable", "symmetric"} <= {*names} or (maths.is_listing and is_one_vector):
+    is_number = "number" in names and "loss" in names and "function" not in names
+    if {"variable", "symmetric"} <= {*names} or is_number or (maths.is_listing and is_one_vector):
         return REAL, None
     if "event" in names:
         return EVENT, None

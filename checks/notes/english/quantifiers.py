@@ -280,7 +280,7 @@ def _enclose(group: Group, own: list[Item], hosts: list[Item]) -> bool:
     where = tuple(item.logic for item in own)
     is_constant = any(said.word.name == "parameter" for part in where for said in said_in(part))
     is_assumed = bool(hosts) and hosts[0].role not in (Role.CLAIM, Role.REASON)
-    is_named = is_assumed and (is_constant or not _is_quantified(hosts[0]))
+    is_named = is_assumed and (is_constant or group.is_fronted or not _is_quantified(hosts[0]))
     if not hosts or (group.kind == "some" and is_named and not set(group.keys) <= set("ijkt")):
         return False
     for host in hosts:

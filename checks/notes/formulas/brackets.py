@@ -64,7 +64,8 @@ def _close(closing: Token, levels: list[list[Token]]) -> None:
             levels[-1].append(group)
             return
     if closing.kind == "close":
-        levels[-1].append(closing._replace(kind="stray"))
+        is_tall = closing.text == "⦄" and closing.side == "r"  # It gathers the rows before it.
+        levels[-1].append(closing._replace(kind="unknown" if is_tall else "stray"))
 
 
 def _unmixed(token: Token, depth: int) -> list[Token]:

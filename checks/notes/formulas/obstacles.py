@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
-from .syntax import Node, is_letter
+from .syntax import Node, is_letter, name
 
+_D = name("d")
 _BINARY = ("∘", "∪", "∩", "∖", "∧", "∨")
 _WITHOUT_TERM = ("cot", "sec", "csc", "coth", "arcsin", "arccos", "arctan", "dim", "ker", "deg", "gcd", "lcm", "hom")
 _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
@@ -15,6 +18,14 @@ _BIG = ("∑", "∏", "min", "max", "inf", "sup", "argmin", "argmax")
 def obstacle(side: Node) -> str:
     """Why it cannot be read as a term, whatever its letters mean. Empty if nothing is known against it."""
     return next(filter(None, map(_reason, side.walk())), "")
+
+
+def has_differentials(sides: Sequence[Node]) -> bool:
+    """As df = 2x dx has. Its d is no factor."""
+    first = sides[0].parts
+    is_led = sides[0].kind in ("product", "call") and len(first) == 2 and first[0] == _D
+    pairs = (pair for side in sides[1:] for n in side.walk() if n.kind == "product" for pair in pairwise(n.parts))
+    return is_led and any(left == _D and right.kind in ("name", "transpose", "power") for left, right in pairs)
 
 
 def _reason(node: Node) -> str:

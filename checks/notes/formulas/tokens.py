@@ -335,6 +335,9 @@ class _Lexer:
             return [token._replace(kind="begin" if text.startswith("\\begin") else "end", text=name)]
         if text in symbols.SIZES:
             return self._delimiter(token)
+        if text == "\\genfrac":
+            end = [self._argument(token) for _ in range(4)][-1][-1].end  # Its brackets, its rule and its size.
+            return [token._replace(kind="unknown", end=end)]
         # Whoever writes \bf{A} means it for A alone.
         if text in symbols.SWITCHES and not (self.pending and self.pending[-1].kind == "group"):
             self.font, self.is_in_own_font = symbols.FONTS[text], True

@@ -29,7 +29,7 @@ from .trees import (
 
 _OPEN_INTERVAL = r"[,:;][^\[\]]*\[\s*($|\\quad|[,.])"
 _NEEDS_NO_PARTNER = {
-    **dict.fromkeys("⦃⦄", r"\\begin|genfrac|withdelims"),
+    **dict.fromkeys("⦃⦄", r"\\begin|withdelims"),
     "[": _OPEN_INTERVAL,
     ")": _OPEN_INTERVAL + r"|\\text\{[^{}()]*\([^{}()]*\}",
     "⟩": r"\|[^|]*\\rangle",
