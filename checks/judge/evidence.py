@@ -12,7 +12,7 @@ from ..referee.entries import Entry
 SMALLEST_SIDE = 5
 """In nodes of syntax. Some edit makes almost any shorter line true."""
 _LOOSELY = re.compile(r"absorb|rescal|up to|instead|some authors|convention|\bround|\bmod(ulo)?\b|in distribution")
-_BECAUSE = re.compile(r"\b(since|because|symmetry|so that)\b|,\s+so\b|^as\b|\border\b")
+_BECAUSE = re.compile(r"\b(since|because|symmetry|homogeneity|so that)\b|,\s+so\b|^as\b|\border\b")
 _IDLE_WORDS = ("convex", "smooth", "strongly convex", "lipschitz", "differentiable", "real", "label", "name", "topic")
 """The referee uses these, or they explain nothing."""
 ERROR, WARNING = "near-miss", "possible-slip"
@@ -40,6 +40,10 @@ def rule_broken(entry: Entry, ruling: Ruling) -> str | None:
         found = WARNING if found and miss.is_vague and not miss.mends_next else found
     if not found and mismatch:
         is_shown = _is_worked_slope(entry) if mismatch.facts else _is_calculation(entry) and _is_large(entry)
+        # Bars may be dropped for a sign or a range that is given in words.
+        is_shown &= not any(
+            (node.kind, node.text) == ("norm", "|") for side in entry.written.sides for node in side.walk()
+        )
         found = ERROR if ruling.is_out_of_line else WARNING if is_shown else None
     if found and not (miss and miss.mends_next) and not is_slope(entry.written.left):
         if _has_unknown_property(entry):

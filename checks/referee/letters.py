@@ -85,7 +85,8 @@ class Letters(Shapes):
             if node.kind == "big" and node.parts[1] != NOTHING and node.parts[0].kind == "chain":
                 for index in bound_names(node.parts[0]):
                     found[index.key].add((node.parts[0].parts[-1], node.parts[1]))
-        return {key: limits.pop() for key, limits in found.items() if len(limits) == 1}
+        ranges = {key: limits.pop() for key, limits in found.items() if len(limits) == 1}
+        return {key + "′": limits for key, limits in ranges.items() if key + "′" not in found} | ranges
 
     def _signed(self) -> set[str]:
         """The letters whose absolute value is taken, or that are defined as a difference."""

@@ -9,7 +9,7 @@ from functools import cache
 from ..notes.formulas import split
 from ..notes.formulas.syntax import NOTHING, Formula, Node, is_letter, items, name
 from .case import Written
-from .shapes import arguments_of, callee_of
+from .shapes import arguments_of, callee_of, is_variance
 
 _TANGENT = r"f(x) + \nabla f(x)^\top (y - x)"
 _GAP = r"(\nabla f(x) - \nabla f(y))^\top (x - y)"
@@ -49,7 +49,7 @@ def meanings(word: str, parameter: Node | None, call: Node) -> Iterator[Written]
 def usual(call: Node) -> Iterator[tuple[str, Written]]:
     function, arguments = callee_of(call.parts[0]), arguments_of(call)
     count = sum(len(items(part)) for each in arguments for part in (each.parts if each.kind == "given" else (each,)))
-    if is_letter(function) and (found := USUAL.get((function.text, count))):
+    if is_letter(function) and not is_variance(call) and (found := USUAL.get((function.text, count))):
         (link,) = _parsed(found[1]).links
         left, right = (_filled(side, {**_POINTS, name("f"): function}, ()) for side in (link.left, link.right))
         yield f"{function.text} {found[0]}", Written(left, "=", right, tuple(node.key for node in _POINTS.values()))

@@ -37,6 +37,12 @@ def callee_of(node: Node) -> Node:
     return node
 
 
+def is_variance(call: Node) -> bool:
+    """Whether it is σ² times a bracket, and no square of the logistic function."""
+    callee, first = call.parts[0], bare(arguments_of(call)[0])
+    return callee.kind == "power" and spelled(callee) == "σ^2" and first.kind not in ("name", "given", "chain")
+
+
 def is_entry_of(entry: Node, vector: Node) -> bool:
     return is_letter(vector) and entry.kind == "name" and initial(entry.text) == initial(vector.text)
 
@@ -117,7 +123,7 @@ class Shapes:
             is_factor = (
                 first.text == callee.text or id(node) in turned or (key in _FACTORS and not arguments_of(node)[1:])
             )
-            if key in alone and is_factor and not is_gradient:
+            if is_variance(node) or (key in alone and is_factor and not is_gradient):
                 continue
             is_likely = is_plain or (not is_number and (is_usual or first.kind not in ("add", "fraction")))
             if is_gradient or (is_plain and node.parts[0] is callee) or (is_likely and key not in alone):

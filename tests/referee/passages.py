@@ -120,6 +120,12 @@ CAUGHT = {
     "a minimum value after a range": r"""
         \begin{lemma} Let $g : \mathbb{R}^m \to \mathbb{R}$ be $c$-smooth with $c > 0$ and minimum value $g^*$.
         Then $\|\nabla g(u)\|^2 \le «2¦» c (g(u) - g^*)$ for all $u$. \end{lemma}""",
+    "a variance before a bracket": r"""
+        \begin{align} V &= \sigma^2 (X^\top X)^{-1} X^\top X (X^\top X)^{-1} \\
+        &= \sigma^«2¦4» (X^\top X)^{-1} \end{align}""",
+    "a primed index without limits": r"""
+        Put $\mathbf{v} = \sum_{m=1}^M c_m \mathbf{u}_m$. Then \begin{align} Q &= 1 - \mathbf{v}^\top \mathbf{v} \\
+        &= 1 «-¦+» \Big(\sum_m c_m \mathbf{u}_m\Big)^\top \Big(\sum_{m'} c_{m'} \mathbf{u}_{m'}\Big) \end{align}""",
 }
 """The false version gets a finding."""
 

@@ -94,6 +94,7 @@ def test_a_step_that_rests_on_a_finding_is_not_verified(results):
         r"Let $h(u) = u^2$. \[ h'(u) = 2u \] Now take the exponential. Recall that \[ h'(\mu) = \frac{\partial "
         r"\exp(\mu)}{\partial \mu} = \exp(\mu) \]",
         r"\begin{lemma} We have $\forall v \exists u : u > v$. \end{lemma}",
+        r"On the corners of the square, \[ z = \mass{u} = \frac{1}{2} (|u + v| - |u - v|) = u v. \]",
         r"The exponent is \[ e = 9 - 7 = 2. \]",
         r"Since $g$ is concave, Jensen's inequality gives \[ \mathbb{E}[g(\mass{U})] \le g(\mathbb{E}[\mass{U}]). \]",
         r"When $\delta < 0$, \[ \mass{u} + |\delta| = \mass{u} - \delta. \]",

@@ -139,7 +139,7 @@ def inverted(factors: Sequence[Node]) -> Iterable[str]:
             if own_capitals and factor.parts[0] in factors[place + 2 :]:
                 yield from (each.key for each in (factor.parts[0], *beside) if _is_capital(each))
             if own_capitals and (other_capitals or "I" in own) and not is_applied:
-                yield from own_capitals + other_capitals
+                yield from own_capitals + [key for key in other_capitals if key[-1] != "_"]  # Aⱼ may be a column.
 
 
 def _is_capital(node: Node) -> bool:

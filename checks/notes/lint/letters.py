@@ -124,6 +124,8 @@ def _has_its_own_meaning(site: Site, use: Use) -> bool:
     """Whether notes often use both cases of a letter in such a place."""
     if use.family:
         return use.letter in "ijklt"  # W_l runs up to W_L.
+    if any(node.kind == "big" and use.letter.lower() in node.parts[0].letters for node in use.above[-1:]):
+        return True  # m runs up to M.
     is_function = use.is_called or bool(use.node.indices)
     is_density_or_loss = is_function and plain(use.letter).lower() in "fplouωφ"
     is_value_or_constant = plain(use.letter) in "cCeT" or bool(marks(use.letter))
