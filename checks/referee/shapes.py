@@ -40,7 +40,11 @@ def callee_of(node: Node) -> Node:
 def is_variance(call: Node) -> bool:
     """Whether it is σ² times a bracket, and no square of the logistic function."""
     callee, first = call.parts[0], bare(arguments_of(call)[0])
-    return callee.kind == "power" and spelled(callee) == "σ^2" and first.kind not in ("name", "given", "chain")
+    return (
+        callee.kind == "power"
+        and spelled(callee) in ("σ^2", "σ^4", "σ^-2")
+        and first.kind not in ("name", "given", "chain")
+    )
 
 
 def is_entry_of(entry: Node, vector: Node) -> bool:
