@@ -35,6 +35,8 @@ def verdicts(tmp_path):
         r"\begin{lemma} Let $s > 0$. Then $s^2 \le s$. We need $s \le 1$ here. \end{lemma}",
         r"\begin{lemma} Let $s > 0$. Then $s^2 \le s$. This requires $s \le 1$. \end{lemma}",
         r"\begin{lemma} Let $a, b, c > 0$ be the sides of a triangle. Then $a \le b + c$. \end{lemma}",
+        r"Assume $b^2 > 9$. Assume $a + 1 > b^2$. \begin{lemma} We have $a > 8$. \end{lemma}",
+        r"Suppose $u^3 > 0$. Suppose $u^3 < 1$. \begin{lemma} We have $u^2 < u$. \end{lemma}",
         r"We measure information in bits. \begin{lemma} We have $\log 4 = 2$. \end{lemma}",
     ],
 )

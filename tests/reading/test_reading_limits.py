@@ -96,3 +96,12 @@ def test_a_line_that_rests_on_a_kind_of_matrix_is_not_accused(opening, results):
 def test_a_formula_that_is_only_asked_about_is_no_misquotation(frame, is_accused, results):
     found = results(frame.format(r"\|u+v\|^2=\|u\|^2-2u^\top v+\|v\|^2"))
     assert any(each.is_finding for each in found) == is_accused
+
+
+def test_remote_premises_are_left_out_with_a_doubt():
+    bounds = " ".join(f"Assume also that $b^2 > {n}$." for n in range(70))
+    (*_, last) = read_text(
+        rf"{bounds} Assume also that $a + 1 > b^2$. \begin{{lemma}} We have $a > 68$. \end{{lemma}}"
+    ).assertions
+    assert len(last.claim.given) < 70
+    assert any("remote ones are left out" in doubt.cause for doubt in last.doubts)

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
-from ..english.logic import Clause, Joined, Sentence, Stated, Unparsed, conjunction, conjuncts, core, said_in
+from ..english.logic import Clause, Joined, Logic, Sentence, Stated, Unparsed, conjunction, conjuncts, core, said_in
+from ..formulas.syntax import spelled
 from . import doubts
 from .nodes import Premise, Reach, Strength
 from .roles import Place, freed
@@ -36,9 +37,9 @@ def change_case(passage: PassageState, sentence: Sentence, clauses: list[Clause]
         passage.scope = passage.scope.weakened([p for p in passage.scope if p.logic in logics], Strength.POSSIBLE)
     if supposed and is_rival and "more" not in turns and passage.case:
         is_same = all(letters.issuperset(p.logic.letters) for p in passage.case)
-        _end_case(
-            passage, None if is_same else Strength.POSSIBLE if passage.place is not Place.PROSE else Strength.FIRM
-        )
+        is_over = is_same and ("case" in turns or not _may_pile_up(passage.case, supposed))
+        is_kept = passage.place is Place.PROSE and not is_same
+        _end_case(passage, None if is_over else Strength.FIRM if is_kept else Strength.POSSIBLE)
     if sentence.tokens[0].means(Part.TURN, "otherwise") and passage.case:
         denial = Joined("not", (conjunction(p.logic for p in passage.case),))
         _end_case(passage, None)
@@ -80,6 +81,17 @@ def dismiss_case(passage: PassageState, sentence: Sentence) -> None:
     if limits := [part for part in told if not (isinstance(part, Stated) and part.maths.is_name)]:
         denial = Joined("not", (conjunction(dict.fromkeys(limits)),))
         passage.add(Premise("assume", denial, denial.letters, passage.unit, Strength.POSSIBLE))
+
+
+def _may_pile_up(case: list[Premise], supposed: list[Clause]) -> bool:
+    """Rival inequalities compare the same two things, as u < v and u ≥ v do. u > 0 and u < v may both be meant."""
+
+    def sides(logic: Logic) -> set[str]:
+        formulas = (maths.formula for maths in logic.mentions() if set(maths.relations) & set("<≤>≥"))
+        return {spelled(side) for formula in formulas for side in formula.sides}
+
+    old, new = ({side for each in told for side in sides(each.logic)} for told in (case, supposed))
+    return bool(old and new) and len(old & new) < 2
 
 
 def _end_case(passage: PassageState, strength: Strength | None) -> None:

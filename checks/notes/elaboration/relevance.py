@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from ..assertion import Doubt, Weight
 from ..discourse.nodes import Premise, Strength
 from ..english.logic import Logic, syntax_nodes
 from ..formulas.table import unstyled
@@ -15,6 +16,10 @@ IMPLIED = {"L": "lSzD", "s": "S", "S": "zlD", "z": "SD", "l": "SzHZ", "A": "Sl",
 """The letters that notation such as L_S or S⁽ⁱ⁾ uses without writing them."""
 _OF_AN_OBJECTIVE = {"minimizer", "optimal", "descent", "projected descent"}
 _PROJECTIONS = ("Π", "proj", "Proj")
+
+
+MOST_PREMISES = 60
+"""Past this, only those that share a letter with the line itself are read. Each is read anew for every line."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -55,6 +60,14 @@ def relevant(premises: Sequence[Premise], logic: Logic, units: tuple[int, ...]) 
     has_means = any(node.kind in ("expect", "plain_e") for node in syntax_nodes(logic))
     want(letter for maths in logic.mentions() for letter in maths.letters)
     while more := [p for p in waiting if p not in chosen and bears(p)]:
+        if chosen and len(chosen) + len(more) > MOST_PREMISES:
+            doubt = Doubt(
+                Weight.HYPOTHESIS, f"more than {MOST_PREMISES} premises bear on it, and the remote ones are left out"
+            )
+            lost = Premise("unread", more[-1].logic, (), more[-1].unit, doubt=doubt)
+            # What says which kind of thing a letter is stays, or a matrix might pass for a number.
+            chosen.update(p for p in more if p.kind == "declare" or not p.maths)
+            return (*(p for p in premises if p in chosen or p.unit in units), lost)
         chosen.update(more)
         for premise in more:
             if premise.kind not in ("unread", "word", "notation") and premise.strength > Strength.POSSIBLE:
