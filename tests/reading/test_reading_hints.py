@@ -37,6 +37,10 @@ def verdicts(tmp_path):
         r"\begin{lemma} Let $a, b, c > 0$ be the sides of a triangle. Then $a \le b + c$. \end{lemma}",
         r"Assume $b^2 > 9$. Assume $a + 1 > b^2$. \begin{lemma} We have $a > 8$. \end{lemma}",
         r"Suppose $u^3 > 0$. Suppose $u^3 < 1$. \begin{lemma} We have $u^2 < u$. \end{lemma}",
+        r"Suppose $a + b = 2$. Suppose $a - b = 0$. \begin{lemma} We have $ab = 1$. \end{lemma}",
+        r"\begin{lemma} $\nexists x \in \mathbb{R} : x^2 < 0$. \end{lemma}",
+        r"\begin{lemma} $\exists! x \in \mathbb{R} : 2x = 1$. \end{lemma}",
+        r"\begin{lemma} $\nosuch u \in \mathbb{R} : u^2 < 0$. \end{lemma}",
         r"We measure information in bits. \begin{lemma} We have $\log 4 = 2$. \end{lemma}",
     ],
 )
@@ -47,6 +51,12 @@ def test_a_suggested_hypothesis_keeps_a_true_claim_from_being_an_error(notes, ve
 @pytest.mark.parametrize(
     "notes",
     [
+        r"\begin{lemma} $\nexists x \in \mathbb{R} : x^2 \ge 0$. \end{lemma}",
+        r"\begin{lemma} $\exists! x \in \mathbb{R} : x^2 = 1$. \end{lemma}",
+        r"\begin{lemma} $x^2 > 1 \iff x > 1$. \end{lemma}",
+        r"\begin{lemma} Let $x \ge 0$ (resp. $x \le 0$). Then $|x| = x$ (resp. $|x| = 2x$). \end{lemma}",
+        r"\begin{lemma} Whether or not $x \ge 0$, $|x| = x$. \end{lemma}",
+        r"\begin{lemma} $x^2 > 1 \implies x > 1$. \end{lemma}",
         r"We never assume that $u > 0$. \begin{lemma} For real $u$, $|u| = u$. \end{lemma}",
         r"Some authors assume that $u > 0$. \begin{lemma} We have $|u| = u$. \end{lemma}",
         r"In the experiments we assume $u > 0$. \begin{lemma} We have $|u| = u$. \end{lemma}",
@@ -79,6 +89,7 @@ def test_what_only_looks_like_a_hypothesis_proves_nothing(notes, verdicts):
         r"$\|a\|$-Lipschitz. \end{lemma}",
         r"\begin{lemma} We have \[\exists u \in \mathbb{R}: u^2 < u. \]\end{lemma}",
         r"\begin{lemma} We have $\exists u > 0 . \; u^2 < u$. \end{lemma}",
+        r"\begin{lemma} For real $x$, $x^3 > 1 \iff x > 1$. \end{lemma}",
         r"\begin{lemma} The function $g(u) = (u - 3)^2 + 1$ is smallest at $u = 3$. \end{lemma}",
         r"\begin{lemma} Let $u$ be real. The condition $u > 1$ forces $u^2 > u$. \end{lemma}",
     ],

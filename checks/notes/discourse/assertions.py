@@ -45,6 +45,9 @@ def assert_claims(passage: PassageState, claims: list[Clause], sentence: Sentenc
         outer, known = passage.scope, [guard.logic for guard in shared]
         for guard in (guard for guard in clause.guards if guard.logic not in known):
             assume(passage, guard, sentence)
+        if clause.joint == ":" and before and before.maths and before.maths.is_obscure and passage.is_formal:
+            doubt = Doubt(Weight.MEANING, "what stands before its colon may be a quantifier", before.logic.span)
+            passage.doubt(doubt, before.logic, reach=Reach.SENTENCE)
         if clause.joint == "⇒" and before and before.role is Role.CLAIM and _is_premise(passage, before):
             assume(passage, replace(before, role=Role.CONDITION, cue="if"), sentence)
         is_premise = after is not None and after.joint == "⇒" and _is_premise(passage, clause)

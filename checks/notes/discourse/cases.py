@@ -8,8 +8,7 @@ from itertools import pairwise
 
 from ..assertion import Doubt, Weight
 from ..english.lexicon import Part
-from ..english.logic import Clause, Joined, Logic, Sentence, Stated, Unparsed, conjunction, conjuncts, core, said_in
-from ..formulas.syntax import spelled
+from ..english.logic import Clause, Joined, Sentence, Stated, Unparsed, conjunction, conjuncts, core, said_in
 from . import doubts
 from .nodes import Premise, Reach, Strength
 from .roles import Place, freed
@@ -84,14 +83,11 @@ def dismiss_case(passage: PassageState, sentence: Sentence) -> None:
 
 
 def _may_pile_up(case: list[Premise], supposed: list[Clause]) -> bool:
-    """Rival inequalities compare the same two things, as u < v and u ≥ v do. u > 0 and u < v may both be meant."""
-
-    def sides(logic: Logic) -> set[str]:
-        formulas = (maths.formula for maths in logic.mentions() if set(maths.relations) & set("<≤>≥"))
-        return {spelled(side) for formula in formulas for side in formula.sides}
-
-    old, new = ({side for each in told for side in sides(each.logic)} for told in (case, supposed))
-    return bool(old and new) and len(old & new) < 2
+    """Rival cases compare the same two things, or give one thing two values. u > 0 and u < v may both be meant."""
+    told = [[m for each in group for m in each.logic.mentions() if m.relations] for group in (case, supposed)]
+    old, new = ({side for maths in group for side in maths.formula.sides} for group in told)
+    are_values = all(maths.relations[0] in "=∈" for group in told for maths in group)
+    return bool(old and new) and len(old & new) < 2 and not (are_values and any(side.letters for side in old & new))
 
 
 def _end_case(passage: PassageState, strength: Strength | None) -> None:

@@ -42,6 +42,9 @@ def settled(clause: Clause, others: list[Clause], scope: Scope, place: Place, co
         clause = clause if is_open else replace(clause, role=Role.CLAIM)
     if clause.role not in (Role.CLAIM, Role.REASON):
         return clause
+    is_a_side = clause.joint in ("⇒", "⇔") or any(other.joint == "⇔" for other in others)
+    if is_a_side and place is Place.STATEMENT:
+        return clause
     is_conditional = any(guard.role is Role.CONDITION for guard in clause.guards)
     must_conclude = place is Place.STATEMENT and (concludes or is_conditional or clause.cue == "then")
     if maths and isinstance(clause.logic, Stated):

@@ -84,7 +84,10 @@ the (?:[a-z]+ ){1,3}(iterates R (?:satisfy|obey)) => the 1
 (?:be|denote) (?:a|an|any|the)(?: unique| optimal)? solution (?:of|to)(?: the)?(?: [a-z]+){0,3} (E) => solves 1
 (?:that|which) is (closest|nearest) => 1
 # Who or what is meant
-(there is (?:N|D)) [:,.](?= R| D) => 1 such that
+there is no (N|D) (?:[:,.]|such that|with)(?= R| D) => it is false that there is 1 such that
+(there is (?:a unique )?(?:N|D)) [:,.](?= R| D) => 1 such that
+whether or not (?:R|D) , => clearly
+[(] (?:resp|respectively)(?: [\w,.]+)+ [)] => alternatively
 (?:, )?(?:used|viewed|regarded|seen) as an (?:estimator|estimate) of (N|D) => , and 1
 (smooth|convex) with (R|D) and ((?:minimum|optimal) value (?:N|E)) => 1 with 3 , where 2
 (R) (?:, )?as (?:before|above)(?= [,.]) => 1

@@ -54,7 +54,7 @@ class Token:
 
 BREAK, END = Token("¶"), Token("")
 _MARKS = {"gap": ",", "row": ",", "!": ".", "•": "¶", "⇐": "because", "&": "and", "∧": "and", "∨": "or"}
-_MARKS |= {"∀": "for all", "∃": "there is", "w/": "with"}
+_MARKS |= {"∀": "for all", "∃": "there is", "∃!": "there is a unique", "∄": "there is no", "w/": "with"}
 _ONLY_DOTS = re.compile(r"\s*(\\[clv]?dots|…|⋮)[^a-zA-Z=<>]*")
 _REMARK_AT_THE_END = re.compile(r"\\(stackrel|overset)\{[^{}]*\}\{\\(approx|sim)\}\s*$")
 _WORD = re.compile(
@@ -62,7 +62,7 @@ _WORD = re.compile(
     r"|(?P<short>\b[a-zA-Z]+(?:n['’]t|['’](?:ll|re|ve))\b)"
     r"|(?P<word>\b(?:[a-zA-Z]\.){2,}|\b(?:i\.i\.d|w\.r\.t|s\.t|i\.e|e\.g)\b|\b(?:cf|resp|[eE]q|Thm|Fig|vs|etc)\."
     r"|(?!w/)[^\W\d_①-⑳]+(?:'s)?)|(?P<tag>\(\d+(?:\.\d+)*[a-z]?\))|(?P<number>\d+(?:\.\d+)?)"
-    r"|(?P<mark>w/(?!o)|[-.,;:()?!&∀∃⇒⇔•①-⑳])"
+    r"|(?P<mark>w/(?!o)|[-.,;:()?!&∀∃∄⇒⇔•①-⑳])"
 )
 _CONTRACTIONS = {"can't": "cannot", "won't": "will not", "n't": " not", "'ll": " will", "'re": " are", "'ve": " have"}
 _INSERTED = ("alway", "also", "now", "still", "simply", "just", "indeed", "further", "easily", "immediately", "finally")

@@ -239,7 +239,7 @@ def _formula(tokens: _Run, remarks: dict[int, _Run], is_finished: bool) -> Formu
 
 def _ends_quantifier(pieces: list[Piece], last: Token, rest: _Run) -> bool:
     """Whether a thin space is all that parts `∀x ∈ C` from what is said of x."""
-    if not pieces or not isinstance(pieces[-1], Mark) or pieces[-1].text not in "∀∃" or not rest:
+    if not pieces or not isinstance(pieces[-1], Mark) or pieces[-1].text not in ("∀", "∃", "∃!", "∄") or not rest:
         return False
     return last.kind in ("letter", "group", "number") and rest[0].kind in ("letter", "group", "number", "bar", "word")
 

@@ -115,7 +115,7 @@ def _clauses(tokens: Sequence[Token], depth: int, is_side: bool = False) -> Node
 
 def _joins_clauses(token: Token) -> bool:
     is_words = token.kind == "text" and is_connective(token)
-    return is_words or token.means(":", "∀", "∃", "⇒", "⇔") or _says(token, "and", "st")
+    return is_words or token.means(":", "∀", "∃", "∃!", "∄", "⇒", "⇔") or _says(token, "and", "st")
 
 
 def _chain(tokens: Sequence[Token], depth: int) -> Node:

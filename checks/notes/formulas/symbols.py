@@ -66,6 +66,7 @@ MARKS = _spellings(
         "⇔": "Leftrightarrow iff Longleftrightarrow Updownarrow leftrightarrow longleftrightarrow ⟺ <=>",
         "∀": "forall",
         "∃": "exists",
+        "∄": "nexists",
         "?": "",
         "∧": "land wedge",
         "∨": "lor vee",

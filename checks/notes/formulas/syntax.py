@@ -208,7 +208,7 @@ class Words:
 
 @dataclass(frozen=True)
 class Mark:
-    """What stands between formulas: one of , ; . : ⇒ ⇐ ⇔ ∀ ∃ ∧ ∨ ( ), or `gap` for a wide space, or `row`."""
+    """What stands between formulas: one of , ; . : ⇒ ⇐ ⇔ ∀ ∃ ∃! ∄ ∧ ∨ ( ), `gap` for a wide space, or `row`."""
 
     text: str
     start: int

@@ -56,6 +56,7 @@ _DIGITS = re.compile(r"-?[0-9]*\.?[0-9]+")
 _DIFFERENTIAL = re.compile(r"\s*d[r-z]\s*")
 _ONE = re.compile(r"[a-zA-Z1]")
 _IN_PIECES = {(":", "="): ("relation", "≔"), ("𝕍", "ar"): ("word", "Var"), ("𝕍", "a", "r"): ("word", "Var")}
+_IN_PIECES |= {("∃", "!"): ("mark", "∃!")}
 _IN_PIECES |= {("ℂ", "ov"): ("word", "Cov"), ("ℂ", "o", "v"): ("word", "Cov"), ("Pr", "r"): ("word", "Pr")}
 _IN_PIECES |= {("⊥", "⊥"): ("relation", "⊥")}
 _NAME_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*")
