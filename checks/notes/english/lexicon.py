@@ -95,7 +95,7 @@ if: if, when, whenever, provided, provided that, as long as, so long as, as soon
   under the hypothesis that, under the condition, it suffices that, it suffices to take, it suffices to choose,
   it is enough to take, it is enough that, it is sufficient that
 unless: unless, except when
-iff: if and only if, iff, exactly when, precisely when, is equivalent to, just when
+iff: if and only if, iff, exactly when, precisely when, is equivalent to, just when, exactly for, precisely for
 where: where, here, in which, wherein
 with: with, together with, each with, along with
 such: such that, st, subject to, so that, satisfying, obeying, for which, at which, with the property that,

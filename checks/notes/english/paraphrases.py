@@ -86,6 +86,8 @@ the (?:[a-z]+ ){1,3}(iterates R (?:satisfy|obey)) => the 1
 # Who or what is meant
 there is no (N|D) (?:[:,.]|such that|with)(?= R| D) => it is false that there is 1 such that
 (there is (?:a unique )?(?:N|D)) [:,.](?= R| D) => 1 such that
+(?:any|every|each) (?:solution|root)(?: N)? (?:of|to) (R) (?:satisfies|obeys|has) (R|D) => if 1 then 2
+for both (R|D) and (R|D) => alternatively for 1 and 2
 whether or not (?:R|D) , => clearly
 [(] (?:resp|respectively)(?: [\w,.]+)+ [)] => alternatively
 (?:, )?(?:used|viewed|regarded|seen) as an (?:estimator|estimate) of (N|D) => , and 1

@@ -188,7 +188,7 @@ def _pieces(tokens: _Run, remarks: dict[int, _Run], inline: bool = True) -> tupl
         if token.kind == "text" and not is_script:
             flush()
             pieces.append(Words(token.text, token.end - 1 - len(token.text), token.end - 1))
-        elif not run and _is_aside(token):
+        elif not run and (_is_aside(token) or (is_ended and token.text == "[]" and any(map(is_sign, token.inside)))):
             inside = _pieces(list(token.inside), {})
             pieces += [Mark("(", token.start, token.start + 1), *inside, Mark(")", token.end - 1, token.end)]
         elif token.kind == "row" or (token.kind == "mark" and not _stays(tokens, position, run)):

@@ -50,7 +50,7 @@ RELATIONS = _spellings(
         "→": "to rightarrow longrightarrow downarrow uparrow hookrightarrow twoheadrightarrow rightsquigarrow ⟶ ->",
         "⊥": "perp Perp upmodels ⫫",
         "≰": "nleq nle ngeq nge nless ngtr npreceq nsucceq subsetneq supsetneq nsubseteq nsim ncong nmid nrightarrow",
-        "⊨": "models vDash vdash Vdash",
+        "⊨": "models vDash Vdash",
         "⊴": "trianglelefteq unlhd",
         "∋": "ni owns",
     }
@@ -61,7 +61,7 @@ MARKS = _spellings(
         ";": "",
         ".": "",
         ":": "colon vcentcolon",
-        "⇒": "Rightarrow implies Longrightarrow therefore Downarrow leadsto ⟹ ∴ =>",
+        "⇒": "Rightarrow implies Longrightarrow therefore Downarrow leadsto vdash ⟹ ∴ =>",
         "⇐": "Leftarrow impliedby Longleftarrow because ⟸ ∵",
         "⇔": "Leftrightarrow iff Longleftrightarrow Updownarrow leftrightarrow longleftrightarrow ⟺ <=>",
         "∀": "forall",
