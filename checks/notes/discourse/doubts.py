@@ -223,7 +223,7 @@ def of_topic(said: Said, scope: Scope, place: Place, is_lead_in: bool) -> Doubt 
     if place is not Place.STATEMENT:
         is_told = all(word.name != UNKNOWN or _is_narration(word.token) for word in strange)
         return None if is_told else not_read(said, Weight.NARRATION)
-    if any(maths.relations for word in phrase.words for slot in word.slots.values() for maths in slot.symbols):
+    if phrase.determiner != "its" and any(maths.relations for maths in phrase.mentions()):
         return not_read(said, Weight.HYPOTHESIS)  # As in "a solution of u² = 1".
     if phrase.word("setting") or (phrase.labels and not phrase.word("setting")):
         return None
