@@ -29,7 +29,7 @@ class Hearing:
 
     def __init__(self, notes: Notes, shows_repairs: bool) -> None:
         self.notes, self.shows_repairs = notes, shows_repairs
-        self.steps = Steps(notes.occurrences)
+        self.steps = Steps(notes)
         self.assertions = {assertion.span: assertion for assertion in notes.assertions}
         # Text that is used twice has one place and two meanings.
         uses = Counter(assertion.span for assertion in notes.assertions)

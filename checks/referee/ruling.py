@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..kernel.formal import relations
-from ..kernel.formal.binders import INFINITY, bound_in, expectation, is_random
+from ..kernel.formal.binders import bound_in, expectation, is_random
 from ..kernel.formal.effort import effort, forget
 from ..kernel.formal.forms import Form, NoForm, constant, monomial, symbol
 from ..kernel.formal.functions import absolute, log
@@ -15,6 +15,7 @@ from ..kernel.formal.relations import Relation
 from . import numbers, standard, views
 from .case import SOLVING, TAYLOR, Case, Ruling, Written
 from .gaps import gaps, mismatch, replayed
+from .indefinite import indefinite, is_lost, is_repeated
 from .letters import Letters
 from .near_misses import BUDGET, Mender
 from .search import Fact, Search, State, names
@@ -24,11 +25,12 @@ from .translation import Translator
 READING_EFFORT, PROOF_EFFORT, EDIT_EFFORT = 20_000, 8_000, 25_000
 MOST_MOVES = 100
 LARGEST_FACT = 60
-_ORDERS = frozenset({"O(", "o(", "Θ(", "Ω(", "Õ(", "𝒪("})
 
 
 def rule(case: Case) -> Ruling:
     """A step follows if it does under any fair view. Evidence against it comes from the first that makes sense."""
+    if any(map(is_repeated, case.goal.sides)):
+        return Ruling()
     forget()
     trials: list[Trial] = []
     for translator in views.of(case):
@@ -57,7 +59,7 @@ class Trial:
             self.goal, self.sides = translator.relation(case.goal), translator.sides(case.goal)
             form = self.goal.form
             self.is_vague = translator.is_vague
-            self.is_exact = not (names(form) & _ORDERS or INFINITY.lone in form.factors)
+            self.is_exact = not indefinite(form)
             if not any(map(numbers.unknowns, self.sides)):
                 return numbers.worked(case.goal, translator, form) if is_first else None
             if self.goal.is_evident(frozenset()):
@@ -68,6 +70,8 @@ class Trial:
             return Ruling()
         with effort(PROOF_EFFORT):
             proof = self.search.proof(self.goal, MOST_MOVES if self._is_promising(is_first) else BUDGET)
+            if proof and is_lost((step.fact.form for step in proof.steps if step), self.sides):
+                return Ruling()
             if proof and not _is_degenerate(proof, *self.sides) and not self._is_detour(proof):
                 return _followed(proof, self.goal, translator.letters)
         with effort(PROOF_EFFORT), suppress(NoForm):

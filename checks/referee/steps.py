@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..language.location import Span
+from ..notes.assertion import Notes
+from ..notes.discourse.nodes import Spoken
+from ..notes.discourse.number_systems import in_others
 from ..notes.formulas.hints import initial
-from ..notes.occurrences import Occurrence
 from .case import Case, Written, stem
 from .entries import Entry, entries
 from .scope import AHEAD, NEAR, Scope
@@ -54,7 +56,9 @@ class Step:
 
 
 class Steps:
-    def __init__(self, occurrences: Sequence[Occurrence]) -> None:
+    def __init__(self, notes: Notes) -> None:
+        foreign = in_others(node for node in notes.nodes if isinstance(node, Spoken))
+        occurrences = [each for each in notes.occurrences if each.spoken not in foreign]
         self.entries = entries(occurrences)
         self._scope, self._words = Scope(occurrences, self.entries), Words(occurrences)
 

@@ -21,6 +21,7 @@ from ..english.logic import (
 from ..english.maths import Maths
 from ..formulas.syntax import bare
 from ..formulas.table import unstyled
+from . import number_systems
 from .nodes import Premise
 
 _A_KNOWN_NORM = re.compile(
@@ -77,8 +78,8 @@ def notations(sentence: Sentence, unit: int, is_formal: bool) -> Iterator[Premis
     for maths in shown:
         if maths not in concluded and (operator := redefined_operator(maths, sentence)):
             yield doubted(operator, f"the notes define {maths.source[:40]} for themselves", logic=Stated(maths))
-    if re.search(r"\b(finite|binary) field|field (with|of) \w* ?(element|characteristic)|semiring|quaternion", text):
-        yield doubted(None, "the numbers may not be the real ones")
+    if number_systems.sets_up_another(sentence):
+        yield doubted(None, number_systems.CAUSE)
     if _OTHER_CONVENTIONS.search(text):
         yield doubted(None, "a convention is stated that is not read", Weight.HYPOTHESIS)
 

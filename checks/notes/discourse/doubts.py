@@ -12,6 +12,7 @@ from ..english.lexicon import Part
 from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence, Unparsed, Word, atoms, core, said_in
 from ..english.maths import Maths
 from ..english.tokens import END, Token, tokens
+from . import number_systems
 from .lead_ins import NAMING, is_harmless, leads_in
 from .nodes import Premise, Strength
 from .roles import CUES, Place
@@ -265,6 +266,8 @@ def hedge(sentence: Sentence, clause: Clause, is_absurd: bool, is_stated: bool) 
         return Doubt(Weight.MEANING, "it stands under a supposition for contradiction")
     if sentence.tokens[-1].text == "?":
         return Doubt(Weight.MEANING, "it is a question")
+    if number_systems.is_in_another(sentence):
+        return Doubt(Weight.MEANING, number_systems.CAUSE)
     for other in (c.logic for c in sentence.clauses if c.role is Role.UNREAD and c.cue == "exists"):
         if isinstance(other, Unparsed) and other.cause:
             return not_read(other, Weight.MEANING)

@@ -12,7 +12,7 @@ from ...language.terms import Term, number
 from . import hints
 from .context import Context
 from .linear import LOOSE
-from .syntax import NOTHING, Node, Unread, bare, is_letter, items, name, spelled
+from .syntax import NOTHING, Node, Unread, bare, is_law, is_letter, items, name, spelled
 from .table import unstyled
 
 _ORDERS = ("O", "o", "Õ", "Θ", "Ω", "ω", "poly", "polylog")
@@ -150,6 +150,8 @@ def called_object(context: Context, called: Node, group: Node) -> Term | None:
         return None
     if called.text in _ORDERS or letter in ("O", unstyled("Õ")) or letter[0] in "ΘΩ" and letter[1:]:
         raise Unread("orders of growth such as O(·) are not checked")
+    if is_law(Node("call", "", (called, group))):
+        raise Unread("arithmetic on distributions is not checked")
     if (letter in ("E", "V") or called.text == "𝔻") and (context.table.outcomes or letter == "E"):
         return context.term(Node("expect", "𝔼" if letter == "E" else "Var", (lower, group)))
     arguments = items(inside)

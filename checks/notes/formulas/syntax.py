@@ -309,3 +309,9 @@ Piece: TypeAlias = Words | Mark | Formula
 def chain(formula: Formula) -> Node:
     parts = [formula.sides[0], *(part for link in formula.links for part in (link.sign, link.right))]
     return Node("chain", "", tuple(parts), formula.start, formula.end)
+
+
+def is_law(node: Node) -> bool:
+    """As 𝒩(0, 1) is, where 𝒩(x | 0, 1) and 𝒩(x; 0, 1) are densities."""
+    entries = items(node.parts[1].parts[0]) if node.kind == "call" and node.parts[0].text == "𝒩" else ()
+    return len(entries) == 2 and not any(part.kind == "given" for part in node.walk())
