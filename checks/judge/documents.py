@@ -18,16 +18,25 @@ def judge_documents(
     runner: Runner, judge: Judge, documents: Sequence[tuple[Notes, Callable[[Span], bool]]]
 ) -> list[list[Result]]:
     """Each document comes with the test of which places are asked about."""
-    hearings = [Hearing(notes, judge.repair) for notes, _ in documents]
+    hearings = [Hearing(notes, is_asked, judge.repair) for notes, is_asked in documents]
     pairs = list(zip(documents, hearings, strict=True))
-    while plans := [plan for (_, is_asked), hearing in pairs for plan in hearing.plans(is_asked)]:
-        runner.run(plans, "refereeing")
-    asked = [
-        [n for n, each in enumerate(notes.assertions) if is_asked(each.span) or each.span in hearing.heard]
-        for (notes, is_asked), hearing in pairs
-    ]
-    settled = {span for hearing in hearings for span in hearing.settled()}
-    judged = judge_files(runner, judge, [notes.assertions for notes, _ in documents], asked, settled)
+
+    def heard() -> list[list[int]]:
+        while plans := [plan for hearing in hearings for plan in hearing.plans()]:
+            runner.run(plans, "refereeing")
+        return [
+            [n for n, each in enumerate(notes.assertions) if is_asked(each.span) or each.span in hearing.heard]
+            for (notes, is_asked), hearing in pairs
+        ]
+
+    asked: list[list[int]] | None = None
+    judged: list[list[Result]] = []
+    # A ruling on a statement may bring in lines that were not asked about.
+    while (wanted := heard()) != asked:
+        asked, settled = wanted, {span for hearing in hearings for span in hearing.settled()}
+        judged = judge_files(runner, judge, [notes.assertions for notes, _ in documents], asked, settled)
+        for hearing, results in zip(hearings, judged, strict=True):
+            hearing.take_up_statements(results)
     return [
         [result for result in with_findings(hearing.merged(results), notes.findings) if is_asked(result.span)]
         for ((notes, is_asked), hearing), results in zip(pairs, judged, strict=True)

@@ -27,7 +27,7 @@ UNSURE = "it may be a definition, and does not follow from the formulas above"
 class Hearing:
     """The rulings on one document."""
 
-    def __init__(self, notes: Notes, shows_repairs: bool) -> None:
+    def __init__(self, notes: Notes, is_asked: Callable[[Span], bool], shows_repairs: bool) -> None:
         self.notes, self.shows_repairs = notes, shows_repairs
         self.steps = Steps(notes)
         self.assertions = {assertion.span: assertion for assertion in notes.assertions}
@@ -36,17 +36,28 @@ class Hearing:
         self.entries = {entry.spans[0]: entry for entry in self.steps.links() if uses[entry.spans[0]] < 2}
         self.rulings: dict[Span, tuple[Step, Ruling]] = {}
         self.heard: set[Span] = set()
+        self._asked = {span for span in self.entries if is_asked(span)}
+        self._ready: set[Span] = set()
+        self._waiting: set[Span] = set()
+        """Statements wait for their verdicts as claims, since most then need no ruling."""
 
-    def plans(self, is_asked: Callable[[Span], bool]) -> list[Plan[None]]:
+    def plans(self) -> list[Plan[None]]:
         """For the steps that are asked about, and then for those that they rest on. Call it until it gives none."""
-        wanted = {span for span in self.entries if is_asked(span)} if not self.heard else set()
+        wanted = set(self._asked)
         for step, ruling in self.rulings.values():
             wanted.update(_rests_on(step, ruling))
             if ruling.near_miss or ruling.mismatch:
                 wanted.update(entry.spans[0] for entry in self.steps.beside(step.entry))
-        new = sorted(wanted - self.heard)
-        self.heard.update(new)
-        return [self._hear(self.entries[span]) for span in new if self._is_step(span)]
+        new = {span for span in wanted - self.heard if self._is_step(span)}
+        self.heard |= wanted
+        self._waiting.update(span for span in new if span in self.assertions and self.entries[span].is_statement)
+        due, self._ready = (new - self._waiting) | self._ready, set()
+        return [self._hear(self.entries[span]) for span in sorted(due)]
+
+    def take_up_statements(self, results: Iterable[Result]) -> None:
+        """The next plans are for those that these results leave open."""
+        decided = {result.span for result in results if result.verdict in VERIFIED or result.level == "error"}
+        self._ready, self._waiting = self._waiting - decided, set()
 
     def _is_step(self, span: Span) -> bool:
         entry = self.entries.get(span)

@@ -77,6 +77,8 @@ class Steps:
             return link.written.sign == "=" or link.occurrence.maths.run.display
         if link.is_value or link.written.sign != "=" or link.occurrence.use in ("assumed", "declared"):
             return False
+        if link.occurrence.spoken.is_formal and link.occurrence.use == "defined" and not link.may_be_asserted:
+            return False  # Each statement may define its letters afresh.
         if link.defines is None:
             return bool(set(left.letters) & set(right.letters)) or link.occurrence.maths.run.display
         earlier = self.entries[max(0, link.position - AHEAD) : link.position]

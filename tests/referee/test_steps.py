@@ -166,3 +166,8 @@ def test_a_proof_that_does_not_reach_its_statement_gets_a_remark_and_no_finding(
     found = results(f"{BOUND}\n\\begin{{proof}}{proof}\\end{{proof}}")
     assert not any(result.is_finding for result in found)
     assert [result.remark.rpartition("this line ")[2] for result in found if result.remark] == [remark] * bool(remark)
+
+
+def test_a_definition_that_a_second_statement_repeats_is_no_claim(results):
+    lemma = r"\begin{lemma}For real $u$, define $h(u) = u^2 + 3 u$. Then $h(u) \ge %s$.\end{lemma}"
+    assert [result.kind for result in results(lemma % "-3" + "\n\n" + lemma % "-4")] == ["statement"] * 2
