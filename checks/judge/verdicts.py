@@ -80,7 +80,10 @@ def _not_proved(found: Result, cause: str) -> Result:
 def _failed(line: Line, found: Result) -> Result:
     assertion = line.assertion
     doubt = line.void or max(filter(None, [assertion.doubt, line.unsettled]), key=lambda d: d.weight, default=None)
-    has_near_miss = line.repair is not None or line.is_out_of_line or (line.cause is not None and line.cause.is_wrong)
+    # In running prose, a bound between unrelated things is most often a condition, and turning it round proves little.
+    is_loose = assertion.statement is None and line.claim.goal.op != "eq" and not line.is_balanced
+    is_mended = line.repair is not None and not is_loose
+    has_near_miss = is_mended or line.is_out_of_line or (line.cause is not None and line.cause.is_wrong)
     if doubt and (line.void or (doubt.weight >= Weight.HYPOTHESIS and not line.repair)):
         return replace(_because(found, doubt, assertion), rule="undecided", counterexample=None)
     if line.stray:

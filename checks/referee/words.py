@@ -43,27 +43,36 @@ _MEANINGS = {
 _RIVALS = ({"column", "matrix", "number"}, {"positive", "signed"}, {"random", "fixed"})
 _LASTING = {"column", "matrix", "number", "function", "symmetric", "oblong", "own", "map", "linear", "sign", "centered"}
 """The others hold for a section only."""
+_PROVABLE = {"positive", "symmetric", "orthogonal", "independent", "centered"}
+"""These may be what a step sets out to show. The others only say what kind of thing a letter is."""
 
 
 class Words:
     def __init__(self, occurrences: Sequence[Occurrence]) -> None:
         self._sentences = {spoken: n for n, spoken in enumerate(dict.fromkeys(each.spoken for each in occurrences))}
-        self._said: dict[str, list[tuple[int, Spoken, str]]] = defaultdict(list)
-        found = [(each.spoken, key, word) for each in occurrences for key, word in _declared(each.maths, each.use)]
-        self._properties: dict[str, list[tuple[int, Spoken, str, Node | None]]] = defaultdict(list)
+        self._said: dict[str, list[tuple[int, Spoken, str, Occurrence | None]]] = defaultdict(list)
+        places = {each.maths: each for each in occurrences}
+        found: list[tuple[Spoken, str, str, Occurrence | None]] = [
+            (each.spoken, key, word, each) for each in occurrences for key, word in _declared(each.maths, each.use)
+        ]
+        self._properties: dict[str, list[tuple[int, Spoken, str, Node | None, Role]]] = defaultdict(list)
         for spoken, number in self._sentences.items():
             clauses = [each for clause in spoken.sentence.clauses for each in (*clause.guards, clause)]
-            stated = (atom for clause in clauses if clause.role is not Role.GOAL for atom in said_in(clause.logic))
-            for atom in (atom for atom in stated if not atom.word.negated):
+            stated = ((atom, each.role) for each in clauses for atom in said_in(each.logic))
+            for atom, role in (
+                (atom, role) for atom, role in stated if role is not Role.GOAL and not atom.word.negated
+            ):
                 for key, word, parameter in _of_function(atom):
-                    self._properties[key].append((number, spoken, word, parameter))
-                keys = [key for maths in atom.subject.symbols if not maths.is_call for key in maths.declared]
-                found += [(spoken, key, w) for key in keys for w, names in _MEANINGS.items() if atom.word.name in names]
-        found += [(each.spoken, key, word) for each in occurrences for key, word in _beside(each)]
-        found += [(spoken, "‖‖", "general") for spoken in self._sentences if _frees_the_norm(spoken)]
-        found += [(spoken, key, "signed") for spoken in self._sentences for key in freed(spoken.sentence)]
-        for spoken, key, word in sorted(found, key=lambda each: (self._sentences[each[0]], each[2] == "positive")):
-            self._said[key].append((self._sentences[spoken], spoken, word))
+                    self._properties[key].append((number, spoken, word, parameter, role))
+                words = [word for word, names in _MEANINGS.items() if atom.word.name in names]
+                for maths in (maths for maths in atom.subject.symbols if not maths.is_call):
+                    found += [(spoken, key, word, places.get(maths)) for key in maths.declared for word in words]
+        found += [(each.spoken, key, word, each) for each in occurrences for key, word in _beside(each)]
+        found += [(spoken, "‖‖", "general", None) for spoken in self._sentences if _frees_the_norm(spoken)]
+        found += [(spoken, key, "signed", None) for spoken in self._sentences for key in freed(spoken.sentence)]
+        found.sort(key=lambda each: (self._sentences[each[0]], each[2] == "positive"))
+        for spoken, key, word, source in found:
+            self._said[key].append((self._sentences[spoken], spoken, word, source))
 
     def about(self, keys: Set[str], place: Occurrence) -> tuple[tuple[str, str], ...]:
         """What was last said of each, up to the end of a sentence."""
@@ -71,7 +80,9 @@ class Words:
         for key in sorted({*keys, "⟨⟩", "‖‖"}):
             said, words = self._said.get(key, []), set[str]()
             end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
-            for _, spoken, word in said[max(0, end - 8) : end]:
+            for _, spoken, word, source in said[max(0, end - 8) : end]:
+                if word in _PROVABLE and source and _is_yet_to_be_shown(source, place):
+                    continue
                 is_near = spoken.section == place.spoken.section
                 is_in_force = word != "positive" or spoken.statement in (None, place.spoken.statement)
                 if word in _LASTING or (is_near and is_in_force):
@@ -90,8 +101,9 @@ class Words:
             said = self._properties.get(key, [])
             end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
             words: dict[str, Node | None] = {"convex": None} if is_appeal and initial(key) in "fgFLℓl" else {}
-            for _, spoken, word, parameter in said[max(0, end - 8) : end]:
-                is_own = spoken.is_formal and place.spoken.is_formal  # It may be what the statement claims.
+            for _, spoken, word, parameter, role in said[max(0, end - 8) : end]:
+                # It may be what the statement claims.
+                is_own = spoken.is_formal and (place.spoken.is_formal or role is Role.CLAIM)
                 if spoken.statement in (None, place.spoken.statement) and not is_own:
                     words[word] = parameter or words.get(word)
             if "concave" in words:
@@ -101,6 +113,15 @@ class Words:
             for word, parameter in words.items():
                 found += [(_phrase(key, word, parameter), each) for each in meanings(word, parameter, call)]
         return tuple(found)
+
+
+def _is_yet_to_be_shown(source: Occurrence, step: Occurrence) -> bool:
+    """Whether it is the step itself, a conclusion after it, a goal, or the statement that the step helps to prove."""
+    if source is step or source.use != "asserted":
+        return source is step or source.use == "goal"
+    if source.spoken is step.spoken:
+        return source.position > step.position and source.clause is not None and source.clause.role is Role.CLAIM
+    return source.spoken.is_formal and source.spoken.statement == step.spoken.statement
 
 
 def _frees_the_norm(spoken: Spoken) -> bool:

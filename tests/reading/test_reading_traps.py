@@ -65,6 +65,9 @@ TRUE = [
     lemma(r"A random variable $U$ with values in $[0,1]$ and mean $m$ satisfies $\mathbb E[U^2]\le m$."),
     lemma(r"Let $c_{s,j}\in[0,1]$. Then $\sum_{j=1}^nc_{1,j}\le n$."),
     lemma(r"For every label $y$, $y^4=y^2$."),
+    lemma(r"We have $s^2\ge s$ except for $s\in(0,1)$."),
+    r"Let $p\le r$ and $r\le q$. A node is pruned once its relaxation looks worse than the incumbent. "
+    r"Specifically, we have that \[p\ge q.\]",
     lemma(r"For $k\ge2\,000$, $k\ge1999$."),
     r"\begin{lemma}\label{l}Let $0<p\le q$. Then $p/q\le1$.\end{lemma}"
     + lemma(r"With the numbers of Lemma \ref{l}, $p^2\le q^2$."),

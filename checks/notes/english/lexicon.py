@@ -94,7 +94,7 @@ if: if, when, whenever, provided, provided that, as long as, so long as, as soon
   on condition that, in the special case, given that, assuming, supposing, assuming only, under the assumption that,
   under the hypothesis that, under the condition, it suffices that, it suffices to take, it suffices to choose,
   it is enough to take, it is enough that, it is sufficient that
-unless: unless, except when
+unless: unless, except when, except if, except where, except for, except at
 iff: if and only if, iff, exactly when, precisely when, is equivalent to, just when, exactly for, precisely for
 where: where, here, in which, wherein
 with: with, together with, each with, along with
