@@ -12,6 +12,7 @@ from ..notes.formulas.syntax import head
 from ..notes.occurrences import Occurrence
 from .case import stem
 from .entries import Entry
+from .granted import is_granted
 from .relations import INDICES
 
 FARTHEST = 80
@@ -138,7 +139,7 @@ def _may_serve(entry: Entry, goal: Entry) -> bool:
         return False
     if fact is own:
         return entry.position < goal.position and all(link is not goal.links[0] for link in entry.links)
-    if fact.use in ("goal", "other") and not entry.is_definition:
+    if (fact.use in ("goal", "other") and not entry.is_definition) or not is_granted(fact, own):
         return False
     if entry.position > goal.position:
         is_explanation = fact.use != "asserted" or entry.is_reason

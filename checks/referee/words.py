@@ -20,6 +20,7 @@ from ..notes.formulas.syntax import Node, head, is_letter, items, spelled
 from ..notes.formulas.table import unstyled
 from ..notes.occurrences import Occurrence
 from .case import Written
+from .granted import is_granted, is_yet_to_be_shown
 from .properties import MEANINGS, meanings, usual
 from .shapes import callee_of
 
@@ -55,15 +56,14 @@ class Words:
         found: list[tuple[Spoken, str, str, Occurrence | None]] = [
             (each.spoken, key, word, each) for each in occurrences for key, word in _declared(each.maths, each.use)
         ]
-        self._properties: dict[str, list[tuple[int, Spoken, str, Node | None, Role]]] = defaultdict(list)
+        self._properties: dict[str, list[tuple[int, Spoken, str, Node | None, Occurrence | None]]] = defaultdict(list)
         for spoken, number in self._sentences.items():
             clauses = [each for clause in spoken.sentence.clauses for each in (*clause.guards, clause)]
-            stated = ((atom, each.role) for each in clauses for atom in said_in(each.logic))
-            for atom, role in (
-                (atom, role) for atom, role in stated if role is not Role.GOAL and not atom.word.negated
-            ):
+            stated = (atom for clause in clauses if clause.role is not Role.GOAL for atom in said_in(clause.logic))
+            for atom in (atom for atom in stated if not atom.word.negated):
+                source = next((places[maths] for maths in atom.mentions() if maths in places), None)
                 for key, word, parameter in _of_function(atom):
-                    self._properties[key].append((number, spoken, word, parameter, role))
+                    self._properties[key].append((number, spoken, word, parameter, source))
                 words = [word for word, names in _MEANINGS.items() if atom.word.name in names]
                 for maths in (maths for maths in atom.subject.symbols if not maths.is_call):
                     found += [(spoken, key, word, places.get(maths)) for key in maths.declared for word in words]
@@ -81,7 +81,7 @@ class Words:
             said, words = self._said.get(key, []), set[str]()
             end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
             for _, spoken, word, source in said[max(0, end - 8) : end]:
-                if word in _PROVABLE and source and _is_yet_to_be_shown(source, place):
+                if word in _PROVABLE and not _may_be_used(source, place):
                     continue
                 is_near = spoken.section == place.spoken.section
                 is_in_force = word != "positive" or spoken.statement in (None, place.spoken.statement)
@@ -101,10 +101,9 @@ class Words:
             said = self._properties.get(key, [])
             end = bisect_right(said, self._sentences[place.spoken], key=lambda each: each[0])
             words: dict[str, Node | None] = {"convex": None} if is_appeal and initial(key) in "fgFLℓl" else {}
-            for _, spoken, word, parameter, role in said[max(0, end - 8) : end]:
-                # It may be what the statement claims.
-                is_own = spoken.is_formal and (place.spoken.is_formal or role is Role.CLAIM)
-                if spoken.statement in (None, place.spoken.statement) and not is_own:
+            for _, spoken, word, parameter, source in said[max(0, end - 8) : end]:
+                is_own = spoken.is_formal and place.spoken.is_formal  # It may be what the statement claims.
+                if spoken.statement in (None, place.spoken.statement) and not is_own and _may_be_used(source, place):
                     words[word] = parameter or words.get(word)
             if "concave" in words:
                 words.pop("convex", None)
@@ -115,13 +114,8 @@ class Words:
         return tuple(found)
 
 
-def _is_yet_to_be_shown(source: Occurrence, step: Occurrence) -> bool:
-    """Whether it is the step itself, a conclusion after it, a goal, or the statement that the step helps to prove."""
-    if source is step or source.use != "asserted":
-        return source is step or source.use == "goal"
-    if source.spoken is step.spoken:
-        return source.position > step.position and source.clause is not None and source.clause.role is Role.CLAIM
-    return source.spoken.is_formal and source.spoken.statement == step.spoken.statement
+def _may_be_used(source: Occurrence | None, step: Occurrence) -> bool:
+    return source is None or (is_granted(source, step) and not is_yet_to_be_shown(source, step))
 
 
 def _frees_the_norm(spoken: Spoken) -> bool:
@@ -186,7 +180,9 @@ def _declared(maths: Maths, use: str) -> Iterator[tuple[str, str]]:
         for link in formula.links:
             low, high = (link.left, link.right) if link.relation in "<≤" else (link.right, link.left)
             if low.kind == "number" and link.relation in "<≤>≥":
-                yield from ((part.key, "positive") for part in items(high) if part.kind == "name")
+                # c₁ > 0 says nothing of c₂.
+                names = (part for part in items(high) if part.kind == "name")
+                yield from ((name.key, "positive") for name in names if all(i.letters for i in name.indices))
             elif link.relation in "<≤>≥" and (high.text == "0" or spelled(high).startswith("-")):
                 yield from ((part.key, "signed") for part in items(low) if part.kind == "name")
             elif link.relation in "⪰≻" and link.left.kind == "name":

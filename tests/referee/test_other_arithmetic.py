@@ -1,17 +1,6 @@
 """Lines to which the laws of the real numbers do not apply."""
 
 import pytest
-from lemmacheck import check
-
-
-@pytest.fixture
-def verdict(tmp_path):
-    def last(notes):
-        path = tmp_path / "notes.tex"
-        path.write_text(notes)
-        return check(path)[-1].verdict
-
-    return last
 
 
 @pytest.mark.parametrize(
@@ -30,8 +19,8 @@ def verdict(tmp_path):
         r"In floating-point arithmetic, \[ (p + q) - p = q. \]",
     ],
 )
-def test_a_line_in_another_number_system_is_unchecked(notes, verdict):
-    assert verdict(notes) == "unchecked"
+def test_a_line_in_another_number_system_is_unchecked(notes, results):
+    assert results(notes)[-1].verdict == "unchecked"
 
 
 @pytest.mark.parametrize(
@@ -42,8 +31,8 @@ def test_a_line_in_another_number_system_is_unchecked(notes, verdict):
         r"In a ring, $p + q = q + p$. Among the reals, \[ 2 + 3 = 6. \]",
     ],
 )
-def test_a_slip_outside_that_system_is_still_refuted(notes, verdict):
-    assert verdict(notes) == "refuted"
+def test_a_slip_outside_that_system_is_still_refuted(notes, results):
+    assert results(notes)[-1].verdict == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -56,9 +45,9 @@ def test_a_slip_outside_that_system_is_still_refuted(notes, verdict):
         r"We have $u = p + o(1)$ and $v = q + o(1)$. Hence \[ u - v = p - q. \]",
     ],
 )
-def test_orders_infinities_and_distributions_do_not_cancel(notes, verdict):
-    assert verdict(notes) == "unchecked"
+def test_orders_infinities_and_distributions_do_not_cancel(notes, results):
+    assert results(notes)[-1].verdict == "unchecked"
 
 
-def test_an_order_that_is_carried_along_lets_a_step_follow(verdict):
-    assert verdict(r"We have $u = p + O(h)$ and $v = q$. Hence \[ u - v = p - q + O(h). \]") == "follows"
+def test_an_order_that_is_carried_along_lets_a_step_follow(results):
+    assert results(r"We have $u = p + O(h)$ and $v = q$. Hence \[ u - v = p - q + O(h). \]")[-1].verdict == "follows"

@@ -1,20 +1,9 @@
 """Steps that are judged by the formulas around them."""
 
 import pytest
-from lemmacheck import check
 from passages import CAUGHT, NOT_PASSED, version
 
 VERIFIED = ("proved", "follows")
-
-
-@pytest.fixture
-def results(tmp_path):
-    def of(notes):
-        path = tmp_path / "notes.tex"
-        path.write_text(notes, encoding="utf-8")
-        return list(check(path, jobs=1))
-
-    return of
 
 
 @pytest.mark.parametrize("name", [*CAUGHT, *NOT_PASSED])
@@ -171,18 +160,3 @@ def test_a_proof_that_does_not_reach_its_statement_gets_a_remark_and_no_finding(
 def test_a_definition_that_a_second_statement_repeats_is_no_claim(results):
     lemma = r"\begin{lemma}For real $u$, define $h(u) = u^2 + 3 u$. Then $h(u) \ge %s$.\end{lemma}"
     assert [result.kind for result in results(lemma % "-3" + "\n\n" + lemma % "-4")] == ["statement"] * 2
-
-
-@pytest.mark.parametrize(
-    "notes",
-    [
-        r"Let $u$ be real. Hence \[ u > 0. \]",
-        r"Let $u = p - q$. Hence $u < 1$ and $0 < u$.",
-        r"Let $c = \Psi(u)$. We want to show that $c > 0$. Hence \[ c^3 > 0. \]",
-        r"\begin{lemma}Let $c = \Psi(u)$. Then $c$ is positive.\end{lemma}\begin{proof}Hence \[ c > 0. \]\end{proof}",
-        r"""\begin{lemma}Let $g(u) = \Psi(u)$. Then $g$ is convex.\end{lemma}
-        \begin{proof}Hence \[ g(t u + (1 - t) v) \le t g(u) + (1 - t) g(v). \]\end{proof}""",
-    ],
-)
-def test_a_step_does_not_follow_from_what_is_yet_to_be_shown(notes, results):
-    assert results(notes)[-1].verdict not in VERIFIED

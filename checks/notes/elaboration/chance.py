@@ -7,6 +7,7 @@ have their own, and i.i.d. ones are one function at several outcomes.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import combinations
 
 from ...language.build import And, Expect, ForAll, In, Lambda, Or, Sum, between, iid, indicator, named, norm, replaced
 from ...language.sorts import INTEGER, REAL, Sort, distribution, element, function, sequence
@@ -98,6 +99,10 @@ def randomise(setting: Setting, subject: Phrase, words: list[Word]) -> list[Term
         # Each may be independent of a third, and not of the others.
         setting.doubt(Weight.HYPOTHESIS, "that several variables are independent of another is not read")
         separate = False
+    setting.random |= _names(subject)
+    if separate:
+        is_of_all = "rademacher" in names or (original is not None and not original.symbols)
+        setting.independent.append(_names(subject) | _names(original or Phrase()) | ({""} if is_of_all else set()))
     if separate and original and original.symbols:
         others = referents.things(setting, original)
         if all(thing.term in setting.table.outcomes for thing in things):
@@ -121,6 +126,21 @@ def randomise(setting: Setting, subject: Phrase, words: list[Word]) -> list[Term
     for thing in things:
         facts += [thing.each(fact) for fact in _named_law(setting, thing.term, names, source, slots.get("parameter"))]
     return facts
+
+
+def _names(phrase: Phrase) -> set[str]:
+    return {key.rstrip("_^") for key in phrase.keys}
+
+
+def taken_as_independent(setting: Setting, term: Term) -> tuple[str, str] | None:
+    """Two variables that have outcomes of their own, though nothing says so, and that are not merely added."""
+    for node in (node for node in subterms(term) if node.op not in ("add", "neg", "sum", "expect")):
+        outcomes = [s for s in node.free if s.sort in (OUTCOME, sequence(OUTCOME))]
+        names = sorted({s.data for s in node.free} & setting.random) if outcomes[1:] else []
+        for pair in combinations(names, 2):
+            if not any(group >= {*pair} or ("" in group and group & {*pair}) for group in setting.independent):
+                return pair
+    return None
 
 
 def _estimated(setting: Setting, words: list[Word]) -> Sort:

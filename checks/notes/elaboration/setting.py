@@ -66,6 +66,10 @@ class Setting:
     """What each list of names introduced."""
     typed: set[str] = field(default_factory=set)
     """The names of the numbers whose range the notes state, so that none is guessed."""
+    random: set[str] = field(default_factory=set)
+    """The names of the random variables that words introduce."""
+    independent: list[set[str]] = field(default_factory=list)
+    """Those that are said to be independent of each other. An empty name stands for all the others."""
     waived: list[tuple[Term, Word]] = field(default_factory=list)
     limits: list[tuple[Term, Term]] = field(default_factory=list)
     """The letters that the clause in hand ranges over, with their conditions."""

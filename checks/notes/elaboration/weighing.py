@@ -23,6 +23,7 @@ from ..formulas import hints
 from ..formulas.syntax import Link, Words
 from ..formulas.table import Reading, unstyled
 from .capitals import commuted, multiplied
+from .chance import taken_as_independent
 from .facts import is_a_bound
 from .setting import UNREADABLE, Fact, Setting
 
@@ -170,6 +171,8 @@ class Weighing:
                 return Doubt(Weight.MEANING, cause, word.token.span)
         if doubt := self._no_real_number():
             return doubt
+        if pair := taken_as_independent(self.setting, self.reading.term):
+            return Doubt(Weight.MEANING, "{} and {} are not said to be independent".format(*pair), is_final=True)
         usual = [s for s in self.capitals if hints.initial(s.data) not in "LNT"]
         if self.node.speaks_of_matrices and (pairs := multiplied(self.reading.term, usual)):
             return Doubt(Weight.MEANING, f"{min(a.data for a, _ in pairs)} may be a matrix, but is not declared as one")
