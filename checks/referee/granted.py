@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..notes.discourse.doubts import is_disclaimed
+from ..notes.discourse.disclaimers import is_disclaimed
 from ..notes.discourse.nodes import Asserted, Premise, Strength
 from ..notes.english.logic import Joined, Logic, Role, Stated, children
 from ..notes.english.maths import Maths
@@ -15,9 +15,9 @@ def is_granted(source: Occurrence, step: Occurrence) -> bool:
         return True
     if source.node and _is_hedged(source.maths, source.node.logic):
         return False
-    if source.spoken is step.spoken:
-        return True
-    return not (is_disclaimed(source.spoken.sentence, Stated(source.maths)) or _is_over(source, step))
+    if source is not step and is_disclaimed(source.spoken.sentence, Stated(source.maths)):
+        return False
+    return source.spoken is step.spoken or not _is_over(source, step)
 
 
 def is_yet_to_be_shown(source: Occurrence, step: Occurrence) -> bool:

@@ -27,6 +27,13 @@ def test_a_step_does_not_follow_from_what_is_yet_to_be_shown(notes, results):
     [
         "It is not true that $c > 0$. Hence",
         r"We do not assume that $c \ge 0$. Hence",
+        r"We never require $c \ge 0$. Hence",
+        r"Even without $c \ge 0$, we have",
+        r"The condition $c \ge 0$ is not needed. Hence",
+        r"When $c \ge 0$ fails, we have",
+        r"The probability that $c \ge 0$ is one half. Hence",
+        r"Outside the region $c \ge 0$, we have",
+        r"We cannot guarantee that $c \ge 0$. Hence",
         "Is $c > 0$? Hence",
         "Either $c > 0$ or $b > 0$. Hence",
         "Let $c > 0$ or $c < -1$. Hence",
@@ -42,7 +49,12 @@ def test_a_step_does_not_follow_from_a_bound_that_is_not_in_force(words, step, r
 
 @pytest.mark.parametrize(
     "words",
-    ["Let $c > 0$. Hence", "If $c > 0$, then", "We do not assume convexity, but let $c > 0$. Hence"],
+    [
+        "Let $c > 0$. Hence",
+        "If $c > 0$, then",
+        "Without loss of generality assume $c > 0$. Hence",
+        "We do not assume convexity, but let $c > 0$. Hence",
+    ],
 )
 def test_a_step_follows_from_a_bound_that_is_in_force(words, results):
     assert results(words + NEEDS_A_SIGN)[-1].verdict == "follows"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile, pairwise, takewhile
+from itertools import dropwhile, pairwise
 
 from ..assertion import Doubt, Weight
 from ..documents import Block
@@ -13,6 +13,7 @@ from ..english.logic import LABEL, UNKNOWN, Clause, Logic, Role, Said, Sentence,
 from ..english.maths import Maths
 from ..english.tokens import END, Token, tokens
 from . import number_systems
+from .disclaimers import is_disclaimed, is_in_the_other_case
 from .lead_ins import NAMING, is_harmless, leads_in
 from .nodes import Premise, Strength
 from .roles import CUES, Place
@@ -151,30 +152,6 @@ def is_reported(sentence: Sentence) -> bool:
     return bool(_ELSEWHERE.match(words)) or any(token.means(Part.HEDGE, "aside") for token in sentence.tokens)
 
 
-def is_disclaimed(sentence: Sentence, logic: Logic) -> bool:
-    """Whether it is asked, or comes after "it is false that" or "we do not assume" with no break between."""
-    start = _place(sentence, logic)
-    own = takewhile(lambda token: token.text not in (",", ";", ":", "but"), reversed(sentence.tokens[:start]))
-    is_denied = any(token.means(Part.HEDGE, "denial") or token.means(Part.TURN, "withdrawn") for token in own)
-    return is_denied or sentence.tokens[-1].text == "?"
-
-
-def _place(sentence: Sentence, logic: Logic) -> int:
-    """That of its first formula among the tokens."""
-    own = set(logic.mentions())
-    return next((n for n, token in enumerate(sentence.tokens) if token.maths in own), 0)
-
-
-def _is_in_the_other_case(sentence: Sentence, clause: Clause) -> bool:
-    """As C is in "if A then B, and otherwise C", where the grammar puts it under A."""
-    starts = [_place(sentence, guard.logic) for guard in clause.guards if guard.role is Role.CONDITION]
-    between = sentence.tokens[min(starts) : _place(sentence, clause.logic)] if starts else ()
-    return any(
-        token.means(Part.TURN, "otherwise") or (token.text, after.text) == ("if", "not")
-        for token, after in pairwise([*between, END])
-    )
-
-
 def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) -> Strength:
     """How far a hypothesis can be trusted, given the words of its sentence that were not read."""
     if sentence.tokens[-1].text == "?" or any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
@@ -290,7 +267,7 @@ def hedge(sentence: Sentence, clause: Clause, is_absurd: bool, is_stated: bool) 
         return Doubt(Weight.MEANING, "it stands under a supposition for contradiction")
     if sentence.tokens[-1].text == "?":
         return Doubt(Weight.MEANING, "it is a question")
-    if _is_in_the_other_case(sentence, clause):
+    if is_in_the_other_case(sentence, clause):
         return Doubt(Weight.MEANING, "it is said of the other case, which is not read", is_final=True)
     if number_systems.is_in_another(sentence):
         return Doubt(Weight.MEANING, number_systems.CAUSE)
