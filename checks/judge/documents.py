@@ -35,8 +35,8 @@ def judge_documents(
     while (wanted := heard()) != asked:
         asked, settled = wanted, {span for hearing in hearings for span in hearing.settled()}
         judged = judge_files(runner, judge, [notes.assertions for notes, _ in documents], asked, settled)
-        for hearing, results in zip(hearings, judged, strict=True):
-            hearing.take_up_statements(results)
+        left_open = (hearing.statement_plans(results) for hearing, results in zip(hearings, judged, strict=True))
+        runner.run([plan for plans in left_open for plan in plans], "refereeing")
     return [
         [result for result in with_findings(hearing.merged(results), notes.findings) if is_asked(result.span)]
         for ((notes, is_asked), hearing), results in zip(pairs, judged, strict=True)

@@ -37,7 +37,6 @@ class Hearing:
         self.rulings: dict[Span, tuple[Step, Ruling]] = {}
         self.heard: set[Span] = set()
         self._asked = {span for span in self.entries if is_asked(span)}
-        self._ready: set[Span] = set()
         self._waiting: set[Span] = set()
         """Statements wait for their verdicts as claims, since most then need no ruling."""
 
@@ -51,13 +50,13 @@ class Hearing:
         new = {span for span in wanted - self.heard if self._is_step(span)}
         self.heard |= wanted
         self._waiting.update(span for span in new if span in self.assertions and self.entries[span].is_statement)
-        due, self._ready = (new - self._waiting) | self._ready, set()
-        return [self._hear(self.entries[span]) for span in sorted(due)]
+        return [self._hear(self.entries[span]) for span in sorted(new - self._waiting)]
 
-    def take_up_statements(self, results: Iterable[Result]) -> None:
-        """The next plans are for those that these results leave open."""
+    def statement_plans(self, results: Iterable[Result]) -> list[Plan[None]]:
+        """For the statements that these results leave open."""
         decided = {result.span for result in results if result.verdict in VERIFIED or result.level == "error"}
-        self._ready, self._waiting = self._waiting - decided, set()
+        due, self._waiting = self._waiting - decided, set()
+        return [self._hear(self.entries[span]) for span in sorted(due)]
 
     def _is_step(self, span: Span) -> bool:
         entry = self.entries.get(span)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from ..language.location import Span
+from .discourse.disclaimers import is_disclaimed
 from .discourse.nodes import Asserted, Entered, Mentioned, Node, Premise, Spoken
-from .english.logic import Clause, Joined, Logic, Quantified, children
+from .english.logic import Clause, Joined, Logic, Quantified, Stated, children
 from .english.maths import Maths
 from .english.tokens import Token
 
@@ -37,7 +39,11 @@ class Occurrence:
     def after(self) -> tuple[Token, ...]:
         return self.spoken.sentence.tokens[self.position + 1 :]
 
-    @property
+    @cached_property
+    def is_disclaimed(self) -> bool:
+        return is_disclaimed(self.spoken.sentence, Stated(self.maths))
+
+    @cached_property
     def clause(self) -> Clause | None:
         clauses = [each for clause in self.spoken.sentence.clauses for each in (*clause.guards, clause)]
         return next((clause for clause in clauses if self.maths in clause.logic.mentions()), None)

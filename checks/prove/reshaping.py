@@ -99,7 +99,10 @@ def by_cancelling(context: Context, goal: Term, effort: int, thorough: bool = Fa
     weight, small, large = (_product(part) for part in (shared, Counter(left) - shared, Counter(right) - shared))
     is_numeric = all(free.sort.is_scalar for free in weight.free)
     is_plain = all(side.op == "mul" and weight in side.args for side in goal.args)
-    if thorough == (is_plain and (weight.op == "add" or not is_numeric)) and not (thorough and not is_numeric):
+    is_quick = is_plain and (weight.op == "add" or not is_numeric)
+    # The thorough try skips a quick case only if the quick try did all that it would.
+    is_worth_trying = not (is_quick and is_numeric) if thorough else is_quick
+    if not is_worth_trying:
         return None
     sign = context.prove(weight >= 0, QUICK)
     if sign is None and (is_numeric or thorough):

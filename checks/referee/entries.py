@@ -76,7 +76,7 @@ class Entry:
         remarks = (piece.text for link in self.links for piece in link.remarks if isinstance(piece, Words))
         return " ".join([*(token.written for token in self.occurrence.spoken.sentence.tokens), *remarks]).lower()
 
-    @cached_property
+    @property
     def clause(self) -> Clause | None:
         return self.occurrence.clause
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ..notes.discourse.disclaimers import is_disclaimed
 from ..notes.discourse.nodes import Asserted, Premise, Strength
-from ..notes.english.logic import Joined, Logic, Role, Stated, children
+from ..notes.english.logic import Joined, Logic, Role, children
 from ..notes.english.maths import Maths
 from ..notes.occurrences import Occurrence
 
@@ -15,7 +14,7 @@ def is_granted(source: Occurrence, step: Occurrence) -> bool:
         return True
     if source.node and _is_hedged(source.maths, source.node.logic):
         return False
-    if source is not step and is_disclaimed(source.spoken.sentence, Stated(source.maths)):
+    if source is not step and source.is_disclaimed:
         return False
     return source.spoken is step.spoken or not _is_over(source, step)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..kernel.formal.forms import TURNED, Shape
-from ..notes.formulas.hints import initial, inverted, is_bold
+from ..notes.formulas.hints import initial, inverted, is_bold, is_capital
 from ..notes.formulas.syntax import (
     NOTHING,
     Node,
@@ -266,8 +266,7 @@ class Shapes:
                 self._demand(right, None)
             elif one == "matrix" and (own := callee_of(bare(right))).kind == "name":
                 # A constant would be written first.
-                is_capital = initial(own.key).isupper() and initial(own.key) not in "NT"
-                self._demand(right, None) if is_capital or initial(own.key) in "xywuvzθb" else None
+                self._demand(right, None) if is_capital(own) or initial(own.key) in "xywuvzθb" else None
 
     def _demand(self, node: Node, shape: Shape | None) -> None:
         """Make an expression a vector or a matrix, if it is not one yet. With no `shape`, capitals are matrices."""

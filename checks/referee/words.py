@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from itertools import takewhile
 
-from ..notes.discourse.conventions import notations
+from ..notes.discourse.conventions import frees_the_norm
 from ..notes.discourse.nodes import Spoken
 from ..notes.discourse.roles import freed
 from ..notes.english.lexicon import Part
-from ..notes.english.logic import Role, Said, Unparsed, said_in
+from ..notes.english.logic import Role, Said, said_in
 from ..notes.english.maths import Maths
 from ..notes.english.tokens import Token
 from ..notes.formulas.hints import initial
@@ -68,7 +68,7 @@ class Words:
                 for maths in (maths for maths in atom.subject.symbols if not maths.is_call):
                     found += [(spoken, key, word, places.get(maths)) for key in maths.declared for word in words]
         found += [(each.spoken, key, word, each) for each in occurrences for key, word in _beside(each)]
-        found += [(spoken, "‖‖", "general", None) for spoken in self._sentences if _frees_the_norm(spoken)]
+        found += [(spoken, "‖‖", "general", None) for spoken in self._sentences if frees_the_norm(spoken.sentence)]
         found += [(spoken, key, "signed", None) for spoken in self._sentences for key in freed(spoken.sentence)]
         found.sort(key=lambda each: (self._sentences[each[0]], each[2] == "positive"))
         for spoken, key, word, source in found:
@@ -116,11 +116,6 @@ class Words:
 
 def _may_be_used(source: Occurrence | None, step: Occurrence) -> bool:
     return source is None or (is_granted(source, step) and not is_yet_to_be_shown(source, step))
-
-
-def _frees_the_norm(spoken: Spoken) -> bool:
-    stated = notations(spoken.sentence, 0, spoken.is_formal)
-    return any(p.operator == "norm" and p.doubt and isinstance(p.logic, Unparsed) for p in stated)
 
 
 def _phrase(key: str, word: str, parameter: Node | None) -> str:

@@ -45,23 +45,14 @@ def notations(sentence: Sentence, unit: int, is_formal: bool) -> Iterator[Premis
     def doubted(operator: str | None, cause: str, weight: Weight = Weight.MEANING, logic: Logic = whole) -> Premise:
         return Premise("notation", logic, (), unit, doubt=Doubt(weight, cause, logic.span), operator=operator)
 
-    norms = [maths.source for maths in shown if maths.left.kind == "norm" and not maths.letters]
-    is_bare = any("_" not in source for source in norms)
-    is_explained = any(
-        m.left.kind == "norm" and not m.relations and m.source.endswith(("\\|", "Vert", "‖")) for m in shown
-    ) and re.search(r"writ|denot|stands? for|\bmean\b", text)
-    is_general = (
-        re.search(r"\b(arbitrary|general|generic) norm|\bnormed", text) or (is_bare and "norm" in text) or is_explained
-    )
-    if is_general and not _A_KNOWN_NORM.search(" ".join([text, *(maths.source for maths in shown)])):
-        yield doubted("norm", "the norm may not be the Euclidean one")
-    if re.search(r"(drop|omit|suppress)\w* the subscript", text) and any(maths.left.kind == "norm" for maths in shown):
+    if frees_the_norm(sentence):
         yield doubted("norm", "the norm may not be the Euclidean one")
     for subject, verb in pairwise(sentence.tokens):
         is_bracket = subject.maths and subject.maths.left.text == "⟨⟩" and not subject.maths.relations
         if is_bracket and verb.means(Part.LINK, "be") and re.search("average|mean|weighted|empirical|normali", text):
             yield doubted("inner", "the inner product may not be the usual one")
-    if (is_bare and len(norms) == 1) or re.search(r"matrix norms?|for matrices|norms? of a matrix", text):
+    norms = _norm_signs(shown)
+    if (len(norms) == 1 and "_" not in norms[0]) or re.search(r"matrix norms?|for matrices|norms? of a matrix", text):
         named = [name for name, pattern in _MATRIX_NORMS.items() if re.search(pattern, text)]
         yield from (Premise("notation", whole, (), unit, operator=name) for name in named if len(named) == 1)
     is_about_logs = re.search("logarithm|entropy|(information|measure).* in bits", text) or any(
@@ -82,6 +73,27 @@ def notations(sentence: Sentence, unit: int, is_formal: bool) -> Iterator[Premis
         yield doubted(None, number_systems.CAUSE)
     if _OTHER_CONVENTIONS.search(text):
         yield doubted(None, "a convention is stated that is not read", Weight.HYPOTHESIS)
+
+
+def frees_the_norm(sentence: Sentence) -> bool:
+    """Whether ‖·‖ may be another norm than the Euclidean one from here on."""
+    text = " ".join(token.written.lower() for token in sentence.tokens)
+    shown = [token.maths for token in sentence.tokens if token.maths]
+    if re.search(r"(drop|omit|suppress)\w* the subscript", text) and any(maths.left.kind == "norm" for maths in shown):
+        return True
+    is_bare = any("_" not in source for source in _norm_signs(shown))
+    is_explained = any(
+        m.left.kind == "norm" and not m.relations and m.source.endswith(("\\|", "Vert", "‖")) for m in shown
+    ) and re.search(r"writ|denot|stands? for|\bmean\b", text)
+    is_general = (
+        re.search(r"\b(arbitrary|general|generic) norm|\bnormed", text) or (is_bare and "norm" in text) or is_explained
+    )
+    return bool(is_general) and not _A_KNOWN_NORM.search(" ".join([text, *(maths.source for maths in shown)]))
+
+
+def _norm_signs(shown: list[Maths]) -> list[str]:
+    """Those that show a norm with no argument, as ‖·‖₁ does."""
+    return [maths.source for maths in shown if maths.left.kind == "norm" and not maths.letters]
 
 
 def redefined_operator(maths: Maths, sentence: Sentence) -> str | None:

@@ -154,7 +154,7 @@ def is_reported(sentence: Sentence) -> bool:
 
 def strength_beside(strange: list[Token], sentence: Sentence, premise: Premise) -> Strength:
     """How far a hypothesis can be trusted, given the words of its sentence that were not read."""
-    if sentence.tokens[-1].text == "?" or any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
+    if any(token.means(Part.HEDGE, *_DISTANCING) for token in sentence.tokens):
         return Strength.POSSIBLE
     if is_reported(sentence) or _is_altered(sentence, premise) or is_disclaimed(sentence, premise.logic):
         return Strength.POSSIBLE

@@ -97,8 +97,7 @@ def scoped(items: list[Item], groups: list[Group]) -> tuple[Clause, ...]:
 def _with_choices(items: list[Item]) -> list[Item]:
     """Join the clauses on the two sides of "or". Beside "and", it could be bracketed either way."""
     found: list[Item] = []
-    for item, after in pairwise([*items, None]):
-        assert item
+    for item, after in zip(items, [*items[1:], None], strict=False):
         before = next((other for other in reversed(found) if not other.is_side), None)
         if item.joint == "or" and after and after.joint == "and" and after.role is item.role is Role.CLAIM:
             item.logic, after.joint = Joined("and", (item.logic, after.logic)), "or"

@@ -27,7 +27,7 @@ def initial(key: str) -> str:
 
 
 def is_bold(key: str) -> bool:
-    return "BOLD" in unicodedata.name(key[0], "")
+    return bool(key) and "BOLD" in unicodedata.name(key[0], "")
 
 
 def note(nodes: Iterable[Node], table: Table) -> None:
@@ -89,7 +89,7 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
         case Node("operator", "tr" | "det", (inside, *_)):
             yield from ((key, "matrix") for key in inside.letters if initial(key) in MATRICES)
             later = bare(inside).parts[1:] if bare(inside).kind == "product" else ()  # A constant would come first.
-            yield from ((factor.key, "matrix") for factor in later if _is_capital(factor))
+            yield from ((factor.key, "matrix") for factor in later if is_capital(factor))
         case Node("nabla", _, (operand, *_)):
             yield GEOMETRIC, "yes"
             yield from [(operand.key, "function")] if operand.kind == "name" else []
@@ -99,7 +99,7 @@ def _uses(node: Node) -> Iterable[tuple[str, str]]:
             yield from ((key, "matrix") for key in inverted(factors))
             for left, right in zip(factors, factors[1:], strict=False):
                 if left.kind == "transpose" or (left.kind == "power" and left.parts[1].text == "T"):
-                    yield from _vectors(right) if left.kind == "transpose" and _is_capital(right) else ()
+                    yield from _vectors(right) if left.kind == "transpose" and is_capital(right) else ()
                     if left.parts[0].text in tuple("abcgpq") and right.text in tuple(POINTS):
                         yield from _vectors(left.parts[0])
                     is_applied = (
@@ -137,12 +137,12 @@ def inverted(factors: Sequence[Node]) -> Iterable[str]:
             own_capitals, other_capitals = ([key for key in keys if initial(key) in MATRICES] for keys in (own, others))
             is_applied = any(node.kind == "call" for part in (factor, *beside) for node in part.walk())
             if own_capitals and factor.parts[0] in factors[place + 2 :]:
-                yield from (each.key for each in (factor.parts[0], *beside) if _is_capital(each))
+                yield from (each.key for each in (factor.parts[0], *beside) if is_capital(each))
             if own_capitals and (other_capitals or "I" in own) and not is_applied:
                 yield from own_capitals + [key for key in other_capitals if key[-1] != "_"]  # Aⱼ may be a column.
 
 
-def _is_capital(node: Node) -> bool:
+def is_capital(node: Node) -> bool:
     return node.kind == "name" and initial(node.text).isupper() and initial(node.text) not in "NT"
 
 
@@ -157,7 +157,7 @@ def _vectors(node: Node, may_scale: bool = True) -> Iterable[tuple[str, str]]:
         yield from ((part.key, "matrix") for part in node.parts[:-1] if part.kind == "name" and part.text in MATRICES)
     elif node.kind == "power" and not may_scale and not head(node):
         # Under a norm, the square or the inverse of a capital is that of a matrix.
-        is_raised = spelled(node.parts[1]) in ("2", "-1") and _is_capital(node.parts[0])
+        is_raised = spelled(node.parts[1]) in ("2", "-1") and is_capital(node.parts[0])
         yield from [(node.parts[0].key, "matrix")] * is_raised
     elif node.kind in ("name", "power") and (found := head(node)):
         letter = initial(found.text)

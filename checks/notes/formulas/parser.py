@@ -14,6 +14,7 @@ from . import symbols
 from .brackets import with_bar_as_comma, with_bars_paired, with_lone_bars_named
 from .clauses import cut, is_sign, separated
 from .cursor import Cursor, has_sum
+from .hints import is_bold
 from .integrals import integrand
 from .phrases import is_connective
 from .scoping import applied, bounded, divided, either, joined, product, summed
@@ -286,7 +287,7 @@ class _Parser(Cursor):
                     # a_{1:t} is a family of its own.
                     node, argument = self._renamed(node, "_1:"), argument._replace(inside=argument.inside[2:])
                 node = self._lowered(node, self._script(argument)) if self._tokens(argument) else node
-            elif token.means("′") and node.kind == "name" and _is_bold(node.text) and _is_bold(self._peek(1).text):
+            elif token.means("′") and node.kind == "name" and is_bold(node.text) and is_bold(self._peek(1).text):
                 node = self._node("transpose", self._take().text, node.start, node)
             elif token.means("′", "⊤"):
                 node = self._raised(node, self._take())
@@ -680,10 +681,6 @@ def _is_an_end(script: Node) -> bool:
 def _unbolded(entry: Node) -> Node:
     """In a table of numbers, a bold 0 or 1 is only stressed."""
     return Node("number", str(int(entry.text)), (), entry.start, entry.end) if entry.kind == "name" else entry
-
-
-def _is_bold(text: str) -> bool:
-    return bool(text) and "BOLD" in unicodedata.name(text[0], "")
 
 
 def _says(token: Token, *words: str) -> bool:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from typing import NamedTuple
 
+from ..formulas.hints import is_bold
 from ..formulas.syntax import Node, items, spelled
 from .sites import Site
 from .trees import is_symbol, is_transposed, number, plain, terms
@@ -127,10 +127,6 @@ def _explains_an_identity(site: Site) -> bool:
     """The letters of a general rule are its own."""
     earlier = (other for other in site.companions if other.number < site.number)
     return any(other.is_equation and not other.maths.is_equation for other in earlier)
-
-
-def is_bold(letter: str) -> bool:
-    return "BOLD" in unicodedata.name(letter[0], "")
 
 
 def by_habit(site: Site, name: Node) -> Declared:

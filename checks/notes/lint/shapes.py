@@ -9,6 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 from ..assertion import Finding
+from ..formulas.hints import is_bold
 from ..formulas.syntax import NOTHING, Node, items, name
 from .declarations import (
     MANY,
@@ -18,7 +19,6 @@ from .declarations import (
     Shape,
     by_habit,
     declaration,
-    is_bold,
     is_coefficient,
     is_real_valued,
     key_of,

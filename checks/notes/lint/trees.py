@@ -117,11 +117,6 @@ def unfonted(letter: str) -> str:
     return unicodedata.normalize("NFKD", letter)
 
 
-def are_twins(one: str, other: str) -> bool:
-    """Whether they differ only in case, font, accent, star or prime."""
-    return one != other and is_symbol(one) and is_symbol(other) and plain(one).lower() == plain(other).lower()
-
-
 def marks(letter: str) -> str:
     """Its accent, star or prime."""
     return re.sub(r"\w", "", unfonted(letter))
