@@ -65,6 +65,7 @@ TRUE = [
     lemma(r"A random variable $U$ with values in $[0,1]$ and mean $m$ satisfies $\mathbb E[U^2]\le m$."),
     lemma(r"Let $c_{s,j}\in[0,1]$. Then $\sum_{j=1}^nc_{1,j}\le n$."),
     lemma(r"For every label $y$, $y^4=y^2$."),
+    lemma(r"Define the probability vector $q\in\R^k$ by $q_j\propto1$. Then $q_1\le1/k$."),
     lemma(r"We have $s^2\ge s$ except for $s\in(0,1)$."),
     r"Let $p\le r$ and $r\le q$. A node is pruned once its relaxation looks worse than the incumbent. "
     r"Specifically, we have that \[p\ge q.\]",

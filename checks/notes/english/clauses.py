@@ -239,7 +239,7 @@ class _Reader(Predicates):
         elif kind == "for" and self._names_a_formula():
             assert self.last
             return self._predicate(self.last, "be")
-        elif token.text in ("by", "as") and self.main.kind == "define" and self._is_equation_next():
+        elif token.text in ("by", "as") and self.main.kind == "define" and self._is_relation_next():
             if self.last and not self.last.phrase.symbols:
                 self._withdraw(self.last.items[0])  # It is only the name of what the formula defines.
             self.group, self.link = self.main, ""
@@ -284,9 +284,9 @@ class _Reader(Predicates):
         maths, keys = self.peek().maths, set(self.group.keys)
         return maths is not None and keys.issuperset(maths.declared) and not keys.isdisjoint(maths.letters)
 
-    def _is_equation_next(self) -> bool:
+    def _is_relation_next(self) -> bool:
         maths = self.peek(self.peek().text == ":").maths
-        return maths is not None and maths.relations[:1] in (["="], ["≔"])
+        return maths is not None and bool(maths.relations)
 
     def _is_named_next(self) -> bool:
         """ "Write P for the projection" says what P is."""
